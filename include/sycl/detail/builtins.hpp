@@ -1,0 +1,55 @@
+// The device built-ins: all that a kernel can ask of the machine. candor-lower gives them their meaning.
+//
+// Their names, their parameters and the values of the enumerations that they take are part of the kernel image
+// format: add to them, never change them. Axis 0 is the dimension that varies fastest, which SYCL numbers last.
+// The runtime defines each for the host as well, since a function that a kernel calls may also be compiled there.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace candor::detail {
+
+enum class atomic_op : int { load, store, exchange, add, sub, bit_and, bit_or, bit_xor, min, max };
+enum class atomic_type : int { i32, u32, i64, u64, f32, f64 };
+
+} // namespace candor::detail
+
+extern "C" {
+
+// `axis` is a literal.
+std::size_t __candor_global_id(int axis) noexcept;
+std::size_t __candor_global_offset(int axis) noexcept; ///< not included in the id
+std::size_t __candor_global_size(int axis) noexcept;
+std::size_t __candor_local_id(int axis) noexcept;
+std::size_t __candor_local_size(int axis) noexcept;
+std::size_t __candor_group_id(int axis) noexcept;
+std::size_t __candor_group_count(int axis) noexcept;
+
+std::uint32_t __candor_sub_group_id() noexcept;
+std::uint32_t __candor_sub_group_lane() noexcept;
+std::uint32_t __candor_sub_group_max_size() noexcept;
+
+void __candor_barrier() noexcept;
+void __candor_sub_group_barrier() noexcept;
+
+/// The `value` of the work-item in `lane`; arbitrary if the sub-group has no such lane.
+std::uint32_t __candor_shuffle(std::uint32_t value, std::uint32_t lane) noexcept;
+
+/// One bit for each lane whose `vote` is true.
+std::uint64_t __candor_ballot(bool vote) noexcept;
+
+/// The start of the memory that the local accessors share out.
+void* __candor_local_memory() noexcept;
+
+/// Local memory with `bytes` (a literal) for each sub-group. All calls in a kernel get the same memory.
+void* __candor_group_scratch(std::size_t bytes) noexcept;
+
+// Values travel as their bits, and the result is the old value. `order` is a `sycl::memory_order` and `scope` a
+// `sycl::memory_scope`; where either is not known at lowering, the strongest is used.
+std::uint64_t __candor_atomic(candor::detail::atomic_op op, candor::detail::atomic_type type, void* address,
+                              std::uint64_t operand, int order, int scope) noexcept;
+std::uint64_t __candor_compare_exchange(candor::detail::atomic_type type, void* address, std::uint64_t expected,
+                                        std::uint64_t desired, int order, int scope) noexcept;
+void __candor_fence(int order, int scope) noexcept;
+}

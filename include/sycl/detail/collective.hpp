@@ -1,0 +1,131 @@
+// What the group functions, the group algorithms and reductions are built from: shuffles within a sub-group, and a
+// slot of local memory for each sub-group between them.
+#pragma once
+
+#include <sycl/group.hpp>
+#include <sycl/sub_group.hpp>
+
+namespace candor::detail {
+
+inline sycl::sub_group own_sub_group() noexcept { return backstage::make<sycl::sub_group>(); }
+
+/// The `value` of the work-item in `lane`.
+template <class T> T shuffle(T value, std::uint32_t lane) {
+  constexpr std::size_t count = (sizeof(T) + 3) / 4;
+  std::uint32_t words[count] = {};
+  __builtin_memcpy(words, static_cast<void*>(&value), sizeof(T));
+  for (std::uint32_t& word : words) word = __candor_shuffle(word, lane);
+  __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
+  return value;
+}
+
+/// One slot for each sub-group. Every use ends with a barrier, so that the next may begin at once.
+template <class T> class group_slots {
+public:
+  void put(std::uint32_t slot, const T& value) const { __builtin_memcpy(start_ + slot, static_cast<const void*>(&value), sizeof(T)); }
+  const T& operator[](std::uint32_t slot) const { return start_[slot]; }
+
+private:
+  T* start_ = static_cast<T*>(__candor_group_scratch(sizeof(T)));
+};
+
+template <class T> T broadcast(sycl::sub_group, T value, std::size_t source) {
+  return shuffle(value, static_cast<std::uint32_t>(source));
+}
+
+template <int D, class T> T broadcast(sycl::group<D> group, T value, std::size_t source) {
+  const group_slots<T> slots;
+  if (group.get_local_linear_id() == source) slots.put(0, value);
+  __candor_barrier();
+  const T result = slots[0];
+  __candor_barrier();
+  return result;
+}
+
+/// Combines the values of all work-items in order, and gives each the result.
+template <class T, class Op> T reduce(sycl::sub_group group, T value, Op op) {
+  const std::uint32_t lane = group.get_local_linear_id();
+  const std::uint32_t size = group.get_local_linear_range();
+  const std::uint32_t full = __candor_sub_group_max_size();
+  for (std::uint32_t distance = 1; distance < full; distance *= 2) {
+    // Lane 0 only ever takes from lanes whose own partner is to their right, so others may hold anything.
+    const T other = shuffle(value, lane ^ distance);
+    if (size == full || (lane ^ distance) < size) value = static_cast<T>(op(value, other));
+  }
+  return shuffle(value, 0);
+}
+
+template <int D, class T, class Op> T reduce(sycl::group<D>, T value, Op op) {
+  const sycl::sub_group own = own_sub_group();
+  value = reduce(own, value, op);
+  const std::uint32_t count = own.get_group_linear_range();
+  if (count == 1) return value;
+
+  const group_slots<T> slots;
+  if (own.leader()) slots.put(own.get_group_linear_id(), value);
+  __candor_barrier();
+  T total = slots[0];
+  for (std::uint32_t slot = 1; slot < count; ++slot) total = static_cast<T>(op(total, slots[slot]));
+  __candor_barrier();
+  return total;
+}
+
+/// A work-item's two results of a scan.
+template <class T> struct prefix {
+  T inclusive;
+  T exclusive; ///< means nothing in the group's first work-item
+};
+
+template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op op) {
+  const std::uint32_t lane = group.get_local_linear_id();
+  const std::uint32_t full = __candor_sub_group_max_size();
+  for (std::uint32_t distance = 1; distance < full; distance *= 2) {
+    const T earlier = shuffle(value, (lane - distance) % full);
+    if (lane >= distance) value = static_cast<T>(op(earlier, value));
+  }
+  return {value, shuffle(value, (lane - 1) % full)};
+}
+
+template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op op) {
+  const sycl::sub_group own = own_sub_group();
+  prefix<T> result = scan(own, value, op);
+  if (own.get_group_linear_range() == 1) return result;
+
+  const group_slots<T> slots;
+  const std::uint32_t position = own.get_group_linear_id();
+  if (own.get_local_linear_id() + 1 == own.get_local_linear_range()) slots.put(position, result.inclusive);
+  __candor_barrier();
+  if (position > 0) {
+    T before = slots[0];
+    for (std::uint32_t slot = 1; slot < position; ++slot) before = static_cast<T>(op(before, slots[slot]));
+    result = {static_cast<T>(op(before, result.inclusive)), own.leader() ? before : static_cast<T>(op(before, result.exclusive))};
+  }
+  __candor_barrier();
+  return result;
+}
+
+inline bool any(sycl::sub_group, bool vote) { return __candor_ballot(vote) != 0; }
+
+template <int D> bool any(sycl::group<D> group, bool vote) {
+  return reduce(group, vote, [](bool a, bool b) { return a || b; });
+}
+
+/// A value that a work-item may lack: what is combined where an operation has no identity.
+template <class T> class maybe {
+public:
+  maybe() = default;
+  maybe(const T& value) : present_(true) { __builtin_memcpy(bytes_, static_cast<const void*>(&value), sizeof(T)); }
+
+  explicit operator bool() const { return present_; }
+  T operator*() const { return __builtin_bit_cast(T, bytes_); }
+
+  template <class Op> maybe then(const maybe& next, const Op& op) const {
+    return !present_ ? next : !next ? *this : maybe(static_cast<T>(op(**this, *next)));
+  }
+
+private:
+  alignas(T) unsigned char bytes_[sizeof(T)] = {};
+  bool present_ = false;
+};
+
+} // namespace candor::detail

@@ -1,0 +1,106 @@
+// Subscripts, iterators and sizes, which are the same for every kind of accessor.
+#pragma once
+
+#include <sycl/detail/accessor_iterator.hpp>
+
+namespace candor::detail {
+
+/// An accessor of no dimensions is to one element of a buffer of one.
+constexpr int at_least_one(int dimensions) { return dimensions > 0 ? dimensions : 1; }
+
+/// `a[i]` of an accessor that has more dimensions than subscripts so far.
+template <class T, int Dimensions, int Given> class subscript {
+public:
+  subscript(T* first, sycl::range<Dimensions> whole, std::size_t linear) : first_(first), whole_(whole), linear_(linear) {}
+
+  decltype(auto) operator[](std::size_t index) const {
+    const std::size_t linear = linear_ * whole_[Given] + index;
+    if constexpr (Given + 1 == Dimensions)
+      return first_[linear];
+    else
+      return subscript<T, Dimensions, Given + 1>(first_, whole_, linear);
+  }
+
+private:
+  T* first_;
+  sycl::range<Dimensions> whole_;
+  std::size_t linear_;
+};
+
+/// `Self` provides `first()`, the address of its element 0; `box()`, its range; `whole()`, the range of the memory
+/// that the box lies in; and `identity()`.
+template <class Self, class T, int Dimensions> class element_access {
+  static constexpr int rank = at_least_one(Dimensions);
+  using no_element = no_integer;
+
+public:
+  using value_type = T;
+  using reference = T&;
+  using const_reference = const T&;
+  using iterator = std::conditional_t<rank == 1, T*, accessor_iterator<T, rank>>;
+  using const_iterator = std::conditional_t<rank == 1, const T*, accessor_iterator<const T, rank>>;
+  using reverse_iterator = std::reverse_iterator<iterator>;
+  using const_reverse_iterator = std::reverse_iterator<const_iterator>;
+  using difference_type = std::ptrdiff_t;
+  using size_type = std::size_t;
+
+  size_type size() const noexcept { return self().box().size(); }
+  size_type byte_size() const noexcept { return size() * sizeof(T); }
+  size_type max_size() const noexcept { return PTRDIFF_MAX / sizeof(T); }
+  bool empty() const noexcept { return size() == 0; }
+  size_type get_count() const noexcept { return size(); }
+  size_type get_size() const noexcept { return byte_size(); }
+  sycl::range<rank> get_range() const noexcept { return self().box(); }
+
+  reference operator[](sycl::id<rank> index) const { return self().first()[linearize(index, self().whole())]; }
+
+  template <class Index, when<std::is_convertible_v<Index, std::size_t> && !std::is_convertible_v<Index, sycl::id<rank>>> = 0>
+  decltype(auto) operator[](const Index& index) const {
+    if constexpr (rank == 1)
+      return self().first()[static_cast<std::size_t>(index)];
+    else
+      return subscript<T, rank, 1>(self().first(), self().whole(), static_cast<std::size_t>(index));
+  }
+
+  operator std::conditional_t<Dimensions == 0, reference, no_element>() const {
+    if constexpr (Dimensions == 0)
+      return *self().first();
+    else
+      return {};
+  }
+
+  template <class Value, when<Dimensions == 0 && std::is_assignable_v<T&, Value> && !std::is_same_v<std::decay_t<Value>, Self>> = 0>
+  const Self& operator=(Value&& value) const {
+    *self().first() = std::forward<Value>(value);
+    return self();
+  }
+
+  iterator begin() const noexcept {
+    if constexpr (rank == 1)
+      return self().first();
+    else
+      return {self().first(), self().box(), self().whole(), 0};
+  }
+  iterator end() const noexcept { return begin() + static_cast<difference_type>(size()); }
+  const_iterator cbegin() const noexcept { return begin(); }
+  const_iterator cend() const noexcept { return end(); }
+  reverse_iterator rbegin() const noexcept { return reverse_iterator(end()); }
+  reverse_iterator rend() const noexcept { return reverse_iterator(begin()); }
+  const_reverse_iterator crbegin() const noexcept { return const_reverse_iterator(cend()); }
+  const_reverse_iterator crend() const noexcept { return const_reverse_iterator(cbegin()); }
+
+  void swap(Self& other) noexcept { std::swap(static_cast<Self&>(*this), other); }
+
+  friend bool operator==(const Self& a, const Self& b) noexcept { return identity_of(a) == identity_of(b); }
+  friend bool operator!=(const Self& a, const Self& b) noexcept { return !(a == b); }
+
+  struct hash {
+    std::size_t operator()(const Self& accessor) const noexcept { return identity_of(accessor); }
+  };
+
+private:
+  const Self& self() const noexcept { return static_cast<const Self&>(*this); }
+  static std::uint64_t identity_of(const Self& accessor) noexcept { return accessor.identity(); }
+};
+
+} // namespace candor::detail

@@ -1,0 +1,113 @@
+// What `id` and `range` have in common.
+#pragma once
+
+#include <sycl/detail/runtime.hpp>
+
+namespace sycl {
+template <int Dimensions = 1> class id;
+template <int Dimensions = 1> class range;
+template <int Dimensions = 1, bool WithOffset = true> class item;
+} // namespace sycl
+
+namespace candor::detail {
+
+/// A one-dimensional `id` converts to an integer, and with a real number it is that integer that counts.
+template <class Index, class T>
+inline constexpr bool is_index_scalar = std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>) ||
+                                        (std::is_floating_point_v<T> && !std::is_same_v<Index, sycl::id<1>>);
+
+template <class Index, class T>
+inline constexpr bool is_index_operand = is_index_scalar<Index, T> || (std::is_class_v<T> && std::is_convertible_v<T, Index>);
+
+template <class Index, class A, class B>
+inline constexpr bool are_index_operands = (std::is_base_of_v<Index, A> && is_index_operand<Index, B>) ||
+                                           (std::is_base_of_v<Index, B> && is_index_operand<Index, A>);
+
+/// What an index of several dimensions converts to in place of an integer.
+struct no_integer {};
+
+template <int Dimensions> using integer_if_1d = std::conditional_t<Dimensions == 1, std::size_t, no_integer>;
+
+template <class Index, int Dimensions> class index_array {
+  static_assert(Dimensions >= 1 && Dimensions <= 3, "SYCL has one, two or three dimensions");
+
+public:
+  static constexpr int dimensions = Dimensions;
+
+  constexpr index_array() noexcept = default;
+  template <int D = Dimensions, when<D == 1> = 0> constexpr index_array(std::size_t a) noexcept : values_{a} {}
+  template <int D = Dimensions, when<D == 2> = 0>
+  constexpr index_array(std::size_t a, std::size_t b) noexcept : values_{a, b} {}
+  template <int D = Dimensions, when<D == 3> = 0>
+  constexpr index_array(std::size_t a, std::size_t b, std::size_t c) noexcept : values_{a, b, c} {}
+
+  constexpr std::size_t get(int dimension) const noexcept { return values_[dimension]; }
+  constexpr std::size_t& operator[](int dimension) noexcept { return values_[dimension]; }
+  constexpr std::size_t operator[](int dimension) const noexcept { return values_[dimension]; }
+
+  template <class A, class B, when<are_index_operands<Index, A, B>> = 0>
+  friend constexpr bool operator==(const A& a, const B& b) noexcept {
+    for (int d = 0; d < Dimensions; ++d)
+      if (part(a, d) != part(b, d)) return false;
+    return true;
+  }
+  template <class A, class B, when<are_index_operands<Index, A, B>> = 0>
+  friend constexpr bool operator!=(const A& a, const B& b) noexcept {
+    return !(a == b);
+  }
+
+  // Written out, since a loop would hide from lowering, until late, that an id is a plain number.
+#define CANDOR_INDEX_OPERATOR(op)                                                                                      \
+  template <class A, class B, when<are_index_operands<Index, A, B>> = 0>                                               \
+  friend constexpr Index operator op(const A& a, const B& b) noexcept {                                                \
+    Index result;                                                                                                      \
+    result[0] = part(a, 0) op part(b, 0);                                                                              \
+    if constexpr (Dimensions > 1) result[1] = part(a, 1) op part(b, 1);                                                \
+    if constexpr (Dimensions > 2) result[2] = part(a, 2) op part(b, 2);                                                \
+    return result;                                                                                                     \
+  }
+#define CANDOR_INDEX_ARITHMETIC(op)                                                                                    \
+  CANDOR_INDEX_OPERATOR(op)                                                                                            \
+  template <class B, when<is_index_operand<Index, B>> = 0>                                                             \
+  friend constexpr Index& operator op##=(Index& a, const B& b) noexcept {                                              \
+    return a = a op b;                                                                                                 \
+  }
+
+  CANDOR_INDEX_ARITHMETIC(+)
+  CANDOR_INDEX_ARITHMETIC(-)
+  CANDOR_INDEX_ARITHMETIC(*)
+  CANDOR_INDEX_ARITHMETIC(/)
+  CANDOR_INDEX_ARITHMETIC(%)
+  CANDOR_INDEX_ARITHMETIC(<<)
+  CANDOR_INDEX_ARITHMETIC(>>)
+  CANDOR_INDEX_ARITHMETIC(&)
+  CANDOR_INDEX_ARITHMETIC(|)
+  CANDOR_INDEX_ARITHMETIC(^)
+  CANDOR_INDEX_OPERATOR(&&)
+  CANDOR_INDEX_OPERATOR(||)
+  CANDOR_INDEX_OPERATOR(<)
+  CANDOR_INDEX_OPERATOR(>)
+  CANDOR_INDEX_OPERATOR(<=)
+  CANDOR_INDEX_OPERATOR(>=)
+#undef CANDOR_INDEX_ARITHMETIC
+#undef CANDOR_INDEX_OPERATOR
+
+  friend constexpr Index operator+(const Index& a) noexcept { return a; }
+  friend constexpr Index operator-(const Index& a) noexcept { return 0 - a; }
+  friend constexpr Index& operator++(Index& a) noexcept { return a += 1; }
+  friend constexpr Index& operator--(Index& a) noexcept { return a -= 1; }
+  friend constexpr Index operator++(Index& a, int) noexcept { return ++a - 1; }
+  friend constexpr Index operator--(Index& a, int) noexcept { return --a + 1; }
+
+private:
+  template <class T> static constexpr std::size_t part(const T& operand, [[maybe_unused]] int dimension) noexcept {
+    if constexpr (std::is_class_v<T>)
+      return Index(operand)[dimension];
+    else
+      return static_cast<std::size_t>(operand);
+  }
+
+  std::size_t values_[Dimensions] = {};
+};
+
+} // namespace candor::detail

@@ -1,0 +1,81 @@
+// Turns the arguments of `parallel_for` and `single_task` into a closure for the runtime.
+#pragma once
+
+#include <candor/source_location.hpp>
+#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/item.hpp>
+#include <sycl/nd_item.hpp>
+
+namespace candor::detail {
+
+struct launch_request {
+  kernel_record* kernel;
+  const void* closure; ///< copied at once
+  int dimensions;
+  triple global;
+  triple local; ///< of an nd_range
+  triple offset;
+  /// If not 0, the closure starts with a pointer that the runtime points to so many bytes of device memory. No other
+  /// kernel uses them meanwhile. Their first word is zero, and the kernel must leave it so.
+  std::size_t scratch_bytes;
+  /// The user gave a plain range of so many work-items, and the nd_range is Candor's own.
+  const triple* user_range;
+  int user_dimensions;
+};
+
+void set_launch(sycl::handler& group, const launch_request& request, source_location where);
+
+template <kernel_kind Kind, int D, class Name, class Kernel, class Body>
+launch_request request_for(const Body& body, const sycl::nd_range<D>& space) {
+  kernel_record* record = __candor_kernel_of(reinterpret_cast<void (*)()>(&kernel_entry<Kind, D, Name, Kernel, Body>));
+  return {record, &body, D, triple::of(space.get_global_range()), triple::of(space.get_local_range()),
+          triple::of(space.get_offset()), 0, nullptr, 0};
+}
+
+/// Calls a range kernel with the kind of `item` that it takes.
+template <class Kernel, int D, class... Reducers>
+void call_with_item(const Kernel& kernel, sycl::id<D> index, sycl::range<D> extent, sycl::id<D> offset, Reducers&... reducers) {
+  constexpr bool with_offset = std::is_invocable_v<const Kernel&, sycl::item<D>, Reducers&...>;
+  static_assert(std::disjunction_v<std::bool_constant<with_offset>, std::is_invocable<const Kernel&, sycl::item<D, false>, Reducers&...>>,
+                "a kernel over a range needs a const call operator that takes a sycl::item or a sycl::id of the "
+                "range's dimensions, and then a reducer by reference for each reduction");
+  kernel(backstage::make<sycl::item<D, with_offset>>(index, extent, offset), reducers...);
+}
+
+template <class Kernel, int D> struct range_body {
+  void operator()() const {
+    const auto offset = from_axes<sycl::id<D>, __candor_global_offset>();
+    call_with_item(kernel, from_axes<sycl::id<D>, __candor_global_id>() + offset, from_axes<sycl::range<D>, __candor_global_size>(), offset);
+  }
+
+  Kernel kernel;
+};
+
+template <class Kernel, int D> struct nd_range_body {
+  void operator()() const { kernel(backstage::make<sycl::nd_item<D>>()); }
+
+  Kernel kernel;
+};
+
+template <class Name, class Kernel> void launch_task(sycl::handler& group, source_location where, const Kernel& kernel) {
+  set_launch(group, request_for<kernel_kind::single_task, 1, Name, Kernel>(kernel, sycl::nd_range<1>(1, 1)), where);
+}
+
+template <class Name, int D, class Kernel>
+void launch(sycl::handler& group, source_location where, sycl::range<D> space, as_given<sycl::id<D>> offset, const Kernel& kernel) {
+  const range_body<Kernel, D> body{kernel};
+  set_launch(group, request_for<kernel_kind::range, D, Name, Kernel>(body, sycl::nd_range<D>(space, {}, offset)), where);
+}
+
+template <class Name, int D, class Kernel>
+void launch(sycl::handler& group, source_location where, sycl::range<D> space, const Kernel& kernel) {
+  launch<Name>(group, where, space, {}, kernel);
+}
+
+template <class Name, int D, class Kernel>
+void launch(sycl::handler& group, source_location where, sycl::nd_range<D> space, const Kernel& kernel) {
+  const nd_range_body<Kernel, D> body{kernel};
+  set_launch(group, request_for<kernel_kind::nd_range, D, Name, Kernel>(body, space), where);
+}
+
+} // namespace candor::detail

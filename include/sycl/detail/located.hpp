@@ -1,0 +1,29 @@
+#pragma once
+
+#include <candor/source_location.hpp>
+#include <sycl/nd_range.hpp>
+
+namespace candor::detail {
+
+/// A first parameter that also records the caller's line. `parallel_for` ends with a parameter pack, so it has no
+/// place for a default argument of its own; the implicit conversion to this type has one.
+template <class T> struct located {
+  template <class U, when<std::is_convertible_v<U, T>> = 0>
+  located(U&& value, CANDOR_CALLER) : value(std::forward<U>(value)), where(where) {}
+
+  // For `{rows, columns}` and the like.
+  template <class A, class B, when<std::is_same_v<T, sycl::range<2>> && std::is_convertible_v<B, std::size_t>> = 0>
+  located(A a, B b, CANDOR_CALLER) : value(static_cast<std::size_t>(a), static_cast<std::size_t>(b)), where(where) {}
+
+  template <class A, class B, class C, when<std::is_same_v<T, sycl::range<3>> && std::is_convertible_v<C, std::size_t>> = 0>
+  located(A a, B b, C c, CANDOR_CALLER)
+      : value(static_cast<std::size_t>(a), static_cast<std::size_t>(b), static_cast<std::size_t>(c)), where(where) {}
+
+  T value;
+  source_location where;
+};
+
+} // namespace candor::detail
+
+/// Each type of index space, as `X(type)`.
+#define CANDOR_INDEX_SPACES(X) X(range<1>) X(range<2>) X(range<3>) X(nd_range<1>) X(nd_range<2>) X(nd_range<3>)

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <candor/source_location.hpp>
+#include <sycl/backend.hpp>
+#include <sycl/info/descriptor.hpp>
+
+#include <vector>
+
+namespace sycl {
+
+namespace info {
+enum class event_command_status : int { submitted, running, complete };
+
+namespace event {
+CANDOR_INFO(event, command_execution_status, event_command_status)
+} // namespace event
+
+namespace event_profiling {
+#define CANDOR_MOMENT(name, index)                                                                                     \
+  struct name {                                                                                                        \
+    using return_type = std::uint64_t;                                                                                 \
+    static constexpr int moment = index;                                                                               \
+  };
+CANDOR_MOMENT(command_submit, 0)
+CANDOR_MOMENT(command_start, 1)
+CANDOR_MOMENT(command_end, 2)
+#undef CANDOR_MOMENT
+} // namespace event_profiling
+} // namespace info
+
+class event {
+public:
+  event() noexcept = default;
+  event(const event& other) noexcept : impl_(other.impl_) {
+    if (impl_) retain();
+  }
+  event(event&& other) noexcept : impl_(std::exchange(other.impl_, nullptr)) {}
+  event& operator=(event other) noexcept {
+    std::swap(impl_, other.impl_);
+    return *this;
+  }
+  ~event() {
+    if (impl_) release();
+  }
+
+  backend get_backend() const noexcept;
+
+  /// The commands that this one is still held back for.
+  std::vector<event> get_wait_list() const;
+
+  void wait(CANDOR_CALLER) const;
+  void wait_and_throw(CANDOR_CALLER) const;
+  static void wait(const std::vector<event>& events, CANDOR_CALLER);
+  static void wait_and_throw(const std::vector<event>& events, CANDOR_CALLER);
+
+  CANDOR_GET_INFO
+
+  /// Nanoseconds on `std::chrono::steady_clock`. The start and the end wait for the command.
+  template <class Descriptor> std::uint64_t get_profiling_info(CANDOR_CALLER) const { return time_of(Descriptor::moment, where); }
+
+private:
+  CANDOR_REFERENCE_SEMANTICS(event)
+  event(candor::detail::internal, candor::runtime::Command* impl) noexcept : impl_(impl) { retain(); }
+
+  void retain() const noexcept;
+  void release() const noexcept;
+  std::uint64_t time_of(int moment, candor::source_location where) const;
+
+  candor::runtime::Command* impl_ = nullptr;
+};
+
+} // namespace sycl
+
+namespace candor::detail {
+
+/// A parameter that takes an event, a vector of them or a list in braces, and copies none.
+class event_list {
+public:
+  event_list() noexcept = default;
+  event_list(const sycl::event& one) noexcept : event_list(&one, 1) {}
+  event_list(const std::vector<sycl::event>& all) noexcept : event_list(all.data(), all.size()) {}
+  event_list(const std::initializer_list<sycl::event>& all) noexcept : event_list(all.begin(), all.size()) {}
+
+  const sycl::event* begin() const noexcept { return first_; }
+  const sycl::event* end() const noexcept { return first_ + count_; }
+
+private:
+  event_list(const sycl::event* first, std::size_t count) noexcept : first_(first), count_(count) {}
+
+  const sycl::event* first_ = nullptr;
+  std::size_t count_ = 0;
+};
+
+} // namespace candor::detail
+
+template <> struct std::hash<sycl::event> : candor::detail::hash_by_identity<sycl::event> {};

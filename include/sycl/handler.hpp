@@ -1,0 +1,109 @@
+#pragma once
+
+#include <sycl/detail/located.hpp>
+#include <sycl/detail/reduction_launch.hpp>
+#include <sycl/event.hpp>
+
+namespace candor::detail {
+
+/// One end of an explicit copy: the box of an accessor, or plain memory.
+struct copy_end {
+  template <class T, int D, sycl::access_mode M, sycl::target G, sycl::access::placeholder P>
+  copy_end(const sycl::accessor<T, D, M, G, P>& accessor)
+      : binding(backstage::impl(accessor).binding), request(backstage::impl(accessor).request(M, G, sizeof(T))) {}
+  copy_end(const void* address) : binding{const_cast<void*>(address)}, request{}, plain(true) {}
+
+  buffer_binding binding;
+  access_request request;
+  bool plain = false;
+};
+
+} // namespace candor::detail
+
+namespace sycl {
+
+class handler {
+  template <class T> static constexpr bool is_accessor = std::is_class_v<T> && std::is_convertible_v<T, candor::detail::copy_end>;
+  template <class T> using if_accessor = candor::detail::when<is_accessor<T>>;
+
+public:
+  handler(const handler&) = delete;
+  handler& operator=(const handler&) = delete;
+  ~handler();
+
+  void depends_on(candor::detail::event_list dependencies);
+
+  template <class Accessor, if_accessor<Accessor> = 0> void require(const Accessor& accessor, CANDOR_CALLER) { require_end(accessor, where); }
+
+  template <class Name = candor::detail::unnamed_kernel, class Kernel> void single_task(const Kernel& kernel, CANDOR_CALLER) {
+    candor::detail::launch_task<Name>(*this, where, kernel);
+  }
+
+  /// After the index space come reductions, or an offset, and then the kernel.
+#define CANDOR_PARALLEL_FOR(Space)                                                                                     \
+  template <class Name = candor::detail::unnamed_kernel, class... Rest>                                                \
+  void parallel_for(candor::detail::located<Space> space, const Rest&... rest) {                                       \
+    launch<Name>(space.where, space.value, rest...);                                                                   \
+  }
+  CANDOR_INDEX_SPACES(CANDOR_PARALLEL_FOR)
+#undef CANDOR_PARALLEL_FOR
+
+  template <class Task> void host_task(Task&& task, CANDOR_CALLER) {
+    using stored = std::decay_t<Task>;
+    run_on_host({new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }},
+                [](void* self) { (*static_cast<stored*>(self))(); }, where);
+  }
+
+  void memcpy(void* to, const void* from, std::size_t bytes, CANDOR_CALLER);
+  void memset(void* to, int value, std::size_t bytes, CANDOR_CALLER);
+  void prefetch(const void* address, std::size_t bytes, CANDOR_CALLER);
+  void mem_advise(const void* address, std::size_t bytes, int advice, CANDOR_CALLER);
+
+  template <class T> void copy(const T* from, T* to, std::size_t count, CANDOR_CALLER) { copy_elements(to, from, count, sizeof(T), where); }
+  template <class T> void fill(void* to, const T& pattern, std::size_t count, CANDOR_CALLER) { fill_elements(to, &pattern, count, sizeof(T), where); }
+
+  template <class From, class T, if_accessor<From> = 0> void copy(const From& from, T* to, CANDOR_CALLER) { copy_box(to, from, nullptr, where); }
+  template <class T, class To, if_accessor<To> = 0> void copy(const T* from, const To& to, CANDOR_CALLER) { copy_box(to, from, nullptr, where); }
+  template <class From, class To, if_accessor<From> = 0, if_accessor<To> = 0> void copy(const From& from, const To& to, CANDOR_CALLER) {
+    copy_box(to, from, nullptr, where);
+  }
+  template <class From, class T, if_accessor<From> = 0> void copy(const From& from, std::shared_ptr<T> to, CANDOR_CALLER) {
+    copy_box(to.get(), from, to, where);
+  }
+  template <class T, class To, if_accessor<To> = 0> void copy(std::shared_ptr<T> from, const To& to, CANDOR_CALLER) {
+    copy_box(to, from.get(), from, where);
+  }
+
+  template <class To, if_accessor<To> = 0> void fill(const To& to, const typename To::value_type& pattern, CANDOR_CALLER) { fill_box(to, &pattern, where); }
+  template <class Accessor, if_accessor<Accessor> = 0> void update_host(const Accessor& accessor, CANDOR_CALLER) { update_host_end(accessor, where); }
+
+private:
+  friend class queue;
+  friend struct candor::detail::backstage;
+  using location = candor::source_location;
+  using copy_end = candor::detail::copy_end;
+
+  handler(const queue& target, candor::detail::event_list dependencies, location where);
+
+  /// Submits the command group.
+  event finish();
+
+  template <class Name, class Space, class First, class... Rest> void launch(location where, Space space, const First& first, const Rest&... rest) {
+    if constexpr (candor::detail::is_reduction<First>)
+      candor::detail::launch_with_reductions<Name>(*this, where, space, first, rest...);
+    else
+      candor::detail::launch<Name>(*this, where, space, first, rest...);
+  }
+
+  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), location where);
+  void require_end(const copy_end& accessor, location where);
+  void copy_elements(void* to, const void* from, std::size_t count, std::size_t size, location where);
+  void fill_elements(void* to, const void* pattern, std::size_t count, std::size_t size, location where);
+  void copy_box(const copy_end& to, const copy_end& from, std::shared_ptr<const void> keep_alive, location where);
+  void fill_box(const copy_end& to, const void* pattern, location where);
+  void update_host_end(const copy_end& accessor, location where);
+
+  candor::runtime::Command* impl_;
+};
+
+} // namespace sycl

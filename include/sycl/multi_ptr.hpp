@@ -1,0 +1,103 @@
+#pragma once
+
+#include <sycl/access.hpp>
+#include <sycl/detail/accessor_iterator.hpp>
+
+namespace sycl {
+
+/// All address spaces are one to the source: lowering infers them. So a decorated pointer is a plain one.
+template <class T, access::address_space Space, access::decorated Decoration = access::decorated::legacy> class multi_ptr {
+  static constexpr bool is_legacy = Decoration == access::decorated::legacy;
+
+public:
+  static constexpr bool is_decorated = Decoration == access::decorated::yes;
+  static constexpr access::address_space address_space = Space;
+
+  using value_type = T;
+  using element_type = T;
+  using pointer = T*;
+  using pointer_t = T*;
+  using const_pointer_t = const T*;
+  using reference = std::add_lvalue_reference_t<T>;
+  using reference_t = reference;
+  using const_reference_t = std::add_lvalue_reference_t<const T>;
+  using iterator_category = std::random_access_iterator_tag;
+  using difference_type = std::ptrdiff_t;
+
+  multi_ptr() = default;
+  multi_ptr(std::nullptr_t) {}
+  template <class U, candor::detail::when<is_legacy && std::is_convertible_v<U*, T*>> = 0> multi_ptr(U* address) : address_(address) {}
+  template <class U, candor::detail::when<!is_legacy && std::is_convertible_v<U*, T*>> = 0>
+  explicit multi_ptr(U* address) : address_(address) {}
+
+  /// Adds `const`, drops the type, changes the decoration or widens the space.
+  template <class U, access::address_space S, access::decorated D,
+            candor::detail::when<std::is_convertible_v<U*, T*> && (S == Space || Space == access::address_space::generic_space)> = 0>
+  multi_ptr(const multi_ptr<U, S, D>& other) : address_(other.get()) {}
+
+  /// Gives a type to `void`, or narrows the generic space.
+  template <class U, access::address_space S, access::decorated D,
+            candor::detail::when<(std::is_void_v<U> && !std::is_void_v<T> && S == Space) ||
+                                 (S == access::address_space::generic_space && S != Space)> = 0>
+  explicit multi_ptr(const multi_ptr<U, S, D>& other) : address_(static_cast<T*>(other.get())) {}
+
+  template <class Accessor, class Own = decltype(std::declval<const Accessor&>().template get_multi_ptr<Decoration>()),
+            candor::detail::when<std::is_convertible_v<Own, multi_ptr>> = 0>
+  multi_ptr(const Accessor& accessor) : address_(accessor.template get_multi_ptr<Decoration>().get()) {}
+
+  T* get() const { return address_; }
+  T* get_raw() const { return address_; }
+  T* get_decorated() const { return address_; }
+  operator T*() const { return address_; }
+  T* operator->() const { return address_; }
+  void prefetch(std::size_t) const {} // a hint that no backend takes
+
+  // Dereferencing, subscripts and comparisons go through the conversion to a plain pointer.
+  template <class N, candor::detail::when<std::is_convertible_v<N, difference_type>> = 0>
+  friend multi_ptr operator+(const multi_ptr& p, const N& step) {
+    return multi_ptr(p.address_ + static_cast<difference_type>(step));
+  }
+  template <class N, candor::detail::when<std::is_convertible_v<N, difference_type>> = 0>
+  friend multi_ptr operator-(const multi_ptr& p, const N& step) {
+    return p + -static_cast<difference_type>(step);
+  }
+  friend multi_ptr& operator+=(multi_ptr& p, difference_type step) { return p = p + step; }
+  friend multi_ptr& operator-=(multi_ptr& p, difference_type step) { return p = p - step; }
+  friend multi_ptr& operator++(multi_ptr& p) { return p += 1; }
+  friend multi_ptr& operator--(multi_ptr& p) { return p -= 1; }
+  friend multi_ptr operator++(multi_ptr& p, int) { return ++p - 1; }
+  friend multi_ptr operator--(multi_ptr& p, int) { return --p + 1; }
+
+private:
+  T* address_ = nullptr;
+};
+
+template <access::address_space Space, access::decorated Decoration, class T>
+multi_ptr<T, Space, Decoration> address_space_cast(T* address) {
+  return multi_ptr<T, Space, Decoration>(address);
+}
+
+template <class T, access::address_space Space, access::decorated Decoration = access::decorated::legacy>
+multi_ptr<T, Space, Decoration> make_ptr(T* address) {
+  return multi_ptr<T, Space, Decoration>(address);
+}
+
+template <class T> struct remove_decoration {
+  using type = T;
+};
+template <class T> using remove_decoration_t = T;
+
+#define CANDOR_POINTER_ALIASES(space)                                                                                  \
+  template <class T, access::decorated Decoration = access::decorated::legacy>                                         \
+  using space##_ptr = multi_ptr<T, access::address_space::space##_space, Decoration>;                                  \
+  template <class T> using raw_##space##_ptr = space##_ptr<T, access::decorated::no>;                                  \
+  template <class T> using decorated_##space##_ptr = space##_ptr<T, access::decorated::yes>;
+CANDOR_POINTER_ALIASES(global)
+CANDOR_POINTER_ALIASES(local)
+CANDOR_POINTER_ALIASES(private)
+CANDOR_POINTER_ALIASES(generic)
+#undef CANDOR_POINTER_ALIASES
+
+template <class T> using constant_ptr = multi_ptr<T, access::address_space::constant_space>;
+
+} // namespace sycl

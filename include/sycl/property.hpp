@@ -1,0 +1,73 @@
+#pragma once
+
+#include <sycl/detail/runtime.hpp>
+
+namespace candor::detail {
+
+enum class property_owner { queue, buffer, accessor, reduction };
+
+/// A property that is either there or not.
+template <property_owner Owner, unsigned Bit> struct flag_property {
+  static constexpr property_owner owner = Owner;
+  static constexpr std::uint64_t bit = std::uint64_t{1} << Bit;
+};
+
+template <class T, class = void> inline constexpr bool is_property = false;
+template <class T> inline constexpr bool is_property<T, std::enable_if_t<std::is_same_v<decltype(T::owner), const property_owner>>> = true;
+
+/// Specialised beside each class that takes properties.
+template <property_owner Owner, class Class> inline constexpr bool owns_properties = false;
+
+[[noreturn]] void throw_missing_property();
+
+} // namespace candor::detail
+
+namespace sycl {
+
+namespace property {
+namespace queue {
+struct in_order : candor::detail::flag_property<candor::detail::property_owner::queue, 0> {};
+struct enable_profiling : candor::detail::flag_property<candor::detail::property_owner::queue, 1> {};
+} // namespace queue
+namespace buffer {
+struct use_host_ptr : candor::detail::flag_property<candor::detail::property_owner::buffer, 2> {};
+} // namespace buffer
+struct no_init : candor::detail::flag_property<candor::detail::property_owner::accessor, 3> {};
+namespace reduction {
+struct initialize_to_identity : candor::detail::flag_property<candor::detail::property_owner::reduction, 4> {};
+} // namespace reduction
+} // namespace property
+
+inline constexpr property::no_init no_init{};
+
+template <class T> struct is_property : std::bool_constant<candor::detail::is_property<T>> {};
+template <class T> inline constexpr bool is_property_v = is_property<T>::value;
+
+template <class T, class Class, class = void> struct is_property_of : std::false_type {};
+template <class T, class Class>
+struct is_property_of<T, Class, std::enable_if_t<is_property_v<T>>>
+    : std::bool_constant<candor::detail::owns_properties<T::owner, Class>> {};
+template <class T, class Class> inline constexpr bool is_property_of_v = is_property_of<T, Class>::value;
+
+class property_list {
+public:
+  template <class... Properties, candor::detail::when<(is_property_v<Properties> && ...)> = 0>
+  constexpr property_list(Properties...) noexcept : flags_((Properties::bit | ... | 0U)) {}
+
+  template <class Property> bool has_property() const noexcept { return (flags_ & Property::bit) != 0; }
+
+  template <class Property> Property get_property() const {
+    if (!has_property<Property>()) candor::detail::throw_missing_property();
+    return {};
+  }
+
+private:
+  std::uint64_t flags_;
+};
+
+} // namespace sycl
+
+/// In a class that keeps the properties it was made with.
+#define CANDOR_PROPERTY_QUERIES(list)                                                                                  \
+  template <class Property> bool has_property() const noexcept { return (list).template has_property<Property>(); }    \
+  template <class Property> Property get_property() const { return (list).template get_property<Property>(); }

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <sycl/context.hpp>
+#include <sycl/handler.hpp>
+
+namespace sycl {
+
+namespace info::queue {
+CANDOR_INFO(queue, context, sycl::context)
+CANDOR_INFO(queue, device, sycl::device)
+} // namespace info::queue
+
+class queue {
+  template <class Selector> using if_selector = candor::detail::when<candor::detail::is_selector<Selector>>;
+  using after = candor::detail::event_list;
+  using unnamed = candor::detail::unnamed_kernel;
+
+public:
+  queue(CANDOR_CALLER) : queue(property_list(), where) {}
+  explicit queue(const property_list& properties, CANDOR_CALLER);
+  explicit queue(const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER);
+  explicit queue(const device& target, const property_list& properties = {}, CANDOR_CALLER);
+  explicit queue(const device& target, const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER);
+  explicit queue(const context& owner, const device& target, const property_list& properties = {}, CANDOR_CALLER);
+  explicit queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER);
+
+  template <class Selector, if_selector<Selector> = 0>
+  explicit queue(const Selector& selector, const property_list& properties = {}, CANDOR_CALLER) : queue(device(selector, where), properties, where) {}
+  template <class Selector, if_selector<Selector> = 0>
+  explicit queue(const Selector& selector, const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER)
+      : queue(device(selector, where), handler, properties, where) {}
+  template <class Selector, if_selector<Selector> = 0>
+  explicit queue(const context& owner, const Selector& selector, const property_list& properties = {}, CANDOR_CALLER)
+      : queue(owner, device(selector, where), properties, where) {}
+  template <class Selector, if_selector<Selector> = 0>
+  explicit queue(const context& owner, const Selector& selector, const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER)
+      : queue(owner, device(selector, where), handler, properties, where) {}
+
+  backend get_backend() const noexcept;
+  context get_context() const;
+  device get_device() const;
+  bool is_in_order() const noexcept { return has_property<property::queue::in_order>(); }
+  CANDOR_GET_INFO
+  CANDOR_PROPERTY_QUERIES(properties())
+
+  /// Without an async handler, this throws what went wrong on the device.
+  void wait(CANDOR_CALLER) const;
+  void wait_and_throw(CANDOR_CALLER) const;
+  void throw_asynchronous() const;
+
+  template <class CommandGroup> event submit(CommandGroup&& command_group, CANDOR_CALLER) const {
+    handler group(*this, {}, where);
+    command_group(group);
+    return group.finish();
+  }
+
+  template <class CommandGroup> event submit(CommandGroup&& command_group, const queue& secondary, CANDOR_CALLER) const {
+#ifdef __cpp_exceptions
+    try {
+      return submit(command_group, where);
+    } catch (const exception&) {
+      return secondary.submit(command_group, where);
+    }
+#else
+    return static_cast<void>(secondary), submit(command_group, where);
+#endif
+  }
+
+  template <class Name = unnamed, class Kernel> event single_task(const Kernel& kernel, CANDOR_CALLER) const {
+    return single_task<Name>(after(), kernel, where);
+  }
+  template <class Name = unnamed, class Kernel> event single_task(after dependencies, const Kernel& kernel, CANDOR_CALLER) const {
+    handler group(*this, dependencies, where);
+    group.single_task<Name>(kernel, where);
+    return group.finish();
+  }
+
+  event memcpy(void* to, const void* from, std::size_t bytes, after dependencies = {}, CANDOR_CALLER) const;
+  event memset(void* to, int value, std::size_t bytes, after dependencies = {}, CANDOR_CALLER) const;
+  event prefetch(const void* address, std::size_t bytes, after dependencies = {}, CANDOR_CALLER) const;
+  event mem_advise(const void* address, std::size_t bytes, int advice, after dependencies = {}, CANDOR_CALLER) const;
+
+  template <class T> event copy(const T* from, T* to, std::size_t count, after dependencies = {}, CANDOR_CALLER) const {
+    handler group(*this, dependencies, where);
+    group.copy(from, to, count, where);
+    return group.finish();
+  }
+  template <class T> event fill(void* to, const T& pattern, std::size_t count, after dependencies = {}, CANDOR_CALLER) const {
+    handler group(*this, dependencies, where);
+    group.fill(to, pattern, count, where);
+    return group.finish();
+  }
+
+  /// After the index space may come dependencies; the rest is as for `handler::parallel_for`.
+#define CANDOR_PARALLEL_FOR(Space)                                                                                     \
+  template <class Name = unnamed, class... Rest>                                                                       \
+  event parallel_for(candor::detail::located<Space> space, const Rest&... rest) const {                                \
+    return launch<Name>(space.where, space.value, rest...);                                                            \
+  }                                                                                                                    \
+  template <class Name = unnamed, class... Rest>                                                                       \
+  event parallel_for(candor::detail::located<Space> space, std::initializer_list<event> dependencies, const Rest&... rest) const { \
+    return launch<Name>(space.where, space.value, dependencies, rest...);                                              \
+  }
+  CANDOR_INDEX_SPACES(CANDOR_PARALLEL_FOR)
+#undef CANDOR_PARALLEL_FOR
+
+  // These take placeholder accessors.
+  template <class From, class To> event copy(const From& from, const To& to, CANDOR_CALLER) const {
+    return submit([&](handler& group) { group.copy(from, to, where); }, where);
+  }
+  template <class To> event fill(const To& to, const typename To::value_type& pattern, CANDOR_CALLER) const {
+    return submit([&](handler& group) { group.fill(to, pattern, where); }, where);
+  }
+  template <class Accessor> event update_host(const Accessor& accessor, CANDOR_CALLER) const {
+    return submit([&](handler& group) { group.update_host(accessor, where); }, where);
+  }
+
+private:
+  CANDOR_REFERENCE_SEMANTICS(queue)
+
+  const property_list& properties() const noexcept;
+
+  template <class Name, class Space, class First, class... Rest>
+  event launch(candor::source_location where, Space space, const First& first, const Rest&... rest) const {
+    if constexpr (std::is_convertible_v<const First&, after>) {
+      handler group(*this, first, where);
+      group.launch<Name>(where, space, rest...);
+      return group.finish();
+    } else {
+      return launch<Name>(where, space, after(), first, rest...);
+    }
+  }
+
+  std::shared_ptr<candor::runtime::Queue> impl_;
+};
+
+} // namespace sycl
+
+template <> inline constexpr bool candor::detail::owns_properties<candor::detail::property_owner::queue, sycl::queue> = true;
+
+template <> struct std::hash<sycl::queue> : candor::detail::hash_by_identity<sycl::queue> {};

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <sycl/detail/collective.hpp>
+#include <sycl/functional.hpp>
+
+namespace candor::detail {
+
+/// How the values of one reduction are combined.
+template <class T, class Op, bool HasIdentity> struct combiner {
+  /// A result so far.
+  using partial = std::conditional_t<HasIdentity, T, maybe<T>>;
+
+  partial operator()(const partial& a, const partial& b) const {
+    if constexpr (HasIdentity)
+      return static_cast<T>(op(a, b));
+    else
+      return a.then(b, op);
+  }
+
+  Op op;
+  partial nothing;
+};
+
+/// A work-item's result for one variable, with the operations that a reducer offers on it.
+template <class Self, class T, class Op> class reducer_operations {
+public:
+#define CANDOR_REDUCER_OPERATOR(symbol, Family)                                                                        \
+  template <class O = Op, when<is_operation<O, Family>> = 0> Self& operator symbol(const T& value) {                   \
+    return static_cast<Self&>(*this).combine(value);                                                                   \
+  }
+  CANDOR_REDUCER_OPERATOR(+=, std::plus)
+  CANDOR_REDUCER_OPERATOR(*=, std::multiplies)
+  CANDOR_REDUCER_OPERATOR(&=, std::bit_and)
+  CANDOR_REDUCER_OPERATOR(|=, std::bit_or)
+  CANDOR_REDUCER_OPERATOR(^=, std::bit_xor)
+#undef CANDOR_REDUCER_OPERATOR
+
+  template <class O = Op, when<is_operation<O, std::plus> && std::is_integral_v<T>> = 0> Self& operator++() { return *this += 1; }
+  template <class O = Op, when<is_operation<O, std::plus> && std::is_integral_v<T>> = 0> void operator++(int) { *this += 1; }
+};
+
+} // namespace candor::detail
+
+namespace sycl {
+
+template <class T, class Op, int Dimensions = 0, std::size_t Extent = 1, bool HasIdentity = true> class reducer;
+
+/// It refers to a result that the launch keeps for the work-item.
+template <class T, class Op, bool HasIdentity>
+class reducer<T, Op, 0, 1, HasIdentity> : public candor::detail::reducer_operations<reducer<T, Op, 0, 1, HasIdentity>, T, Op> {
+  using combiner = candor::detail::combiner<T, Op, HasIdentity>;
+
+public:
+  using value_type = T;
+  using binary_operation = Op;
+  static constexpr int dimensions = 0;
+
+  reducer(const reducer&) = delete;
+  reducer& operator=(const reducer&) = delete;
+
+  reducer& combine(const T& value) {
+    *result_ = combine_(*result_, value);
+    return *this;
+  }
+
+  template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.nothing; }
+
+private:
+  friend struct candor::detail::backstage;
+  reducer(candor::detail::internal, const combiner& combine, typename combiner::partial* result) : combine_(combine), result_(result) {}
+
+  const combiner& combine_;
+  typename combiner::partial* result_;
+};
+
+template <class T, class Op, std::size_t Extent, bool HasIdentity> class reducer<T, Op, 1, Extent, HasIdentity> {
+  using combiner = candor::detail::combiner<T, Op, HasIdentity>;
+
+public:
+  using value_type = T;
+  using binary_operation = Op;
+  static constexpr int dimensions = 1;
+
+  reducer(const reducer&) = delete;
+  reducer& operator=(const reducer&) = delete;
+
+  reducer<T, Op, 0, 1, HasIdentity> operator[](std::size_t index) const {
+    return candor::detail::backstage::make<reducer<T, Op, 0, 1, HasIdentity>>(combine_, results_ + index);
+  }
+
+  template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.nothing; }
+
+private:
+  friend struct candor::detail::backstage;
+  reducer(candor::detail::internal, const combiner& combine, typename combiner::partial* results) : combine_(combine), results_(results) {}
+
+  const combiner& combine_;
+  typename combiner::partial* results_;
+};
+
+} // namespace sycl

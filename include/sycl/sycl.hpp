@@ -1,0 +1,31 @@
+// SYCL 2020, as Candor implements it.
+#pragma once
+
+#if __cplusplus < 201703L
+#error "SYCL 2020 needs C++17 or later: pass -std=c++17"
+#endif
+
+#ifndef SYCL_LANGUAGE_VERSION
+#define SYCL_LANGUAGE_VERSION 202012L
+#endif
+#define SYCL_IMPLEMENTATION_CANDOR 1
+
+/// Lets kernels in other source files call a function.
+#ifdef __clang__
+#define SYCL_EXTERNAL __attribute__((annotate("candor.external")))
+#else
+#define SYCL_EXTERNAL
+#endif
+
+#include <candor/is_device.hpp>
+#include <sycl/accessor.hpp>
+#include <sycl/atomic_ref.hpp>
+#include <sycl/buffer.hpp>
+#include <sycl/builtins/common.hpp>
+#include <sycl/builtins/integer.hpp>
+#include <sycl/builtins/math.hpp>
+#include <sycl/device_copyable.hpp>
+#include <sycl/group_algorithms.hpp>
+#include <sycl/queue.hpp>
+#include <sycl/reduction.hpp>
+#include <sycl/usm_allocator.hpp>

@@ -1,0 +1,145 @@
+// The CPU backend. Its kernels are shared objects that candor-lower made.
+#include "adapter/cpu/host.hpp"
+#include "adapter/cpu/parallel.hpp"
+#include "adapter/cpu/stream.hpp"
+#include "adapter/support.hpp"
+
+#include <dlfcn.h>
+#include <memory>
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+#include <system_error>
+#include <unistd.h>
+
+struct candor_stream_t : candor::adapter::cpu::Stream {};
+
+struct candor_event_t {
+  candor_stream stream;
+  uint64_t position = 0;
+  uint64_t time = 0;
+  std::atomic<int> owners = 1; ///< the runtime, and the stream until it has written the time
+
+  void release() {
+    if (--owners == 0) delete this;
+  }
+};
+
+namespace candor::adapter::cpu {
+namespace {
+
+static_assert(Stream::payload_alignment >= abi::argument_alignment);
+
+std::byte* pointer_to(candor_place place) { return reinterpret_cast<std::byte*>(address_of(place)); }
+
+std::span<const std::byte> bytes_at(const void* data, uint64_t size) { return {static_cast<const std::byte*>(data), size}; }
+
+void start(uint32_t* platform_count) { *platform_count = 1; }
+
+void platform_info(uint32_t, candor_platform_info* info) { *info = {"Candor CPU", "Candor", CANDOR_VERSION, 1}; }
+
+void device_info(uint32_t, uint32_t, candor_device_info* info) { *info = describe_host(); }
+
+void device_open(uint32_t, uint32_t, candor_session* session) { *session = nullptr; }
+
+void free_memory(candor_session, uint64_t* bytes) { *bytes = static_cast<uint64_t>(get_avphys_pages()) * getpagesize(); }
+
+void usm_allocate(candor_session, candor_usm_kind, uint64_t bytes, void** address) {
+  if (const int error = posix_memalign(address, CANDOR_ALLOCATION_ALIGNMENT, bytes))
+    throw Error{CANDOR_ERROR_OUT_OF_MEMORY, "", error, "ENOMEM", "posix_memalign"};
+  constexpr uintptr_t huge_page = 2 << 20;
+  if (bytes < 2 * huge_page) return;
+  const uintptr_t skip = -reinterpret_cast<uintptr_t>(*address) % huge_page;
+  madvise(static_cast<std::byte*>(*address) + skip, (bytes - skip) / huge_page * huge_page, MADV_HUGEPAGE); // a hint
+}
+
+void usm_free(candor_session, candor_usm_kind, void* address) { std::free(address); }
+
+void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memory, void** address) {
+  usm_allocate(session, CANDOR_USM_DEVICE, bytes, address);
+  *memory = static_cast<candor_memory>(*address);
+}
+
+void buffer_free(candor_session, candor_memory memory) { std::free(memory); }
+
+/// The descriptor stays open: the dynamic loader takes a path that it has seen for the same library.
+std::string as_memory_file(const void* binary, uint64_t bytes) {
+  const int file = memfd_create("candor-kernel", MFD_CLOEXEC);
+  if (file < 0 || write(file, binary, bytes) != static_cast<ssize_t>(bytes))
+    throw std::system_error(errno, std::generic_category(), "cannot put the kernel into a memory file");
+  return "/proc/self/fd/" + std::to_string(file);
+}
+
+void kernel_load(candor_session, const void* binary, uint64_t bytes, const char* path, const char* entry,
+                 candor_kernel* kernel, candor_kernel_info* info) {
+  // Debuggers and profilers can read a real file, but the cache may be gone again, or on a mount that runs no code.
+  void* library = path ? dlopen(path, RTLD_NOW) : nullptr;
+  if (!library) library = dlopen(as_memory_file(binary, bytes).c_str(), RTLD_NOW);
+  *kernel = static_cast<candor_kernel>(library ? dlsym(library, entry) : nullptr);
+  if (!*kernel) throw Error{CANDOR_ERROR_BUILD, dlerror()};
+  *info = {.max_group_size = UINT32_MAX};
+}
+
+void stream_create(candor_session, candor_stream* stream) { *stream = new candor_stream_t; }
+
+void stream_wait(candor_stream stream) {
+  stream->reach(stream->end());
+  stream->rethrow_failure();
+}
+
+void stream_is_idle(candor_stream stream, int* idle) {
+  *idle = stream->has_reached(stream->end());
+  stream->rethrow_failure();
+}
+
+void launch(candor_stream stream, const candor_launch* launch) {
+  stream->push(KernelRun{reinterpret_cast<abi::CpuKernel*>(launch->kernel),
+                         launch->groups[0] * launch->groups[1] * launch->groups[2], launch->grain, launch->local_bytes,
+                         launch->work_bytes, launch->even != 0},
+               bytes_at(launch->arguments, launch->argument_bytes));
+}
+
+void copy(candor_stream stream, const candor_copy* copy) {
+  stream->push(Copy{pointer_to(copy->to), pointer_to(copy->from), copy->row_bytes, copy->rows, copy->to_pitch, copy->from_pitch});
+}
+
+void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {
+  stream->push(Fill{pointer_to(to), pattern_bytes, count}, bytes_at(pattern, pattern_bytes));
+}
+
+void prefetch(candor_stream, const void*, uint64_t) {} // all memory is the host's
+
+void await_event(candor_stream stream, candor_event event) {
+  stream->push([other = event->stream, position = event->position](const void*) { other->reach(position); });
+}
+
+void event_record(candor_stream stream, int timed, candor_event* event) {
+  auto fresh = std::make_unique<candor_event_t>(stream, stream->end(), 0, timed ? 2 : 1);
+  if (timed)
+    fresh->position = stream->push([stamped = fresh.get()](const void*) {
+      stamped->time = monotonic_nanoseconds();
+      stamped->release();
+    });
+  *event = fresh.release();
+}
+
+void event_wait(candor_event event) {
+  event->stream->reach(event->position);
+  event->stream->rethrow_failure();
+}
+
+void event_is_done(candor_event event, int* done) {
+  *done = event->stream->has_reached(event->position);
+  event->stream->rethrow_failure();
+}
+
+void event_times(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time) {
+  *first_time = first->time;
+  *second_time = second->time;
+}
+
+void event_release(candor_event event) { event->release(); }
+
+} // namespace
+} // namespace candor::adapter::cpu
+
+CANDOR_DEFINE_ADAPTER(candor::adapter::cpu)

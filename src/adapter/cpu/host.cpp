@@ -1,0 +1,81 @@
+#include "adapter/cpu/host.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cpuid.h>
+#include <sched.h>
+#include <string>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+namespace candor::adapter::cpu {
+namespace {
+
+using Registers = std::array<unsigned, 4>;
+
+Registers cpuid(unsigned leaf) {
+  Registers r{};
+  __get_cpuid(leaf, &r[0], &r[1], &r[2], &r[3]);
+  return r;
+}
+
+const char* brand() {
+  static const std::array<Registers, 4> words{cpuid(0x80000002), cpuid(0x80000003), cpuid(0x80000004)};
+  std::string name(reinterpret_cast<const char*>(words.data()));
+  name.erase(name.find_last_not_of(' ') + 1);
+  name.erase(0, name.find_first_not_of(' '));
+  static const auto* const kept = new std::string(name.empty() ? "x86-64 processor" : name);
+  return kept->c_str();
+}
+
+/// The level that this process may use, which under an emulator is less than candor-lower would find by itself.
+const char* instruction_level() {
+  const bool v2 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
+  const bool v3 = v2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+  const bool v4 = v3 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
+                  __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd");
+  return v4 ? "x86-64-v4" : v3 ? "x86-64-v3" : v2 ? "x86-64-v2" : "x86-64";
+}
+
+uint32_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : get_nprocs();
+}
+
+} // namespace
+
+candor_device_info describe_host() {
+  constexpr uint32_t max_group_size = 8192;
+  const bool amd = __builtin_cpu_is("amd");
+  const bool intel = __builtin_cpu_is("intel");
+  const char* level = instruction_level();
+  const uint64_t memory = static_cast<uint64_t>(get_phys_pages()) * getpagesize();
+  return {.name = brand(),
+          .vendor = amd ? "Advanced Micro Devices, Inc." : intel ? "Intel(R) Corporation" : "unknown",
+          .version = level,
+          .driver_version = CANDOR_VERSION,
+          .target_family = "cpu",
+          .target_processor = level,
+          .target_features = "",
+          .type = CANDOR_DEVICE_CPU,
+          .features = CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING | CANDOR_FEATURE_USM_DEVICE |
+                      CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED | CANDOR_FEATURE_USM_ATOMIC_HOST |
+                      CANDOR_FEATURE_USM_ATOMIC_SHARED | CANDOR_FEATURE_USM_SYSTEM | CANDOR_FEATURE_HOST_MEMORY,
+          .vendor_id = amd ? 0x1022U : intel ? 0x8086U : 0,
+          .compute_units = usable_cores(),
+          .clock_mhz = cpuid(0x16)[0] & 0xffff,
+          .vector_bytes = __builtin_cpu_supports("avx512f") ? 64U : __builtin_cpu_supports("avx2") ? 32U : 16U,
+          .concurrent_streams = 1,
+          .sub_group_sizes = {8, 16, 32},
+          .max_group_size = max_group_size,
+          .max_local = {max_group_size, max_group_size, max_group_size},
+          .max_groups = {INT64_MAX, INT64_MAX, INT64_MAX},
+          .max_argument_bytes = 1 << 20,
+          .local_memory_bytes = 256 << 10,
+          .global_memory_bytes = memory,
+          .max_allocation_bytes = memory,
+          .cache_bytes = static_cast<uint64_t>(std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L})),
+          .cache_line_bytes = 64};
+}
+
+} // namespace candor::adapter::cpu

@@ -1,0 +1,82 @@
+#include "adapter/cpu/parallel.hpp"
+
+#include "adapter/support.hpp"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <memory>
+
+namespace candor::adapter::cpu {
+namespace {
+
+/// The least that is worth another thread.
+constexpr uint64_t copy_grain_bytes = 1 << 18;
+
+/// Calls `body(begin, end)` on pieces of [0, count) whose ends are multiples of `grain`.
+template <class Body> void share_out(uint64_t count, uint64_t grain, bool even, const Body& body) {
+  if (count / 2 < grain) return body(0, count);
+  // In an arena of our own, a thread that waits never picks up one of the user's tasks, which might wait for us.
+  static auto* const arena = new tbb::task_arena;
+  const tbb::blocked_range<uint64_t> all(0, (count - 1) / grain + 1);
+  const auto piece = [&](const tbb::blocked_range<uint64_t>& part) {
+    body(part.begin() * grain, part.end() == all.end() ? count : part.end() * grain);
+  };
+  // Even work gives each thread the same part in every launch, so it finds its data in its own cache and NUMA node.
+  arena->execute([&] { even ? tbb::parallel_for(all, piece, tbb::static_partitioner()) : tbb::parallel_for(all, piece); });
+}
+
+struct Scratch {
+  std::unique_ptr<std::byte, decltype([](void* memory) { std::free(memory); })> memory;
+  uint64_t bytes = 0;
+};
+
+std::byte* thread_scratch(uint64_t bytes) {
+  if (bytes == 0) return nullptr;
+  // Unlike a thread_local, this outlives the main thread's destructors, which may still wait for kernels.
+  static auto* const all = new tbb::enumerable_thread_specific<Scratch>;
+  Scratch& scratch = all->local();
+  if (scratch.bytes < bytes) {
+    void* memory = nullptr;
+    if (posix_memalign(&memory, abi::work_alignment, bytes) != 0)
+      throw Error{CANDOR_ERROR_OUT_OF_MEMORY,
+                  "a work-group needs " + std::to_string(bytes) + " bytes for its private and local memory"};
+    scratch.memory.reset(static_cast<std::byte*>(memory));
+    scratch.bytes = bytes;
+  }
+  return scratch.memory.get();
+}
+
+} // namespace
+
+void KernelRun::operator()(const void* arguments) const {
+  const uint64_t local_offset = (work_bytes + abi::local_alignment - 1) / abi::local_alignment * abi::local_alignment;
+  share_out(count, grain, even, [&](uint64_t begin, uint64_t end) {
+    std::byte* work = thread_scratch(local_offset + local_bytes);
+    kernel(arguments, begin, end, work + local_offset, work);
+  });
+}
+
+void Copy::operator()(const void*) const {
+  for (uint64_t row = 0; row < rows; ++row)
+    share_out(row_bytes, copy_grain_bytes, true, [&](uint64_t begin, uint64_t end) {
+      std::memmove(to + row * to_pitch + begin, from + row * from_pitch + begin, end - begin);
+    });
+}
+
+void Fill::operator()(const void* pattern) const {
+  share_out(count, copy_grain_bytes / pattern_bytes + 1, true, [&](uint64_t begin, uint64_t end) {
+    std::byte* part = to + begin * pattern_bytes;
+    const uint64_t bytes = (end - begin) * pattern_bytes;
+    if (pattern_bytes == 1) return void(std::memset(part, *static_cast<const unsigned char*>(pattern), bytes));
+    // What is written so far is the source for the rest, doubling until it is as large as stays in the cache.
+    std::memcpy(part, pattern, pattern_bytes);
+    for (uint64_t filled = pattern_bytes, step = pattern_bytes; filled < bytes; filled += step) {
+      if (filled <= 16384) step = filled;
+      std::memcpy(part + filled, part, std::min(step, bytes - filled));
+    }
+  });
+}
+
+} // namespace candor::adapter::cpu

@@ -1,0 +1,38 @@
+// Operations that use all cores, through oneTBB.
+#pragma once
+
+#include "compiler/format/launch_abi.hpp"
+
+namespace candor::adapter::cpu {
+
+struct KernelRun {
+  abi::CpuKernel* kernel;
+  uint64_t count; ///< of groups
+  uint64_t grain;
+  uint64_t local_bytes;
+  uint64_t work_bytes;
+  bool even;
+
+  void operator()(const void* arguments) const;
+};
+
+struct Copy {
+  std::byte* to;
+  const std::byte* from;
+  uint64_t row_bytes;
+  uint64_t rows;
+  uint64_t to_pitch;
+  uint64_t from_pitch;
+
+  void operator()(const void* /*payload*/) const;
+};
+
+struct Fill {
+  std::byte* to;
+  uint64_t pattern_bytes;
+  uint64_t count;
+
+  void operator()(const void* pattern) const;
+};
+
+} // namespace candor::adapter::cpu

@@ -1,0 +1,118 @@
+#include "adapter/cpu/stream.hpp"
+
+#include <immintrin.h>
+#include <pthread.h>
+#include <thread>
+#include <utility>
+
+namespace candor::adapter::cpu {
+namespace {
+
+constexpr std::chrono::microseconds nap{50};
+constexpr int naps_before_sleep = 20;
+constexpr int spins_before_sleep = 1000;
+
+/// A backlog longer than this gives its memory back.
+constexpr size_t kept_blocks = 1 << 16;
+
+} // namespace
+
+uint64_t Stream::push_head(const Head& head, std::span<const std::byte> payload) {
+  const std::lock_guard lock(mutex_);
+  if (!has_worker_) {
+    std::thread(&Stream::work, this).detach();
+    has_worker_ = true;
+  }
+  const size_t at = pending_.size();
+  pending_.resize(at + 1 + head.payload_blocks);
+  std::memcpy(&pending_[at], &head, sizeof head);
+  if (!payload.empty()) std::memcpy(&pending_[at + 1], payload.data(), payload.size());
+  const uint64_t position = pushed_.load(std::memory_order_relaxed) + 1;
+  pushed_.store(position, std::memory_order_release);
+  if (!running_) rouse_worker();
+  return position;
+}
+
+void Stream::rouse_worker() {
+  if (std::exchange(worker_asleep_, false)) work_arrived_.notify_one();
+}
+
+void Stream::run_until(uint64_t position, std::unique_lock<std::mutex>& lock) {
+  running_ = true;
+  while (!has_reached(position)) {
+    if (cursor_ == active_.size()) {
+      active_.clear();
+      if (active_.capacity() > kept_blocks) active_.shrink_to_fit();
+      active_.swap(pending_);
+      cursor_ = 0;
+    }
+    lock.unlock();
+    while (cursor_ < active_.size() && !has_reached(position)) {
+      const auto* head = reinterpret_cast<const Head*>(&active_[cursor_]);
+      try {
+        head->run(head->operation, active_.data() + cursor_ + 1);
+      } catch (...) {
+        const std::lock_guard guard(mutex_);
+        if (!failed_.exchange(true)) failure_ = std::current_exception();
+      }
+      cursor_ += 1 + head->payload_blocks;
+      if (++done_ < awaited_) continue;
+      const std::lock_guard guard(mutex_);
+      awaited_ = UINT64_MAX;
+      progress_.notify_all();
+    }
+    lock.lock();
+  }
+  running_ = false;
+  if (has_reached(end())) return;
+  // Someone else has to take over.
+  rouse_worker();
+  if (awaited_.exchange(UINT64_MAX) != UINT64_MAX) progress_.notify_all();
+}
+
+void Stream::reach(uint64_t position) {
+  if (has_reached(position)) return;
+  std::unique_lock lock(mutex_);
+  if (running_) {
+    lock.unlock();
+    for (int spin = 0; spin < spins_before_sleep; ++spin) {
+      if (has_reached(position)) return;
+      _mm_pause();
+    }
+    lock.lock();
+  }
+  while (running_) {
+    awaited_ = std::min(awaited_.load(), position);
+    if (done_ >= position) return;
+    progress_.wait(lock);
+  }
+  run_until(position, lock);
+}
+
+void Stream::rethrow_failure() {
+  if (!failed_.load(std::memory_order_acquire)) return;
+  const std::lock_guard lock(mutex_);
+  if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Stream::work() {
+  pthread_setname_np(pthread_self(), "candor-stream");
+  std::unique_lock lock(mutex_);
+  for (int idle_naps = 0;;) {
+    const uint64_t seen = end();
+    const uint64_t done_before = done_;
+    work_arrived_.wait_for(lock, nap);
+    if (!running_ && !has_reached(seen)) {
+      while (!has_reached(end())) run_until(end(), lock);
+      idle_naps = 0;
+    } else if (end() != seen || done_ != done_before) {
+      idle_naps = 0;
+    } else if (running_ || ++idle_naps == naps_before_sleep) { // naps would only take time from a long kernel
+      worker_asleep_ = true;
+      work_arrived_.wait(lock, [this] { return !worker_asleep_; });
+      idle_naps = 0;
+    }
+  }
+}
+
+} // namespace candor::adapter::cpu

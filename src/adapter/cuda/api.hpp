@@ -1,0 +1,126 @@
+// The part of CUDA's driver API that Candor uses, declared here so that building needs no toolkit.
+// A test compares it with cuda.h where there is one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+struct CUctx_st;
+struct CUevent_st;
+struct CUfunc_st;
+struct CUmod_st;
+struct CUstream_st;
+
+namespace candor::adapter::cuda {
+
+using Result = int;
+using Device = int;
+using Address = unsigned long long;
+using Context = CUctx_st*;
+using Event = CUevent_st*;
+using Function = CUfunc_st*;
+using Module = CUmod_st*;
+using Stream = CUstream_st*;
+
+/// CUDA_MEMCPY2D.
+struct Copy2d {
+  struct Side {
+    size_t x;
+    size_t y;
+    int memory_type;
+    const void* host;
+    Address device;
+    void* array;
+    size_t pitch;
+  };
+
+  Side from;
+  Side to;
+  size_t width;
+  size_t height;
+};
+
+// X(our name, cuda.h's name, value)
+#define CANDOR_CUDA_CONSTANTS(X)                                                                                       \
+  X(success, CUDA_SUCCESS, 0)                                                                                          \
+  X(error_out_of_memory, CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                  \
+  X(error_deinitialized, CUDA_ERROR_DEINITIALIZED, 4)                                                                  \
+  X(error_stub_library, CUDA_ERROR_STUB_LIBRARY, 34)                                                                      \
+  X(error_not_ready, CUDA_ERROR_NOT_READY, 600)                                                                        \
+  X(error_illegal_address, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                            \
+  X(error_launch_timeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                              \
+  X(error_hardware_stack, CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                                        \
+  X(error_launch_failed, CUDA_ERROR_LAUNCH_FAILED, 719)                                                                \
+  X(max_threads_per_block, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                               \
+  X(max_block_x, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                                               \
+  X(max_grid_x, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                                                                 \
+  X(clock_rate, CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                                                    \
+  X(multiprocessor_count, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                \
+  X(ecc_enabled, CU_DEVICE_ATTRIBUTE_ECC_ENABLED, 32)                                                                  \
+  X(l2_cache_size, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                                              \
+  X(capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                                \
+  X(capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                                \
+  X(managed_memory, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 83)                                                            \
+  X(host_native_atomics, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED, 86)                                         \
+  X(pageable_memory_access, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 88)                                            \
+  X(concurrent_managed_access, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 89)                                      \
+  X(max_shared_memory_opt_in, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                               \
+  X(function_max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                  \
+  X(function_static_shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                    \
+  X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                 \
+  X(function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                   \
+  X(jit_error_log, CU_JIT_ERROR_LOG_BUFFER, 5)                                                                         \
+  X(jit_error_log_size, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                                         \
+  X(stream_non_blocking, CU_STREAM_NON_BLOCKING, 1)                                                                    \
+  X(event_disable_timing, CU_EVENT_DISABLE_TIMING, 2)                                                                  \
+  X(attach_global, CU_MEM_ATTACH_GLOBAL, 1)                                                                            \
+  X(host_alloc_portable, CU_MEMHOSTALLOC_PORTABLE, 1)                                                                  \
+  X(memory_type_unified, CU_MEMORYTYPE_UNIFIED, 4)
+
+#define CANDOR_CUDA_CONSTANT(name, vendor_name, value) inline constexpr int name = value;
+CANDOR_CUDA_CONSTANTS(CANDOR_CUDA_CONSTANT)
+#undef CANDOR_CUDA_CONSTANT
+
+// X(name in the documentation, suffix of the symbol, parameters...)
+#define CANDOR_CUDA_FUNCTIONS(X)                                                                                       \
+  X(cuInit, , unsigned)                                                                                                \
+  X(cuDriverGetVersion, , int*)                                                                                        \
+  X(cuGetErrorName, , Result, const char**)                                                                            \
+  X(cuGetErrorString, , Result, const char**)                                                                          \
+  X(cuDeviceGetCount, , int*)                                                                                          \
+  X(cuDeviceGet, , Device*, int)                                                                                       \
+  X(cuDeviceGetName, , char*, int, Device)                                                                             \
+  X(cuDeviceGetAttribute, , int*, int, Device)                                                                         \
+  X(cuDeviceTotalMem, _v2, size_t*, Device)                                                                            \
+  X(cuDevicePrimaryCtxRetain, , Context*, Device)                                                                      \
+  X(cuCtxGetCurrent, , Context*)                                                                                       \
+  X(cuCtxSetCurrent, , Context)                                                                                        \
+  X(cuMemGetInfo, _v2, size_t*, size_t*)                                                                               \
+  X(cuMemAlloc, _v2, Address*, size_t)                                                                                 \
+  X(cuMemAllocManaged, , Address*, size_t, unsigned)                                                                   \
+  X(cuMemHostAlloc, , void**, size_t, unsigned)                                                                        \
+  X(cuMemFree, _v2, Address)                                                                                           \
+  X(cuMemFreeHost, , void*)                                                                                            \
+  X(cuMemcpyAsync, , Address, Address, size_t, Stream)                                                                 \
+  X(cuMemcpy2DAsync, _v2, const Copy2d*, Stream)                                                                       \
+  X(cuMemsetD8Async, , Address, unsigned char, size_t, Stream)                                                         \
+  X(cuMemsetD16Async, , Address, unsigned short, size_t, Stream)                                                       \
+  X(cuMemsetD32Async, , Address, unsigned, size_t, Stream)                                                             \
+  X(cuMemPrefetchAsync, , Address, size_t, Device, Stream)                                                             \
+  X(cuModuleLoadDataEx, , Module*, const void*, unsigned, int*, void**)                                                \
+  X(cuModuleGetFunction, , Function*, Module, const char*)                                                             \
+  X(cuFuncGetAttribute, , int*, int, Function)                                                                         \
+  X(cuFuncSetAttribute, , Function, int, int)                                                                          \
+  X(cuLaunchKernel, , Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**,  \
+    void**)                                                                                                            \
+  X(cuStreamCreate, , Stream*, unsigned)                                                                               \
+  X(cuStreamSynchronize, , Stream)                                                                                     \
+  X(cuStreamQuery, , Stream)                                                                                           \
+  X(cuStreamWaitEvent, , Stream, Event, unsigned)                                                                      \
+  X(cuEventCreate, , Event*, unsigned)                                                                                 \
+  X(cuEventRecord, , Event, Stream)                                                                                    \
+  X(cuEventSynchronize, , Event)                                                                                       \
+  X(cuEventQuery, , Event)                                                                                             \
+  X(cuEventElapsedTime, , float*, Event, Event)
+
+} // namespace candor::adapter::cuda

@@ -1,0 +1,112 @@
+// What the driver and its devices say of themselves.
+#include "adapter/cuda/devices.hpp"
+
+#include <array>
+#include <forward_list>
+
+namespace candor::adapter::cuda {
+namespace {
+
+/// Only `start` and the two info entries call this, and the runtime makes those calls from one thread.
+const char* keep(std::string text) {
+  static auto* const kept = new std::forward_list<std::string>;
+  return kept->emplace_front(std::move(text)).c_str();
+}
+
+int driver_version() {
+  int version = 0;
+  cuDriverGetVersion(&version);
+  return version;
+}
+
+const char* driver_name() {
+  const int version = driver_version();
+  return keep("CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10));
+}
+
+struct PtxTarget {
+  int architecture;
+  int ptx;    ///< the PTX version to write
+  int driver; ///< the first driver that reads it
+};
+
+/// A driver compiles PTX for any older architecture, and nothing that Candor writes gains from one after sm_90.
+/// PTX 7.7 brought grid constants, and 8.1 arguments of more than 4 KiB.
+constexpr PtxTarget ptx_targets[] = {{90, 81, 12010}, {80, 81, 12010}, {70, 81, 12010},
+                                     {90, 78, 11080}, {80, 77, 11070}, {70, 77, 11070}};
+
+PtxTarget target_for(int capability) {
+  for (const PtxTarget& target : ptx_targets)
+    if (target.architecture <= capability && target.driver <= driver_version()) return target;
+  throw Error{.detail = "Candor needs compute capability 7.0 and a driver for CUDA 11.7; this GPU has " +
+                        std::to_string(capability / 10) + "." + std::to_string(capability % 10) + " and " + driver_name()};
+}
+
+uint32_t features_of(Device device) {
+  const auto given = [&](int which, uint32_t feature) { return attribute(device, which) ? feature : 0; };
+  return CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING | CANDOR_FEATURE_USM_DEVICE |
+         CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_HOST_COPIES_BLOCK | given(managed_memory, CANDOR_FEATURE_USM_SHARED) |
+         given(host_native_atomics, CANDOR_FEATURE_USM_ATOMIC_HOST) |
+         given(concurrent_managed_access, CANDOR_FEATURE_USM_ATOMIC_SHARED) |
+         given(pageable_memory_access, CANDOR_FEATURE_USM_SYSTEM) | given(ecc_enabled, CANDOR_FEATURE_ERROR_CORRECTION);
+}
+
+} // namespace
+
+int attribute(Device device, int which) {
+  int value = 0;
+  cuDeviceGetAttribute(&value, which, device);
+  return value;
+}
+
+void start(uint32_t* platform_count) {
+  load_driver();
+  cuInit(0);
+  *platform_count = 1;
+}
+
+void platform_info(uint32_t, candor_platform_info* info) {
+  int count = 0;
+  cuDeviceGetCount(&count);
+  *info = {"NVIDIA CUDA", "NVIDIA Corporation", driver_name(), static_cast<uint32_t>(count)};
+}
+
+void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
+  Device device = 0;
+  cuDeviceGet(&device, static_cast<int>(ordinal));
+  const auto get = [&](int which) { return static_cast<uint32_t>(attribute(device, which)); };
+  std::array<char, 256> name{};
+  cuDeviceGetName(name.data(), name.size() - 1, device);
+  size_t memory = 0;
+  cuDeviceTotalMem(&memory, device);
+  const int major = attribute(device, capability_major);
+  const int minor = attribute(device, capability_minor);
+  const PtxTarget target = target_for(major * 10 + minor);
+
+  *info = {.name = keep(name.data()),
+           .vendor = "NVIDIA Corporation",
+           .version = keep(std::to_string(major) + "." + std::to_string(minor)),
+           .driver_version = driver_name(),
+           .target_family = "ptx",
+           .target_processor = keep("sm_" + std::to_string(target.architecture)),
+           .target_features = keep("+ptx" + std::to_string(target.ptx)),
+           .type = CANDOR_DEVICE_GPU,
+           .features = features_of(device),
+           .vendor_id = 0x10de,
+           .compute_units = get(multiprocessor_count),
+           .clock_mhz = get(clock_rate) / 1000,
+           .vector_bytes = 4,
+           .concurrent_streams = 4,
+           .sub_group_sizes = {32},
+           .max_group_size = get(max_threads_per_block),
+           .max_local = {get(max_block_x), get(max_block_x + 1), get(max_block_x + 2)},
+           .max_groups = {get(max_grid_x), get(max_grid_x + 1), get(max_grid_x + 2)},
+           .max_argument_bytes = target.ptx >= 81 ? 32764U : 4096U,
+           .local_memory_bytes = get(max_shared_memory_opt_in),
+           .global_memory_bytes = memory,
+           .max_allocation_bytes = memory,
+           .cache_bytes = get(l2_cache_size),
+           .cache_line_bytes = 128};
+}
+
+} // namespace candor::adapter::cuda

@@ -1,0 +1,185 @@
+/* The whole interface between the runtime and a backend. An adapter is a shared library that exports
+ * `candor_adapter_table`. The table only grows, at its end.
+ *
+ * The runtime decides and adapters obey: arguments have been checked against `candor_device_info`, and each stream
+ * gets its commands from one thread at a time. Any other calls may come from several threads at once.
+ * Axis 0 is the dimension that varies fastest, which SYCL numbers last. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CANDOR_ADAPTER_VERSION 1
+
+enum candor_error_kind {
+  CANDOR_ERROR_OTHER,
+  CANDOR_ERROR_ABSENT, /* the vendor's library cannot be loaded */
+  CANDOR_ERROR_OUT_OF_MEMORY,
+  CANDOR_ERROR_DEVICE_FAULT, /* caused by earlier work, not by this call */
+  CANDOR_ERROR_BUILD
+};
+
+struct candor_error {
+  enum candor_error_kind kind;
+  int64_t number;     /* the driver's own */
+  const char* name;   /* of that number; null if the failure is not the driver's */
+  const char* call;   /* that returned it */
+  const char* detail; /* whole, however long: a description, a build log, what `dlerror` said */
+};
+
+/* Null for success. An error is the adapter's, and lasts until the thread's next call of the adapter. */
+typedef const struct candor_error* candor_status;
+
+typedef struct candor_session_t* candor_session; /* an opened device */
+typedef struct candor_memory_t* candor_memory;   /* a buffer's storage */
+typedef struct candor_stream_t* candor_stream;   /* runs its commands in order */
+typedef struct candor_event_t* candor_event;     /* a point in a stream */
+typedef struct candor_kernel_t* candor_kernel;
+
+/* Without `memory`, `offset` is an address: USM, or ordinary host memory. */
+struct candor_place {
+  candor_memory memory;
+  uint64_t offset;
+};
+
+enum candor_device_type { CANDOR_DEVICE_CPU, CANDOR_DEVICE_GPU, CANDOR_DEVICE_ACCELERATOR };
+enum candor_usm_kind { CANDOR_USM_HOST, CANDOR_USM_DEVICE, CANDOR_USM_SHARED };
+
+enum candor_feature {
+  CANDOR_FEATURE_FP64 = 1 << 0,
+  CANDOR_FEATURE_ATOMIC64 = 1 << 1,
+  CANDOR_FEATURE_PROFILING = 1 << 2,
+  CANDOR_FEATURE_USM_DEVICE = 1 << 3,
+  CANDOR_FEATURE_USM_HOST = 1 << 4,
+  CANDOR_FEATURE_USM_SHARED = 1 << 5,
+  CANDOR_FEATURE_USM_ATOMIC_HOST = 1 << 6,
+  CANDOR_FEATURE_USM_ATOMIC_SHARED = 1 << 7,
+  CANDOR_FEATURE_USM_SYSTEM = 1 << 8,
+  CANDOR_FEATURE_ERROR_CORRECTION = 1 << 9,
+  /* The device works in host memory, so buffers need no storage of their own on it. */
+  CANDOR_FEATURE_HOST_MEMORY = 1 << 10,
+  /* A copy with ordinary host memory, or within host memory, may return only once the stream has run it. */
+  CANDOR_FEATURE_HOST_COPIES_BLOCK = 1 << 11
+};
+
+/* Strings last as long as the process. */
+struct candor_platform_info {
+  const char* name;
+  const char* vendor;
+  const char* version;
+  uint32_t device_count;
+};
+
+struct candor_device_info {
+  const char* name;
+  const char* vendor;
+  const char* version;
+  const char* driver_version;
+  const char* target_family; /* these three tell candor-lower what to make */
+  const char* target_processor;
+  const char* target_features;
+  enum candor_device_type type;
+  uint32_t features; /* a set of candor_feature */
+  uint32_t vendor_id;
+  uint32_t compute_units;
+  uint32_t clock_mhz;
+  uint32_t vector_bytes;       /* that one work-item should use at once */
+  uint32_t concurrent_streams; /* that are worth giving one out-of-order queue */
+  uint32_t sub_group_sizes[4]; /* rising; zeros after the last */
+  uint32_t max_group_size;
+  uint32_t max_local[3];
+  uint64_t max_groups[3];
+  uint64_t max_argument_bytes;
+  uint64_t local_memory_bytes;
+  uint64_t global_memory_bytes;
+  uint64_t max_allocation_bytes;
+  uint64_t cache_bytes;
+  uint32_t cache_line_bytes;
+};
+
+/* What the driver knows of a kernel once it has compiled it. */
+struct candor_kernel_info {
+  uint32_t max_group_size;
+  uint32_t registers; /* for each work-item; 0 if not known */
+};
+
+struct candor_copy {
+  struct candor_place to;
+  struct candor_place from;
+  uint64_t row_bytes;
+  uint64_t rows;
+  uint64_t to_pitch; /* bytes from one row's start to the next one's */
+  uint64_t from_pitch;
+};
+
+struct candor_launch {
+  candor_kernel kernel;
+  uint64_t groups[3];
+  uint32_t local[3];
+  uint64_t local_bytes;
+  const void* arguments; /* copied before the call returns */
+  uint64_t argument_bytes;
+  /* For a CPU: */
+  uint64_t work_bytes; /* of scratch memory for each thread */
+  uint64_t grain;      /* the fewest groups that are worth a thread's while */
+  uint32_t even;       /* whether all groups take about as long */
+};
+
+/* Every allocation is aligned to this. */
+#define CANDOR_ALLOCATION_ALIGNMENT 128
+
+struct candor_adapter {
+  uint32_t version;
+  uint32_t size; /* of this table */
+
+  /* Loads and starts the vendor's library. Called once, first. Opens no device. */
+  candor_status (*start)(uint32_t* platform_count);
+  candor_status (*platform_info)(uint32_t platform, struct candor_platform_info* info);
+  candor_status (*device_info)(uint32_t platform, uint32_t device, struct candor_device_info* info);
+
+  /* Sessions, streams and kernels last as long as the process. */
+  candor_status (*device_open)(uint32_t platform, uint32_t device, candor_session* session);
+  candor_status (*free_memory)(candor_session session, uint64_t* bytes);
+
+  candor_status (*usm_allocate)(candor_session session, enum candor_usm_kind kind, uint64_t bytes, void** address);
+  candor_status (*usm_free)(candor_session session, enum candor_usm_kind kind, void* address);
+  /* `address` is what a kernel knows the storage by. */
+  candor_status (*buffer_allocate)(candor_session session, uint64_t bytes, candor_memory* memory, void** address);
+  candor_status (*buffer_free)(candor_session session, candor_memory memory);
+
+  /* `path`, unless null, is a file that starts with the same bytes. */
+  candor_status (*kernel_load)(candor_session session, const void* binary, uint64_t bytes, const char* path,
+                               const char* entry, candor_kernel* kernel, struct candor_kernel_info* info);
+
+  candor_status (*stream_create)(candor_session session, candor_stream* stream);
+  /* Blocks until all that the stream has been given has run. The calling thread may run it. */
+  candor_status (*stream_wait)(candor_stream stream);
+  candor_status (*stream_is_idle)(candor_stream stream, int* idle);
+
+  /* Commands. None blocks, but for CANDOR_FEATURE_HOST_COPIES_BLOCK, and each runs without anyone waiting. */
+  candor_status (*launch)(candor_stream stream, const struct candor_launch* launch);
+  candor_status (*copy)(candor_stream stream, const struct candor_copy* copy);
+  candor_status (*fill)(candor_stream stream, struct candor_place to, const void* pattern, uint64_t pattern_bytes,
+                        uint64_t count);
+  candor_status (*prefetch)(candor_stream stream, const void* shared, uint64_t bytes);
+  /* Later commands wait for an event of any stream of this adapter. */
+  candor_status (*await_event)(candor_stream stream, candor_event event);
+  /* The caller releases the event, which it may do before the stream gets there. */
+  candor_status (*event_record)(candor_stream stream, int timed, candor_event* event);
+
+  candor_status (*event_wait)(candor_event event);
+  candor_status (*event_is_done)(candor_event event, int* done);
+  /* When two timed events of one stream, both done, were passed: nanoseconds of CLOCK_MONOTONIC. */
+  candor_status (*event_times)(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time);
+  candor_status (*event_release)(candor_event event);
+};
+
+__attribute__((visibility("default"))) const struct candor_adapter* candor_adapter_table(void);
+
+#ifdef __cplusplus
+}
+#endif

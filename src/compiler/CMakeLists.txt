@@ -1,0 +1,64 @@
+add_library(candor_format STATIC format/encoding.cpp format/hash.cpp format/image.cpp format/message.cpp)
+target_link_libraries(candor_format PUBLIC candor_diagnostic)
+
+add_executable(candor_driver driver/command_line.cpp driver/main.cpp)
+target_link_libraries(candor_driver PRIVATE candor_diagnostic)
+set_target_properties(candor_driver PROPERTIES OUTPUT_NAME candor++ RUNTIME_OUTPUT_DIRECTORY ${CANDOR_BIN_DIR})
+
+# LLVM's own CMake package insists on tools and libraries that Candor does not use.
+find_path(CANDOR_LLVM_INCLUDE clang/Sema/Sema.h PATHS ${CANDOR_LLVM_DIR}/include NO_DEFAULT_PATH REQUIRED)
+add_library(candor_llvm_headers INTERFACE)
+target_include_directories(candor_llvm_headers SYSTEM INTERFACE ${CANDOR_LLVM_INCLUDE})
+# These parts spend their time inside LLVM, and their build time on its headers.
+target_compile_options(candor_llvm_headers INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O1 -g0>)
+
+# Clang's process provides the symbols of Clang and LLVM.
+add_library(candor_plugin MODULE
+  plugin/attribute_spelling.cpp
+  plugin/attribute_values.cpp
+  plugin/captures.cpp
+  plugin/device_code.cpp
+  plugin/embed_pass.cpp
+  plugin/front_end.cpp)
+target_link_libraries(candor_plugin PRIVATE candor_format candor_llvm_headers)
+target_link_options(candor_plugin PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(candor_plugin PROPERTIES PREFIX "" OUTPUT_NAME candor-plugin
+                      LIBRARY_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR})
+
+add_subdirectory(device_library)
+
+find_library(CANDOR_LIBLLVM LLVM-22 PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(CANDOR_LLD_ELF lldELF PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(CANDOR_LLD_COMMON lldCommon PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+add_executable(candor_lower
+  lower/atomics.cpp
+  lower/flatten.cpp
+  lower/geometry.cpp
+  lower/host_flags.cpp
+  lower/job.cpp
+  lower/legality.cpp
+  lower/link.cpp
+  lower/llvm_passes.cpp
+  lower/long_double.cpp
+  lower/main.cpp
+  lower/math.cpp
+  lower/shared_object.cpp
+  lower/traps.cpp
+  lower/cpu/item.cpp
+  lower/cpu/lane_plan.cpp
+  lower/cpu/loops.cpp
+  lower/cpu/resumable.cpp
+  lower/cpu/shape.cpp
+  lower/cpu/target.cpp
+  lower/cpu/vector_math.cpp
+  lower/cpu/vectorize.cpp
+  lower/cpu/widen.cpp
+  lower/cpu/widen_memory.cpp
+  lower/gpu/grid.cpp
+  lower/gpu/layout.cpp
+  lower/gpu/libclc.cpp
+  lower/gpu/ptx.cpp)
+target_link_libraries(candor_lower PRIVATE candor_format candor_llvm_headers ${CANDOR_LLD_ELF} ${CANDOR_LLD_COMMON}
+                      ${CANDOR_LIBLLVM} z zstd)
+set_target_properties(candor_lower PROPERTIES OUTPUT_NAME candor-lower RUNTIME_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR})
+add_dependencies(candor_lower candor_bitcode)

@@ -1,0 +1,20 @@
+# Bitcode that candor-lower links into kernels.
+set(llvm_bin ${CANDOR_LLVM_DIR}/bin)
+
+set(parts)
+foreach(name c_library complex)
+  add_custom_command(OUTPUT ${name}.bc DEPENDS ${name}.cpp VERBATIM
+    COMMAND ${llvm_bin}/clang++ -std=c++20 -O1 -Xclang -disable-llvm-passes -fno-math-errno -fno-exceptions -fPIC
+            -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp -o ${name}.bc)
+  list(APPEND parts ${name}.bc)
+endforeach()
+add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/device-library.bc DEPENDS ${parts} VERBATIM
+  COMMAND ${llvm_bin}/llvm-link ${parts} -o ${CANDOR_PRIVATE_DIR}/device-library.bc)
+
+# The scalar math functions of libclc, so that a GPU needs no more than its driver.
+find_file(CANDOR_LIBCLC_PTX nvptx64--.bc PATHS ${CANDOR_LLVM_DIR}/share/clc /usr/lib/clc /usr/share/clc REQUIRED)
+add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/math-ptx.bc DEPENDS ${CANDOR_LIBCLC_PTX} VERBATIM
+  COMMAND ${llvm_bin}/llvm-extract --recursive "--rfunc=^_Z[0-9]+[a-z0-9]+[fd]+(Pi|i)?$" "--rglob=." ${CANDOR_LIBCLC_PTX}
+          -o ${CANDOR_PRIVATE_DIR}/math-ptx.bc)
+
+add_custom_target(candor_bitcode ALL DEPENDS ${CANDOR_PRIVATE_DIR}/device-library.bc ${CANDOR_PRIVATE_DIR}/math-ptx.bc)

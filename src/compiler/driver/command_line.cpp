@@ -1,0 +1,76 @@
+#include "compiler/driver/command_line.hpp"
+
+#include "diagnostic/text.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace candor {
+namespace {
+
+/// Whether a flag of DPC++ takes the next argument as its value.
+bool has_separate_value(std::string_view flag) {
+  return flag == "-Xs" || flag.starts_with("-Xsycl-target-") || flag == "-Xarch_device";
+}
+
+/// DPC++'s flags choose targets, split images and tune a device link. Lowering at run time leaves them no work.
+bool is_dpcpp_flag(std::string_view flag) {
+  constexpr std::string_view prefixes[] = {
+      "-fsycl",       "-fno-sycl",   "-sycl-std=",          "-Xs",
+      "-Xarch_device", "-Wno-sycl-", "--offload-arch=",     "--offload-compress",
+      "--cuda-path=", "--rocm-path=", "-ftarget-register-", "-fpreview-breaking-changes"};
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return flag.starts_with(prefix); });
+}
+
+std::string index_type_in(std::string_view flag) {
+  std::string type = lower_case(flag.substr(flag.find('=') + 1));
+  if (type != "int" && type != "uint" && type != "size_t")
+    throw std::invalid_argument(format("invalid value in '{}': use int, uint or size_t", flag));
+  return type;
+}
+
+} // namespace
+
+std::vector<std::string> clang_arguments(std::span<const std::string> arguments, const std::string& prefix) {
+  std::vector<std::string> users;
+  std::string index_type = "size_t";
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const std::string& argument = arguments[i];
+    if (argument.starts_with("-fsycl-id-queries-range="))
+      index_type = index_type_in(argument);
+    else if (argument == "-fsycl-id-queries-fit-in-int")
+      index_type = "int";
+    else if (argument == "-fno-sycl-id-queries-fit-in-int")
+      index_type = "size_t";
+    else if (argument == "-fsycl-device-only" || argument.starts_with("-fsycl-host-compiler="))
+      throw std::invalid_argument(format("'{}' is not supported: Candor compiles host and device code in one pass", argument));
+    else if (has_separate_value(argument))
+      ++i;
+    else if (!is_dpcpp_flag(argument))
+      users.push_back(argument);
+  }
+
+  // Clang is told to be silent about the flags that this step (compiling, or linking) has no use for.
+  const std::string plugin = prefix + "/lib/candor/candor-plugin.so";
+  std::vector<std::string> result{"--start-no-unused-arguments",
+                                  "-fplugin=" + plugin,
+                                  "-fpass-plugin=" + plugin,
+                                  "-fplugin-arg-candor-index=" + index_type,
+                                  "-DSYCL_LANGUAGE_VERSION=202012L",
+                                  "-D__SYCL_SINGLE_SOURCE__=1",
+                                  "-isystem",
+                                  prefix + "/include",
+                                  "--end-no-unused-arguments"};
+  result.insert(result.end(), users.begin(), users.end());
+
+  // A library counts as an input, and would turn `candor++ -v` or the making of a precompiled header into a link.
+  const auto is_input = [](const std::string& a) { return a == "-" || !a.starts_with('-'); };
+  const auto is_header = [](const std::string& a) { return a.ends_with("c++-header"); };
+  if (std::ranges::any_of(users, is_input) && std::ranges::none_of(users, is_header))
+    // -fno-sycl undoes a -fsycl in a response file, which would start Clang's own two-pass mode.
+    result.insert(result.end(), {"--start-no-unused-arguments", "-fno-sycl", "-L" + prefix + "/lib", "-lcandor",
+                                 "-Xlinker", "-rpath", "-Xlinker", prefix + "/lib", "--end-no-unused-arguments"});
+  return result;
+}
+
+} // namespace candor

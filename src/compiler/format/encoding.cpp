@@ -1,0 +1,48 @@
+// The JSON forms of the facts and of the protocol.
+#include "compiler/format/facts.hpp"
+#include "compiler/format/protocol.hpp"
+#include "diagnostic/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace candor {
+
+// The library's own macro for this is tied to its unordered JSON type.
+#define CANDOR_JSON_FIELDS(Type, ...)                                                                                  \
+  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {                                            \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))                                           \
+  }                                                                                                                    \
+  static void from_json(const Json& nlohmann_json_j, Type& nlohmann_json_t) {                                          \
+    const Type nlohmann_json_default_obj{};                                                                            \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM_WITH_DEFAULT, __VA_ARGS__))                            \
+  }
+
+CANDOR_JSON_FIELDS(Capture, name, kind, offset)
+CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimensions, index_type, contract,
+                   closure_size, captures, required_group_size, group_size_hint, required_aspects,
+                   required_sub_group_size)
+CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size)
+CANDOR_JSON_FIELDS(Variant, local, wide, offset)
+CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant)
+CANDOR_JSON_FIELDS(TrapSite, what, place, assertion)
+CANDOR_JSON_FIELDS(Lowered, traps, static_local_bytes, sub_group_size, work_bytes, cost)
+
+std::string encode(const KernelFacts& facts) { return dump(facts); }
+
+KernelFacts decode_facts(std::string_view json) { return Json::parse(json); }
+
+std::string encode(const LowerRequest& request) { return dump(request); }
+
+LowerRequest decode_request(std::string_view json) { return Json::parse(json); }
+
+std::string encode(const LowerReply& reply) {
+  return dump(reply.failure ? Json{{"failure", *reply.failure}} : Json{{"lowered", reply.lowered}});
+}
+
+LowerReply decode_reply(std::string_view json) {
+  const Json reply = Json::parse(json);
+  if (reply.contains("failure")) return {.lowered = {}, .failure = reply.at("failure").get<Diagnostic>()};
+  return {.lowered = reply.at("lowered").get<Lowered>(), .failure = {}};
+}
+
+} // namespace candor

@@ -1,0 +1,53 @@
+// What the compiler knows of a kernel besides its code. The image holds it as JSON.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace candor {
+
+/// The values are those of `candor::detail::kernel_kind` in the public headers.
+enum class KernelKind { single_task, range, nd_range };
+
+/// The widest index that a kernel was compiled for: `-fsycl-id-queries-range`.
+enum class IndexType { int32, uint32, size };
+
+/// A member of the closure, at any depth, that the runtime has to know about.
+struct Capture {
+  enum class Kind { pointer, accessor, local_accessor };
+
+  std::string name; ///< as the user would write it: `grid.cells`
+  Kind kind = Kind::pointer;
+  uint32_t offset = 0;
+};
+
+struct KernelFacts {
+  std::string name;   ///< for people
+  std::string symbol; ///< empty if no other source file can hold a copy of this kernel
+  uint64_t code_hash = 0;
+  std::string file;
+  uint32_t line = 0;
+
+  KernelKind kind = KernelKind::single_task;
+  uint32_t dimensions = 1;
+  IndexType index_type = IndexType::size;
+  bool contract = true; ///< whether a multiplication and an addition may be fused
+
+  uint32_t closure_size = 0;
+  std::vector<Capture> captures;
+
+  // The kernel's attributes, with their arguments in SYCL's order. Empty or 0 where absent.
+  std::vector<uint64_t> required_group_size;
+  std::vector<uint64_t> group_size_hint;
+  std::vector<uint64_t> required_aspects;
+  uint32_t required_sub_group_size = 0;
+};
+
+std::string encode(const KernelFacts& facts);
+
+/// Throws a `std::exception` if the text is damaged. A missing field keeps its default, so fields can be added.
+KernelFacts decode_facts(std::string_view json);
+
+} // namespace candor

@@ -1,0 +1,49 @@
+// How the runtime calls lowered code. Both sides come from one build, so this may change freely.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace candor::abi {
+
+/// The name of the kernel in every lowered binary.
+inline constexpr const char* entry = "candor_kernel";
+
+/// Where a kernel says that it had to stop. The host zeroes it; the first work-item to stop fills it in.
+struct TrapRecord {
+  uint32_t count;
+  uint32_t site; ///< an index into `Lowered::traps`
+  uint64_t work_item[3];
+};
+
+/// A kernel has one argument: this header with the closure after it.
+/// Index 0 is the dimension that varies fastest, which SYCL numbers last.
+struct LaunchHeader {
+  uint64_t global[3];
+  uint64_t groups[3];
+  uint16_t local[3];
+  TrapRecord* trap;
+};
+
+inline constexpr size_t closure_offset = 64;
+inline constexpr size_t argument_alignment = 64;
+static_assert(sizeof(LaunchHeader) == closure_offset);
+
+/// A variant with a global offset has it after the closure, as three more words.
+constexpr size_t offset_position(size_t closure_size) { return (closure_offset + closure_size + 7) / 8 * 8; }
+
+constexpr size_t argument_bytes(size_t closure_size, bool has_offset) {
+  return has_offset ? offset_position(closure_size) + 3 * sizeof(uint64_t) : closure_offset + closure_size;
+}
+
+/// The alignment of a work-group's local memory.
+inline constexpr size_t local_alignment = 128;
+
+/// The alignment of a CPU thread's work memory.
+inline constexpr size_t work_alignment = 4096;
+
+/// Runs the work-items (of a range) or the work-groups (of an nd_range) with linear ids in [begin, end).
+/// `local` and `work` are the calling thread's own; `work` has `Lowered::work_bytes` bytes.
+using CpuKernel = void(const void* arguments, uint64_t begin, uint64_t end, void* local, void* work);
+
+} // namespace candor::abi

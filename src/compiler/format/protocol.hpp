@@ -1,0 +1,70 @@
+// What the runtime asks of candor-lower, and what it gets back.
+#pragma once
+
+#include <candor/diagnostic.hpp>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace candor {
+
+/// The machine to lower for.
+struct Target {
+  std::string family;    ///< `cpu` or `ptx`
+  std::string processor; ///< `x86-64-v3`, `sm_90`
+  std::string features;  ///< `+ptx80`
+  uint32_t max_group_size = 0;
+};
+
+/// What a lowered kernel may assume of its launches. The runtime checks it at each one.
+struct Variant {
+  std::array<uint16_t, 3> local{}; ///< the work-group size, fastest dimension first; zeros: any
+  bool wide = false;               ///< false: at most INT_MAX work-items and, on a GPU, a thread for each
+  bool offset = false;             ///< false: the global offset is zero
+
+  bool operator==(const Variant&) const = default;
+};
+
+struct LowerRequest {
+  uint64_t kernel = 0; ///< an index into the first image; the other images define what that one imports
+  Target target;
+  Variant variant;
+};
+
+/// A place where a kernel may stop: an assertion, or a `throw` in the standard library.
+struct TrapSite {
+  std::string what;
+  std::string place;
+  bool assertion = false;
+};
+
+/// What the runtime has to know of a lowered binary.
+struct Lowered {
+  std::vector<TrapSite> traps;
+  uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors
+  uint32_t sub_group_size = 1;
+  uint64_t work_bytes = 0; ///< CPU: scratch memory for each thread
+  uint64_t cost = 0;       ///< CPU: instructions for each work-item; 0 if it has loops
+};
+
+struct LowerReply {
+  Lowered lowered;
+  std::optional<Diagnostic> failure;
+};
+
+std::string encode(const LowerRequest& request);
+std::string encode(const LowerReply& reply);
+
+// These throw a `std::exception` if the text is damaged.
+LowerRequest decode_request(std::string_view json);
+LowerReply decode_reply(std::string_view json);
+
+// A message is a list of byte strings: a request and its images, or a reply and its binary.
+// Both calls block, and fail if the other side has gone.
+bool send_message(int socket, std::span<const std::string_view> parts);
+std::optional<std::vector<std::string>> receive_message(int socket);
+
+} // namespace candor

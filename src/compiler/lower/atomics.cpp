@@ -1,0 +1,142 @@
+#include "compiler/lower/steps.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <sycl/detail/builtins.hpp>
+#include <sycl/memory_model.hpp>
+
+namespace candor::lower {
+namespace {
+
+using detail::atomic_op;
+using detail::atomic_type;
+using sycl::memory_order;
+using sycl::memory_scope;
+
+template <class Enum> Enum known_or(const CallInst& call, unsigned index, Enum strongest) {
+  const auto* value = dyn_cast<ConstantInt>(call.getArgOperand(index));
+  return value ? static_cast<Enum>(value->getZExtValue()) : strongest;
+}
+
+SyncScope::ID scope_id(const Job& job, memory_scope scope) {
+  LLVMContext& context = job.module->getContext();
+  if (scope == memory_scope::system) return SyncScope::System;
+  if (job.request.target.family == "cpu") // one thread runs a whole work-group
+    return scope == memory_scope::device ? SyncScope::System : SyncScope::SingleThread;
+  return context.getOrInsertSyncScopeID(scope == memory_scope::device ? "device" : "block");
+}
+
+AtomicOrdering ordering_of(memory_order order, bool reads, bool writes) {
+  if (order == memory_order::seq_cst) return AtomicOrdering::SequentiallyConsistent;
+  const bool acquire = reads && (order == memory_order::acquire || order == memory_order::acq_rel);
+  const bool release = writes && (order == memory_order::release || order == memory_order::acq_rel);
+  if (acquire) return release ? AtomicOrdering::AcquireRelease : AtomicOrdering::Acquire;
+  return release ? AtomicOrdering::Release : AtomicOrdering::Monotonic;
+}
+
+AtomicRMWInst::BinOp operation_of(atomic_op op, atomic_type type) {
+  const bool real = type == atomic_type::f32 || type == atomic_type::f64;
+  const bool has_sign = type == atomic_type::i32 || type == atomic_type::i64;
+  switch (op) {
+  case atomic_op::add: return real ? AtomicRMWInst::FAdd : AtomicRMWInst::Add;
+  case atomic_op::sub: return real ? AtomicRMWInst::FSub : AtomicRMWInst::Sub;
+  case atomic_op::bit_and: return AtomicRMWInst::And;
+  case atomic_op::bit_or: return AtomicRMWInst::Or;
+  case atomic_op::bit_xor: return AtomicRMWInst::Xor;
+  case atomic_op::min: return real ? AtomicRMWInst::FMin : has_sign ? AtomicRMWInst::Min : AtomicRMWInst::UMin;
+  case atomic_op::max: return real ? AtomicRMWInst::FMax : has_sign ? AtomicRMWInst::Max : AtomicRMWInst::UMax;
+  default: return AtomicRMWInst::Xchg;
+  }
+}
+
+/// One call of an atomic built-in. Each ends with an order and a scope.
+class Access {
+public:
+  Access(const Job& job, CallInst& call)
+      : builder(&call), scope(scope_id(job, known_or(call, call.arg_size() - 1, memory_scope::system))),
+        call_(call), order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)),
+        fenced_(job.request.target.family == "ptx") {}
+
+  /// Returns the ordering for the access itself. LLVM's PTX back end drops the ordering of a read-modify-write,
+  /// so there it comes from fences on both sides.
+  AtomicOrdering order(bool reads, bool writes) {
+    const AtomicOrdering ordering = ordering_of(order_, reads, writes);
+    if (!fenced_ || !reads || !writes) return ordering;
+    if (isReleaseOrStronger(ordering)) builder.CreateFence(ordering, scope);
+    if (isAcquireOrStronger(ordering))
+      IRBuilder<>(call_.getNextNode()).CreateFence(AtomicOrdering::AcquireRelease, scope);
+    return AtomicOrdering::Monotonic;
+  }
+
+  AtomicOrdering fence_order() const { return ordering_of(order_, true, true); }
+
+  IntegerType* bits_of(atomic_type type) {
+    const bool narrow = type == atomic_type::i32 || type == atomic_type::u32 || type == atomic_type::f32;
+    return builder.getIntNTy(narrow ? 32 : 64);
+  }
+
+  Value* operand(unsigned index, IntegerType* bits) { return builder.CreateTrunc(call_.getArgOperand(index), bits); }
+
+  void finish(Value* old) { replace(call_, builder.CreateZExt(old, call_.getType())); }
+
+  IRBuilder<> builder;
+  SyncScope::ID scope;
+
+private:
+  CallInst& call_;
+  memory_order order_;
+  bool fenced_;
+};
+
+void expand_operation(const Job& job, CallInst& call) {
+  Access access(job, call);
+  IRBuilder<>& builder = access.builder;
+  const auto op = static_cast<atomic_op>(literal_argument(call, 0));
+  const auto type = static_cast<atomic_type>(literal_argument(call, 1));
+  IntegerType* bits = access.bits_of(type);
+  const Align align(bits->getBitWidth() / 8);
+  Value* address = call.getArgOperand(2);
+  Value* operand = access.operand(3, bits);
+
+  if (op == atomic_op::load) {
+    LoadInst* load = builder.CreateAlignedLoad(bits, address, align);
+    load->setAtomic(access.order(true, false), access.scope);
+    return access.finish(load);
+  }
+  if (op == atomic_op::store) {
+    builder.CreateAlignedStore(operand, address, align)->setAtomic(access.order(false, true), access.scope);
+    return access.finish(operand);
+  }
+  const AtomicRMWInst::BinOp operation = operation_of(op, type);
+  if (AtomicRMWInst::isFPOperation(operation))
+    operand = builder.CreateBitCast(operand, type == atomic_type::f32 ? builder.getFloatTy() : builder.getDoubleTy());
+  const AtomicOrdering ordering = access.order(true, true);
+  access.finish(builder.CreateBitCast(builder.CreateAtomicRMW(operation, address, operand, align, ordering, access.scope), bits));
+}
+
+void expand_compare_exchange(const Job& job, CallInst& call) {
+  Access access(job, call);
+  IntegerType* bits = access.bits_of(static_cast<atomic_type>(literal_argument(call, 0)));
+  Value* expected = access.operand(2, bits);
+  Value* desired = access.operand(3, bits);
+  const AtomicOrdering ordering = access.order(true, true);
+  Value* outcome =
+      access.builder.CreateAtomicCmpXchg(call.getArgOperand(1), expected, desired, Align(bits->getBitWidth() / 8), ordering,
+                                         AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), access.scope);
+  access.finish(access.builder.CreateExtractValue(outcome, 0));
+}
+
+} // namespace
+
+SyncScope::ID device_scope(const Job& job) { return scope_id(job, memory_scope::device); }
+
+void expand_atomics(Job& job) {
+  for (CallInst* call : calls_of(*job.module, "__candor_atomic")) expand_operation(job, *call);
+  for (CallInst* call : calls_of(*job.module, "__candor_compare_exchange")) expand_compare_exchange(job, *call);
+  for (CallInst* call : calls_of(*job.module, "__candor_fence")) {
+    Access access(job, *call);
+    if (access.fence_order() != AtomicOrdering::Monotonic) access.builder.CreateFence(access.fence_order(), access.scope);
+    call->eraseFromParent();
+  }
+}
+
+} // namespace candor::lower

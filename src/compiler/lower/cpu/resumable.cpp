@@ -1,0 +1,132 @@
+#include "compiler/lower/cpu/resumable.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace candor::lower {
+namespace {
+
+/// How long a chain of instructions is computed again after a barrier rather than stored.
+constexpr unsigned max_recompute_depth = 8;
+
+class Splitter {
+public:
+  explicit Splitter(Function& old) : builder_(old.getContext()) {
+    function_ = extend(old, builder_.getInt32Ty(), {builder_.getPtrTy(), builder_.getInt32Ty()});
+    frame_ = function_->getArg(function_->arg_size() - 2);
+  }
+
+  Resumable run() {
+    for (ReturnInst* end : all_of_type<ReturnInst>(*function_)) stop_at(*end, Resumable::finished);
+    BasicBlock* first = &function_->getEntryBlock();
+    builder_.SetInsertPoint(BasicBlock::Create(builder_.getContext(), "resume", function_, first));
+    SwitchInst* resume = builder_.CreateSwitch(function_->getArg(function_->arg_size() - 1), first);
+    move_variables();
+
+    uint32_t point = Resumable::start;
+    for (CallInst* barrier : all_of_type<CallInst>(*function_)) {
+      if (callee_of(*barrier) != "__candor_barrier") continue;
+      BasicBlock* before = barrier->getParent();
+      resume->addCase(builder_.getInt32(++point), before->splitBasicBlock(barrier));
+      stop_at(*before->getTerminator(), point);
+      barrier->eraseFromParent();
+    }
+    if (point != Resumable::start) carry_values();
+    return {function_, point - Resumable::start, alignTo(size_, alignment_)};
+  }
+
+private:
+  void stop_at(Instruction& terminator, uint32_t point) {
+    ReplaceInstWithInst(&terminator, ReturnInst::Create(builder_.getContext(), builder_.getInt32(point)));
+  }
+
+  /// The address of a new part of the frame, computed at the function's start.
+  Value* allocate(uint64_t bytes, Align align) {
+    alignment_ = std::max(alignment_, align);
+    const uint64_t offset = alignTo(size_, align);
+    size_ = offset + bytes;
+    IRBuilder<> entry(function_->getEntryBlock().getTerminator());
+    return entry.CreateInBoundsPtrAdd(frame_, entry.getInt64(offset));
+  }
+
+  /// Even without barriers: a work-item's arrays, times the lanes, may be too much for a thread's stack.
+  void move_variables() {
+    for (IntrinsicInst* marker : all_of_type<IntrinsicInst>(*function_))
+      if (marker->isLifetimeStartOrEnd()) marker->eraseFromParent();
+    for (AllocaInst* variable : all_of_type<AllocaInst>(*function_)) {
+      const TypeSize bytes = variable->getAllocationSize(function_->getDataLayout()).value_or(TypeSize::getZero());
+      replace(*variable, allocate(bytes, variable->getAlign()));
+    }
+  }
+
+  bool is_recomputable(const Value* value, unsigned depth = 0) const {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction || instruction->getParent()->isEntryBlock()) return true;
+    if (depth == max_recompute_depth || instruction->isIntDivRem()) return false;
+    const auto* load = dyn_cast<LoadInst>(instruction);
+    const bool pure = load ? getUnderlyingObject(load->getPointerOperand()) == function_->getArg(0)
+                           : isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst, InsertElementInst, ShuffleVectorInst>(instruction);
+    return pure && all_of(instruction->operand_values(), [&](const Value* v) { return is_recomputable(v, depth + 1); });
+  }
+
+  Value* recompute(Value* value) {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction || instruction->getParent()->isEntryBlock()) return value;
+    Instruction* copy = instruction->clone();
+    for (Use& operand : copy->operands()) operand.set(recompute(operand));
+    return builder_.Insert(copy);
+  }
+
+  /// Resuming has opened paths on which a value's definition does not come before its use.
+  void carry_values() {
+    const DominatorTree dominators(*function_);
+    SmallVector<std::tuple<Instruction*, bool, SmallVector<Use*>>> crossing;
+    for (Instruction& instruction : instructions(*function_)) {
+      // What alias analysis knew of one work-item does not hold between work-items.
+      if (instruction.mayReadOrWriteMemory()) instruction.dropUnknownNonDebugMetadata();
+      SmallVector<Use*> cut_off;
+      for (Use& use : instruction.uses())
+        if (!dominators.dominates(&instruction, use)) cut_off.push_back(&use);
+      if (!cut_off.empty()) crossing.emplace_back(&instruction, is_recomputable(&instruction), cut_off);
+    }
+    // Recomputing goes first, while the chains that it copies hold no loads from the frame.
+    for (auto& [value, recomputable, uses] : crossing)
+      if (recomputable) rewrite(uses, [&] { return recompute(value); });
+    for (auto& [value, recomputable, uses] : crossing)
+      if (!recomputable) spill(*value, uses);
+  }
+
+  void spill(Instruction& value, ArrayRef<Use*> uses) {
+    const DataLayout& layout = function_->getDataLayout();
+    const Align align = std::min(layout.getPrefTypeAlign(value.getType()), Align(64));
+    Value* slot = allocate(layout.getTypeAllocSize(value.getType()), align);
+    BasicBlock* block = value.getParent();
+    builder_.SetInsertPoint(block, isa<PHINode>(value) ? block->getFirstInsertionPt() : std::next(value.getIterator()));
+    builder_.CreateAlignedStore(&value, slot, align);
+    rewrite(uses, [&] { return builder_.CreateAlignedLoad(value.getType(), slot, align); });
+  }
+
+  void rewrite(ArrayRef<Use*> uses, function_ref<Value*()> fetch) {
+    for (Use* use : uses) {
+      auto* user = cast<Instruction>(use->getUser());
+      auto* phi = dyn_cast<PHINode>(user);
+      builder_.SetInsertPoint(phi ? phi->getIncomingBlock(*use)->getTerminator() : user);
+      phi ? phi->setIncomingValueForBlock(phi->getIncomingBlock(*use), fetch()) : use->set(fetch());
+    }
+  }
+
+  IRBuilder<> builder_;
+  Function* function_;
+  Value* frame_;
+  uint64_t size_ = sizeof(uint32_t);
+  Align alignment_{sizeof(uint32_t)};
+};
+
+} // namespace
+
+Resumable make_resumable(Function& function) { return Splitter(function).run(); }
+
+} // namespace candor::lower

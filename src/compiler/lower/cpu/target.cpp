@@ -1,0 +1,124 @@
+#include "compiler/lower/cpu/loops.hpp"
+#include "compiler/lower/cpu/vectorize.hpp"
+#include "compiler/lower/llvm_passes.hpp"
+#include "compiler/lower/math.hpp"
+#include "compiler/lower/shared_object.hpp"
+#include "compiler/lower/steps.hpp"
+#include "compiler/lower/targets.hpp"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/TargetParser/Host.h>
+
+#include <dlfcn.h>
+#include <link.h>
+
+namespace candor::lower {
+namespace {
+
+constexpr unsigned default_sub_group_size = 16;
+constexpr unsigned range_width = 16;
+constexpr StringLiteral tidy_up = "function(simplifycfg,instcombine<no-verify-fixpoint>,early-cse<memssa>,adce,simplifycfg)";
+
+unsigned register_bits(const Job& job) {
+  const std::string& level = job.request.target.processor;
+  return level == "x86-64-v4" ? 512 : level == "x86-64-v3" ? 256 : 128;
+}
+
+void tune_for_host(Module& module) {
+  for (Function& function : module)
+    if (!function.isDeclaration()) function.addFnAttr("tune-cpu", sys::getHostCPUName());
+}
+
+/// What generated code may call, as this machine's loader finds it.
+const std::vector<std::string>& system_libraries() {
+  static const std::vector<std::string> paths = [] {
+    std::vector<std::string> found;
+    for (const char* name : {"libmvec.so.1", "libm.so.6", "libc.so.6", "libgcc_s.so.1"}) {
+      const link_map* map = nullptr;
+      void* library = dlopen(name, RTLD_LAZY);
+      if (library && dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0) found.emplace_back(map->l_name);
+    }
+    return found;
+  }();
+  return paths;
+}
+
+bool has_loops(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  return !back_edges.empty();
+}
+
+/// Lets the adapter keep a launch on one thread when sharing it out would cost more than it saves.
+uint64_t estimate_cost(Function& item) {
+  constexpr uint64_t call_cost = 30;
+  if (has_loops(item)) return 0;
+  uint64_t cost = item.getInstructionCount();
+  for (const CallInst* call : all_of_type<CallInst>(item)) {
+    if (!call->getCalledFunction()->isDeclaration() || isa<MemIntrinsic>(call)) return 0;
+    if (!call->getCalledFunction()->isIntrinsic()) cost += call_cost;
+  }
+  return cost;
+}
+
+/// The work-item function for `packing.width` lanes. Unless it is `required`, null where that would not pay.
+Function* in_lanes(Job& job, Packing packing, bool required, const VectorMath& math) {
+  prepare_for_lanes(*job.kernel);
+  const LanePlan plan(*job.kernel, packing.shapes());
+  if (!required && !gains_from_lanes(*job.kernel, plan)) return nullptr;
+  return vectorize(*job.kernel, plan, packing.width, packing.partial, math);
+}
+
+/// LLVM vectorises the loop over the work-items only if it is innermost. With loops inside, that is our work.
+void lower_range(Job& job, const VectorMath& math) {
+  const bool loops = has_loops(*job.kernel);
+  const bool independent = !loops && all_of_type<AllocaInst>(*job.kernel).empty();
+  Function* lanes = loops && job.facts.kind == KernelKind::range ? in_lanes(job, {.width = range_width}, false, math) : nullptr;
+  const Resumable item = make_resumable(*job.kernel);
+  add_range_loops(job, item, lanes ? make_resumable(*lanes) : Resumable(), range_width, independent);
+}
+
+void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& machine, const VectorMath& math) {
+  Packing packing = pack_group(job, sub_groups ? std::optional(job.lowered.sub_group_size) : std::nullopt);
+  const bool barriers = !calls_of(*job.module, "__candor_barrier").empty();
+  Function* body = sub_groups || job.group_size_bound() > 1 ? in_lanes(job, packing, sub_groups || barriers, math) : nullptr;
+  if (body) {
+    job.kernel->eraseFromParent();
+    run_passes(*job.module, tidy_up, machine.get());
+  } else {
+    body = job.kernel;
+    packing = {};
+  }
+  add_group_loops(job, make_resumable(*body), packing, scratch * divideCeil(job.group_size_bound(), packing.width));
+}
+
+} // namespace
+
+std::string lower_for_cpu(Job& job) {
+  Module& module = *job.module;
+  const Machine machine("x86_64-unknown-linux-gnu", job.request.target.processor, job.request.target.features);
+  const VectorMath math(register_bits(job));
+  machine.adopt(module);
+  tune_for_host(module);
+
+  const bool sub_groups = sees_sub_groups(job);
+  const uint64_t scratch = scratch_per_sub_group(job);
+  const uint32_t required = job.facts.required_sub_group_size;
+  job.lowered.sub_group_size = required != 0 ? required : default_sub_group_size;
+  make_item_function(job, job.lowered.sub_group_size);
+  simplify(module, machine.get());
+  math_to_calls(module);
+  job.lowered.cost = estimate_cost(*job.kernel);
+
+  if (job.facts.kind == KernelKind::nd_range)
+    lower_groups(job, sub_groups, scratch, machine, math);
+  else
+    lower_range(job, math);
+  tune_for_host(module);
+  math.offer_to_loops(module);
+  run_passes(module, "always-inline,default<O3>", machine.get());
+  return link_shared_object(machine.object(module), system_libraries());
+}
+
+} // namespace candor::lower

@@ -1,0 +1,66 @@
+#include "compiler/lower/cpu/vector_math.hpp"
+
+#include "compiler/lower/math.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/VFABIDemangler.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace candor::lower {
+namespace {
+
+/// Those of glibc 2.35 that keep the precision that SYCL asks.
+constexpr StringLiteral vector_forms[] = {"acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos",
+                                          "cosh", "erf", "erfc", "exp", "exp10", "exp2", "expm1", "hypot", "log",
+                                          "log10", "log1p", "log2", "pow", "sin", "sinh", "tan", "tanh"};
+
+Function* vector_form(Function& scalar, unsigned bits) {
+  const unsigned lanes = bits / scalar.getReturnType()->getScalarSizeInBits();
+  const char instruction_set = bits == 512 ? 'e' : bits == 256 ? 'd' : 'b';
+  Type* vector = FixedVectorType::get(scalar.getReturnType(), lanes);
+  FunctionCallee callee = scalar.getParent()->getOrInsertFunction(
+      format("_ZGV{}N{}{}_{}", instruction_set, lanes, std::string(scalar.arg_size(), 'v'), scalar.getName().str()),
+      FunctionType::get(vector, SmallVector<Type*>(scalar.arg_size(), vector), false));
+  auto* function = cast<Function>(callee.getCallee());
+  function->addFnAttrs(AttrBuilder(scalar.getContext(), scalar.getAttributes().getFnAttrs()));
+  return function;
+}
+
+} // namespace
+
+bool VectorMath::has(const Function& scalar) const {
+  return is_math_function(scalar) && is_contained(vector_forms, math_stem(scalar));
+}
+
+Value* VectorMath::call(IRBuilderBase& builder, Function& scalar, ArrayRef<Value*> arguments) const {
+  const auto* type = cast<FixedVectorType>(arguments[0]->getType());
+  const unsigned bits = std::min<unsigned>(register_bits_, type->getPrimitiveSizeInBits());
+  const unsigned lanes = bits / type->getScalarSizeInBits();
+  SmallVector<Value*> pieces;
+  for (unsigned first = 0; first < type->getNumElements(); first += lanes) {
+    const auto piece = [&](Value* all) {
+      return builder.CreateShuffleVector(builder.CreateFreeze(all), createSequentialMask(first, lanes, 0));
+    };
+    pieces.push_back(builder.CreateCall(vector_form(scalar, bits), map_to_vector(arguments, piece)));
+  }
+  return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
+}
+
+void VectorMath::offer_to_loops(Module& module) const {
+  SetVector<GlobalValue*> offered;
+  for (CallInst* call : all_of_type<CallInst>(module)) {
+    Function* scalar = call->getCalledFunction();
+    if (!has(*scalar)) continue;
+    SmallVector<std::string> names;
+    for (unsigned bits = 128; bits <= register_bits_; bits *= 2) {
+      Function* form = vector_form(*scalar, bits);
+      offered.insert(form);
+      names.push_back(format("{0}({0})", form->getName().str()));
+    }
+    VFABI::setVectorVariantNames(call, names);
+  }
+  appendToCompilerUsed(module, offered.getArrayRef());
+}
+
+} // namespace candor::lower

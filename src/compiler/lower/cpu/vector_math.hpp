@@ -1,0 +1,28 @@
+// glibc's libmvec, which is on every machine that has glibc.
+#pragma once
+
+#include "compiler/lower/job.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace candor::lower {
+
+class VectorMath {
+public:
+  /// `register_bits` is the width of the processor's widest vectors.
+  explicit VectorMath(unsigned register_bits) : register_bits_(register_bits) {}
+
+  /// Whether a function is one of libm's that has vector forms.
+  bool has(const Function& scalar) const;
+
+  /// Calls it on vectors of at least four lanes, in as many pieces as that takes.
+  Value* call(IRBuilderBase& builder, Function& scalar, ArrayRef<Value*> arguments) const;
+
+  /// Tells LLVM's loop vectoriser of the vector forms of the module's calls.
+  void offer_to_loops(Module& module) const;
+
+private:
+  unsigned register_bits_;
+};
+
+} // namespace candor::lower

@@ -1,0 +1,67 @@
+// Loads and stores of all lanes: one vector access where the addresses are contiguous, else one for each lane.
+#include "compiler/lower/cpu/widen.hpp"
+
+namespace candor::lower {
+
+Value* Widener::is_contiguous(const Lanes& address, Type* element) {
+  const DataLayout& layout = builder_.GetInsertBlock()->getDataLayout();
+  const bool dense = layout.getTypeSizeInBits(element) == layout.getTypeAllocSizeInBits(element);
+  const auto size = static_cast<int64_t>(layout.getTypeAllocSize(element));
+  return dense && address.shape.is_strided() && address.shape.stride == size ? address.exact : builder_.getFalse();
+}
+
+Value* Widener::load(const LoadInst& load, const Lanes& address, Value* mask) {
+  Type* element = load.getType();
+  Type* type = wide_type(element);
+  const Align align = load.getAlign();
+  const auto all_active = [&] { return builder_.CreateIsNull(builder_.CreateNot(bits(mask))); };
+
+  const auto contiguous = [&]() -> Value* {
+    const auto masked = [&]() -> Value* { return builder_.CreateMaskedLoad(type, address.scalar, align, mask); };
+    // Before AVX-512, only words and double words have a masked load.
+    if (!element->isPointerTy() && element->getPrimitiveSizeInBits() < 32)
+      return choose(all_active(), [&] { return builder_.CreateAlignedLoad(type, address.scalar, align); }, masked);
+    return masked();
+  };
+  const auto gather = [&]() -> Value* { return builder_.CreateMaskedGather(type, vector(address), align, mask); };
+  const auto spread = [&]() -> Value* {
+    Value* all = PoisonValue::get(type);
+    for (unsigned lane = 0; lane < width_; ++lane) {
+      Value* at = builder_.CreatePtrAdd(address.scalar, builder_.getInt64(lane * address.shape.stride));
+      all = with_lane(all, lane, builder_.CreateAlignedLoad(element, at, align));
+    }
+    return all;
+  };
+
+  Value* in_a_row = is_contiguous(address, element);
+  if (in_a_row != builder_.getFalse() || !address.shape.is_strided()) return choose(in_a_row, contiguous, gather);
+  return choose(builder_.CreateAnd(address.exact, all_active()), spread, gather);
+}
+
+void Widener::store(const StoreInst& store, const Lanes& value, const Lanes& address, Value* mask) {
+  const Align align = store.getAlign();
+  Value* values = vector(value);
+  if (address.shape.is_uniform()) { // the lanes race, unless one alone is active
+    Value* first = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, bits(mask), builder_.getTrue());
+    builder_.CreateAlignedStore(builder_.CreateExtractElement(values, first), address.scalar, align);
+    return;
+  }
+
+  const auto whole = [&]() -> Value* {
+    builder_.CreateAlignedStore(values, address.scalar, align);
+    return nullptr;
+  };
+  const auto masked = [&]() -> Value* {
+    builder_.CreateMaskedStore(values, address.scalar, align, mask);
+    return nullptr;
+  };
+  const auto scatter = [&]() -> Value* {
+    builder_.CreateMaskedScatter(values, vector(address), align, mask);
+    return nullptr;
+  };
+  // A masked store takes dozens of cycles on AMD's processors, so a full mask is worth a branch.
+  const auto contiguous = [&] { return choose(builder_.CreateIsNull(builder_.CreateNot(bits(mask))), whole, masked); };
+  choose(is_contiguous(address, store.getValueOperand()->getType()), contiguous, scatter);
+}
+
+} // namespace candor::lower

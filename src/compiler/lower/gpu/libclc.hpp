@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compiler/lower/job.hpp"
+
+namespace candor::lower {
+
+/// Gives each libm function in the module its name in OpenCL C, which is what libclc defines.
+/// Returns whether there was any.
+bool name_math_as_opencl(Module& module);
+
+} // namespace candor::lower

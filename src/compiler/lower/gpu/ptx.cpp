@@ -1,0 +1,112 @@
+#include "compiler/format/launch_abi.hpp"
+#include "compiler/lower/gpu/grid.hpp"
+#include "compiler/lower/gpu/layout.hpp"
+#include "compiler/lower/gpu/libclc.hpp"
+#include "compiler/lower/llvm_passes.hpp"
+#include "compiler/lower/math.hpp"
+#include "compiler/lower/steps.hpp"
+#include "compiler/lower/targets.hpp"
+
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+
+namespace candor::lower {
+namespace {
+
+constexpr unsigned warp_size = 32;
+
+class CudaGrid : public Grid {
+  Value* thread_id(IRBuilderBase& builder, unsigned axis) const override {
+    constexpr std::array ids{Intrinsic::nvvm_read_ptx_sreg_tid_x, Intrinsic::nvvm_read_ptx_sreg_tid_y,
+                             Intrinsic::nvvm_read_ptx_sreg_tid_z};
+    return builder.CreateIntrinsic(ids.at(axis), {});
+  }
+
+  Value* block_id(IRBuilderBase& builder, unsigned axis) const override {
+    constexpr std::array ids{Intrinsic::nvvm_read_ptx_sreg_ctaid_x, Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
+                             Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
+    return builder.CreateIntrinsic(ids.at(axis), {});
+  }
+};
+
+/// With no bytes, the memory that the launch sizes.
+Constant* shared_memory(Module& module, StringRef name, uint64_t bytes) {
+  Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
+  auto* memory = new GlobalVariable(module, type, false, bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+                                    bytes ? UndefValue::get(type) : nullptr, name, nullptr, GlobalValue::NotThreadLocal,
+                                    NVPTXAS::ADDRESS_SPACE_SHARED);
+  memory->setAlignment(Align(abi::local_alignment));
+  return ConstantExpr::getAddrSpaceCast(memory, PointerType::getUnqual(module.getContext()));
+}
+
+void expand_group_builtins(Job& job, const Grid& grid) {
+  Module& module = *job.module;
+  const uint64_t scratch = scratch_per_sub_group(job) * divideCeil(job.group_size_bound(), warp_size);
+  job.lowered.static_local_bytes = alignTo(scratch, abi::local_alignment);
+  job.lowered.sub_group_size = warp_size;
+  Constant* local_memory = shared_memory(module, "local_memory", 0);
+  Constant* scratch_memory = scratch ? shared_memory(module, "group_scratch", scratch) : nullptr;
+
+  for (CallInst* call : all_of_type<CallInst>(*job.kernel)) {
+    StringRef name = callee_of(*call);
+    if (!name.consume_front("__candor_")) continue;
+    IRBuilder<> builder(call);
+    // A lane that does not exist counts as having exited, so the full mask serves a partial warp too.
+    Value* all_lanes = builder.getInt32(~0U);
+    if (name == "local_memory") {
+      replace(*call, local_memory);
+    } else if (name == "group_scratch") {
+      replace(*call, scratch_memory);
+    } else if (name == "sub_group_max_size") {
+      replace(*call, builder.getInt32(warp_size));
+    } else if (name == "sub_group_lane") {
+      replace(*call, builder.CreateURem(linear_thread_id(job, grid, builder), builder.getInt32(warp_size)));
+    } else if (name == "sub_group_id") {
+      replace(*call, builder.CreateUDiv(linear_thread_id(job, grid, builder), builder.getInt32(warp_size)));
+    } else if (name == "barrier") {
+      replace(*call, builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all, {builder.getInt32(0)}));
+    } else if (name == "sub_group_barrier") {
+      replace(*call, builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {all_lanes}));
+    } else if (name == "shuffle") {
+      replace(*call, builder.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32, {all_lanes, call->getArgOperand(0),
+                                             call->getArgOperand(1), builder.getInt32(warp_size - 1)}));
+    } else if (name == "ballot") {
+      Value* votes = builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {all_lanes, call->getArgOperand(0)});
+      replace(*call, builder.CreateZExt(votes, call->getType()));
+    }
+  }
+}
+
+void make_entry(Job& job) {
+  Function& kernel = *job.kernel;
+  LLVMContext& context = kernel.getContext();
+  kernel.setCallingConv(CallingConv::PTX_Kernel);
+  // A grid constant is read in place, even where the kernel indexes it.
+  Type* arguments = ArrayType::get(Type::getInt8Ty(context), job.argument_bytes());
+  kernel.getArg(0)->addAttrs(AttrBuilder(context).addByValAttr(arguments).addAttribute("nvvm.grid_constant"));
+  // Knowing the block, the driver's compiler keeps to as many registers as fit it.
+  if (const auto& local = job.request.variant.local; local[0] != 0)
+    kernel.addFnAttr("nvvm.reqntid", candor::join(local, ","));
+}
+
+} // namespace
+
+std::string lower_for_ptx(Job& job) {
+  Module& module = *job.module;
+  const Machine machine("nvptx64-nvidia-cuda", job.request.target.processor, job.request.target.features);
+  pin_layout(module);
+  machine.adopt(module);
+
+  const CudaGrid grid;
+  expand_group_builtins(job, grid);
+  map_to_grid(job, grid);
+  make_entry(job);
+  simplify(module, machine.get());
+  math_to_calls(module);
+  if (name_math_as_opencl(module)) link_library(module, "math-ptx.bc");
+  for (Function& function : module) function.removeFnAttr("target-features");
+  run_passes(module, "default<O3>", machine.get());
+  return machine.assembly(module);
+}
+
+} // namespace candor::lower

@@ -1,0 +1,90 @@
+#include "compiler/lower/steps.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace candor::lower {
+namespace {
+
+/// Whether a block belongs to the failing side of one of UBSan's checks.
+bool handles_check(const BasicBlock& block) {
+  return any_of(block, [](const Instruction& instruction) {
+    return callee_of(instruction).starts_with("__ubsan_handle_") || callee_of(instruction) == "llvm.ubsantrap";
+  });
+}
+
+void remove_checks(Function& function) {
+  for (BranchInst* branch : all_of_type<BranchInst>(function)) {
+    if (!branch->isConditional()) continue;
+    for (const unsigned side : {0, 1})
+      if (handles_check(*branch->getSuccessor(side)))
+        branch->setCondition(ConstantInt::getBool(function.getContext(), side == 1));
+  }
+}
+
+bool is_instrumentation(const CallInst& call) {
+  return isa<InstrProfInstBase>(call) || callee_of(call).starts_with("__ubsan_") ||
+         callee_of(call).starts_with("llvm.var.annotation");
+}
+
+void declare_builtin(Function& builtin) {
+  const StringRef name = builtin.getName();
+  builtin.setDoesNotThrow();
+  // Without `convergent`, passes would copy a barrier into both arms of a branch.
+  if (name.ends_with("_barrier")) {
+    builtin.setConvergent();
+  } else if (name == "__candor_shuffle" || name == "__candor_ballot") {
+    builtin.setConvergent();
+    builtin.setWillReturn();
+    builtin.setOnlyAccessesInaccessibleMemory();
+  } else if (name.ends_with("_id") || name.ends_with("_size") || name.ends_with("_count") || name.ends_with("_lane") ||
+             name.ends_with("_offset") || name == "__candor_local_memory" || name == "__candor_group_scratch") {
+    builtin.setWillReturn();
+    builtin.setDoesNotAccessMemory();
+  }
+}
+
+void strip_definition(Function& function, bool contract) {
+  LLVMContext& context = function.getContext();
+  for (InvokeInst* invoke : all_of_type<InvokeInst>(function)) changeToCall(invoke);
+  remove_checks(function);
+  removeUnreachableBlocks(function);
+  function.setPersonalityFn(nullptr);
+  function.setComdat(nullptr);
+  function.setSection("");
+  function.eraseMetadata(LLVMContext::MD_func_sanitize);
+  function.setConvergent();
+  function.setDoesNotThrow();
+
+  for (Instruction* instruction : all_of_type<Instruction>(function)) {
+    // The host fuses only within an expression. Device compilers fuse wherever they can.
+    if (contract && isa<BinaryOperator>(instruction) && isa<FPMathOperator>(instruction))
+      instruction->setHasAllowContract(true);
+    auto* call = dyn_cast<CallInst>(instruction);
+    if (!call) continue;
+    call->setAttributes(call->getAttributes().removeFnAttributes(context));
+    if (is_instrumentation(*call)) call->eraseFromParent();
+  }
+}
+
+} // namespace
+
+void strip_host_flags(Job& job) {
+  Module& module = *job.module;
+  for (CallInst* call : calls_of(module, "__candor_is_device")) replace(*call, ConstantInt::getTrue(module.getContext()));
+  for (Function& function : module) {
+    if (function.isIntrinsic()) continue;
+    function.setAttributes(function.getAttributes().removeFnAttributes(module.getContext()));
+    if (!function.isDeclaration())
+      strip_definition(function, job.facts.contract);
+    else if (function.getName().starts_with("__candor_"))
+      declare_builtin(function);
+  }
+  for (GlobalVariable& variable : module.globals()) {
+    variable.setComdat(nullptr);
+    variable.setSection("");
+  }
+}
+
+} // namespace candor::lower

@@ -1,0 +1,70 @@
+#include "compiler/lower/math.hpp"
+#include "compiler/lower/steps.hpp"
+
+#include <llvm/Demangle/Demangle.h>
+
+namespace candor::lower {
+namespace {
+
+[[noreturn]] void refuse(const Instruction& culprit, std::string_view construct, std::string_view fix) {
+  fail_at(culprit, Report(Code::illegal_in_kernel, "the kernel uses {}", construct).fix("{}", fix));
+}
+
+/// The first variable or function without a definition that a value refers to.
+const GlobalValue* undefined_in(const Value* value, SmallPtrSetImpl<const Value*>& seen) {
+  const auto* constant = dyn_cast<Constant>(value);
+  if (!constant || !seen.insert(constant).second) return nullptr;
+  if (const auto* global = dyn_cast<GlobalValue>(constant); global && global->isDeclaration()) return global;
+  if (isa<Function>(constant)) return nullptr;
+  for (const Value* operand : constant->operand_values())
+    if (const GlobalValue* found = undefined_in(operand, seen)) return found;
+  return nullptr;
+}
+
+void check_call(const Job& job, const CallInst& call) {
+  if (call.isInlineAsm()) refuse(call, "inline assembly", "put it under `if (!candor::is_device())`");
+  const Function* callee = call.getCalledFunction();
+  if (!callee) refuse(call, "a call through a pointer that cannot be resolved", "call the function by its name");
+  const StringRef name = callee->getName();
+  if (name.starts_with("__candor_") || name.starts_with("candor.")) {
+    if (call.getFunction() != job.kernel && callee->isDeclaration())
+      refuse(call, "recursion through a function that uses a work-item function or may stop the kernel",
+             "write the recursion as a loop");
+    return;
+  }
+  if (callee->isTargetIntrinsic())
+    refuse(call, format("the host processor's own instruction `{}`", name.str()), "put it under `if (!candor::is_device())`");
+  if (!callee->isDeclaration() || callee->isIntrinsic() || is_math_function(*callee)) return;
+
+  const std::string readable = demangle(name);
+  fail_at(call, Report(Code::host_only, "the kernel calls `{}`, which has no device code", readable)
+                    .fact("symbol", readable)
+                    .fix("if it is yours, define it in a header, or mark it SYCL_EXTERNAL and compile it with candor++")
+                    .fix("if it is meant for the host, call it under `if (!candor::is_device())`; "
+                         "__SYCL_DEVICE_ONLY__ is never defined"));
+}
+
+} // namespace
+
+void check_legality(Job& job) {
+  SmallPtrSet<const Value*, 32> seen;
+  for (const Instruction* instruction : all_of_type<Instruction>(*job.module)) {
+    const auto* call = dyn_cast<CallInst>(instruction);
+    if (call) check_call(job, *call);
+    if (const auto* variable = dyn_cast<AllocaInst>(instruction); variable && !variable->isStaticAlloca())
+      refuse(*instruction, "a variable-length array", "give the array a constant size, or use a local_accessor");
+    if (instruction->getType()->isX86_FP80Ty() ||
+        any_of(instruction->operand_values(), [](const Value* v) { return v->getType()->isX86_FP80Ty(); }))
+      refuse(*instruction, "a `long double` in memory", "use `double`");
+
+    for (const Use& operand : call ? call->args() : instruction->operands())
+      if (const GlobalValue* global = undefined_in(operand, seen)) {
+        const std::string readable = demangle(global->getName());
+        fail_at(*instruction, Report(Code::host_only, "the kernel uses `{}`, which exists only on the host", readable)
+                                  .fact("symbol", readable)
+                                  .fix("make it constexpr, or copy it into a local variable for the kernel to capture"));
+      }
+  }
+}
+
+} // namespace candor::lower

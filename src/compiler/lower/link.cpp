@@ -1,0 +1,90 @@
+#include "compiler/format/image.hpp"
+#include "compiler/format/launch_abi.hpp"
+#include "compiler/lower/steps.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+namespace candor::lower {
+namespace {
+
+/// Reads the bodies of only those functions that `module` needs.
+void link_needed(Module& module, MemoryBufferRef bitcode) {
+  Expected<std::unique_ptr<Module>> source = getLazyBitcodeModule(bitcode, module.getContext(), true);
+  if (!source) throw Failure{Report(Code::bad_image, "cannot read {}: {}", bitcode.getBufferIdentifier().str(), toString(source.takeError()))};
+  if (!module.getTargetTriple().empty()) {
+    (*source)->setTargetTriple(module.getTargetTriple());
+    (*source)->setDataLayout(module.getDataLayout());
+  }
+  if (Linker::linkModules(module, std::move(*source), Linker::LinkOnlyNeeded))
+    throw Failure{Report(Code::build_failed, "cannot link {}", bitcode.getBufferIdentifier().str())};
+}
+
+image::View open(std::string_view bytes) {
+  const std::optional<image::View> view = image::View::open(bytes);
+  if (!view || hash_of(view->bytes().substr(sizeof(image::Header))) != view->hash())
+    throw Failure{Report(Code::bad_image, "the kernel image in the program is damaged").fix("rebuild the program")};
+  return *view;
+}
+
+bool lacks_export_of(const Module& module, const image::View& image) {
+  return any_of(image.exports(), [&](StringRef name) {
+    const Function* function = module.getFunction(name);
+    return function && function->isDeclaration();
+  });
+}
+
+Function* add_kernel(Module& module, StringRef entry, uint64_t argument_bytes) {
+  IRBuilder<> builder(module.getContext());
+  FunctionType* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
+  Function* kernel = Function::Create(type, GlobalValue::ExternalLinkage, abi::entry, module);
+  // Nothing writes the arguments, so these hold across barriers too.
+  kernel->getArg(0)->addAttrs(AttrBuilder(module.getContext())
+                                  .addAttribute(Attribute::NoAlias)
+                                  .addAttribute(Attribute::ReadOnly)
+                                  .addAlignmentAttr(abi::argument_alignment)
+                                  .addDereferenceableAttr(argument_bytes));
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", kernel));
+  builder.CreateCall(module.getOrInsertFunction(entry, type),
+                     builder.CreateInBoundsPtrAdd(kernel->getArg(0), builder.getInt64(abi::closure_offset)));
+  builder.CreateRetVoid();
+  return kernel;
+}
+
+} // namespace
+
+void link_library(Module& module, StringRef name) {
+  SmallString<256> path(sys::path::parent_path(sys::fs::getMainExecutable(nullptr, nullptr)));
+  sys::path::append(path, name);
+  const ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFile(path);
+  if (!file)
+    throw Failure{Report(Code::toolchain_missing, "cannot read {}: {}", path.str().str(), file.getError().message())
+                      .fix("reinstall Candor")};
+  link_needed(module, **file);
+  for (GlobalValue& global : module.global_values())
+    if (!global.isDeclaration() && global.getName() != abi::entry) global.setLinkage(GlobalValue::InternalLinkage);
+}
+
+void load_kernel(Job& job, LLVMContext& context, std::span<const std::string> images) {
+  std::vector<image::View> views;
+  for (const std::string& bytes : images) views.push_back(open(bytes));
+  job.facts = decode_facts(views.at(0).facts(job.request.kernel));
+  job.module = std::make_unique<Module>(job.facts.name, context);
+  job.kernel = add_kernel(*job.module, image::entry_name(job.request.kernel), job.argument_bytes());
+
+  const auto link = [&](const image::View& view) { link_needed(*job.module, {view.bitcode(), "a kernel image"}); };
+  link(views[0]);
+  for (bool linked = true; std::exchange(linked, false);) // images may import from each other
+    for (const image::View& view : views) {
+      if (!lacks_export_of(*job.module, view)) continue;
+      link(view);
+      linked = true;
+    }
+  link_library(*job.module, "device-library.bc");
+}
+
+} // namespace candor::lower

@@ -1,0 +1,41 @@
+// LLVM's optimiser and back ends. Their headers are slow to compile, so only llvm_passes.cpp includes them.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <memory>
+#include <string>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace candor::lower {
+
+/// Runs a pipeline in the syntax of `opt -passes`. No pass may assume a C library beyond memcpy and its kin.
+void run_passes(llvm::Module& module, llvm::StringRef pipeline, llvm::TargetMachine* machine = nullptr);
+
+/// The passes of -O3 that keep a function scalar and its barriers where they are.
+void simplify(llvm::Module& module, llvm::TargetMachine* machine);
+
+class Machine {
+public:
+  Machine(const std::string& triple, const std::string& processor, const std::string& features);
+  ~Machine();
+
+  llvm::TargetMachine* get() const { return machine_.get(); }
+
+  /// Gives the module this machine's triple and data layout.
+  void adopt(llvm::Module& module) const;
+
+  std::string assembly(llvm::Module& module) const { return emit(module, true); }
+  std::string object(llvm::Module& module) const { return emit(module, false); }
+
+private:
+  std::string emit(llvm::Module& module, bool text) const;
+
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+} // namespace candor::lower

@@ -1,0 +1,50 @@
+// The steps of lowering that all targets share, in the order in which main.cpp takes them.
+#pragma once
+
+#include "compiler/lower/job.hpp"
+
+namespace candor::lower {
+
+/// link.cpp. Loads what the kernel reaches from its images and the device library, and makes `job.kernel`.
+void load_kernel(Job& job, LLVMContext& context, std::span<const std::string> images);
+
+/// link.cpp. Adds the functions that `module` still lacks from the bitcode file `name`, which lies beside this program.
+void link_library(Module& module, StringRef name);
+
+/// host_flags.cpp. Removes what the host's build flags left: attributes, sanitizer checks, counters, unwinding.
+void strip_host_flags(Job& job);
+
+/// traps.cpp. Makes each `throw`, failed assertion and `abort` a stop that inlining carries into the kernel.
+void mark_stops(Module& module);
+
+/// traps.cpp. Puts a stop in the place of `before` and of the rest of its block.
+void add_stop(Instruction& before, const TrapSite& site);
+
+/// traps.cpp. Turns the stops that are in the kernel by now into a report and a return.
+void number_stops(Job& job);
+
+/// flatten.cpp. Inlines all that is not recursive into the kernel, and makes indirect calls direct.
+void flatten(Job& job);
+
+/// long_double.cpp. Computes in `double` what the source computes in `long double`.
+void narrow_long_double(Job& job);
+
+/// atomics.cpp. Turns the atomic built-ins into instructions.
+void expand_atomics(Job& job);
+
+/// atomics.cpp. The target's name for `sycl::memory_scope::device`.
+SyncScope::ID device_scope(const Job& job);
+
+/// legality.cpp. Fails, at the user's line, if the optimised kernel still holds what no device can run.
+void check_legality(Job& job);
+
+/// traps.cpp. Writes out the reports that `number_stops` asked for.
+void expand_reports(Job& job);
+
+/// geometry.cpp. Replaces the sizes of the launch by constants or loads, and bounds the ids.
+void expand_sizes(Job& job);
+
+/// geometry.cpp. The bytes of group scratch that the kernel needs for each sub-group.
+uint64_t scratch_per_sub_group(Job& job);
+
+} // namespace candor::lower

@@ -1,0 +1,107 @@
+// A kernel cannot unwind. Where the source would throw or abort, the work-item writes a TrapRecord and returns.
+#include "compiler/format/launch_abi.hpp"
+#include "compiler/lower/steps.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace candor::lower {
+namespace {
+
+constexpr StringLiteral stop_name = "candor.stop";     // void (): does not return; its attributes say why
+constexpr StringLiteral report_name = "candor.report"; // void (i32 site)
+
+std::string text_argument(const CallInst& call, unsigned index) {
+  StringRef text;
+  return index < call.arg_size() && getConstantStringInfo(call.getArgOperand(index), text) ? text.str() : "";
+}
+
+/// The type that follows `__cxa_allocate_exception` to its `__cxa_throw`.
+std::string thrown_type(const CallInst& allocation) {
+  for (const User* user : allocation.users())
+    if (const auto* call = dyn_cast<CallInst>(user); call && callee_of(*call) == "__cxa_throw")
+      return StringRef(demangle(call->getArgOperand(1)->getName())).rsplit("typeinfo for ").second.str();
+  return "an exception";
+}
+
+std::optional<TrapSite> stop_for(const CallInst& call) {
+  const StringRef symbol = callee_of(call);
+  if (symbol.empty() || !call.getCalledFunction()->isDeclaration()) return std::nullopt;
+  const std::string signature = demangle(symbol);
+  const std::string name = signature.substr(0, signature.find('('));
+  const auto assertion = [&](unsigned index) {
+    return TrapSite{.what = format("failed the assertion `{}`", text_argument(call, index)), .assertion = true};
+  };
+  if (name == "__assert_fail") return assertion(0);
+  if (name == "std::__glibcxx_assert_fail") return assertion(3);
+  if (name == "__cxa_allocate_exception") return TrapSite{.what = "threw " + thrown_type(call)};
+  if (StringRef type = name; type.consume_front("std::__throw_")) {
+    type.consume_back("_fmt");
+    return TrapSite{.what = "threw std::" + type.str()};
+  }
+  if (is_contained({"abort", "std::terminate", "llvm.trap", "__cxa_pure_virtual", "__cxa_rethrow"}, StringRef(name)))
+    return TrapSite{.what = "called " + (name == "llvm.trap" ? "__builtin_trap" : name)};
+  return std::nullopt;
+}
+
+} // namespace
+
+void add_stop(Instruction& before, const TrapSite& site) {
+  IRBuilder<> builder(&before);
+  CallInst* stop = builder.CreateCall(before.getModule()->getOrInsertFunction(stop_name, builder.getVoidTy()));
+  stop->addFnAttr(Attribute::get(builder.getContext(), "what", site.what));
+  stop->addFnAttr(Attribute::NoMerge);
+  if (site.assertion) stop->addFnAttr(Attribute::get(builder.getContext(), "assertion"));
+  changeToUnreachable(&before);
+}
+
+void mark_stops(Module& module) {
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    // All are described before any is cut, since cutting a block takes the `__cxa_throw` that names the type.
+    SmallVector<std::pair<WeakVH, TrapSite>> stops;
+    for (CallInst* call : all_of_type<CallInst>(function))
+      if (const std::optional<TrapSite> site = stop_for(*call)) stops.emplace_back(call, *site);
+    for (const auto& [call, site] : stops)
+      if (call) add_stop(*cast<Instruction>(call), site);
+    removeUnreachableBlocks(function);
+  }
+}
+
+void number_stops(Job& job) {
+  for (CallInst* stop : calls_of(*job.module, stop_name)) {
+    if (stop->getFunction() != job.kernel) continue;
+    IRBuilder<> builder(stop);
+    FunctionCallee report = job.module->getOrInsertFunction(report_name, builder.getVoidTy(), builder.getInt32Ty());
+    builder.CreateCall(report, builder.getInt32(job.lowered.traps.size()))->addFnAttr(Attribute::Cold);
+    job.lowered.traps.push_back(
+        {stop->getFnAttr("what").getValueAsString().str(), place_of(*stop), stop->hasFnAttr("assertion")});
+    BasicBlock* block = stop->getParent();
+    changeToUnreachable(stop);
+    ReplaceInstWithInst(block->getTerminator(), ReturnInst::Create(builder.getContext()));
+  }
+}
+
+void expand_reports(Job& job) {
+  const SmallVector<CallInst*> reports = calls_of(*job.module, report_name);
+  if (reports.empty()) job.lowered.traps.clear();
+  for (CallInst* report : reports) {
+    IRBuilder<> builder(report);
+    const auto field = [&](Value* base, size_t offset) { return builder.CreatePtrAdd(base, builder.getInt64(offset)); };
+    Value* record = builder.CreateLoad(builder.getPtrTy(), field(job.kernel->getArg(0), offsetof(abi::LaunchHeader, trap)));
+    Value* earlier = builder.CreateAtomicRMW(AtomicRMWInst::Add, field(record, offsetof(abi::TrapRecord, count)),
+                                             builder.getInt32(1), Align(4), AtomicOrdering::Monotonic, device_scope(job));
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNull(earlier), report->getIterator(), false));
+    builder.CreateStore(report->getArgOperand(0), field(record, offsetof(abi::TrapRecord, site)));
+    FunctionCallee id = job.module->getOrInsertFunction("__candor_global_id", builder.getInt64Ty(), builder.getInt32Ty());
+    for (unsigned axis = 0; axis < 3; ++axis)
+      builder.CreateStore(builder.CreateCall(id, builder.getInt32(axis)),
+                          field(record, offsetof(abi::TrapRecord, work_item) + axis * sizeof(uint64_t)));
+    report->eraseFromParent();
+  }
+}
+
+} // namespace candor::lower

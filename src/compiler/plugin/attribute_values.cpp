@@ -1,0 +1,126 @@
+#include "compiler/plugin/attribute_values.hpp"
+
+#include "compiler/plugin/annotations.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/Sema/EnterExpressionEvaluationContext.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/Template.h>
+
+namespace candor {
+namespace {
+
+using namespace clang;
+
+/// The instantiation of a local variable of an enclosing template, known by its place in the source.
+VarDecl* instantiated_local(const FunctionDecl& function, const VarDecl& pattern) {
+  for (const DeclContext* context = function.getParent(); context; context = context->getParent()) {
+    if (!context->isFunctionOrMethod()) continue;
+    for (Decl* declaration : context->decls())
+      if (auto* variable = dyn_cast<VarDecl>(declaration); variable && variable->getLocation() == pattern.getLocation())
+        return variable;
+  }
+  return nullptr;
+}
+
+class Reader {
+public:
+  Reader(Sema& sema, const FunctionDecl& function, KernelFacts& facts)
+      : sema_(sema), function_(function), facts_(facts) {}
+
+  template <class Annotation> void read(const Annotation& attribute) {
+    StringRef name = attribute.getAnnotation();
+    if (!name.consume_front(annotation::attribute) || name == "vec_type_hint") return;
+    name_ = name;
+    location_ = attribute.getLocation();
+
+    SmallVector<Expr*, 4> arguments(attribute.args());
+    if (llvm::any_of(arguments, [](const Expr* e) { return e->isInstantiationDependent(); }) && !instantiate(arguments))
+      return;
+    std::vector<uint64_t> values;
+    for (const Expr* argument : arguments) {
+      Expr::EvalResult result;
+      if (argument->isValueDependent() || !argument->EvaluateAsInt(result, sema_.Context))
+        return complain("takes constant integers");
+      if (name != "device_has" && !result.Val.getInt().isStrictlyPositive()) return complain("takes positive sizes");
+      values.push_back(result.Val.getInt().getLimitedValue());
+    }
+    store(values);
+  }
+
+private:
+  /// Clang leaves the arguments of a type's annotation as they were in the template.
+  bool instantiate(SmallVectorImpl<Expr*>& arguments) {
+    const Sema::ContextRAII context(sema_, const_cast<FunctionDecl*>(&function_));
+    const EnterExpressionEvaluationContext constant(sema_, Sema::ExpressionEvaluationContext::ConstantEvaluated);
+    const Sema::InstantiatingTemplate instantiating(sema_, location_, const_cast<FunctionDecl*>(&function_));
+    LocalInstantiationScope scope(sema_);
+    llvm::SmallPtrSet<const VarDecl*, 4> bound;
+    for (const Expr* argument : arguments) bind_locals(argument, scope, bound);
+
+    SmallVector<Expr*, 4> instantiated;
+    if (sema_.SubstExprs(arguments, false, template_arguments(), instantiated)) return false;
+    arguments = instantiated;
+    return true;
+  }
+
+  /// Of all templates around the function. Clang's own list stops at a generic lambda.
+  MultiLevelTemplateArgumentList template_arguments() const {
+    MultiLevelTemplateArgumentList levels;
+    for (auto* context = cast<DeclContext>(const_cast<FunctionDecl*>(&function_)); context;
+         context = context->getParent()) {
+      if (auto* function = dyn_cast<FunctionDecl>(context); function && function->getTemplateSpecializationArgs())
+        levels.addOuterTemplateArguments(function, function->getTemplateSpecializationArgs()->asArray(), false);
+      if (auto* record = dyn_cast<ClassTemplateSpecializationDecl>(context); record && !record->isExplicitSpecialization())
+        levels.addOuterTemplateArguments(record, record->getTemplateInstantiationArgs().asArray(), false);
+    }
+    return levels;
+  }
+
+  void bind_locals(const Stmt* node, LocalInstantiationScope& scope, llvm::SmallPtrSetImpl<const VarDecl*>& bound) {
+    if (!node) return;
+    const auto* reference = dyn_cast<DeclRefExpr>(node);
+    const auto* local = reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+    if (local && local->isLocalVarDeclOrParm() && bound.insert(local).second)
+      if (VarDecl* instantiated = instantiated_local(function_, *local)) scope.InstantiatedLocal(local, instantiated);
+    for (const Stmt* child : node->children()) bind_locals(child, scope, bound);
+  }
+
+  void store(const std::vector<uint64_t>& values) {
+    if (name_ == "device_has") {
+      facts_.required_aspects = values;
+    } else if (name_ == "reqd_sub_group_size") {
+      if (values.size() != 1) return complain("takes one size");
+      facts_.required_sub_group_size = std::min<uint64_t>(values[0], UINT32_MAX);
+    } else {
+      if (values.empty() || values.size() > 3) return complain("takes one to three sizes");
+      (name_ == "reqd_work_group_size" ? facts_.required_group_size : facts_.group_size_hint) = values;
+    }
+  }
+
+  void complain(StringRef rule) {
+    DiagnosticsEngine& engine = sema_.getDiagnostics();
+    engine.Report(location_, engine.getCustomDiagID(DiagnosticsEngine::Error, "'sycl::%0' %1")) << name_ << rule;
+  }
+
+  Sema& sema_;
+  const FunctionDecl& function_;
+  KernelFacts& facts_;
+  StringRef name_;
+  SourceLocation location_;
+};
+
+} // namespace
+
+void read_kernel_attributes(Sema& sema, const FunctionDecl& call_operator, KernelFacts& facts) {
+  Reader reader(sema, call_operator, facts);
+  for (const auto* attribute : call_operator.specific_attrs<AnnotateAttr>()) reader.read(*attribute);
+
+  const TypeSourceInfo* written = call_operator.getTypeSourceInfo();
+  if (!written) return;
+  for (auto type = written->getTypeLoc().getAsAdjusted<AttributedTypeLoc>(); type;
+       type = type.getModifiedLoc().getAsAdjusted<AttributedTypeLoc>())
+    if (const auto* attribute = type.getAttrAs<AnnotateTypeAttr>()) reader.read(*attribute);
+}
+
+} // namespace candor

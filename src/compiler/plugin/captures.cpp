@@ -1,0 +1,81 @@
+#include "compiler/plugin/captures.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/RecordLayout.h>
+
+namespace candor {
+namespace {
+
+using namespace clang;
+
+class Finder {
+public:
+  explicit Finder(const ASTContext& context) : context_(context) {}
+
+  void visit(QualType type, uint64_t offset, const std::string& name) {
+    if (type->isPointerType() || type->isReferenceType())
+      add(Capture::Kind::pointer, offset, name);
+    else if (const ConstantArrayType* array = context_.getAsConstantArrayType(type))
+      visit_array(*array, offset, name);
+    else if (const CXXRecordDecl* record = type->getAsCXXRecordDecl())
+      visit_record(*record, offset, name);
+  }
+
+  std::vector<Capture> found;
+
+private:
+  void add(Capture::Kind kind, uint64_t offset, const std::string& name) {
+    found.push_back({name, kind, static_cast<uint32_t>(offset)});
+  }
+
+  void visit_array(const ConstantArrayType& array, uint64_t offset, const std::string& name) {
+    const uint64_t step = context_.getTypeSizeInChars(array.getElementType()).getQuantity();
+    const size_t before = found.size();
+    for (uint64_t i = 0; i < array.getZExtSize(); ++i) {
+      visit(array.getElementType(), offset + i * step, name + "[" + std::to_string(i) + "]");
+      if (found.size() == before) return; // no element holds anything
+    }
+  }
+
+  void visit_record(const CXXRecordDecl& record, uint64_t offset, const std::string& name) {
+    // Which member of a union is alive is not known here.
+    if (!record.hasDefinition() || record.isUnion() || record.isInvalidDecl()) return;
+    const std::string type_name = record.getQualifiedNameAsString();
+    if (type_name == "candor::detail::buffer_binding") return add(Capture::Kind::accessor, offset, name);
+    if (type_name == "candor::detail::local_binding") return add(Capture::Kind::local_accessor, offset, name);
+
+    const ASTRecordLayout& layout = context_.getASTRecordLayout(&record);
+    for (const CXXBaseSpecifier& base : record.bases())
+      if (const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl(); parent && !base.isVirtual())
+        visit_record(*parent, offset + layout.getBaseClassOffset(parent).getQuantity(), name);
+
+    // The members of library types mean nothing to the user.
+    const bool library = record.isInStdNamespace() || StringRef(type_name).starts_with("candor::detail::") ||
+                         StringRef(type_name).starts_with("sycl::");
+    for (const FieldDecl* field : record.fields()) {
+      const std::string member = library ? "" : name_of(record, *field);
+      visit(field->getType(), offset + layout.getFieldOffset(field->getFieldIndex()) / 8,
+            name.empty() || member.empty() ? name + member : name + "." + member);
+    }
+  }
+
+  static std::string name_of(const CXXRecordDecl& record, const FieldDecl& field) {
+    if (!record.isLambda()) return field.getNameAsString();
+    const LambdaCapture& capture = *record.getCapture(field.getFieldIndex());
+    if (capture.capturesVariable()) return capture.getCapturedVar()->getNameAsString();
+    return capture.capturesThis() ? "this" : "";
+  }
+
+  const ASTContext& context_;
+};
+
+} // namespace
+
+std::vector<Capture> find_captures(const ASTContext& context, QualType closure) {
+  Finder finder(context);
+  finder.visit(closure, 0, "");
+  return std::move(finder.found);
+}
+
+} // namespace candor

@@ -1,0 +1,38 @@
+// Finding the device code in a host module, and copying it out.
+#pragma once
+
+#include "compiler/format/facts.hpp"
+#include "compiler/format/image.hpp"
+
+#include <llvm/ADT/SetVector.h>
+
+namespace llvm {
+class Function;
+class GlobalValue;
+class Module;
+} // namespace llvm
+
+namespace candor {
+
+struct DeviceRoots {
+  struct Kernel {
+    llvm::Function* entry;
+    KernelFacts facts;
+  };
+
+  std::vector<Kernel> kernels;
+  llvm::SmallSetVector<llvm::Function*, 8> externals; ///< SYCL_EXTERNAL functions, defined or only declared
+};
+
+/// Reads Candor's annotations and removes them from the module.
+DeviceRoots take_roots(llvm::Module& host);
+
+struct DeviceCode {
+  image::Contents contents;
+  std::vector<llvm::Function*> imports;
+  std::vector<llvm::GlobalValue*> reached;
+};
+
+DeviceCode copy_device_code(llvm::Module& host, const DeviceRoots& roots);
+
+} // namespace candor

@@ -1,0 +1,146 @@
+// The front-end half of the plugin: it records on each kernel's entry what only the AST knows.
+#include "compiler/format/facts.hpp"
+#include "compiler/plugin/annotations.hpp"
+#include "compiler/plugin/attribute_spelling.hpp"
+#include "compiler/plugin/attribute_values.hpp"
+#include "compiler/plugin/captures.hpp"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Sema/Sema.h>
+
+namespace candor {
+namespace {
+
+using namespace clang;
+
+bool is_ours(const NamedDecl& declaration) {
+  return StringRef(declaration.getQualifiedNameAsString()).starts_with("candor::detail::");
+}
+
+bool is_entry(const FunctionDecl& function) {
+  return function.getIdentifier() && function.getName() == "kernel_entry" &&
+         function.getTemplateSpecializationArgs() && is_ours(function);
+}
+
+/// Follows calls through Candor's own wrappers to the call operator that they chose from the user's kernel.
+const FunctionDecl* find_call_operator(const Stmt* node, const CXXRecordDecl* kernel,
+                                       llvm::SmallPtrSetImpl<const FunctionDecl*>& seen) {
+  if (!node) return nullptr;
+  const auto* call = dyn_cast<CallExpr>(node);
+  if (const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr; callee && seen.insert(callee).second) {
+    if (isa<CXXOperatorCallExpr>(call) && callee->getOverloadedOperator() == OO_Call &&
+        call->getArg(0)->IgnoreImpCasts()->getType()->getAsCXXRecordDecl() == kernel)
+      return callee;
+    if (is_ours(*callee))
+      if (const FunctionDecl* found = find_call_operator(callee->getBody(), kernel, seen)) return found;
+  }
+  for (const Stmt* child : node->children())
+    if (const FunctionDecl* found = find_call_operator(child, kernel, seen)) return found;
+  return nullptr;
+}
+
+std::string name_of(const NamedDecl& declaration) {
+  PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  declaration.getNameForDiagnostic(stream, policy, /*Qualified=*/!declaration.getParentFunctionOrMethod());
+  return name;
+}
+
+/// The user's name for the kernel; else a functor's class; else what a lambda is written in.
+std::string kernel_name(QualType name, const CXXRecordDecl* kernel) {
+  const TagDecl* tag = name->getAsTagDecl();
+  if (!tag) return name.getAsString();
+  if (!is_ours(*tag)) return name_of(*tag);
+  if (!kernel) return "kernel";
+  if (!kernel->isLambda()) return name_of(*kernel);
+  for (const DeclContext* context = kernel->getParent(); context; context = context->getParent())
+    if (const auto* function = dyn_cast<FunctionDecl>(context); function && !isLambdaCallOperator(function))
+      return name_of(*function);
+  const auto* variable = dyn_cast_or_null<NamedDecl>(kernel->getLambdaContextDecl());
+  return variable ? name_of(*variable) : "lambda";
+}
+
+class Consumer : public ASTConsumer {
+public:
+  Consumer(CompilerInstance& compiler, IndexType index_type) : compiler_(compiler), index_type_(index_type) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl* declaration : group)
+      if (auto* function = dyn_cast<FunctionDecl>(declaration); function && is_entry(*function))
+        entries_.push_back(function);
+    return true;
+  }
+
+  // By now every template is instantiated. Code generation comes after this, since only templates use an entry.
+  void HandleTranslationUnit(ASTContext& context) override {
+    if (compiler_.getDiagnostics().hasErrorOccurred()) return;
+    for (FunctionDecl* entry : entries_)
+      entry->addAttr(
+          AnnotateAttr::CreateImplicit(context, annotation::kernel.str() + encode(facts_of(*entry)), nullptr, 0));
+  }
+
+private:
+  KernelFacts facts_of(const FunctionDecl& entry) const {
+    const ASTContext& context = entry.getASTContext();
+    const ArrayRef<TemplateArgument> arguments = entry.getTemplateSpecializationArgs()->asArray();
+    const CXXRecordDecl* kernel = arguments[3].getAsType()->getAsCXXRecordDecl();
+    const QualType body = arguments[4].getAsType();
+
+    KernelFacts facts;
+    facts.kind = static_cast<KernelKind>(arguments[0].getAsIntegral().getExtValue());
+    facts.dimensions = arguments[1].getAsIntegral().getExtValue();
+    facts.name = kernel_name(arguments[2].getAsType(), kernel);
+    facts.index_type = index_type_;
+    facts.contract = compiler_.getLangOpts().getDefaultFPContractMode() != LangOptions::FPM_Off;
+    facts.closure_size = context.getTypeSizeInChars(body).getQuantity();
+    facts.captures = find_captures(context, body);
+    if (!kernel) return facts;
+
+    if (const PresumedLoc place = context.getSourceManager().getPresumedLoc(kernel->getLocation()); place.isValid()) {
+      facts.file = place.getFilename();
+      facts.line = place.getLine();
+    }
+    llvm::SmallPtrSet<const FunctionDecl*, 16> seen;
+    if (const FunctionDecl* call_operator = find_call_operator(entry.getBody(), kernel, seen))
+      read_kernel_attributes(compiler_.getSema(), *call_operator, facts);
+    return facts;
+  }
+
+  CompilerInstance& compiler_;
+  IndexType index_type_;
+  std::vector<FunctionDecl*> entries_;
+};
+
+class Action : public PluginASTAction {
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const CompilerInstance&, const std::vector<std::string>& arguments) override {
+    for (const std::string& argument : arguments) {
+      if (argument == "index=int") index_type_ = IndexType::int32;
+      if (argument == "index=uint") index_type_ = IndexType::uint32;
+    }
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef) override {
+    if (!compiler.getLangOpts().CPlusPlus) return std::make_unique<ASTConsumer>();
+    // Kernels always have line tables. This level puts lines into the IR and nothing into the object file.
+    if (compiler.getCodeGenOpts().getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+      compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+    respell_kernel_attributes(compiler.getPreprocessor());
+    return std::make_unique<Consumer>(compiler, index_type_);
+  }
+
+  IndexType index_type_ = IndexType::size;
+};
+
+const FrontendPluginRegistry::Add<Action> registration("candor", "records the facts of SYCL kernels");
+
+} // namespace
+} // namespace candor

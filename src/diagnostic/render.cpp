@@ -1,0 +1,55 @@
+// The Diagnostic as text.
+#include "diagnostic/text.hpp"
+
+#include <candor/diagnostic.hpp>
+
+#include <algorithm>
+
+namespace candor {
+namespace {
+
+std::string headline(const Diagnostic& d) {
+  const std::string code = d.code.empty() ? "" : format(" [{}]", d.code);
+  if (!d.native.name.empty())
+    return format("{} backend failed with error: {} ({}){}", d.backend, d.native.number, d.native.name, code);
+  return d.backend.empty() ? d.message + code : format("{} backend: {}{}", d.backend, d.message, code);
+}
+
+std::vector<Diagnostic::Entry> rows_of(const Diagnostic& d) {
+  std::vector<Diagnostic::Entry> rows;
+  if (!d.native.name.empty() && !d.message.empty()) rows.push_back({"what", d.message});
+  const std::string place = d.file.empty() ? "" : format("{}:{}", d.file, d.line);
+  if (!d.kernel.empty())
+    rows.push_back({"kernel", place.empty() ? d.kernel : format("{}, submitted at {}", d.kernel, place)});
+  else if (!place.empty())
+    rows.push_back({"at", place});
+  if (!d.device.empty()) rows.push_back({"device", d.device});
+  if (!d.native.call.empty()) rows.push_back({"call", d.native.call});
+  rows.insert(rows.end(), d.notes.begin(), d.notes.end());
+  for (const Diagnostic& cause : d.causes) rows.push_back({"cause", cause.text()});
+  for (const std::string& fix : d.fixes) rows.push_back({"fix", fix});
+  return rows;
+}
+
+} // namespace
+
+std::string Diagnostic::fact(const std::string& name) const {
+  const auto found = std::ranges::find(facts, name, &Entry::name);
+  return found == facts.end() ? "" : found->value;
+}
+
+std::string Diagnostic::text() const {
+  const std::vector<Entry> rows = rows_of(*this);
+  size_t width = 6;
+  for (const Entry& row : rows) width = std::max(width, row.name.size());
+
+  std::string text = headline(*this);
+  for (const Entry& row : rows) {
+    std::string_view label = row.name;
+    for (const std::string_view piece : split(row.value, '\n'))
+      text += format("\n  {:{}}  {}", std::exchange(label, ""), width, piece);
+  }
+  return text;
+}
+
+} // namespace candor

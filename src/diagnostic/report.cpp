@@ -1,0 +1,53 @@
+#include "diagnostic/report.hpp"
+
+namespace candor {
+
+Report::Report(const CodeInfo& code, std::string message) {
+  diagnostic_.code = code.name;
+  diagnostic_.errc = code.errc;
+  diagnostic_.message = std::move(message);
+}
+
+Report& Report::errc(sycl::errc errc) {
+  diagnostic_.errc = errc;
+  return *this;
+}
+
+Report& Report::backend(std::string_view name) {
+  if (diagnostic_.backend.empty()) diagnostic_.backend = name;
+  return *this;
+}
+
+Report& Report::device(std::string_view label) {
+  if (diagnostic_.device.empty()) diagnostic_.device = label;
+  return *this;
+}
+
+Report& Report::kernel(std::string_view name) {
+  if (diagnostic_.kernel.empty()) diagnostic_.kernel = name;
+  return *this;
+}
+
+Report& Report::at(source_location where) {
+  if (diagnostic_.file.empty() && where.file) {
+    diagnostic_.file = where.file;
+    diagnostic_.line = where.line;
+  }
+  return *this;
+}
+
+Report& Report::native(Diagnostic::Native error) {
+  diagnostic_.native = std::move(error);
+  return *this;
+}
+
+Report& Report::cause(Diagnostic beneath) {
+  diagnostic_.causes.push_back(std::move(beneath));
+  return *this;
+}
+
+std::string describe(source_location where) {
+  return where.file ? format("{}:{}", where.file, where.line) : "an unknown line";
+}
+
+} // namespace candor

@@ -1,0 +1,29 @@
+// Every environment variable that Candor defines. docs/settings.md describes them.
+#pragma once
+
+#include <string>
+
+namespace candor {
+
+struct Setting {
+  const char* name;
+
+  /// The value without the white space around it; empty if unset.
+  std::string value() const;
+};
+
+namespace settings {
+
+inline constexpr Setting device_selector{"ONEAPI_DEVICE_SELECTOR"};
+inline constexpr Setting log{"CANDOR_LOG"};
+inline constexpr Setting cache_dir{"CANDOR_CACHE_DIR"};
+inline constexpr Setting llvm_dir{"CANDOR_LLVM_DIR"};
+
+/// The folder with Clang's and LLVM's `bin` and `lib`: the setting, or the one that Candor was built with.
+std::string llvm_folder();
+
+/// Where lowered kernels are kept; empty if this user has no home.
+std::string cache_folder();
+
+} // namespace settings
+} // namespace candor
