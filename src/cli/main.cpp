@@ -1,0 +1,48 @@
+// The `candor` program. Under the name `sycl-ls` it is `candor ls`.
+#include "cli/explain.hpp"
+#include "cli/ls.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace {
+
+constexpr int usage_error = 2;
+
+int run(int argc, char** argv) {
+  constexpr const char* ls_summary = "List the SYCL devices, and say why a backend has none";
+  const bool is_ls = std::string_view(argv[0]).ends_with("sycl-ls");
+  CLI::App program(is_ls ? ls_summary : "Tools of Candor, a SYCL 2020 implementation", is_ls ? "sycl-ls" : "candor");
+  program.set_version_flag("--version", "Candor " CANDOR_VERSION);
+
+  candor::cli::ListOptions listing;
+  CLI::App* ls = is_ls ? &program : program.add_subcommand("ls", ls_summary);
+  ls->add_flag("-v,--verbose", listing.verbose, "Show each device's details, and each absent backend");
+  ls->add_flag("--ignore-device-selectors", listing.ignore_selector, "List what ONEAPI_DEVICE_SELECTOR hides too");
+
+  std::string code;
+  if (!is_ls) {
+    program.add_subcommand("explain", "Explain the code in brackets at the end of an error's first line")
+        ->add_option("code", code, "Such as too-many-groups; without one, all are listed");
+    program.require_subcommand(1);
+  }
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? 0 : usage_error;
+  }
+  if (!is_ls && !ls->parsed()) return candor::cli::explain(code) ? 0 : 1;
+  candor::cli::list_devices(listing);
+  return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}

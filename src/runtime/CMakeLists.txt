@@ -1,0 +1,47 @@
+add_library(candor SHARED
+  api/buffer.cpp
+  api/device_info.cpp
+  api/event.cpp
+  api/exception.cpp
+  api/handler.cpp
+  api/platform.cpp
+  api/queue.cpp
+  api/usm.cpp
+  backend.cpp
+  buffer.cpp
+  command.cpp
+  context.cpp
+  device.cpp
+  device_filter.cpp
+  error_sink.cpp
+  failure.cpp
+  host_builtins.cpp
+  host_pool.cpp
+  images.cpp
+  kernel.cpp
+  kernel_cache.cpp
+  launch.cpp
+  launch_checks.cpp
+  lowering.cpp
+  process.cpp
+  queue.cpp
+  scheduler.cpp
+  selection.cpp
+  storage.cpp
+  stream.cpp
+  transfers.cpp
+  traps.cpp
+  usm.cpp)
+add_library(Candor::sycl ALIAS candor)
+target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_format>)
+target_include_directories(candor INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(candor INTERFACE cxx_std_17)
+# Its threads outlive any library that uses it, so it is never unloaded.
+target_link_options(candor PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete
+                    LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+set_target_properties(candor PROPERTIES EXPORT_NAME sycl VERSION ${PROJECT_VERSION} SOVERSION 0
+                      VISIBILITY_INLINES_HIDDEN ON LIBRARY_OUTPUT_DIRECTORY ${CANDOR_LIB_DIR}
+                      LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+get_property(adapters GLOBAL PROPERTY CANDOR_ADAPTERS)
+add_dependencies(candor candor_lower ${adapters})

@@ -1,0 +1,110 @@
+#include "compiler/format/launch_abi.hpp"
+#include "runtime/api/handles.hpp"
+
+#include <sycl/platform.hpp>
+
+#include <algorithm>
+
+namespace {
+
+using candor::runtime::impl;
+using sycl::info::fp_config;
+
+const candor_device_info& facts(const sycl::device& device) { return impl(device).info; }
+
+std::vector<sycl::aspect> aspects_of(const sycl::device& device) {
+  std::vector<sycl::aspect> present;
+  std::ranges::copy_if(candor::runtime::all_aspects(), std::back_inserter(present), [&](sycl::aspect a) { return device.has(a); });
+  return present;
+}
+
+std::vector<sycl::memory_order> all_orders() {
+  using enum sycl::memory_order;
+  return {relaxed, acquire, release, acq_rel, seq_cst};
+}
+
+std::vector<sycl::memory_scope> all_scopes() {
+  using enum sycl::memory_scope;
+  return {work_item, sub_group, work_group, device, system};
+}
+
+std::vector<fp_config> ieee_if(bool present) {
+  if (!present) return {};
+  return {fp_config::denorm, fp_config::inf_nan, fp_config::round_to_nearest, fp_config::round_to_zero, fp_config::round_to_inf, fp_config::fma};
+}
+
+uint32_t vector_width(const sycl::device& device, uint32_t element_bytes) {
+  return element_bytes == 0 ? 0 : std::max(facts(device).vector_bytes / element_bytes, 1U);
+}
+
+} // namespace
+
+CANDOR_ANSWER(device, device_type, impl(object).type())
+CANDOR_ANSWER(device, name, facts(object).name)
+CANDOR_ANSWER(device, vendor, facts(object).vendor)
+CANDOR_ANSWER(device, vendor_id, facts(object).vendor_id)
+CANDOR_ANSWER(device, version, facts(object).version)
+CANDOR_ANSWER(device, driver_version, facts(object).driver_version)
+CANDOR_ANSWER(device, backend_version, facts(object).version)
+CANDOR_ANSWER(device, profile, "FULL_PROFILE")
+CANDOR_ANSWER(device, platform, object.get_platform())
+CANDOR_ANSWER(device, aspects, aspects_of(object))
+CANDOR_ANSWER(device, extensions, {})
+CANDOR_ANSWER(device, is_available, true)
+CANDOR_ANSWER(device, is_compiler_available, object.has(aspect::online_compiler))
+CANDOR_ANSWER(device, is_linker_available, object.has(aspect::online_linker))
+CANDOR_ANSWER(device, is_endian_little, true)
+CANDOR_ANSWER(device, image_support, object.has(aspect::image))
+CANDOR_ANSWER(device, queue_profiling, object.has(aspect::queue_profiling))
+CANDOR_ANSWER(device, profiling_timer_resolution, object.is_cpu() ? 1 : 500)
+CANDOR_ANSWER(device, execution_capabilities, {execution_capability::exec_kernel})
+
+CANDOR_ANSWER(device, max_compute_units, facts(object).compute_units)
+CANDOR_ANSWER(device, max_clock_frequency, facts(object).clock_mhz)
+CANDOR_ANSWER(device, max_work_item_dimensions, 3)
+CANDOR_ANSWER(device, max_work_group_size, facts(object).max_group_size)
+CANDOR_ANSWER(device, max_num_sub_groups, facts(object).max_group_size / facts(object).sub_group_sizes[0])
+CANDOR_ANSWER(device, sub_group_sizes, impl(object).sub_group_sizes())
+CANDOR_ANSWER(device, sub_group_independent_forward_progress, false)
+CANDOR_ANSWER(device, max_parameter_size, facts(object).max_argument_bytes - candor::abi::closure_offset)
+
+template <int Dimensions> auto sycl::info::device::max_work_item_sizes<Dimensions>::query(const sycl::device& object) -> return_type {
+  return_type sizes;
+  for (int d = 0; d < Dimensions; ++d) sizes[d] = facts(object).max_local[Dimensions - 1 - d];
+  return sizes;
+}
+template struct sycl::info::device::max_work_item_sizes<1>;
+template struct sycl::info::device::max_work_item_sizes<2>;
+template struct sycl::info::device::max_work_item_sizes<3>;
+
+CANDOR_ANSWER(device, address_bits, 64)
+CANDOR_ANSWER(device, mem_base_addr_align, CANDOR_ALLOCATION_ALIGNMENT * 8)
+CANDOR_ANSWER(device, max_mem_alloc_size, facts(object).max_allocation_bytes)
+CANDOR_ANSWER(device, global_mem_size, facts(object).global_memory_bytes)
+CANDOR_ANSWER(device, global_mem_cache_type, info::global_mem_cache_type::read_write)
+CANDOR_ANSWER(device, global_mem_cache_size, facts(object).cache_bytes)
+CANDOR_ANSWER(device, global_mem_cache_line_size, facts(object).cache_line_bytes)
+CANDOR_ANSWER(device, local_mem_type, object.is_cpu() ? info::local_mem_type::global : info::local_mem_type::local)
+CANDOR_ANSWER(device, local_mem_size, facts(object).local_memory_bytes)
+CANDOR_ANSWER(device, max_constant_buffer_size, facts(object).max_allocation_bytes)
+CANDOR_ANSWER(device, host_unified_memory, impl(object).has(CANDOR_FEATURE_HOST_MEMORY))
+CANDOR_ANSWER(device, error_correction_support, impl(object).has(CANDOR_FEATURE_ERROR_CORRECTION))
+CANDOR_ANSWER(device, atomic_memory_order_capabilities, all_orders())
+CANDOR_ANSWER(device, atomic_fence_order_capabilities, all_orders())
+CANDOR_ANSWER(device, atomic_memory_scope_capabilities, all_scopes())
+CANDOR_ANSWER(device, atomic_fence_scope_capabilities, all_scopes())
+
+CANDOR_ANSWER(device, half_fp_config, ieee_if(object.has(aspect::fp16)))
+CANDOR_ANSWER(device, single_fp_config, ieee_if(true))
+CANDOR_ANSWER(device, double_fp_config, ieee_if(object.has(aspect::fp64)))
+
+#define CANDOR_VECTOR_WIDTHS(name, bytes)                                                                              \
+  CANDOR_ANSWER(device, preferred_vector_width_##name, vector_width(object, bytes))                                    \
+  CANDOR_ANSWER(device, native_vector_width_##name, vector_width(object, bytes))
+CANDOR_VECTOR_ELEMENTS(CANDOR_VECTOR_WIDTHS)
+
+CANDOR_ANSWER(device, partition_max_sub_devices, 0)
+CANDOR_ANSWER(device, partition_properties, {})
+CANDOR_ANSWER(device, partition_affinity_domains, {})
+CANDOR_ANSWER(device, partition_type_property, partition_property::no_partition)
+CANDOR_ANSWER(device, partition_type_affinity_domain, partition_affinity_domain::not_applicable)

@@ -1,0 +1,70 @@
+#include "runtime/api/handles.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/process.hpp"
+#include "runtime/scheduler.hpp"
+#include "runtime/stream.hpp"
+
+#include <sycl/event.hpp>
+
+using namespace candor;
+using runtime::Command;
+
+namespace sycl {
+namespace {
+
+info::event_command_status status_of(Command* command) {
+  using enum info::event_command_status;
+  return !command || command->is_complete() ? complete : command->is_held() ? submitted : running;
+}
+
+} // namespace
+
+void event::retain() const noexcept { impl_->retain(Command::event_reference); }
+void event::release() const noexcept { impl_->release(Command::event_reference); }
+
+backend event::get_backend() const noexcept { return impl_ && impl_->device ? impl_->device->platform.backend.id : backend::cpu; }
+
+std::vector<event> event::get_wait_list() const {
+  std::vector<event> events;
+  if (!impl_) return events;
+  for (const runtime::CommandRef& dependency : runtime::dependencies_of(*impl_))
+    if (dependency->errors) events.push_back(detail::backstage::make<event>(dependency.get())); // not a host accessor
+  return events;
+}
+
+void event::wait(source_location where) const {
+  if (!impl_) return;
+  runtime::check_not_forked(where);
+  impl_->wait();
+  runtime::called_at(where, [&] { impl_->errors->throw_device_failure(); });
+}
+
+void event::wait_and_throw(source_location where) const { wait_and_throw({*this}, where); }
+
+void event::wait(const std::vector<event>& events, source_location where) {
+  for (const event& each : events) each.wait(where);
+}
+
+void event::wait_and_throw(const std::vector<event>& events, source_location where) {
+  runtime::check_not_forked(where);
+  for (const event& each : events)
+    if (each.impl_) each.impl_->wait();
+  for (const event& each : events)
+    if (each.impl_) each.impl_->errors->deliver();
+}
+
+uint64_t event::time_of(int moment, source_location where) const {
+  if (!impl_ || !impl_->profiled) {
+    Report report(Code::no_profiling, "the event has no times, because {}",
+                  impl_ ? "its queue was made without enable_profiling" : "it belongs to no command");
+    report.at(where).fix("make the queue with sycl::property::queue::enable_profiling{{}}");
+    runtime::raise(impl_ ? impl_->device->about(report) : report);
+  }
+  if (moment == info::event_profiling::command_submit::moment) return impl_->times[moment];
+  wait(where);
+  return impl_->stream ? impl_->stream->times_of(*impl_)[moment - 1] : impl_->times[moment];
+}
+
+} // namespace sycl
+
+CANDOR_ANSWER(event, command_execution_status, status_of(detail::backstage::impl(object)))

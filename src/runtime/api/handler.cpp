@@ -1,0 +1,171 @@
+#include "runtime/api/handles.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/extents.hpp"
+#include "runtime/launch.hpp"
+#include "runtime/process.hpp"
+#include "runtime/queue.hpp"
+#include "runtime/transfers.hpp"
+#include "runtime/usm.hpp"
+
+#include <sycl/queue.hpp>
+
+#include <algorithm>
+
+using namespace candor;
+using detail::backstage;
+using runtime::Box;
+using runtime::Command;
+using runtime::impl;
+using runtime::raise;
+using Action = Command::Action;
+
+namespace {
+
+Command& begin_action(Command& command, Action action, const char* name, source_location where) {
+  if (command.action_name)
+    raise(command.device->about(Report(Code::two_actions, "the command group already has a {}, and cannot take a {} too", command.action_name, name))
+              .at(where)
+              .note("first", "{} at {}", command.action_name, describe(command.where))
+              .fix("submit each in a command group of its own"));
+  command.action = action;
+  command.action_name = name;
+  command.where = where;
+  return command;
+}
+
+/// The requirement of an accessor. A placeholder's is added if it is not there yet.
+runtime::Requirement requirement_of(Command& command, const detail::copy_end& accessor, source_location where) {
+  const detail::buffer_binding& binding = accessor.binding;
+  const auto known = std::ranges::find(command.requirements, binding.accessor, &runtime::Requirement::accessor);
+  if (known != command.requirements.end()) return *known;
+  const std::shared_ptr<runtime::Buffer> buffer = runtime::Buffer::find(binding.buffer);
+  if (!buffer)
+    raise(Report(Code::invalid_argument, "{}", binding.accessor == 0 ? "the accessor is empty" : "the accessor's buffer is gone, or it was made for another command group")
+              .at(where)
+              .fix("make the accessor from a buffer that lives until the command is submitted"));
+  return command.requirements.emplace_back(buffer->requirement(accessor.request, binding.accessor, command.device, where));
+}
+
+Box box_of(Command& command, const detail::copy_end& accessor) {
+  return Box::of_accessor(requirement_of(command, accessor, command.where), accessor.request);
+}
+
+} // namespace
+
+namespace sycl {
+
+handler::handler(const queue& target, detail::event_list dependencies, location where) {
+  runtime::check_not_forked(where);
+  const runtime::CommandRef command = Command::make(backstage::impl(target), where);
+  impl_ = command.get();
+  depends_on(dependencies);
+  impl_->retain(Command::runtime_reference);
+}
+
+handler::~handler() {
+  impl_->requirements.clear(); // only now, since the last copy of a buffer waits for the command
+  impl_->release(Command::runtime_reference);
+}
+
+event handler::finish() {
+  if (impl_->action == Action::launch) runtime::prepare_launch(*impl_);
+  event done = backstage::make<event>(impl_);
+  impl_->queue->submit(*impl_);
+  return done;
+}
+
+void handler::depends_on(detail::event_list dependencies) {
+  for (const event& dependency : dependencies)
+    if (Command* command = backstage::impl(dependency)) impl_->dependencies.emplace_back(command);
+}
+
+void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), location where) {
+  begin_action(*impl_, Action::host_task, "host_task", where).task = std::move(task);
+  impl_->run_task = call;
+}
+
+void handler::require_end(const copy_end& accessor, location where) { requirement_of(*impl_, accessor, where); }
+
+void handler::memcpy(void* to, const void* from, size_t bytes, location where) {
+  Command& command = begin_action(*impl_, Action::copy, "memcpy", where);
+  const Box destination = Box::of_pointer(command, to, bytes, 1, "destination");
+  set_copy(command, destination, Box::of_pointer(command, from, bytes, 1, "source"));
+}
+
+void handler::copy_elements(void* to, const void* from, size_t count, size_t size, location where) {
+  Command& command = begin_action(*impl_, Action::copy, "copy", where);
+  const Box destination = Box::of_pointer(command, to, count, size, "destination");
+  set_copy(command, destination, Box::of_pointer(command, from, count, size, "source"));
+}
+
+void handler::memset(void* to, int value, size_t bytes, location where) {
+  Command& command = begin_action(*impl_, Action::fill, "memset", where);
+  const auto byte = static_cast<unsigned char>(value);
+  set_fill(command, Box::of_pointer(command, to, bytes, 1, "destination"), &byte, 1);
+}
+
+void handler::fill_elements(void* to, const void* pattern, size_t count, size_t size, location where) {
+  Command& command = begin_action(*impl_, Action::fill, "fill", where);
+  set_fill(command, Box::of_pointer(command, to, count, size, "destination"), pattern, size);
+}
+
+void handler::prefetch(const void* address, size_t bytes, location where) {
+  Command& command = begin_action(*impl_, Action::prefetch, "prefetch", where);
+  const Box box = Box::of_pointer(command, address, bytes, 1, "memory");
+  const std::optional<runtime::UsmAllocation> allocation = runtime::find_usm(address);
+  if (bytes != 0 && allocation && allocation->kind == usm::alloc::shared) command.regions.push_back({.to = box.start, .row_bytes = bytes});
+}
+
+/// The meaning of advice is the device's to define, and none defines any.
+void handler::mem_advise(const void* address, size_t bytes, int, location where) {
+  Box::of_pointer(begin_action(*impl_, Action::none, "mem_advise", where), address, bytes, 1, "memory");
+}
+
+void handler::copy_box(const copy_end& to, const copy_end& from, std::shared_ptr<const void> keep_alive, location where) {
+  Command& command = begin_action(*impl_, Action::copy, "copy", where);
+  command.keep_alive = std::move(keep_alive);
+  const Box first = box_of(command, from.plain ? to : from);
+  if (from.plain) return set_copy(command, first, Box::of_pointer(command, from.binding.data, first.bytes(), 1, "source"));
+  set_copy(command, to.plain ? Box::of_pointer(command, to.binding.data, first.bytes(), 1, "destination") : box_of(command, to), first);
+}
+
+void handler::fill_box(const copy_end& to, const void* pattern, location where) {
+  Command& command = begin_action(*impl_, Action::fill, "fill", where);
+  set_fill(command, box_of(command, to), pattern, to.request.element_size);
+}
+
+void handler::update_host_end(const copy_end& accessor, location where) {
+  Command& command = begin_action(*impl_, Action::none, "update_host", where);
+  requirement_of(command, accessor, where);
+  runtime::Requirement& need = *std::ranges::find(command.requirements, accessor.binding.accessor, &runtime::Requirement::accessor);
+  need.location = nullptr;
+  need.needs_contents = true;
+  need.writes = false;
+}
+
+} // namespace sycl
+
+namespace candor::detail {
+
+void set_launch(sycl::handler& group, const launch_request& request, source_location where) {
+  capture_launch(begin_action(impl(group), Action::launch, "kernel", where), request);
+}
+
+tiling tile_range(sycl::handler& group, triple range) {
+  return runtime::tile_for(*impl(group).device, runtime::checked_product(range).value_or(0)); // the launch will refuse it
+}
+
+local_binding bind_local(sycl::handler& group, triple range, size_t element_size, size_t alignment) {
+  constexpr uint64_t far_too_much = uint64_t{1} << 60; // sums of these do not wrap around
+  size_t& used = impl(group).launch.local_bytes;
+  const size_t step = std::max<size_t>(alignment, 16);
+  const size_t offset = runtime::divide_up(used, step) * step;
+  used = std::min(offset + std::min(runtime::checked_product(range, element_size).value_or(far_too_much), far_too_much), far_too_much);
+  return {offset, runtime::unique_id()};
+}
+
+void throw_bad_reduction(const char* problem, source_location where) {
+  raise(Report(Code::invalid_argument, "cannot make the reduction: {}", problem).at(where));
+}
+
+} // namespace candor::detail

@@ -1,0 +1,25 @@
+// Between the public classes and the runtime's objects.
+#pragma once
+
+#include "runtime/device.hpp"
+
+#include <sycl/device.hpp>
+
+namespace candor::runtime {
+
+template <class Public> auto& impl(const Public& object) { return *detail::backstage::impl(object); }
+
+inline sycl::device handle(Device& device) { return detail::backstage::make<sycl::device>(&device); }
+
+inline std::vector<sycl::device> handles(const std::vector<Device*>& devices) {
+  std::vector<sycl::device> all;
+  all.reserve(devices.size());
+  for (Device* device : devices) all.push_back(handle(*device));
+  return all;
+}
+
+} // namespace candor::runtime
+
+/// Defines what a descriptor returns for `object`.
+#define CANDOR_ANSWER(Object, name, ...)                                                                               \
+  auto sycl::info::Object::name::query([[maybe_unused]] const sycl::Object& object) -> return_type { return __VA_ARGS__; }

@@ -1,0 +1,80 @@
+#include "runtime/queue.hpp"
+
+#include "runtime/api/handles.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/process.hpp"
+
+#include <sycl/queue.hpp>
+
+using namespace candor;
+using detail::backstage;
+using runtime::impl;
+
+namespace sycl {
+
+queue::queue(const property_list& properties, source_location where) : queue(device(where), properties, where) {}
+queue::queue(const async_handler& handler, const property_list& properties, source_location where)
+    : queue(device(where), handler, properties, where) {}
+queue::queue(const device& target, const property_list& properties, source_location where) : queue(target, {}, properties, where) {}
+queue::queue(const device& target, const async_handler& handler, const property_list& properties, source_location where)
+    : queue(target.get_platform().khr_get_default_context(), target, handler, properties, where) {}
+queue::queue(const context& owner, const device& target, const property_list& properties, source_location where)
+    : queue(owner, target, {}, properties, where) {}
+
+queue::queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties, source_location where) {
+  impl(owner).check_member(impl(target), where);
+  if (properties.has_property<property::queue::enable_profiling>() && !target.has(aspect::queue_profiling))
+    runtime::raise(impl(target).about(Report(Code::not_supported, "enable_profiling needs the aspect queue_profiling")).at(where));
+  impl_ = std::make_shared<runtime::Queue>(impl(target), backstage::impl(owner), handler, properties);
+}
+
+backend queue::get_backend() const noexcept { return impl_->device.platform.backend.id; }
+context queue::get_context() const { return backstage::make<context>(impl_->context); }
+device queue::get_device() const { return runtime::handle(impl_->device); }
+const property_list& queue::properties() const noexcept { return impl_->properties; }
+
+void queue::wait(source_location where) const {
+  runtime::check_not_forked(where);
+  impl_->wait();
+  runtime::called_at(where, [&] { impl_->errors->throw_device_failure(); });
+}
+
+void queue::wait_and_throw(source_location where) const {
+  runtime::check_not_forked(where);
+  impl_->wait();
+  impl_->errors->deliver();
+}
+
+void queue::throw_asynchronous() const {
+  impl_->poll();
+  impl_->errors->deliver();
+}
+
+event queue::memcpy(void* to, const void* from, size_t bytes, after dependencies, source_location where) const {
+  handler group(*this, dependencies, where);
+  group.memcpy(to, from, bytes, where);
+  return group.finish();
+}
+
+event queue::memset(void* to, int value, size_t bytes, after dependencies, source_location where) const {
+  handler group(*this, dependencies, where);
+  group.memset(to, value, bytes, where);
+  return group.finish();
+}
+
+event queue::prefetch(const void* address, size_t bytes, after dependencies, source_location where) const {
+  handler group(*this, dependencies, where);
+  group.prefetch(address, bytes, where);
+  return group.finish();
+}
+
+event queue::mem_advise(const void* address, size_t bytes, int advice, after dependencies, source_location where) const {
+  handler group(*this, dependencies, where);
+  group.mem_advise(address, bytes, advice, where);
+  return group.finish();
+}
+
+} // namespace sycl
+
+CANDOR_ANSWER(queue, context, object.get_context())
+CANDOR_ANSWER(queue, device, object.get_device())

@@ -1,0 +1,142 @@
+// A command group on its way to a device or a host thread. A `sycl::event` points to one.
+#pragma once
+
+#include "runtime/device.hpp"
+#include "runtime/error_sink.hpp"
+
+#include <sycl/detail/launch.hpp>
+
+namespace candor::runtime {
+
+class Binary;
+class Kernel;
+class Storage;
+class Stream;
+
+class CommandRef {
+public:
+  CommandRef() = default;
+  explicit CommandRef(Command* command);
+  CommandRef(const CommandRef& other) : CommandRef(other.command_) {}
+  CommandRef(CommandRef&& other) noexcept : command_(std::exchange(other.command_, nullptr)) {}
+  CommandRef& operator=(CommandRef other) noexcept {
+    std::swap(command_, other.command_);
+    return *this;
+  }
+  ~CommandRef();
+
+  Command* get() const { return command_; }
+  Command* operator->() const { return command_; }
+  Command& operator*() const { return *command_; }
+  explicit operator bool() const { return command_ != nullptr; }
+
+private:
+  Command* command_ = nullptr;
+};
+
+/// What a command needs of a buffer.
+struct Requirement {
+  Storage* storage = nullptr;
+  size_t begin = 0; ///< bytes
+  size_t end = 0;
+  Device* location = nullptr; ///< null: host memory
+  bool needs_contents = true;
+  bool writes = false;
+
+  uint64_t accessor = 0;
+  void* address = nullptr; ///< of `begin`, at the location
+  candor_place place{};
+  std::shared_ptr<Buffer> buffer; ///< keeps it alive until the command is submitted
+};
+
+struct Launch {
+  detail::launch_request request{}; ///< its pointers are no longer valid
+  detail::triple user_range{};
+  Kernel* kernel = nullptr;
+  const Binary* binary = nullptr;
+  size_t local_bytes = 0;
+  candor_launch native{};
+};
+
+/// Commands are recycled, with the room that their vectors have, so a launch allocates nothing.
+class Command {
+public:
+  enum class Action { none, launch, copy, fill, prefetch, host_task, host_access };
+
+  /// Once it is not `held`, other commands can be ordered after it without the host's help.
+  enum class State : uint32_t { held, issued, complete };
+
+  /// `queue` is null for the runtime's own work on the host.
+  static CommandRef make(std::shared_ptr<Queue> queue, source_location where);
+
+  // References of events are counted apart: they tell whether anyone may wait for this command in particular.
+  static constexpr uint64_t runtime_reference = 1;
+  static constexpr uint64_t event_reference = uint64_t{1} << 32;
+  void retain(uint64_t kind) { references_.fetch_add(kind, std::memory_order_relaxed); }
+  void release(uint64_t kind) {
+    if (references_.fetch_sub(kind, std::memory_order_acq_rel) == kind) recycle();
+  }
+  bool has_event() const { return references_.load(std::memory_order_relaxed) >= event_reference; }
+
+  bool runs_on_host() const { return action == Action::host_task || action == Action::host_access; }
+  bool is_held() const { return state.load(std::memory_order_acquire) == State::held; }
+
+  /// Asks no driver, so it may say no of a command that has finished.
+  bool is_known_complete() const;
+  bool is_complete();
+
+  /// Never throws: a failure goes to `errors`.
+  void wait();
+
+  /// Adds the device, the kernel and the user's line.
+  Report& about(Report& report) const;
+  Report about(Report&& report) const { return about(report); }
+
+  // What to do. The thread that builds the command writes these, and the one that runs it reads them.
+  Action action = Action::none;
+  const char* action_name = nullptr; ///< the handler's function that chose it
+  source_location where;
+  Device* device = nullptr;
+  std::shared_ptr<Queue> queue; ///< while it is held
+  std::shared_ptr<ErrorSink> errors;
+  std::vector<Requirement> requirements;
+  Launch launch;
+  std::vector<std::byte> payload;   ///< a kernel's arguments, or a fill's pattern
+  std::vector<candor_copy> regions; ///< of a copy; a fill and a prefetch use the target side
+  bool may_block = false;           ///< the driver may not return before it has run the command
+  std::shared_ptr<const void> keep_alive;
+  std::shared_ptr<void> task;
+  void (*run_task)(void*) = nullptr;
+
+  // Its place in the graph, under the scheduler's lock.
+  std::vector<CommandRef> dependencies;
+  std::vector<CommandRef> successors;
+  unsigned blockers = 0;
+  std::atomic<State> state = State::held;
+
+  // Its place in a stream. The events are under that stream's lock.
+  Stream* stream = nullptr;
+  uint64_t position = 0;
+  candor_event start_event = nullptr;
+  candor_event end_event = nullptr;
+
+  bool profiled = false;
+  uint64_t times[3] = {}; ///< submitted and, on the host, started and ended
+
+private:
+  void recycle() noexcept;
+
+  std::atomic<uint64_t> references_ = 0;
+};
+
+inline CommandRef::CommandRef(Command* command) : command_(command) {
+  if (command_) command_->retain(Command::runtime_reference);
+}
+
+inline CommandRef::~CommandRef() {
+  if (command_) command_->release(Command::runtime_reference);
+}
+
+uint64_t now_in_nanoseconds();
+
+} // namespace candor::runtime

@@ -1,0 +1,99 @@
+#include "runtime/device.hpp"
+
+#include "runtime/backend.hpp"
+#include "runtime/context.hpp"
+#include "runtime/process.hpp"
+#include "runtime/queue.hpp"
+
+namespace candor::runtime {
+
+const std::shared_ptr<Context>& Platform::default_context() {
+  std::call_once(context_made_, [&] { default_context_ = std::make_shared<Context>(devices); });
+  return default_context_;
+}
+
+Device::Device(Platform& platform, uint32_t index_in_platform, unsigned index_in_backend, const candor_device_info& info)
+    : platform(platform), adapter(platform.backend.adapter()), info(info), index(index_in_backend),
+      id(format("{}:{}", platform.backend.name(), index)), index_in_platform_(index_in_platform) {}
+
+sycl::info::device_type Device::type() const {
+  using enum sycl::info::device_type;
+  return info.type == CANDOR_DEVICE_CPU ? cpu : info.type == CANDOR_DEVICE_GPU ? gpu : accelerator;
+}
+
+bool Device::has(sycl::aspect aspect) const {
+  using enum sycl::aspect;
+  switch (aspect) {
+  case cpu: return info.type == CANDOR_DEVICE_CPU;
+  case gpu: return info.type == CANDOR_DEVICE_GPU;
+  case accelerator: return info.type == CANDOR_DEVICE_ACCELERATOR;
+  case fp64: return has(CANDOR_FEATURE_FP64);
+  case atomic64: return has(CANDOR_FEATURE_ATOMIC64);
+  case queue_profiling: return has(CANDOR_FEATURE_PROFILING);
+  case usm_device_allocations: return has(CANDOR_FEATURE_USM_DEVICE);
+  case usm_host_allocations: return has(CANDOR_FEATURE_USM_HOST);
+  case usm_shared_allocations: return has(CANDOR_FEATURE_USM_SHARED);
+  case usm_atomic_host_allocations: return has(CANDOR_FEATURE_USM_ATOMIC_HOST);
+  case usm_atomic_shared_allocations: return has(CANDOR_FEATURE_USM_ATOMIC_SHARED);
+  case usm_system_allocations: return has(CANDOR_FEATURE_USM_SYSTEM);
+  default: return false;
+  }
+}
+
+std::vector<size_t> Device::sub_group_sizes() const {
+  std::vector<size_t> sizes(std::begin(info.sub_group_sizes), std::end(info.sub_group_sizes));
+  std::erase(sizes, 0);
+  return sizes;
+}
+
+candor_session Device::session() {
+  if (open_.load(std::memory_order_acquire)) return session_;
+  const std::lock_guard lock(opening_);
+  if (!open_) {
+    check(adapter.device_open(platform.index, index_in_platform_, &session_));
+    watch_process();
+    open_ = true;
+  }
+  return session_;
+}
+
+const std::shared_ptr<Queue>& Device::own_queue() {
+  std::call_once(queue_made_, [&] {
+    own_queue_ = std::make_shared<Queue>(*this, platform.default_context(), nullptr, sycl::property_list());
+  });
+  return own_queue_;
+}
+
+Report& Device::about(Report& report) const {
+  return report.backend(platform.backend.name()).device(format("{} ({})", id, info.name));
+}
+
+Report Device::report(const candor_error& error) const { return about(report_of(error, platform.backend.name())); }
+
+Report Device::allocation_failure(candor_status error, uint64_t bytes, std::string_view purpose) {
+  Report failure = error ? report(*error) : about(Report(Code::out_of_memory, "cannot allocate {}", describe_bytes(bytes)));
+  failure.fact("given", bytes).note("asked", "{} for {}", describe_bytes(bytes), purpose);
+  if (error && error->kind != CANDOR_ERROR_OUT_OF_MEMORY) return failure;
+  if (uint64_t free = 0; open_ && !adapter.free_memory(session_, &free))
+    failure.fact("free", free).note("free", "{} of {}", describe_bytes(free), describe_bytes(info.global_memory_bytes));
+  if (bytes > info.max_allocation_bytes)
+    return failure.fact("allowed", info.max_allocation_bytes).fix("ask for at most {} at once", describe_bytes(info.max_allocation_bytes));
+  return failure.fix("free other allocations, or work on less at a time");
+}
+
+std::string_view name_of(sycl::aspect aspect) {
+#define CANDOR_ASPECT(name) #name,
+  static constexpr std::string_view names[] = {CANDOR_ASPECTS(CANDOR_ASPECT)};
+#undef CANDOR_ASPECT
+  const auto index = static_cast<size_t>(aspect);
+  return index < std::size(names) ? names[index] : "unknown";
+}
+
+std::span<const sycl::aspect> all_aspects() {
+#define CANDOR_ASPECT(name) sycl::aspect::name,
+  static constexpr sycl::aspect aspects[] = {CANDOR_ASPECTS(CANDOR_ASPECT)};
+#undef CANDOR_ASPECT
+  return aspects;
+}
+
+} // namespace candor::runtime

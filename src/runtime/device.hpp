@@ -1,0 +1,81 @@
+// Platforms and devices. Both last as long as the process.
+#pragma once
+
+#include "runtime/failure.hpp"
+
+#include <sycl/backend.hpp>
+#include <sycl/info/device.hpp>
+
+#include <atomic>
+#include <mutex>
+
+namespace candor::runtime {
+
+class Backend;
+
+class Platform {
+public:
+  Platform(Backend& backend, uint32_t index, const candor_platform_info& info) : backend(backend), index(index), info(info) {}
+
+  const std::shared_ptr<Context>& default_context();
+
+  Backend& backend;
+  const uint32_t index;
+  const candor_platform_info info;
+  std::vector<Device*> devices; ///< those that ONEAPI_DEVICE_SELECTOR admits
+
+private:
+  std::once_flag context_made_;
+  std::shared_ptr<Context> default_context_;
+};
+
+class Device {
+public:
+  Device(Platform& platform, uint32_t index_in_platform, unsigned index_in_backend, const candor_device_info& info);
+
+  sycl::info::device_type type() const;
+  bool has(candor_feature feature) const { return (info.features & feature) != 0; }
+  bool has(sycl::aspect aspect) const;
+  std::vector<size_t> sub_group_sizes() const;
+
+  /// Opens the device at the first call.
+  candor_session session();
+
+  /// For copies of buffers that no queue of the user's asked for.
+  const std::shared_ptr<Queue>& own_queue();
+
+  /// Makes this device the subject of a report.
+  Report& about(Report& report) const;
+  Report about(Report&& report) const { return about(report); }
+
+  Report report(const candor_error& error) const;
+
+  /// Throws if an adapter's call failed.
+  void check(candor_status status) const {
+    if (status) raise(report(*status));
+  }
+
+  /// Why `bytes` could not be allocated; `error` is null if the driver was not even asked.
+  Report allocation_failure(candor_status error, uint64_t bytes, std::string_view purpose);
+
+  Platform& platform;
+  const candor_adapter& adapter;
+  const candor_device_info info;
+  const unsigned index; ///< in its backend
+  const std::string id; ///< "cuda:0"
+
+private:
+  uint32_t index_in_platform_;
+  std::mutex opening_;
+  std::atomic<bool> open_ = false;
+  candor_session session_ = nullptr;
+  std::once_flag queue_made_;
+  std::shared_ptr<Queue> own_queue_;
+};
+
+std::string_view name_of(sycl::aspect aspect);
+
+/// Every aspect, for loops.
+std::span<const sycl::aspect> all_aspects();
+
+} // namespace candor::runtime

@@ -1,0 +1,52 @@
+// ONEAPI_DEVICE_SELECTOR.
+#pragma once
+
+#include <sycl/backend.hpp>
+#include <sycl/info/device.hpp>
+
+#include <optional>
+
+namespace candor::runtime {
+
+/// In the order of `sycl::backend`.
+inline constexpr std::string_view backend_names[] = {"cpu", "cuda", "opencl", "level_zero", "hip", "offload"};
+
+class DeviceFilter {
+public:
+  static constexpr size_t max_length = 4096;
+
+  /// Throws, pointing at the wrong part, unless `text` follows DPC++'s grammar.
+  explicit DeviceFilter(std::string text);
+
+  /// The one that the environment asks for, read once.
+  static const DeviceFilter& current();
+
+  /// `index` counts the devices of one backend.
+  bool admits(sycl::backend backend, sycl::info::device_type type, unsigned index) const;
+
+  /// False only if no device of that backend can be admitted, so that it need not be loaded.
+  bool may_admit(sycl::backend backend) const;
+
+  /// "ONEAPI_DEVICE_SELECTOR=cuda:0"
+  std::string setting() const;
+
+private:
+  struct Rule {
+    bool discards = false;
+    std::optional<sycl::backend> backend;
+    std::optional<sycl::info::device_type> type;
+    std::optional<unsigned> index;
+    bool sub_devices = false; ///< no device has any, so the rule matches nothing
+
+    bool covers(sycl::backend candidate) const { return !sub_devices && backend.value_or(candidate) == candidate; }
+  };
+
+  void parse_term(std::string_view term);
+  void parse_device(Rule rule, std::string_view device);
+  [[noreturn]] void refuse(std::string_view part, const std::string& problem, const std::string& fix) const;
+
+  std::string text_;
+  std::vector<Rule> rules_;
+};
+
+} // namespace candor::runtime

@@ -1,0 +1,14 @@
+// The kernel images of the program and of the libraries that it has loaded.
+#pragma once
+
+#include "compiler/format/image.hpp"
+
+namespace candor::runtime {
+
+/// Throws if this release cannot read it.
+image::View open_image(const image::Header* header);
+
+/// `first`, then the images that define the SYCL_EXTERNAL functions that it calls, directly or not.
+std::vector<image::View> with_imports(const image::View& first);
+
+} // namespace candor::runtime

@@ -1,0 +1,82 @@
+#include "runtime/kernel.hpp"
+
+#include "compiler/format/launch_abi.hpp"
+#include "diagnostic/log.hpp"
+#include "runtime/images.hpp"
+#include "runtime/kernel_cache.hpp"
+
+#include <chrono>
+#include <gnu/libc-version.h>
+#include <unordered_map>
+
+namespace candor::runtime {
+namespace {
+
+struct SharedKernels {
+  std::mutex mutex;
+  std::unordered_map<std::string, Kernel*> by_identity;
+};
+
+/// The facts hold the symbol and a hash of the code. The file is left out: two source files may spell it differently.
+std::string identity_of(KernelFacts facts) {
+  facts.file.clear();
+  return encode(facts);
+}
+
+} // namespace
+
+Kernel& Kernel::intern(image::KernelRecord& record) {
+  const image::View image = open_image(record.image);
+  KernelFacts facts;
+  try {
+    facts = decode_facts(image.facts(record.index));
+  } catch (const std::exception& error) {
+    raise(Report(Code::bad_image, "the facts of a kernel are damaged: {}", error.what()).fix("rebuild the program"));
+  }
+
+  auto& [mutex, by_identity] = immortal<SharedKernels>();
+  const std::lock_guard lock(mutex);
+  if (record.state) return *static_cast<Kernel*>(record.state);
+  // What an image imports may differ between libraries, and is not in the hash.
+  const bool can_merge = !facts.symbol.empty() && image.imports().empty();
+  Kernel*& kernel = by_identity[can_merge ? identity_of(facts) : format("{} {} {}", static_cast<void*>(&record), image.hash().hex(), record.index)];
+  if (!kernel) kernel = new Kernel(std::move(facts));
+  std::atomic_ref(record.state).store(kernel, std::memory_order_release);
+  return *kernel;
+}
+
+const Binary* Kernel::find(const Device& device, Variant& variant) const {
+  size_t specialised = 0;
+  for (const Binary* binary = binaries_.load(std::memory_order_acquire); binary; binary = binary->next) {
+    if (&binary->device != &device) continue;
+    if (binary->variant == variant) return binary;
+    specialised += binary->variant.local[0] != 0;
+  }
+  if (specialised < max_group_size_variants || variant.local[0] == 0) return nullptr;
+  variant.local = {};
+  return find(device, variant);
+}
+
+const Binary& Kernel::binary(const image::KernelRecord& record, Device& device, Variant variant) {
+  if (const Binary* known = find(device, variant)) return *known;
+  const std::lock_guard lock(building_);
+  if (const Binary* known = find(device, variant)) return *known;
+
+  const auto start = std::chrono::steady_clock::now();
+  const candor_device_info& info = device.info;
+  const LowerRequest request{record.index, {info.target_family, info.target_processor, info.target_features, info.max_group_size}, variant};
+  // CPU code is tuned for the model, and linked against this C library.
+  const std::string machine = format("{} {}", info.name, gnu_get_libc_version());
+  const LoweredCode code = lower_with_cache(request, with_imports(open_image(record.image)), machine);
+
+  auto binary = std::make_unique<Binary>(device, variant, code.lowered);
+  device.check(device.adapter.kernel_load(device.session(), code.binary.data(), code.binary.size(),
+                                          code.path.empty() ? nullptr : code.path.c_str(), abi::entry, &binary->native, &binary->info));
+  log::at(log::Level::debug, "{} is ready on {} after {:.1f} ms: {}", facts.name, device.id,
+          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(), code.path);
+  binary->next = binaries_.load(std::memory_order_relaxed);
+  binaries_.store(binary.get(), std::memory_order_release);
+  return *binary.release();
+}
+
+} // namespace candor::runtime

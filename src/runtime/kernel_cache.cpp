@@ -1,0 +1,87 @@
+// An entry is one file, named by its key: the binary, what candor-lower said of it, and a trailer. The binary comes
+// first so that the file of a CPU kernel is itself a shared object.
+#include "runtime/kernel_cache.hpp"
+
+#include "diagnostic/log.hpp"
+#include "diagnostic/settings.hpp"
+
+#include <atomic>
+#include <cstring>
+#include <fcntl.h>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <unistd.h>
+
+namespace candor::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Trailer {
+  uint64_t binary_bytes;
+  Hash key;
+  Hash checksum; ///< of all before it
+};
+
+constexpr size_t unchecked_bytes = sizeof(Hash);
+
+std::optional<LoweredCode> read_entry(const fs::path& path, Hash key) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) return std::nullopt;
+  const std::string bytes = (std::ostringstream() << file.rdbuf()).str();
+  Trailer trailer{};
+  if (bytes.size() >= sizeof trailer) {
+    const std::string_view contents(bytes.data(), bytes.size() - sizeof trailer);
+    std::memcpy(&trailer, contents.end(), sizeof trailer);
+    if (trailer.key == key && trailer.checksum == hash_of({bytes.data(), bytes.size() - unchecked_bytes}))
+      return LoweredCode{decode_reply(contents.substr(trailer.binary_bytes)).lowered, bytes.substr(0, trailer.binary_bytes), path};
+  }
+  log::at(log::Level::info, "the cache entry {} is damaged, and will be replaced", path.string());
+  return std::nullopt;
+}
+
+/// Others see the whole file or none, since it gets its name last.
+std::error_code write_entry(const fs::path& path, Hash key, const LoweredCode& code) {
+  std::string bytes = code.binary + encode(LowerReply{.lowered = code.lowered});
+  const Trailer trailer{code.binary.size(), key, {}};
+  bytes.append(reinterpret_cast<const char*>(&trailer), sizeof trailer - unchecked_bytes);
+  const Hash checksum = hash_of(bytes);
+  bytes.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
+
+  std::error_code error;
+  if (fs::create_directories(path.parent_path(), error)) fs::permissions(path.parent_path(), fs::perms::owner_all, error);
+  if (error) return error;
+  std::string temporary = path.string() + ".XXXXXX";
+  const int file = mkostemp(temporary.data(), O_CLOEXEC);
+  if (file < 0) return {errno, std::generic_category()};
+  errno = ENOSPC; // what a short write means
+  const bool whole = write(file, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
+  if (close(file) == 0 && whole && rename(temporary.c_str(), path.c_str()) == 0) return {};
+  error = {errno, std::generic_category()};
+  unlink(temporary.c_str());
+  return error;
+}
+
+} // namespace
+
+LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images, std::string_view machine) {
+  const std::string folder = settings::cache_folder();
+  if (folder.empty()) return lower(request, images);
+  std::string inputs = format("{}\n{}\n{}", lowering_identity(), machine, encode(request));
+  for (const image::View& image : images) inputs += image.hash().hex();
+  const Hash key = hash_of(inputs);
+  const fs::path path = fs::path(folder) / (key.hex() + ".kernel");
+  if (std::optional<LoweredCode> cached = read_entry(path, key)) return std::move(*cached);
+
+  LoweredCode code = lower(request, images);
+  static std::atomic<bool> warned = false;
+  if (const std::error_code error = write_entry(path, key, code); !error)
+    code.path = path;
+  else if (!warned.exchange(true))
+    log::at(log::Level::warning, "cannot write to the kernel cache {}: {}. Kernels will be compiled in every run; set {} to a folder that you can write",
+            folder, error.message(), settings::cache_dir.name);
+  return code;
+}
+
+} // namespace candor::runtime

@@ -1,0 +1,161 @@
+#include "runtime/launch.hpp"
+
+#include "compiler/format/launch_abi.hpp"
+#include "runtime/extents.hpp"
+#include "runtime/kernel.hpp"
+#include "runtime/launch_checks.hpp"
+
+#include <sycl/detail/binding.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace candor::runtime {
+namespace {
+
+/// The threads in a block, where the user has not chosen. A kernel of any register count fits it.
+constexpr uint32_t gpu_block = 256;
+
+/// Enough blocks to fill a compute unit.
+constexpr uint32_t gpu_blocks_per_unit = 8;
+
+/// On a CPU, waking another thread pays from about this many instructions.
+constexpr uint64_t instructions_per_task = 1 << 16;
+
+bool runs_in_loops(const Device& device) { return std::string_view(device.info.target_family) == "cpu"; }
+
+image::KernelRecord& record_of(const detail::launch_request& request) { return *reinterpret_cast<image::KernelRecord*>(request.kernel); }
+
+template <class Binding> Binding read_capture(const Command& command, const Capture& capture) {
+  Binding binding;
+  std::memcpy(&binding, &command.payload[abi::closure_offset + capture.offset], sizeof binding);
+  return binding;
+}
+
+void bind_captures(Command& command) {
+  const KernelFacts& facts = command.launch.kernel->facts;
+  for (const Capture& capture : facts.captures) {
+    if (capture.kind == Capture::Kind::local_accessor && (facts.kind != KernelKind::nd_range || command.launch.request.user_dimensions != 0) &&
+        read_capture<detail::local_binding>(command, capture).accessor != 0)
+      raise(command.about(Report(Code::bad_capture, "the local_accessor `{}` is used in a kernel that has no work-groups", capture.name)
+                              .fact("capture", capture.name)
+                              .fix("launch an nd_range, or use a plain array inside the kernel")));
+    if (capture.kind != Capture::Kind::accessor) continue;
+
+    const auto binding = read_capture<detail::buffer_binding>(command, capture);
+    if (binding.accessor == 0) continue;
+    const auto need = std::ranges::find(command.requirements, binding.accessor, &Requirement::accessor);
+    if (need == command.requirements.end())
+      raise(command.about(Report(Code::bad_capture, "the accessor `{}` does not belong to this command group", capture.name)
+                              .fact("capture", capture.name)
+                              .fix("make it with this handler or, if it is a placeholder, call require({}) on the handler", capture.name)));
+    std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)],
+                static_cast<const void*>(&need->address), sizeof need->address);
+  }
+}
+
+/// Gives each work-item of a range a thread. False if the device's grid is too small for that.
+bool fit_to_grid(const candor_device_info& info, abi::LaunchHeader& header, int dimensions) {
+  uint64_t room = gpu_block;
+  for (int axis = 0; axis < 3; ++axis) {
+    // Neighbouring rows often share data, so a block of several dimensions keeps room for a few.
+    const uint64_t most = axis == 0 && dimensions > 1 && header.global[1] * header.global[2] > 1 ? room / 4 : room;
+    header.local[axis] = std::min({most, std::bit_ceil(header.global[axis]), std::bit_floor(uint64_t{info.max_local[axis]})});
+    header.groups[axis] = divide_up(header.global[axis], header.local[axis]);
+    room /= header.local[axis];
+    if (header.groups[axis] > info.max_groups[axis]) return false;
+  }
+  return true;
+}
+
+Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header) {
+  const detail::launch_request& request = command.launch.request;
+  const Device& device = *command.device;
+  const bool has_groups = command.launch.kernel->facts.kind == KernelKind::nd_range;
+  Variant variant{.wide = items > INT32_MAX, .offset = command.payload.size() > abi::closure_offset + command.launch.kernel->facts.closure_size};
+  for (int axis = 0; axis < 3; ++axis) {
+    header.global[axis] = request.global[2 - axis];
+    header.local[axis] = has_groups ? request.local[2 - axis] : 1;
+    header.groups[axis] = has_groups ? header.global[axis] / header.local[axis] : header.global[axis];
+  }
+  if (has_groups) {
+    std::ranges::copy(header.local, variant.local.begin());
+  } else if (items > 1 && !runs_in_loops(device) && (variant.wide || !fit_to_grid(device.info, header, request.dimensions))) {
+    variant.wide = true;
+    const uint64_t blocks = std::min(divide_up(items, gpu_block), uint64_t{device.info.compute_units} * gpu_blocks_per_unit * 4);
+    header = {{header.global[0], header.global[1], header.global[2]}, {blocks, 1, 1}, {gpu_block, 1, 1}, nullptr};
+  }
+  return variant;
+}
+
+/// The fewest work-items of a range, or groups of an nd_range, that a CPU thread takes at a time.
+uint64_t grain_for(const Launch& launch, const Device& device, uint64_t items) {
+  constexpr uint64_t whole_vectors = 64;
+  const uint64_t cost = launch.binary->lowered.cost;
+  const uint32_t* local = launch.native.local;
+  if (launch.kernel->facts.kind == KernelKind::nd_range)
+    return cost == 0 ? 1 : divide_up(instructions_per_task, cost * local[0] * local[1] * local[2]);
+  if (cost != 0) return divide_up(instructions_per_task / cost + 1, whole_vectors) * whole_vectors;
+  return std::clamp<uint64_t>(std::bit_floor(items / device.info.compute_units / 4), 1, whole_vectors);
+}
+
+} // namespace
+
+void capture_launch(Command& command, const detail::launch_request& request) {
+  if (!request.kernel)
+    raise(command.about(Report(Code::not_compiled, "the kernel has no device code, because its file was not compiled by candor++")
+                            .fix("compile that file with candor++")));
+  Launch& launch = command.launch;
+  launch.request = request;
+  if (request.user_range) launch.user_range = *request.user_range;
+  launch.kernel = &called_at(command.where, [&]() -> Kernel& { return Kernel::of(record_of(request)); });
+
+  const size_t closure_size = launch.kernel->facts.closure_size;
+  const bool has_offset = (request.offset[0] | request.offset[1] | request.offset[2]) != 0;
+  command.payload.resize(abi::argument_bytes(closure_size, has_offset));
+  std::memcpy(&command.payload[abi::closure_offset], request.closure, closure_size);
+  if (!has_offset) return;
+  const uint64_t offset[] = {request.offset[2], request.offset[1], request.offset[0]};
+  std::memcpy(&command.payload[abi::offset_position(closure_size)], offset, sizeof offset);
+}
+
+void prepare_launch(Command& command) {
+  Launch& launch = command.launch;
+  Device& device = *command.device;
+  bind_captures(command);
+  const uint64_t items = check_launch(command);
+  if (items == 0) {
+    command.action = Command::Action::none;
+    return;
+  }
+
+  abi::LaunchHeader header{};
+  const Variant variant = shape(command, items, header);
+  std::memcpy(command.payload.data(), &header, sizeof header);
+  launch.binary = &adding([&](Report& report) { command.about(report); },
+                          [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), device, variant); });
+  check_resources(command);
+
+  candor_launch& native = launch.native;
+  native.kernel = launch.binary->native;
+  std::ranges::copy(header.groups, native.groups);
+  std::ranges::copy(header.local, native.local);
+  native.local_bytes = launch.kernel->facts.kind == KernelKind::nd_range ? launch.local_bytes : 0;
+  if (!runs_in_loops(device)) return;
+  native.work_bytes = launch.binary->lowered.work_bytes;
+  native.grain = grain_for(launch, device, items);
+  native.even = launch.binary->lowered.cost != 0;
+}
+
+detail::tiling tile_for(const Device& device, uint64_t items) {
+  // A CPU thread streams through one stretch of memory. On a GPU, the threads that run together read neighbours.
+  const bool cpu = runs_in_loops(device);
+  const uint64_t local = cpu ? 16 : std::min(gpu_block, device.info.max_group_size);
+  const uint64_t all_tiles = std::max<uint64_t>(divide_up(items, local), 1);
+  const uint64_t groups = std::min(all_tiles, uint64_t{device.info.compute_units} * (cpu ? 4 : gpu_blocks_per_unit));
+  const uint64_t tiles = divide_up(all_tiles, groups);
+  return {groups, local, tiles, cpu ? tiles * local : local, cpu ? local : groups * local};
+}
+
+} // namespace candor::runtime

@@ -1,0 +1,21 @@
+// The process that the runtime lives in.
+#pragma once
+
+#include <candor/source_location.hpp>
+
+#include <string>
+
+namespace candor::runtime {
+
+/// The folder with the adapters and candor-lower.
+const std::string& private_folder();
+
+/// Called once a driver has started. From then on, `exit` lets submitted work finish before that driver shuts down.
+void watch_process();
+
+/// Throws in the child of a `fork` that came after `watch_process`.
+void check_not_forked(source_location where);
+
+bool is_forked();
+
+} // namespace candor::runtime

@@ -1,0 +1,110 @@
+#include "runtime/queue.hpp"
+
+#include "runtime/process.hpp"
+#include "runtime/scheduler.hpp"
+
+#include <algorithm>
+
+namespace candor::runtime {
+
+Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_handler& handler, const sycl::property_list& properties)
+    : device(device), context(std::move(owner)), properties(properties),
+      errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)),
+      in_order_(properties.has_property<sycl::property::queue::in_order>()) {}
+
+Queue::~Queue() {
+  if (is_forked()) return;
+  for (Stream* stream : streams()) stream->release();
+  errors->deliver_last();
+}
+
+Stream& Queue::choose_stream(const Command& command) {
+  const std::span<Stream* const> own = streams();
+  const size_t limit = in_order_ ? 1 : std::min<size_t>(max_streams, device.info.concurrent_streams);
+  if (limit == 1 && !own.empty()) return *own[0];
+  // Following a dependency on its own stream needs no event.
+  for (const CommandRef& dependency : command.dependencies)
+    if (std::ranges::find(own, dependency->stream) != own.end() && dependency->position == dependency->stream->end())
+      return *dependency->stream;
+  for (Stream* stream : own)
+    if (stream->has_passed(stream->end())) return *stream;
+  if (own.size() == limit) return *own[next_stream_++ % limit];
+
+  Stream& fresh = called_at(command.where, [&]() -> Stream& { return Stream::acquire(device, errors); });
+  streams_[own.size()] = &fresh;
+  stream_count_.store(own.size() + 1, std::memory_order_release);
+  return fresh;
+}
+
+bool Queue::issue_unless_blocking(Command& command) {
+  for (const CommandRef& dependency : command.dependencies) {
+    if (dependency->is_held()) return false;
+    const bool stream_can_wait = !command.may_block && dependency->stream && &dependency->stream->device.adapter == &device.adapter;
+    if (!stream_can_wait && !dependency->is_complete()) return false;
+  }
+  Stream& stream = choose_stream(command);
+  if (command.may_block && !stream.is_idle()) return false;
+  stream.issue(command);
+  return true;
+}
+
+bool Queue::try_issue(Command& command) {
+  const std::lock_guard lock(mutex_);
+  return issue_unless_blocking(command);
+}
+
+void Queue::issue_when_idle(Command& command) {
+  std::unique_lock lock(mutex_);
+  Stream& stream = choose_stream(command);
+  if (command.may_block) {
+    lock.unlock();
+    stream.wait_until_idle();
+    lock.lock();
+  }
+  stream.issue(command);
+}
+
+void Queue::remember_held(Command& command) {
+  while (!held_.empty() && !held_.front()->is_held()) held_.pop_front();
+  held_.emplace_back(&command);
+}
+
+void Queue::submit(Command& command) {
+  if (command.profiled) command.times[0] = now_in_nanoseconds();
+  Submission submission(command);
+  {
+    const std::lock_guard lock(mutex_);
+    // What is already in this queue's one stream needs no mention.
+    if (last_ && (last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
+
+    if (command.requirements.empty() && !command.runs_on_host() && issue_unless_blocking(command)) {
+      // Nobody else knows of the command yet, so the scheduler need not hear of it.
+      command.dependencies.clear();
+      command.queue.reset();
+      command.state.store(Command::State::issued, std::memory_order_release);
+      if (in_order_) last_ = CommandRef(&command);
+      return;
+    }
+    submission.plan();
+    remember_held(command);
+    if (in_order_) last_ = CommandRef(&command);
+  }
+  submission.start();
+}
+
+void Queue::wait() {
+  std::vector<CommandRef> held;
+  {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(held_, [](const CommandRef& command) { return !command->is_held(); });
+    held.assign(held_.begin(), held_.end());
+  }
+  for (const CommandRef& command : held) command->state.wait(Command::State::held);
+  for (Stream* stream : streams()) stream->wait_until_idle();
+}
+
+void Queue::poll() {
+  for (Stream* stream : streams()) stream->is_idle();
+}
+
+} // namespace candor::runtime

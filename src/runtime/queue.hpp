@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/context.hpp"
+#include "runtime/stream.hpp"
+
+namespace candor::runtime {
+
+class Queue {
+public:
+  Queue(Device& device, std::shared_ptr<Context> context, const sycl::async_handler& handler, const sycl::property_list& properties);
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+
+  /// Does not wait.
+  ~Queue();
+
+  void submit(Command& command);
+
+  /// For all that was submitted before the call. Failures go to `errors`.
+  void wait();
+
+  /// Notices the failures of work that has finished meanwhile.
+  void poll();
+
+  /// For a command with no held dependency. False if the calling thread would have to wait for a device.
+  bool try_issue(Command& command);
+
+  /// For a command whose dependencies have finished. May block.
+  void issue_when_idle(Command& command);
+
+  Device& device;
+  const std::shared_ptr<Context> context;
+  const sycl::property_list properties;
+  const std::shared_ptr<ErrorSink> errors;
+
+private:
+  static constexpr size_t max_streams = 4;
+
+  // With the lock held:
+  Stream& choose_stream(const Command& command);
+  bool issue_unless_blocking(Command& command);
+  void remember_held(Command& command);
+
+  std::span<Stream* const> streams() const { return {streams_.data(), stream_count_.load(std::memory_order_acquire)}; }
+
+  const bool in_order_;
+  std::mutex mutex_;
+  CommandRef last_;             ///< of an in-order queue
+  std::deque<CommandRef> held_; ///< all that may still be held, oldest first
+  std::array<Stream*, max_streams> streams_{};
+  std::atomic<size_t> stream_count_ = 0;
+  size_t next_stream_ = 0;
+};
+
+} // namespace candor::runtime

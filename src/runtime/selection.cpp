@@ -1,0 +1,111 @@
+// Device selectors, and the report when none fits.
+#include "diagnostic/settings.hpp"
+#include "runtime/backend.hpp"
+
+#include <sycl/device.hpp>
+
+#include <algorithm>
+
+namespace candor::detail {
+namespace {
+
+using runtime::Backend;
+using runtime::Device;
+using Score = std::function<int(const sycl::device&)>;
+
+Device* best_of(const Score& score, bool promising_only) {
+  Device* best = nullptr;
+  int best_score = -1;
+  for (Backend& backend : runtime::backends()) {
+    if (promising_only && !backend.is_promising()) continue;
+    for (Device* device : backend.findings().devices)
+      if (const int points = score(backstage::make<sycl::device>(device)); points > best_score) {
+        best = device;
+        best_score = points;
+      }
+  }
+  return best;
+}
+
+std::vector<std::string_view> aspects_in(uint64_t set) {
+  std::vector<std::string_view> names;
+  for (const sycl::aspect aspect : runtime::all_aspects())
+    if (set & aspect_filter::bit(aspect)) names.push_back(runtime::name_of(aspect));
+  return names;
+}
+
+uint64_t aspects_of(const Device& device) {
+  uint64_t set = 0;
+  for (const sycl::aspect aspect : runtime::all_aspects())
+    if (device.has(aspect)) set |= aspect_filter::bit(aspect);
+  return set;
+}
+
+[[noreturn]] void refuse(const std::string& wanted, const std::function<std::string(const Device&)>& objection) {
+  Report report(Code::no_device, "no device {}", wanted);
+  const auto list = [&](const Device& device, const std::string& reason) {
+    report.note("device", "{} ({}) {}", device.id, device.info.name, reason);
+  };
+  const runtime::DeviceFilter& filter = runtime::DeviceFilter::current();
+  for (Backend& backend : runtime::backends()) {
+    for (const Device* device : backend.findings().devices) list(*device, objection(*device));
+    for (const Device* device : backend.findings().hidden) list(*device, "is hidden by " + filter.setting());
+    for (const Diagnostic& problem : backend.findings().problems) report.cause(problem);
+  }
+  if (!settings::device_selector.value().empty()) {
+    std::vector<std::string_view> built;
+    for (const Backend& backend : runtime::backends()) built.push_back(backend.name());
+    report.fix("change or unset {}; this build has the backends {}", filter.setting(), join(built));
+  }
+  runtime::raise(report.fix("run `sycl-ls --verbose` to see what this machine has"));
+}
+
+} // namespace
+
+int aspect_filter::operator()(const sycl::device& candidate) const {
+  const uint64_t aspects = aspects_of(*backstage::impl(candidate));
+  if ((required & ~aspects) != 0 || (denied & aspects) != 0) return -1;
+  return candidate.is_gpu() ? 500 : candidate.is_cpu() ? 300 : 100;
+}
+
+Device* select_device(const aspect_filter& filter, source_location where) {
+  return runtime::called_at(where, [&] {
+    // Starting a driver takes time and memory, so one without a sign of its hardware is asked last, if at all.
+    for (const bool promising_only : {true, false})
+      if (Device* best = best_of(filter, promising_only)) return best;
+
+    std::vector<std::string> wishes;
+    if (filter.required) wishes.push_back("has the aspect " + join(aspects_in(filter.required), " and "));
+    if (filter.denied) wishes.push_back("lacks the aspect " + join(aspects_in(filter.denied), " and "));
+    refuse(wishes.empty() ? "is available" : join(wishes, " and "), [&](const Device& device) {
+      const uint64_t lacking = filter.required & ~aspects_of(device);
+      return lacking ? "lacks " + join(aspects_in(lacking)) : "has " + join(aspects_in(filter.denied & aspects_of(device)));
+    });
+  });
+}
+
+Device* select_device(int (*score)(const void*, const sycl::device&), const void* selector, source_location where) {
+  runtime::called_at(where, runtime::DeviceFilter::current);
+  // What the user's selector throws is not ours to add to.
+  if (Device* best = best_of([&](const sycl::device& device) { return score(selector, device); }, false)) return best;
+  return runtime::called_at(where, []() -> Device* {
+    refuse("is accepted by the program's selector", [](const Device&) { return "got a negative score"; });
+  });
+}
+
+} // namespace candor::detail
+
+namespace sycl {
+
+candor::detail::aspect_filter aspect_selector(const std::vector<aspect>& required, const std::vector<aspect>& denied) {
+  candor::detail::aspect_filter filter;
+  for (const aspect wanted : required) filter.required |= candor::detail::aspect_filter::bit(wanted);
+  for (const aspect unwanted : denied) filter.denied |= candor::detail::aspect_filter::bit(unwanted);
+  return filter;
+}
+
+device_selector::~device_selector() = default;
+
+device device_selector::select_device(candor::source_location where) const { return device(*this, where); }
+
+} // namespace sycl

@@ -1,0 +1,171 @@
+#include "runtime/storage.hpp"
+
+#include "diagnostic/log.hpp"
+#include "runtime/process.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace candor::runtime {
+namespace {
+
+void depend(Command& command, const CommandRef& earlier) {
+  if (earlier && earlier.get() != &command) command.dependencies.push_back(earlier);
+}
+
+std::shared_ptr<void> allocate_on_host(size_t bytes, size_t alignment) {
+  void* memory = nullptr;
+  if (posix_memalign(&memory, std::max<size_t>(alignment, CANDOR_ALLOCATION_ALIGNMENT), bytes) != 0) return nullptr;
+  return {memory, [](void* block) { std::free(block); }};
+}
+
+} // namespace
+
+Storage::Storage(detail::buffer_setup given, size_t bytes)
+    : setup(std::move(given)), bytes(bytes), in_place_(setup.host_data && setup.writable), segments_{{0, bytes}} {
+  if (setup.host_data) mark_filled_on_host();
+}
+
+Storage::~Storage() {
+  for (const auto& [device, memory, address, padding] : allocations_)
+    if (const candor_status status = is_forked() ? nullptr : device->adapter.buffer_free(device->session(), memory))
+      log::unthrowable(device->report(*status).diagnostic().text());
+}
+
+void Storage::mark_filled_on_host() { segments_[0].current = {{nullptr, {}}}; }
+
+void Storage::spare_user_memory() {
+  const std::lock_guard lock(allocating_);
+  if (!host_ && !setup.properties.has_property<sycl::property::buffer::use_host_ptr>()) in_place_ = false;
+}
+
+void* Storage::host_memory() {
+  const std::lock_guard lock(allocating_);
+  if (host_ || bytes == 0) return host_;
+  if (in_place_) return host_ = const_cast<void*>(setup.host_data);
+  own_host_memory_ = setup.allocate ? setup.allocate() : allocate_on_host(bytes, setup.alignment);
+  if (!own_host_memory_)
+    raise(Report(Code::out_of_memory, "cannot allocate {} of host memory for a buffer", describe_bytes(bytes))
+              .fact("given", bytes)
+              .fix("check the buffer's range, or work on less at a time"));
+  if (setup.host_data) std::memcpy(own_host_memory_.get(), setup.host_data, bytes);
+  return host_ = own_host_memory_.get();
+}
+
+Storage::Allocation Storage::allocation_on(Device& device) {
+  const std::lock_guard lock(allocating_);
+  if (const auto found = std::ranges::find(allocations_, &device, &Allocation::device); found != allocations_.end()) return *found;
+  Allocation fresh{&device, nullptr, nullptr, 0};
+  if (bytes == 0) return fresh;
+  if (bytes > device.info.max_allocation_bytes) raise(device.allocation_failure(nullptr, bytes, "a buffer"));
+  const size_t slack = setup.alignment > CANDOR_ALLOCATION_ALIGNMENT ? setup.alignment : 0;
+  allocations_.reserve(allocations_.size() + 1);
+  if (const candor_status status = device.adapter.buffer_allocate(device.session(), bytes + slack, &fresh.memory, &fresh.address))
+    raise(device.allocation_failure(status, bytes, "a buffer"));
+  fresh.padding = -reinterpret_cast<uintptr_t>(fresh.address) % setup.alignment;
+  return allocations_.emplace_back(fresh);
+}
+
+void Storage::locate(Requirement& need) {
+  if (need.location) {
+    const Allocation allocation = allocation_on(*need.location);
+    need.address = static_cast<std::byte*>(allocation.address) + allocation.padding + need.begin;
+    need.place = {allocation.memory, allocation.padding + need.begin};
+  } else {
+    need.address = static_cast<std::byte*>(host_memory()) + need.begin;
+    need.place = {nullptr, reinterpret_cast<uintptr_t>(need.address)};
+  }
+}
+
+candor_place Storage::place_of(Device* location, size_t offset, bool to_read) {
+  if (!location && to_read) { // constant host data goes to a device without a copy on the host first
+    const std::lock_guard lock(allocating_);
+    if (!host_) return {nullptr, reinterpret_cast<uintptr_t>(setup.host_data) + offset};
+  }
+  Requirement need{.begin = offset, .location = location};
+  locate(need);
+  return need.place;
+}
+
+Storage::Current* Storage::Segment::at(const Device* location) {
+  const auto found = std::ranges::find(current, location, &Current::location);
+  return found == current.end() ? nullptr : &*found;
+}
+
+void Storage::Segment::add_reader(Command& command) {
+  if (readers.size() >= prune_at) { // of the readers in one stream, only the last matters
+    std::vector<std::pair<const Stream*, uint64_t>> ends;
+    for (const CommandRef& reader : readers) {
+      if (reader->is_held() || !reader->stream) continue;
+      const auto found = std::ranges::find(ends, reader->stream, [](const auto& end) { return end.first; });
+      if (found == ends.end())
+        ends.emplace_back(reader->stream, reader->position);
+      else
+        found->second = std::max(found->second, reader->position);
+    }
+    std::erase_if(readers, [&](const CommandRef& reader) {
+      const auto is_later = [&](const auto& end) { return end.first == reader->stream && end.second > reader->position; };
+      return reader->is_known_complete() || (!reader->is_held() && std::ranges::any_of(ends, is_later));
+    });
+    prune_at = 2 * readers.size() + 8;
+  }
+  readers.emplace_back(&command);
+}
+
+std::span<Storage::Segment> Storage::segments_of(const Requirement& need) {
+  const auto cut = [&](size_t offset) -> size_t {
+    const auto found = std::ranges::upper_bound(segments_, offset, {}, &Segment::end);
+    const size_t index = found - segments_.begin();
+    if (found == segments_.end() || found->begin == offset) return index;
+    segments_.insert(found, Segment(*found));
+    segments_[index].end = segments_[index + 1].begin = offset;
+    return index + 1;
+  };
+  const size_t first = cut(need.begin);
+  const size_t last = cut(need.end);
+  return {segments_.data() + first, last - first};
+}
+
+/// Between two devices, the way leads through the host.
+void Storage::bring(Segment& segment, Device* to, const Command& user, std::vector<CommandRef>& copies) {
+  if (segment.at(to)) return;
+  if (to) bring(segment, nullptr, user, copies);
+  const Current source = to ? *segment.at(nullptr) : segment.current[0];
+  Device& device = to ? *to : *source.location;
+
+  const CommandRef copy = Command::make(device.own_queue(), user.where);
+  if (user.errors) copy->errors = user.errors;
+  copy->action = Command::Action::copy;
+  copy->may_block = device.has(CANDOR_FEATURE_HOST_COPIES_BLOCK);
+  copy->regions.push_back({place_of(to, segment.begin, false), place_of(source.location, segment.begin, true), segment.end - segment.begin, 1});
+  depend(*copy, segment.writer);
+  depend(*copy, source.arrival);
+  copies.push_back(copy);
+  segment.add_reader(*copy);
+  segment.current.push_back({to, copy});
+}
+
+void Storage::fetch(const Requirement& need, Command& command, std::vector<CommandRef>& copies) {
+  for (Segment& segment : segments_of(need)) {
+    if (!need.needs_contents || segment.current.empty()) continue;
+    bring(segment, need.location, command, copies);
+    depend(command, segment.at(need.location)->arrival);
+  }
+}
+
+void Storage::record(const Requirement& need, Command& command) {
+  for (Segment& segment : segments_of(need)) {
+    depend(command, segment.writer);
+    if (!need.writes) {
+      segment.add_reader(command);
+      continue;
+    }
+    for (const CommandRef& reader : segment.readers) depend(command, reader);
+    segment.readers.clear();
+    segment.writer = CommandRef(&command);
+    segment.current.assign(1, {need.location, {}});
+    written.store(true, std::memory_order_relaxed);
+  }
+}
+
+} // namespace candor::runtime

@@ -1,0 +1,82 @@
+// The memory of a buffer and its sub-buffers: a copy on the host and on each device that uses it, and for each part,
+// which copies are current and which commands use it.
+#pragma once
+
+#include "runtime/command.hpp"
+
+#include <sycl/detail/buffer_core.hpp>
+
+namespace candor::runtime {
+
+class Storage {
+public:
+  Storage(detail::buffer_setup setup, size_t bytes);
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+
+  /// No command may use it any more.
+  ~Storage();
+
+  /// Fills in the address and the place of a requirement, allocating at its location if this is the first there.
+  void locate(Requirement& need);
+
+  void* host_memory();
+
+  /// The user's memory is not to get the results, so, if there is still time, it is not worked in either.
+  void spare_user_memory();
+
+  /// For the host memory of a new buffer that has just been filled.
+  void mark_filled_on_host();
+
+  // Under the scheduler's lock:
+
+  /// Makes `command` depend on the contents being at its location. New copies are added to `copies`, in order.
+  void fetch(const Requirement& need, Command& command, std::vector<CommandRef>& copies);
+
+  /// Orders `command` after the other users of those bytes, and makes it one of them.
+  void record(const Requirement& need, Command& command);
+
+  const detail::buffer_setup setup;
+  const size_t bytes;
+  std::atomic<bool> written = false; ///< an accessor that can write has been used
+
+private:
+  struct Allocation {
+    Device* device;
+    candor_memory memory; ///< null if the storage is empty
+    void* address;
+    size_t padding; ///< before the first byte, for an alignment that the adapter does not give
+  };
+
+  struct Current {
+    Device* location;
+    CommandRef arrival; ///< the copy that brings the contents there, if it took one
+  };
+
+  /// Sub-buffers' ends divide the storage into these.
+  struct Segment {
+    size_t begin;
+    size_t end;
+    std::vector<Current> current; ///< empty while the contents are undefined
+    CommandRef writer;
+    std::vector<CommandRef> readers;
+    size_t prune_at = 8;
+
+    Current* at(const Device* location);
+    void add_reader(Command& command);
+  };
+
+  Allocation allocation_on(Device& device);
+  candor_place place_of(Device* location, size_t offset, bool to_read);
+  std::span<Segment> segments_of(const Requirement& need);
+  void bring(Segment& segment, Device* to, const Command& user, std::vector<CommandRef>& copies);
+
+  std::mutex allocating_;
+  bool in_place_; ///< the user's memory is the host's copy
+  std::shared_ptr<void> own_host_memory_;
+  void* host_ = nullptr;
+  std::vector<Allocation> allocations_;
+  std::vector<Segment> segments_;
+};
+
+} // namespace candor::runtime

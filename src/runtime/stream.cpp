@@ -1,0 +1,246 @@
+#include "runtime/stream.hpp"
+
+#include "diagnostic/log.hpp"
+#include "runtime/kernel.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace candor::runtime {
+namespace {
+
+struct Pool {
+  std::mutex mutex;
+  std::vector<Stream*> streams;
+};
+
+/// A program that never waits has its stream polled after so many commands that leave something to clear up.
+constexpr size_t backlog_step = 256;
+
+} // namespace
+
+Stream::Stream(Device& device) : device(device), traps_(device) {
+  device.check(device.adapter.stream_create(device.session(), &native_));
+}
+
+Stream& Stream::acquire(Device& device, std::shared_ptr<ErrorSink> errors) {
+  Pool& pool = immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  Stream* found = nullptr;
+  for (Stream* stream : pool.streams)
+    if (!found && !stream->in_use_ && &stream->device == &device && stream->is_idle()) found = stream;
+  if (!found) found = pool.streams.emplace_back(new Stream(device));
+  found->in_use_ = true;
+  const std::lock_guard own_lock(found->mutex_);
+  found->errors_.swap(errors);
+  return *found;
+}
+
+void Stream::release() {
+  const bool idle = is_idle();
+  CommandRef last;
+  CommandRef checkpoint;
+  std::shared_ptr<ErrorSink> errors;
+  {
+    const std::lock_guard lock(mutex_);
+    std::swap(last, last_);
+    std::swap(checkpoint, checkpoint_);
+    if (idle) errors.swap(errors_);
+  }
+  const std::lock_guard lock(immortal<Pool>().mutex);
+  in_use_ = false;
+}
+
+void Stream::drain_all() {
+  Pool& pool = immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  for (Stream* stream : pool.streams) {
+    stream->wait_until_idle();
+    const std::lock_guard own_lock(stream->mutex_);
+    if (!stream->in_use_) stream->errors_.reset();
+  }
+}
+
+Report Stream::report(const candor_error& error) const {
+  Report failure = device.report(error);
+  if (error.kind != CANDOR_ERROR_DEVICE_FAULT) return failure;
+  std::vector<RecentLaunch> suspects;
+  for (size_t i = launches_ - std::min(launches_, recent_.size()); i < launches_; ++i)
+    if (!has_passed(recent_[i % recent_.size()].position)) suspects.push_back(recent_[i % recent_.size()]);
+  if (suspects.size() == 1)
+    failure.kernel(suspects[0].kernel->facts.name).at(suspects[0].where);
+  else
+    for (const RecentLaunch& suspect : suspects)
+      failure.note("in flight", "{}, submitted at {}", suspect.kernel->facts.name, candor::describe(suspect.where));
+  return failure.fix("check each index against its array, and that each captured pointer is live USM");
+}
+
+void Stream::check(candor_status status, const Command& command) {
+  if (!status) return;
+  Report failure = report(*status);
+  // A fault is the doing of earlier work.
+  raise(status->kind == CANDOR_ERROR_DEVICE_FAULT ? failure.at(command.where) : command.about(failure));
+}
+
+void Stream::record_end(Command& command) {
+  if (!command.end_event) check(device.adapter.event_record(native_, command.profiled, &command.end_event), command);
+}
+
+candor_event Stream::event_after(Command& command) {
+  const std::lock_guard lock(mutex_);
+  record_end(command);
+  return command.end_event;
+}
+
+/// It is zeroed once. Each kernel leaves the first word zero for the next.
+void* Stream::scratch(size_t bytes, const Command& command) {
+  if (bytes <= scratch_bytes_) return scratch_;
+  bytes = std::max<size_t>(std::bit_ceil(bytes), 1 << 16);
+  void* larger = nullptr;
+  if (const candor_status status = device.adapter.usm_allocate(device.session(), CANDOR_USM_DEVICE, bytes, &larger))
+    raise(command.about(device.allocation_failure(status, bytes, "the partial results of reductions")));
+  const auto free = [owner = &device](void* memory) {
+    if (const candor_status status = owner->adapter.usm_free(owner->session(), CANDOR_USM_DEVICE, memory))
+      log::unthrowable(owner->report(*status).diagnostic().text());
+  };
+  std::unique_ptr<void, decltype(free)> fresh(larger, free);
+  const uint64_t zero = 0;
+  check(device.adapter.fill(native_, {nullptr, reinterpret_cast<uintptr_t>(larger)}, &zero, sizeof zero, 1), command);
+  if (scratch_) aftermath_.push_back({.position = command.position, .keep_alive = {scratch_, free}});
+  scratch_bytes_ = bytes;
+  return scratch_ = fresh.release();
+}
+
+void Stream::launch(Command& command) {
+  Launch& launch = command.launch;
+  std::byte* arguments = command.payload.data();
+  if (launch.request.scratch_bytes != 0) {
+    const void* memory = scratch(launch.request.scratch_bytes, command);
+    std::memcpy(arguments + abi::closure_offset, static_cast<const void*>(&memory), sizeof memory);
+  }
+  if (!launch.binary->lowered.traps.empty()) {
+    const void* record = aftermath_.emplace_back(command.position, traps_.take(), launch.kernel, launch.binary, command.where).trap;
+    std::memcpy(arguments + offsetof(abi::LaunchHeader, trap), static_cast<const void*>(&record), sizeof record);
+  }
+  launch.native.arguments = arguments;
+  launch.native.argument_bytes = command.payload.size();
+  check(device.adapter.launch(native_, &launch.native), command);
+  recent_[launches_++ % recent_.size()] = {command.position, launch.kernel, command.where};
+}
+
+void Stream::run(Command& command) {
+  const candor_adapter& adapter = device.adapter;
+  if (command.action == Command::Action::launch) return launch(command);
+  if (command.keep_alive) aftermath_.push_back({.position = command.position, .keep_alive = std::move(command.keep_alive)});
+  for (const candor_copy& region : command.regions) {
+    if (command.action == Command::Action::copy) check(adapter.copy(native_, &region), command);
+    if (command.action == Command::Action::prefetch)
+      check(adapter.prefetch(native_, reinterpret_cast<const void*>(region.to.offset), region.row_bytes), command);
+    if (command.action != Command::Action::fill) continue;
+    const std::vector<std::byte>& pattern = command.payload;
+    for (uint64_t row = 0; row < region.rows; ++row)
+      check(adapter.fill(native_, {region.to.memory, region.to.offset + row * region.to_pitch}, pattern.data(),
+                         pattern.size(), region.row_bytes / pattern.size()),
+            command);
+  }
+}
+
+void Stream::issue(Command& command) {
+  const auto is_elsewhere = [&](const CommandRef& other) { return other->stream != this && !other->is_known_complete(); };
+  // First, since two streams' locks are never held together.
+  for (const CommandRef& dependency : command.dependencies)
+    if (is_elsewhere(dependency)) dependency->stream->event_after(*dependency);
+
+  CommandRef previous(&command);
+  {
+    const std::lock_guard lock(mutex_);
+    if (last_ && last_->has_event() && !has_passed(last_->position)) record_end(*last_);
+    std::swap(previous, last_);
+    command.stream = this;
+    command.position = end() + 1;
+    // Waiters read `end_` before they ask the driver, so it moves only when the driver has the command.
+    const std::unique_ptr<Stream, decltype([](Stream* self) { self->end_.store(self->end() + 1, std::memory_order_release); })> advance(this);
+    for (const CommandRef& dependency : command.dependencies)
+      if (is_elsewhere(dependency)) check(device.adapter.await_event(native_, dependency->end_event), command);
+    if (command.profiled) check(device.adapter.event_record(native_, true, &command.start_event), command);
+    run(command);
+    if (command.profiled) record_end(command);
+    if (aftermath_.size() < backlog_step || command.position % backlog_step != 0) return;
+  }
+  keep_backlog_short(command);
+}
+
+/// The queue's lock guards the checkpoint.
+void Stream::keep_backlog_short(Command& newest) {
+  if (checkpoint_ && !poll(*checkpoint_)) return;
+  event_after(newest);
+  checkpoint_ = CommandRef(&newest);
+}
+
+void Stream::reached(uint64_t position, candor_status status) {
+  std::vector<std::shared_ptr<const void>> dropped; // after the lock, since their deleters may be the user's
+  const std::lock_guard lock(mutex_);
+  const auto fail = [&](const Report& failure) {
+    if (errors_)
+      errors_->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())), ErrorSink::Origin::device);
+    else
+      log::unthrowable(failure.diagnostic().text());
+  };
+  if (status && !has_passed(position)) fail(report(*status));
+  for (; !aftermath_.empty() && aftermath_.front().position <= position; aftermath_.pop_front()) {
+    Aftermath& done = aftermath_.front();
+    if (done.keep_alive) dropped.push_back(std::move(done.keep_alive));
+    if (!done.trap) continue;
+    if (!status && done.trap->count != 0) fail(describe_trap(*done.trap, *done.kernel, *done.binary, done.where));
+    traps_.give_back(done.trap);
+  }
+  if (!has_passed(position)) passed_.store(position, std::memory_order_release);
+}
+
+candor_event Stream::end_event_of(const Command& command) {
+  if (command.position == end()) return nullptr; // the stream's own state says the same
+  const std::lock_guard lock(mutex_);
+  return command.end_event;
+}
+
+void Stream::wait(const Command& command) {
+  if (has_passed(command.position)) return;
+  candor_event event = end_event_of(command);
+  event ? reached(command.position, device.adapter.event_wait(event)) : wait_until_idle();
+}
+
+void Stream::wait_until_idle() {
+  if (const uint64_t position = end(); !has_passed(position)) reached(position, device.adapter.stream_wait(native_));
+}
+
+bool Stream::poll(const Command& command) {
+  if (has_passed(command.position)) return true;
+  candor_event event = end_event_of(command);
+  if (!event) return is_idle();
+  int done = 0;
+  const candor_status status = device.adapter.event_is_done(event, &done);
+  if (status || done) reached(command.position, status);
+  return status || done;
+}
+
+bool Stream::is_idle() {
+  const uint64_t position = end();
+  if (has_passed(position)) return true;
+  int idle = 0;
+  const candor_status status = device.adapter.stream_is_idle(native_, &idle);
+  if (status || idle) reached(position, status);
+  return status || idle;
+}
+
+std::array<uint64_t, 2> Stream::times_of(const Command& command) {
+  const std::lock_guard lock(mutex_);
+  if (!command.end_event) raise(command.about(Report(Code::no_profiling, "the command failed, so it has no times")));
+  uint64_t start = 0;
+  uint64_t end = 0;
+  check(device.adapter.event_times(command.start_event, command.end_event, &start, &end), command);
+  // The device's clock is tied to the host's only within some microseconds.
+  const uint64_t shift = command.times[0] - std::min(start, command.times[0]);
+  return {start + shift, end + shift};
+}
+
+} // namespace candor::runtime

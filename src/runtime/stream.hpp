@@ -1,0 +1,92 @@
+// One of a device's native in-order streams.
+//
+// A command's event is only its position here. A native event, which costs about as much as a launch, is recorded
+// only when needed: for another stream to wait on, for profiling, or because the user still holds the event when
+// the next command comes.
+#pragma once
+
+#include "runtime/traps.hpp"
+
+#include <array>
+#include <deque>
+
+namespace candor::runtime {
+
+class Stream {
+public:
+  /// An idle stream of the device, whose failures go to `errors`. Streams are reused and never destroyed.
+  static Stream& acquire(Device& device, std::shared_ptr<ErrorSink> errors);
+
+  /// Ends a queue's use of it. What it has been given still runs.
+  void release();
+
+  /// Waits for all streams, so that their errors are seen before the process ends.
+  static void drain_all();
+
+  /// Passes a command to the driver after its dependencies, of which none is held or on another backend.
+  /// If it throws, the command still has its position.
+  void issue(Command& command);
+
+  bool has_passed(uint64_t position) const { return passed_.load(std::memory_order_acquire) >= position; }
+  uint64_t end() const { return end_.load(std::memory_order_acquire); }
+
+  // These report failures to the error sink, and then count the work as done.
+  void wait(const Command& command);
+  void wait_until_idle();
+  bool poll(const Command& command);
+  bool is_idle();
+
+  /// When a profiled command that has finished started and ended.
+  std::array<uint64_t, 2> times_of(const Command& command);
+
+  Device& device;
+
+private:
+  /// What has to be looked at or let go of once a command has finished.
+  struct Aftermath {
+    uint64_t position;
+    abi::TrapRecord* trap;
+    const Kernel* kernel;
+    const Binary* binary;
+    source_location where;
+    std::shared_ptr<const void> keep_alive;
+  };
+
+  struct RecentLaunch {
+    uint64_t position = 0;
+    const Kernel* kernel = nullptr;
+    source_location where;
+  };
+
+  explicit Stream(Device& device);
+
+  // With the lock held:
+  void check(candor_status status, const Command& command);
+  Report report(const candor_error& error) const;
+  void record_end(Command& command);
+  void run(Command& command);
+  void launch(Command& command);
+  void* scratch(size_t bytes, const Command& command);
+
+  candor_event event_after(Command& command);
+  candor_event end_event_of(const Command& command);
+  void reached(uint64_t position, candor_status status);
+  void keep_backlog_short(Command& newest);
+
+  candor_stream native_ = nullptr;
+  std::mutex mutex_;
+  std::atomic<uint64_t> end_ = 0;
+  std::atomic<uint64_t> passed_ = 0;
+  bool in_use_ = true; ///< under the pool's lock
+  std::shared_ptr<ErrorSink> errors_;
+  CommandRef last_;
+  CommandRef checkpoint_;
+  std::deque<Aftermath> aftermath_;
+  std::array<RecentLaunch, 8> recent_;
+  size_t launches_ = 0;
+  TrapRecords traps_;
+  void* scratch_ = nullptr;
+  size_t scratch_bytes_ = 0;
+};
+
+} // namespace candor::runtime

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compiler/format/launch_abi.hpp"
+#include "runtime/command.hpp"
+
+namespace candor::runtime {
+
+/// The records in which one stream's kernels say that they had to stop. They lie in host memory that the device
+/// can write. The stream's lock guards this.
+class TrapRecords {
+public:
+  explicit TrapRecords(Device& device) : device_(device) {}
+
+  abi::TrapRecord* take();
+  void give_back(abi::TrapRecord* record) { spare_.push_back(record); }
+
+private:
+  Device& device_;
+  std::vector<abi::TrapRecord*> spare_;
+};
+
+Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where);
+
+} // namespace candor::runtime

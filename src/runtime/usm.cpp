@@ -1,0 +1,129 @@
+#include "runtime/usm.hpp"
+
+#include "diagnostic/log.hpp"
+#include "runtime/process.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+#include <shared_mutex>
+
+namespace candor::runtime {
+namespace {
+
+using sycl::usm::alloc;
+
+struct Table {
+  struct Freed {
+    UsmAllocation allocation;
+    source_location where;
+  };
+
+  std::shared_mutex mutex;
+  std::map<uintptr_t, UsmAllocation> live;
+  std::array<Freed, 256> freed; ///< the latest, to explain a second free
+  size_t free_count = 0;
+};
+
+thread_local std::shared_ptr<const Diagnostic> last_failure;
+
+struct Kind {
+  std::string_view function;
+  candor_usm_kind native;
+  sycl::aspect aspect;
+};
+
+Kind kind_of(alloc kind) {
+  if (kind == alloc::host) return {"malloc_host", CANDOR_USM_HOST, sycl::aspect::usm_host_allocations};
+  if (kind == alloc::device) return {"malloc_device", CANDOR_USM_DEVICE, sycl::aspect::usm_device_allocations};
+  return {"malloc_shared", CANDOR_USM_SHARED, sycl::aspect::usm_shared_allocations};
+}
+
+Report explain_bad_free(void* address) {
+  if (const std::optional<UsmAllocation> holder = find_usm(address))
+    return holder->device->about(Report(Code::bad_free, "cannot free {}: it is {} bytes into {}", address,
+                                        reinterpret_cast<uintptr_t>(address) - holder->address, describe(*holder))
+                                     .fix("free the pointer that the allocation returned"));
+  Table& table = immortal<Table>();
+  const std::shared_lock lock(table.mutex);
+  for (size_t age = 1; age <= std::min(table.free_count, table.freed.size()); ++age) {
+    const auto& [allocation, where] = table.freed[(table.free_count - age) % table.freed.size()];
+    if (allocation.address == reinterpret_cast<uintptr_t>(address))
+      return allocation.device->about(Report(Code::bad_free, "cannot free {}: it was already freed at {}", address, candor::describe(where))
+                                          .note("memory", "{}", describe(allocation))
+                                          .fix("free it once"));
+  }
+  return Report(Code::bad_free, "cannot free {}: it is not a live USM allocation", address)
+      .fix("give memory from new or std::malloc back with delete or std::free");
+}
+
+} // namespace
+
+void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t element_size) {
+  check_not_forked(wanted.where);
+  Device& device = *wanted.device;
+  const Kind kind = kind_of(wanted.kind);
+  const auto fail = [&](Report report) -> void* {
+    last_failure = std::make_shared<const Diagnostic>(device.about(report).at(wanted.where).diagnostic());
+    log::at(log::Level::info, "{} returns null: {}", kind.function, last_failure->text());
+    return nullptr;
+  };
+  if (wanted.kind == alloc::unknown) return fail(Report(Code::invalid_argument, "usm::alloc::unknown is not a kind of memory"));
+  if (!device.has(kind.aspect))
+    raise(device.about(Report(Code::not_supported, "{} needs the aspect {}", kind.function, name_of(kind.aspect))).at(wanted.where));
+  if (!std::has_single_bit(alignment)) return fail(Report(Code::invalid_argument, "the alignment {} is not a power of two", alignment));
+  if (__builtin_mul_overflow(count, element_size, &wanted.bytes))
+    return fail(Report(Code::out_of_memory, "the size of {} elements of {} bytes does not fit in size_t", count, element_size)
+                    .fix("look for a negative number that became a size"));
+  if (wanted.bytes == 0) return nullptr;
+
+  candor_session session = called_at(wanted.where, [&] { return device.session(); });
+  // Managed memory may be oversubscribed, but a driver that is asked for far too much of it can hang.
+  const bool too_large = wanted.kind == alloc::shared && wanted.bytes > device.info.max_allocation_bytes;
+  const size_t slack = alignment > CANDOR_ALLOCATION_ALIGNMENT ? alignment : 0;
+  if (too_large || wanted.bytes > SIZE_MAX - slack) return fail(device.allocation_failure(nullptr, wanted.bytes, kind.function));
+  if (const candor_status status = device.adapter.usm_allocate(session, kind.native, wanted.bytes + slack, &wanted.block)) {
+    Report failure = device.allocation_failure(status, wanted.bytes, kind.function);
+    if (failure.diagnostic().errc != sycl::errc::memory_allocation) raise(failure.at(wanted.where));
+    return fail(failure);
+  }
+
+  wanted.address = (reinterpret_cast<uintptr_t>(wanted.block) + alignment - 1) & ~(alignment - 1);
+  const std::lock_guard lock(immortal<Table>().mutex);
+  immortal<Table>().live[wanted.address] = wanted;
+  return reinterpret_cast<void*>(wanted.address);
+}
+
+void free_usm(void* address, source_location where) {
+  if (!address || is_forked()) return;
+  Table& table = immortal<Table>();
+  std::unique_lock lock(table.mutex);
+  const auto entry = table.live.extract(reinterpret_cast<uintptr_t>(address));
+  if (entry) table.freed[table.free_count++ % table.freed.size()] = {entry.mapped(), where};
+  lock.unlock();
+  if (!entry) raise(explain_bad_free(address).at(where));
+
+  const UsmAllocation& allocation = entry.mapped();
+  Device& device = *allocation.device;
+  if (const candor_status status = device.adapter.usm_free(device.session(), kind_of(allocation.kind).native, allocation.block))
+    raise(device.report(*status).at(where));
+}
+
+std::optional<UsmAllocation> find_usm(const void* address) {
+  const auto number = reinterpret_cast<uintptr_t>(address);
+  Table& table = immortal<Table>();
+  const std::shared_lock lock(table.mutex);
+  const auto after = table.live.upper_bound(number);
+  if (after == table.live.begin()) return std::nullopt;
+  const UsmAllocation& allocation = std::prev(after)->second;
+  return number - allocation.address < allocation.bytes ? std::optional(allocation) : std::nullopt;
+}
+
+std::string describe(const UsmAllocation& allocation) {
+  return format("the {} from {} at {}", describe_bytes(allocation.bytes), kind_of(allocation.kind).function, candor::describe(allocation.where));
+}
+
+} // namespace candor::runtime
+
+std::shared_ptr<const candor::Diagnostic> candor::last_allocation_failure() { return runtime::last_failure; }

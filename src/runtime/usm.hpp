@@ -1,0 +1,33 @@
+// Unified shared memory: the table of live allocations.
+#pragma once
+
+#include "runtime/context.hpp"
+
+#include <sycl/usm.hpp>
+
+#include <optional>
+
+namespace candor::runtime {
+
+struct UsmAllocation {
+  uintptr_t address = 0;
+  size_t bytes = 0;
+  sycl::usm::alloc kind = sycl::usm::alloc::unknown;
+  Device* device = nullptr;
+  const Context* context = nullptr; ///< only to compare with
+  void* block = nullptr;            ///< what the adapter returned
+  source_location where;
+};
+
+/// Returns null if there is no such memory, and keeps the reason for `candor::last_allocation_failure`.
+void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t element_size);
+
+void free_usm(void* address, source_location where);
+
+/// The allocation that holds an address.
+std::optional<UsmAllocation> find_usm(const void* address);
+
+/// "the 4096 bytes (4 KiB) from malloc_device at main.cpp:12"
+std::string describe(const UsmAllocation& allocation);
+
+} // namespace candor::runtime
