@@ -6,6 +6,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -22,6 +23,8 @@ public:
 
   std::string path() const { return format("/proc/self/fd/{}", descriptor_); }
 
+  void become_standard_output() const { dup2(descriptor_, STDOUT_FILENO); }
+
 private:
   int descriptor_;
   raw_fd_ostream stream_;
@@ -33,13 +36,14 @@ std::string link_shared_object(std::string_view object, const std::vector<std::s
   const MemoryFile input(object);
   const MemoryFile output("");
   const std::string input_path = input.path();
-  const std::string output_path = output.path();
-  std::vector<const char*> arguments{"ld.lld", "-shared", "--threads=1", "--no-mmap-output-file", "--no-undefined",
-                                     "--as-needed", "--eh-frame-hdr", "-o", output_path.c_str(), input_path.c_str()};
+  std::vector<const char*> arguments{"ld.lld", "-shared", "--threads=1", "--no-undefined",
+                                     "--as-needed", "--eh-frame-hdr", "-o", "-", input_path.c_str()};
   for (const std::string& library : libraries) arguments.push_back(library.c_str());
 
+  // For a named output, LLD would make a temporary file beside it.
+  output.become_standard_output();
   const lld::Result result = lld::lldMain(arguments, errs(), errs(), {{lld::Gnu, &lld::elf::link}});
-  const ErrorOr<std::unique_ptr<MemoryBuffer>> linked = MemoryBuffer::getFile(output_path);
+  const ErrorOr<std::unique_ptr<MemoryBuffer>> linked = MemoryBuffer::getFile(output.path());
   if (result.retCode != 0 || !linked) throw Failure{Report(Code::build_failed, "LLD could not link the kernel")};
   return (*linked)->getBuffer().str();
 }
