@@ -25,10 +25,11 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYM
 
 add_subdirectory(src)
 include(cmake/Package.cmake)
+include(cmake/AddSyclToTarget.cmake)
+set_property(GLOBAL PROPERTY CANDOR_COMPILER ${CANDOR_BIN_DIR}/candor++)
 
 if(CANDOR_BUILD_TESTS)
   enable_testing()
-  include(cmake/AddSyclToTarget.cmake)
   add_subdirectory(examples EXCLUDE_FROM_ALL)
   add_subdirectory(tests EXCLUDE_FROM_ALL)
 endif()

@@ -1,0 +1,19 @@
+# The parts find each other by relative paths, so the layout is fixed and an installation can be moved.
+include(CMakePackageConfigHelpers)
+get_property(adapters GLOBAL PROPERTY CANDOR_ADAPTERS)
+
+install(TARGETS candor EXPORT CandorTargets LIBRARY DESTINATION lib)
+install(TARGETS candor_driver candor_cli RUNTIME DESTINATION bin)
+install(TARGETS candor_lower candor_plugin ${adapters} RUNTIME DESTINATION lib/candor LIBRARY DESTINATION lib/candor)
+install(FILES ${CANDOR_BIN_DIR}/sycl-ls DESTINATION bin)
+install(DIRECTORY ${CANDOR_PRIVATE_DIR}/ DESTINATION lib/candor FILES_MATCHING PATTERN *.bc)
+install(DIRECTORY include/ DESTINATION include)
+install(FILES LICENSE NOTICE DESTINATION share/doc/candor)
+
+write_basic_package_version_file(CandorConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT CandorTargets NAMESPACE Candor:: DESTINATION lib/cmake/Candor)
+install(FILES cmake/CandorConfig.cmake cmake/AddSyclToTarget.cmake ${PROJECT_BINARY_DIR}/CandorConfigVersion.cmake
+        DESTINATION lib/cmake/Candor)
+
+configure_file(cmake/candor.pc.in candor.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/candor.pc DESTINATION lib/pkgconfig)

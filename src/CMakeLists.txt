@@ -1,6 +1,6 @@
 # Header-only use of these keeps them out of an installation's dependencies.
-find_package(fmt 9 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt 9 REQUIRED GLOBAL)
+find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 
 add_library(candor_options INTERFACE)
 target_include_directories(candor_options INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src

@@ -45,6 +45,21 @@ void declare_builtin(Function& builtin) {
   }
 }
 
+/// Whether work-items of this kernel may see each other's writes.
+bool communicates(const Module& module) {
+  return any_of(module, [](const Function& function) {
+    const StringRef name = function.getName();
+    return !function.use_empty() && is_contained({"__candor_barrier", "__candor_sub_group_barrier", "__candor_fence",
+                                                  "__candor_atomic", "__candor_compare_exchange"}, name);
+  });
+}
+
+/// To LLVM, `__restrict` says that nothing else writes there during the call, not even another work-item, and so it
+/// would move a load above a barrier.
+void drop_restrict(Function& function) {
+  for (Argument& parameter : function.args()) parameter.removeAttr(Attribute::NoAlias);
+}
+
 void strip_definition(Function& function, bool contract) {
   LLVMContext& context = function.getContext();
   for (InvokeInst* invoke : all_of_type<InvokeInst>(function)) changeToCall(invoke);
@@ -73,8 +88,10 @@ void strip_definition(Function& function, bool contract) {
 void strip_host_flags(Job& job) {
   Module& module = *job.module;
   for (CallInst* call : calls_of(module, "__candor_is_device")) replace(*call, ConstantInt::getTrue(module.getContext()));
+  const bool shares_memory = communicates(module);
   for (Function& function : module) {
     if (function.isIntrinsic()) continue;
+    if (shares_memory && &function != job.kernel) drop_restrict(function);
     function.setAttributes(function.getAttributes().removeFnAttributes(module.getContext()));
     if (!function.isDeclaration())
       strip_definition(function, job.facts.contract);

@@ -1,7 +1,6 @@
 #include "compiler/lower/math.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/IRBuilder.h>
 
 namespace candor::lower {
 namespace {
@@ -45,21 +44,6 @@ void forget_errno(Function& function) {
   }
 }
 
-Value* call_math(IRBuilder<>& builder, StringRef stem, ArrayRef<Value*> arguments) {
-  Type* real = arguments[0]->getType();
-  if (real->is16bitFPTy()) { // libm has no half precision
-    const auto wider = map_to_vector(arguments, [&](Value* argument) {
-      return argument->getType() == real ? builder.CreateFPExt(argument, builder.getFloatTy()) : argument;
-    });
-    return builder.CreateFPTrunc(call_math(builder, stem, wider), real);
-  }
-  const auto parameters = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
-  FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      (stem + (real->isFloatTy() ? "f" : "")).str(), FunctionType::get(real, parameters, false));
-  forget_errno(*cast<Function>(callee.getCallee()));
-  return builder.CreateCall(callee, arguments);
-}
-
 Value* pair_of(IRBuilder<>& builder, Type* type, Value* first, Value* second) {
   return builder.CreateInsertValue(builder.CreateInsertValue(PoisonValue::get(type), first, 0), second, 1);
 }
@@ -98,6 +82,21 @@ Value* expand_intrinsic(IRBuilder<>& builder, CallInst& call) {
 }
 
 } // namespace
+
+Value* call_math(IRBuilder<>& builder, StringRef stem, ArrayRef<Value*> arguments) {
+  Type* real = arguments[0]->getType();
+  if (real->is16bitFPTy()) { // libm has no half precision
+    const auto wider = map_to_vector(arguments, [&](Value* argument) {
+      return argument->getType() == real ? builder.CreateFPExt(argument, builder.getFloatTy()) : argument;
+    });
+    return builder.CreateFPTrunc(call_math(builder, stem, wider), real);
+  }
+  const auto parameters = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
+  FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      (stem + (real->isFloatTy() ? "f" : "")).str(), FunctionType::get(real, parameters, false));
+  forget_errno(*cast<Function>(callee.getCallee()));
+  return builder.CreateCall(callee, arguments);
+}
 
 bool is_math_function(const Function& function) { return find_math(function) != nullptr; }
 

@@ -4,6 +4,8 @@
 
 #include "compiler/lower/job.hpp"
 
+#include <llvm/IR/IRBuilder.h>
+
 namespace candor::lower {
 
 /// Whether this is the declaration of a libm function that every target supplies.
@@ -14,6 +16,9 @@ void math_to_intrinsics(Module& module);
 
 /// The intrinsics that need a library become calls of libm.
 void math_to_calls(Module& module);
+
+/// Calls the form of a libm function that suits the type of the first argument.
+Value* call_math(IRBuilder<>& builder, StringRef stem, ArrayRef<Value*> arguments);
 
 /// libm's name for the `double` form of a math function: `sin` for `sinf`.
 StringRef math_stem(const Function& function);

@@ -109,6 +109,7 @@ std::string lower_for_cpu(Job& job) {
   make_item_function(job, job.lowered.sub_group_size);
   simplify(module, machine.get());
   math_to_calls(module);
+  avoid_imprecise_math(module);
   job.lowered.cost = estimate_cost(*job.kernel);
 
   if (job.facts.kind == KernelKind::nd_range)

@@ -10,7 +10,7 @@
 namespace candor::lower {
 namespace {
 
-/// Those of glibc 2.35 that keep the precision that SYCL asks.
+/// As of glibc 2.35.
 constexpr StringLiteral vector_forms[] = {"acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos",
                                           "cosh", "erf", "erfc", "exp", "exp10", "exp2", "expm1", "hypot", "log",
                                           "log10", "log1p", "log2", "pow", "sin", "sinh", "tan", "tanh"};
@@ -28,6 +28,28 @@ Function* vector_form(Function& scalar, unsigned bits) {
 }
 
 } // namespace
+
+void avoid_imprecise_math(Module& module) {
+  // One step of Newton's method; for zeros and infinities it gives NaN, and the root is exact as it is.
+  for (CallInst* call : calls_of(module, "cbrt")) {
+    IRBuilder<> builder(call);
+    Value* x = call->getArgOperand(0);
+    Value* root = call_math(builder, "cbrt", {x});
+    Value* excess = builder.CreateFSub(builder.CreateFDiv(x, builder.CreateFMul(root, root)), root);
+    Value* better = builder.CreateFAdd(root, builder.CreateFMul(excess, ConstantFP::get(x->getType(), 1.0 / 3)));
+    replace(*call, builder.CreateSelect(builder.CreateFCmpORD(better, better), better, root));
+  }
+  for (CallInst* call : calls_of(module, "cbrtf")) {
+    IRBuilder<> builder(call);
+    Value* root = call_math(builder, "cbrt", {builder.CreateFPExt(call->getArgOperand(0), builder.getDoubleTy())});
+    replace(*call, builder.CreateFPTrunc(root, call->getType()));
+  }
+  for (CallInst* call : calls_of(module, "logf")) {
+    IRBuilder<> builder(call);
+    Value* binary = call_math(builder, "log2", {call->getArgOperand(0)});
+    replace(*call, builder.CreateFMul(binary, ConstantFP::get(call->getType(), numbers::ln2)));
+  }
+}
 
 bool VectorMath::has(const Function& scalar) const {
   return is_math_function(scalar) && is_contained(vector_forms, math_stem(scalar));

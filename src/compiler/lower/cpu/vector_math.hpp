@@ -7,6 +7,9 @@
 
 namespace candor::lower {
 
+/// Replaces the calls for which glibc's code, scalar or vector, is less precise than SYCL asks.
+void avoid_imprecise_math(Module& module);
+
 class VectorMath {
 public:
   /// `register_bits` is the width of the processor's widest vectors.

@@ -1,0 +1,95 @@
+"""sycl-ls, ONEAPI_DEVICE_SELECTOR and `candor explain`."""
+
+import re
+
+import pytest
+
+
+@pytest.fixture
+def ls(shop, stand_in):
+    """sycl-ls on a machine with two GPUs."""
+
+    def run(*flags, selector="", **settings):
+        settings = stand_in | {"ONEAPI_DEVICE_SELECTOR": selector, "STAND_IN_DEVICES": 2} | settings
+        return shop.attempt(shop.build / "bin/sycl-ls", *flags, **settings)
+
+    return run
+
+
+def ids(result):
+    assert result.returncode == 0, result.stderr
+    return " ".join(re.findall(r"^\[\w+:\w+\]\[(\S+)\]", result.stdout, re.MULTILINE))
+
+
+def test_lines_have_the_format_of_dpcpp(ls):
+    result = ls()
+    assert result.stdout.splitlines()[1] == "[cuda:gpu][cuda:1] NVIDIA CUDA, Stand-in GPU 9.0 [CUDA 13.0]"
+    assert result.stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("selector", "visible"),
+    [
+        ("", "cuda:0 cuda:1 cpu:0"),
+        ("cuda:1", "cuda:1"),
+        ("*:gpu", "cuda:0 cuda:1"),
+        ("*:0", "cuda:0 cpu:0"),
+        ("native_cpu:*", "cpu:0"),
+        ("cuda:0,1;cpu:cpu", "cuda:0 cuda:1 cpu:0"),
+        ("!cuda:*", "cpu:0"),
+        ("!cuda:0;*:gpu", "cuda:1"),
+        ("!hip:*", "cuda:0 cuda:1 cpu:0"),
+        (" CUDA : GPU ; ;\r\n", "cuda:0 cuda:1"),
+        ("opencl:cpu;level_zero:0.*;cuda:7", ""),
+    ],
+)
+def test_the_selector_chooses(ls, selector, visible):
+    assert ids(ls(selector=selector)) == visible
+
+
+def test_the_selector_can_be_ignored(ls):
+    assert ids(ls("--ignore-device-selectors", selector="nonsense")) == "cuda:0 cuda:1 cpu:0"
+
+
+@pytest.mark.parametrize(
+    ("selector", "marker", "fix"),
+    [
+        ("gpu", "^^^", "`*:gpu`"),
+        ("cpu:*;cuda", "      ^^^^", "`cuda:*`"),
+        ("cdua:0", "^^^^", "cpu, cuda, opencl"),
+        ("cuda:0,cpu:0", "       ^^^^^", "`;`"),
+        ("cuda:", "     ^", "a number"),
+        ("cuda:-1", "     ^^", "a number"),
+    ],
+)
+def test_a_malformed_selector_is_pointed_at(ls, selector, marker, fix):
+    result = ls(selector=selector)
+    assert result.returncode == 1
+    assert f"  value   {selector}\n          {marker}\n" in result.stderr
+    assert fix in result.stderr.splitlines()[-1]
+
+
+def test_an_endless_selector_is_refused(ls):
+    assert "at most 4096" in ls(selector="cuda:0;" * 10000).stderr
+
+
+def test_a_driver_that_does_not_start_hides_no_other_backend(ls):
+    result = ls("--verbose", STAND_IN_INIT_ERROR=100)
+    assert ids(result) == "cpu:0"
+    assert "cuda backend failed with error: 100 (CUDA_ERROR_NO_DEVICE)" in result.stdout
+
+
+def test_a_broken_library_is_reported_in_the_words_of_the_loader(shop, ls):
+    shop.write("libcuda.so.1", "not a library", prelude="")
+    result = ls("--verbose", LD_LIBRARY_PATH=shop.folder)
+    assert ids(result) == "cpu:0"
+    assert f"{shop.folder}/libcuda.so.1: file too short" in result.stdout
+
+
+def test_explain(shop):
+    candor = shop.build / "bin/candor"
+    assert "65535" in shop.run(candor, "explain", "[Too-Many-Groups]")
+    assert re.search(r"^bad-free +sycl::free was", shop.run(candor, "explain"), re.MULTILINE)
+    unknown = shop.attempt(candor, "explain", "nothing")
+    assert (unknown.returncode, unknown.stdout) == (1, "")
+    assert shop.attempt(candor, "--nonsense").returncode == 2

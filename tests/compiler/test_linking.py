@@ -1,0 +1,91 @@
+"""Kernels in several files, archives and shared libraries."""
+
+import json
+
+import pytest
+
+CELL = "int* p = sycl::malloc_shared<int>(1, q); *p = 0;"
+SHOW = 'std::printf("%d ", *p);'
+
+
+def test_objects_link_with_plain_gcc(shop):
+    shop.program(CELL + "q.single_task([=] { *p = 7; }).wait();" + SHOW, "-c")
+    shop.run("g++", "main", f"-L{shop.build}/lib", "-lcandor", f"-Wl,-rpath,{shop.build}/lib", "-o", "linked")
+    assert shop.run("./linked") == "7 "
+
+
+def test_gcc_compiles_host_code_and_its_kernels_say_what_is_missing(shop):
+    shop.compiler = "g++"
+    flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", f"-I{shop.build}/include", f"-L{shop.build}/lib", "-lcandor"]
+    body = """sycl::buffer<int> b(1);
+    q.submit([&](sycl::handler& h) { sycl::accessor a(b, h, sycl::write_only_host_task); h.host_task([=] { a[0] = 3; }); });
+    std::printf("%d\\n", b.get_host_access()[0]); q.single_task([] {});"""
+    lines = shop.run(shop.program(body, *flags, f"-Wl,-rpath,{shop.build}/lib")).splitlines()
+    assert lines[0] == "3"
+    assert json.loads(lines[1])["code"] == "not-compiled"
+
+
+def test_lambdas_of_one_name_in_two_files_stay_two_kernels(shop):
+    for name, value in ("first", 1), ("second", 2):
+        shop.write(
+            f"{name}.cpp",
+            f"static void run(sycl::queue& q, int* p) {{ q.single_task([=] {{ *p = {value}; }}).wait(); }}\n"
+            f"void {name}(sycl::queue& q, int* p) {{ run(q, p); }}",
+        )
+    body = CELL + "first(q, p);" + SHOW + "second(q, p);" + SHOW
+    declarations = "void first(sycl::queue&, int*); void second(sycl::queue&, int*);"
+    assert shop.run(shop.program(body, "first.cpp", "second.cpp", before=declarations)) == "1 2 "
+
+
+def test_copies_of_one_template_are_lowered_once(shop):
+    shop.write("add.hpp", "template <class T> void add(sycl::queue& q, T* p) { q.single_task([=] { *p += 1; }).wait(); }")
+    shop.write("other.cpp", '#include "add.hpp"\nvoid other(sycl::queue& q, int* p) { add(q, p); }')
+    before = '#include "add.hpp"\nvoid other(sycl::queue&, int*);'
+    assert shop.run(shop.program(CELL + "add(q, p); other(q, p);" + SHOW, "-O2", "other.cpp", before=before)) == "2 "
+    assert len(shop.entries()) == 1
+
+
+def test_libraries_may_have_different_kernels_of_one_name_and_may_be_unloaded(shop):
+    for value in 1, 2:
+        shop.write(
+            "library.cpp",
+            "struct Set { int* p; void operator()() const { *p = VALUE; } };\n"
+            'extern "C" void run(sycl::queue& q, int* p) { q.single_task(Set{p}).wait(); }',
+        )
+        shop.compile("-shared", "-fPIC", "-O2", f"-DVALUE={value}", "library.cpp", "-o", f"lib{value}.so")
+    body = f"""{CELL} for (const char* name : {{"./lib1.so", "./lib2.so", "./lib1.so"}}) {{
+      void* library = dlopen(name, RTLD_NOW);
+      reinterpret_cast<void (*)(sycl::queue&, int*)>(dlsym(library, "run"))(q, p); {SHOW} dlclose(library); }}"""
+    assert shop.run(shop.program(body, before="#include <dlfcn.h>")) == "1 2 1 "
+
+
+@pytest.mark.parametrize("kind", ["objects", "archive", "shared", "lto"])
+def test_sycl_external_functions_that_only_kernels_call(shop, kind):
+    shop.write("inner.cpp", "SYCL_EXTERNAL int inner(sycl::nd_item<1> it) { it.barrier(); return it.get_global_id(0); }")
+    shop.write(
+        "outer.cpp",
+        "SYCL_EXTERNAL int inner(sycl::nd_item<1>);\n"
+        "SYCL_EXTERNAL int outer(sycl::nd_item<1> it) { return 10 * inner(it); }",
+    )
+    flags = ["-O2", "-fPIC", *(["-flto"] if kind == "lto" else [])]
+    shop.compile(*flags, "-c", "inner.cpp", "outer.cpp")
+    inputs = ["outer.o", "inner.o"]
+    if kind == "archive":
+        shop.run("ar", "rcs", "libparts.a", *inputs)
+        inputs = ["libparts.a", "-Wl,--gc-sections"]
+    elif kind == "shared":
+        shop.compile("-shared", *inputs, "-o", "libparts.so")
+        inputs = ["-Wl,--as-needed", "./libparts.so"]
+    kernel = "[=](sycl::nd_item<1> it) { int n = outer(it); if (n == 30) *p = n; }"
+    body = f"{CELL} q.parallel_for(sycl::nd_range<1>(4, 2), {kernel}).wait(); {SHOW}"
+    assert shop.run(shop.program(body, *flags, *inputs, before="SYCL_EXTERNAL int outer(sycl::nd_item<1>);")) == "30 "
+
+
+def test_kernels_run_before_and_after_main(shop):
+    before = f"""struct Early {{
+      sycl::queue q;
+      void launch(int n) {{ {CELL} q.single_task([=] {{ *p = n; }}).wait(); {SHOW} }}
+      Early() {{ launch(1); }}
+      ~Early() {{ launch(3); }}
+    }} early;"""
+    assert shop.run(shop.program("early.launch(2);", before=before)) == "1 2 3 "

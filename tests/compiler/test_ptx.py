@@ -1,0 +1,66 @@
+"""Every kernel of the device tests becomes PTX, which NVIDIA's assembler accepts where it is installed."""
+
+import json
+import shutil
+import socket
+import struct
+import subprocess
+
+import pytest
+
+ND_RANGE = 2
+
+
+def images_in(shop, program):
+    """Each image with its kernels' facts. See src/compiler/format/image.hpp."""
+    shop.run("objcopy", "-O", "binary", "--only-section=.candor_images", program, "images")
+    section = (shop.folder / "images").read_bytes()
+    start = 0
+    while start < len(section):
+        magic, version, size, count = struct.unpack_from("<8sII16xI", section, start)
+        assert (magic, version) == (b"CANDORKI", 1)
+        image = section[start : start + size]
+        extents = [struct.unpack_from("<II", image, 64 + 8 * index) for index in range(count)]
+        yield image, [json.loads(image[offset : offset + length]) for offset, length in extents]
+        start += (size + 7) // 8 * 8
+
+
+@pytest.fixture
+def all_ptx(shop):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        lowering = subprocess.Popen([shop.build / "lib/candor/candor-lower"], stdin=theirs)
+        theirs.close()
+        with ours.makefile("rb") as replies:
+
+            def ask(*parts):
+                ours.sendall(struct.pack("<I", len(parts)) + b"".join(struct.pack("<I", len(p)) + p for p in parts))
+                assert replies.read(4) == struct.pack("<I", 2), "candor-lower died"
+                return [replies.read(*struct.unpack("<I", replies.read(4))) for _ in range(2)]
+
+            results = []
+            for image, kernels in images_in(shop, shop.build / "tests/device_tests"):
+                for index, facts in enumerate(kernels):
+                    oldest = index % 2 == 0  # alternating covers both targets and all variants at half the cost
+                    target = {"family": "ptx", "processor": "sm_70" if oldest else "sm_90", "max_group_size": 1024}
+                    local = [32, 1, 1] if facts["kind"] == ND_RANGE and index % 3 else [0, 0, 0]
+                    request = {
+                        "kernel": index,
+                        "target": target | {"features": "+ptx77" if oldest else "+ptx81"},
+                        "variant": {"local": local, "wide": index % 5 == 0},
+                    }
+                    reply, ptx = ask(json.dumps(request).encode(), image)
+                    assert "failure" not in json.loads(reply), (facts, reply)
+                    results.append((facts, ptx.decode()))
+    assert lowering.wait() == 0
+    return results
+
+
+def test_every_kernel_is_whole_and_assembles(shop, all_ptx):
+    assert len(all_ptx) > 100
+    for facts, ptx in all_ptx:
+        assert ".entry candor_kernel" in ptx
+        assert ".extern .func" not in ptx, facts
+        if shutil.which("ptxas"):
+            result = shop.attempt("ptxas", "-arch=sm_90", "-O0", shop.write("kernel.ptx", ptx, prelude=""))
+            assert result.returncode == 0, (facts, result.stderr)

@@ -1,0 +1,68 @@
+"""Tests of whole programs. $CANDOR_BUILD is the build folder, or an installation."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+BUILD = Path(os.environ.get("CANDOR_BUILD", Path(__file__).parent.parent / "build")).resolve()
+
+PRELUDE = "#include <sycl/sycl.hpp>\n#include <cstdio>\n"
+
+CATCH = ' catch (const sycl::exception& e) { std::printf("%s\\n%s\\n", e.diagnostic().json().c_str(), e.what()); }\n'
+
+
+class Workshop:
+    """A folder with a space in its name, and a kernel cache of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.build = BUILD
+        self.cache = folder / "kernel cache"
+        self.compiler = BUILD / "bin/candor++"
+
+    def start(self, *command, **settings):
+        environment = os.environ | {"CANDOR_CACHE_DIR": str(self.cache)} | {k: str(v) for k, v in settings.items()}
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, cwd=self.folder, env=environment, stdout=pipe, stderr=pipe, text=True)
+
+    def attempt(self, *command, **settings):
+        process = self.start(*command, **settings)
+        out, err = process.communicate(timeout=600)
+        return subprocess.CompletedProcess(command, process.returncode, out, err)
+
+    def run(self, *command, **settings):
+        """The output of a command that must succeed, and print nothing to stderr."""
+        result = self.attempt(*command, **settings)
+        assert (result.returncode, result.stderr) == (0, ""), result.stdout + result.stderr
+        return result.stdout
+
+    def write(self, name, text, prelude=PRELUDE):
+        (self.folder / name).write_text(prelude + text)
+        return name
+
+    def compile(self, *arguments):
+        return self.run(self.compiler, *arguments)
+
+    def program(self, body, *flags, before=""):
+        """Builds a `main` with a queue `q`, which prints a SYCL exception as JSON and as text."""
+        self.write("main.cpp", f"{before}\nint main() try {{\nsycl::queue q;\n{body}\n}}{CATCH}")
+        self.compile("main.cpp", "-o", "main", *flags)
+        return self.folder / "main"
+
+    def entries(self):
+        return sorted(self.cache.iterdir())
+
+
+@pytest.fixture
+def shop(tmp_path):
+    folder = tmp_path / "my project"
+    folder.mkdir()
+    return Workshop(folder)
+
+
+@pytest.fixture
+def stand_in():
+    """The settings under which a program finds the stand-in for NVIDIA's driver."""
+    return {"LD_LIBRARY_PATH": BUILD / "tests/stand_ins"}

@@ -1,0 +1,51 @@
+"""The start and the end of a program, and what it is told by its environment."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+
+def test_work_in_flight_finishes_at_exit(shop):
+    body = """auto e = q.single_task([] {});
+    q.submit([&](sycl::handler& h) { h.depends_on(e); h.host_task([] { usleep(100000); std::puts("late"); }); });"""
+    assert shop.run(shop.program(body, before="#include <unistd.h>")) == "late\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ('q.submit([](sycl::handler& h) { h.host_task([] { throw std::runtime_error("mine"); }); }).wait();', "mine"),
+        ("q.single_task([] { __builtin_trap(); });", "[kernel-trap]"),
+    ],
+)
+def test_an_error_that_nobody_collected_is_printed(shop, command, words):
+    result = shop.attempt(shop.program(command))
+    assert result.returncode == 0
+    assert "nobody collected" in result.stderr
+    assert words in result.stderr
+
+
+def test_a_child_of_fork_is_told_why_it_cannot_launch(shop):
+    body = "q.single_task([] {}).wait(); if (fork() == 0) q.single_task([] {}); else wait(nullptr);"
+    output = shop.run(shop.program(body, before="#include <sys/wait.h>\n#include <unistd.h>"))
+    assert json.loads(output.splitlines()[0])["code"] == "forked"
+
+
+def test_a_selector_that_hides_everything_is_named(shop, stand_in):
+    output = shop.run(shop.program(""), ONEAPI_DEVICE_SELECTOR="cuda:3", **stand_in)
+    assert "cuda:0 (Stand-in GPU) is hidden by ONEAPI_DEVICE_SELECTOR=cuda:3" in output
+    assert "cpu backend: it is hidden by ONEAPI_DEVICE_SELECTOR=cuda:3" in output
+
+
+@pytest.mark.skipif(Path("/dev/nvidiactl").exists(), reason="this machine has an NVIDIA GPU")
+def test_without_a_sign_of_its_hardware_a_driver_is_loaded_only_on_demand(shop, stand_in):
+    show = 'std::printf("%d ", dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) != nullptr);'
+    program = shop.program(f"{show} sycl::queue{{sycl::gpu_selector_v}}; {show}", before="#include <dlfcn.h>")
+    assert shop.run(program, ONEAPI_DEVICE_SELECTOR="", **stand_in) == "0 1 "
+
+
+def test_the_log_level_is_read_in_any_case_and_a_wrong_one_is_named(shop):
+    program = shop.program("")
+    assert "candor: info: cpu backend" in shop.attempt(program, CANDOR_LOG=" Info\r\n").stderr
+    assert "CANDOR_LOG=loud is not one of" in shop.attempt(program, CANDOR_LOG="loud").stderr
