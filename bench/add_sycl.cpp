@@ -12,7 +12,8 @@ int main() { // NOLINT(bugprone-exception-escape): as small as its twin
   auto* b = sycl::malloc_shared<float>(n, queue);
   for (size_t i = 0; i < n; ++i) a[i] = b[i] = static_cast<float>(i);
   queue.parallel_for(n, [=](sycl::id<1> i) { a[i] += b[i]; }).wait();
-  std::printf("%g after %g s\n", a[n - 1], std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  std::printf("%g after %g s\n", a[n - 1],
+              std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   sycl::free(a, queue);
   sycl::free(b, queue);
 }

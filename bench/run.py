@@ -40,7 +40,13 @@ def compilation(compiler: Path, source: str, target: Path) -> Contender:
 
 
 def readable(seconds: float) -> str:
-    return f"{seconds * 1e3:.3g} ms" if seconds >= 1e-3 and seconds < 1 else f"{seconds * 1e6:.3g} us" if seconds < 1 else f"{seconds:.3g} s"
+    return (
+        f"{seconds * 1e3:.3g} ms"
+        if seconds >= 1e-3 and seconds < 1
+        else f"{seconds * 1e6:.3g} us"
+        if seconds < 1
+        else f"{seconds:.3g} s"
+    )
 
 
 def compare(title: str, peer_name: str, candor: Contender, peer: Contender, rounds: int) -> None:
@@ -64,7 +70,8 @@ def run_all(prefix: Path, folder: Path, rounds: int) -> None:
     compare("A small program, at -O2", "plain C++", sycl_file, plain_file, rounds)
 
     output_of([compiler, "-O3", SOURCES / "stream_sycl.cpp", "-o", candor])
-    output_of(["g++", "-O3", "-march=native", "-fopenmp", SOURCES / "stream_openmp.cpp", "-o", openmp])
+    # Without -ffast-math, g++ does not vectorise the sum well.
+    output_of(["g++", "-O3", "-march=native", "-ffast-math", "-fopenmp", SOURCES / "stream_openmp.cpp", "-o", openmp])
     compare(devices["cpu"], "OpenMP", program(candor, 1 << 25, "cpu:0"), program(openmp, 1 << 25), rounds)
 
     if "cuda" not in devices or not shutil.which("nvcc"):

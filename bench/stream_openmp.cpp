@@ -32,7 +32,7 @@ int main(int, char** argv) {
   double result = 0;
   measure("dot", 1, [&] {
     double sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
+#pragma omp parallel for reduction(+ : sum)
     for (size_t i = 0; i < n; ++i) sum += a[i] * b[i];
     result = sum;
   });

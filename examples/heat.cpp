@@ -23,7 +23,8 @@ void relax(sycl::queue& queue, Plate& from, Plate& to, sycl::buffer<float>& larg
   queue.submit([&](sycl::handler& group) {
     sycl::accessor before(from, group, sycl::read_only);
     sycl::accessor after(to, group, sycl::write_only);
-    auto change = sycl::reduction(largest_change, group, sycl::maximum<>(), sycl::property::reduction::initialize_to_identity());
+    auto change =
+        sycl::reduction(largest_change, group, sycl::maximum<>(), sycl::property::reduction::initialize_to_identity());
     group.parallel_for(sycl::range(side - 2, side - 2), change, [=](sycl::id<2> inner, auto& largest) {
       const size_t y = inner[0] + 1;
       const size_t x = inner[1] + 1;

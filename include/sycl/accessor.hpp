@@ -16,7 +16,8 @@ class accessor : public candor::detail::buffer_view<accessor<T, Dimensions, Mode
   using element = candor::detail::element_for<T, Mode>;
   using base = candor::detail::buffer_view<accessor, element, Dimensions>;
   static constexpr int rank = base::rank;
-  static constexpr auto space = Target == target::constant_buffer ? access::address_space::constant_space : access::address_space::global_space;
+  static constexpr auto space =
+      Target == target::constant_buffer ? access::address_space::constant_space : access::address_space::global_space;
 
 public:
   template <access::decorated Decoration> using accessor_ptr = multi_ptr<element, space, Decoration>;
@@ -26,7 +27,8 @@ public:
   CANDOR_ACCESSOR_CONSTRUCTORS(accessor, CANDOR_WITH_HANDLER, &group)
   CANDOR_ACCESSOR_CONSTRUCTORS(accessor, CANDOR_WITHOUT_HANDLER, nullptr)
 
-  template <class U, access_mode M, access::placeholder P, candor::detail::when<candor::detail::converts_to_reader<U, M, T, Mode>> = 0>
+  template <class U, access_mode M, access::placeholder P,
+            candor::detail::when<candor::detail::converts_to_reader<U, M, T, Mode>> = 0>
   accessor(const accessor<U, Dimensions, M, Target, P>& other) : base(candor::detail::backstage::impl(other)) {}
 
   bool is_placeholder() const noexcept { return this->impl_.placeholder; }
@@ -35,14 +37,15 @@ public:
   template <access::decorated Decoration> accessor_ptr<Decoration> get_multi_ptr() const noexcept {
     return accessor_ptr<Decoration>(this->buffer_start());
   }
-  std::conditional_t<Target == target::host_task, element*, accessor_ptr<access::decorated::legacy>> get_pointer() const noexcept {
+  std::conditional_t<Target == target::host_task, element*, accessor_ptr<access::decorated::legacy>>
+  get_pointer() const noexcept {
     return this->buffer_start();
   }
 
 private:
   template <class Buffer>
-  accessor(candor::detail::internal, Buffer& source, range<rank> extent, id<rank> offset, const property_list& properties,
-           handler* group, candor::source_location where)
+  accessor(candor::detail::internal, Buffer& source, range<rank> extent, id<rank> offset,
+           const property_list& properties, handler* group, candor::source_location where)
       : base(candor::detail::box_in_buffer<rank>::of(source, extent, offset, properties)) {
     this->impl_.placeholder = group == nullptr;
     this->impl_.binding = candor::detail::bind_buffer(candor::detail::backstage::impl(source),
@@ -77,7 +80,8 @@ public:
 } // namespace sycl
 
 template <class T, int D, sycl::access_mode M, sycl::target G, sycl::access::placeholder P>
-inline constexpr bool candor::detail::owns_properties<candor::detail::property_owner::accessor, sycl::accessor<T, D, M, G, P>> = true;
+inline constexpr bool
+    candor::detail::owns_properties<candor::detail::property_owner::accessor, sycl::accessor<T, D, M, G, P>> = true;
 
 template <class T, int D, sycl::access_mode M, sycl::target G, sycl::access::placeholder P>
 struct std::hash<sycl::accessor<T, D, M, G, P>> : sycl::accessor<T, D, M, G, P>::hash {};

@@ -11,7 +11,8 @@ inline void atomic_fence(memory_order order, memory_scope scope) noexcept {
   __candor_fence(static_cast<int>(order), static_cast<int>(scope));
 }
 
-template <class T, memory_order DefaultOrder, memory_scope DefaultScope, access::address_space = access::address_space::generic_space>
+template <class T, memory_order DefaultOrder, memory_scope DefaultScope,
+          access::address_space = access::address_space::generic_space>
 class atomic_ref {
   static_assert((std::is_arithmetic_v<T> || std::is_pointer_v<T>) && (sizeof(T) == 4 || sizeof(T) == 8),
                 "atomic_ref takes a pointer, or an integer or a floating-point number of 32 or 64 bits");
@@ -57,15 +58,22 @@ public:
     return value;
   }
 
-  bool compare_exchange_strong(T& expected, T desired, memory_order order = DefaultOrder, memory_scope scope = DefaultScope) const noexcept {
+  bool compare_exchange_strong(T& expected, T desired, memory_order order = DefaultOrder,
+                               memory_scope scope = DefaultScope) const noexcept {
     const bits wanted = bits_of(expected);
-    const auto found = static_cast<bits>(__candor_compare_exchange(type, object_, wanted, bits_of(desired), static_cast<int>(order), static_cast<int>(scope)));
+    const auto found = static_cast<bits>(__candor_compare_exchange(type, object_, wanted, bits_of(desired),
+                                                                   static_cast<int>(order), static_cast<int>(scope)));
     expected = __builtin_bit_cast(T, found);
     return found == wanted;
   }
-  bool compare_exchange_strong(T& expected, T desired, memory_order success, memory_order failure, memory_scope scope = DefaultScope) const noexcept {
+  bool compare_exchange_strong(T& expected, T desired, memory_order success, memory_order failure,
+                               memory_scope scope = DefaultScope) const noexcept {
     const bool both = success == memory_order::release && failure == memory_order::acquire;
-    return compare_exchange_strong(expected, desired, both ? memory_order::acq_rel : success > failure ? success : failure, scope);
+    return compare_exchange_strong(expected, desired,
+                                   both                ? memory_order::acq_rel
+                                   : success > failure ? success
+                                                       : failure,
+                                   scope);
   }
   template <class... Orders> bool compare_exchange_weak(T& expected, T desired, Orders... orders) const noexcept {
     return compare_exchange_strong(expected, desired, orders...);
@@ -73,12 +81,14 @@ public:
 
 #define CANDOR_FETCH(name, operation, allowed)                                                                         \
   template <class U = T, candor::detail::when<allowed> = 0>                                                            \
-  T name(difference_type operand, memory_order order = DefaultOrder, memory_scope scope = DefaultScope) const noexcept { \
+  T name(difference_type operand, memory_order order = DefaultOrder, memory_scope scope = DefaultScope)                \
+      const noexcept {                                                                                                 \
     return apply<op::operation>(operand_bits(operand), order, scope);                                                  \
   }
 #define CANDOR_FETCH_AND_ASSIGN(name, operation, symbol, allowed)                                                      \
   CANDOR_FETCH(name, operation, allowed)                                                                               \
-  template <class U = T, candor::detail::when<allowed> = 0> T operator symbol##=(difference_type operand) const noexcept { \
+  template <class U = T, candor::detail::when<allowed> = 0>                                                            \
+  T operator symbol## = (difference_type operand) const noexcept {                                                     \
     return name(operand) symbol operand;                                                                               \
   }
   CANDOR_FETCH_AND_ASSIGN(fetch_add, add, +, std::is_scalar_v<U>)
@@ -107,7 +117,8 @@ private:
   }
 
   template <op Operation> T apply(bits operand, memory_order order, memory_scope scope) const noexcept {
-    const auto old = static_cast<bits>(__candor_atomic(Operation, type, object_, operand, static_cast<int>(order), static_cast<int>(scope)));
+    const auto old = static_cast<bits>(
+        __candor_atomic(Operation, type, object_, operand, static_cast<int>(order), static_cast<int>(scope)));
     return __builtin_bit_cast(T, old);
   }
 

@@ -19,7 +19,9 @@ template <class T, int Dimensions, class Allocator> class buffer {
   using plain = std::remove_const_t<T>;
   using extent = range<Dimensions>;
   using internal = candor::detail::internal;
-  template <class U> using if_container = candor::detail::when<Dimensions == 1 && std::is_same_v<const candor::detail::data_of<U>, const T>>;
+  template <class U>
+  using if_container =
+      candor::detail::when<Dimensions == 1 && std::is_same_v<const candor::detail::data_of<U>, const T>>;
 
 public:
   using value_type = T;
@@ -50,7 +52,8 @@ public:
 
   buffer(buffer& parent, const id<Dimensions>& offset, const extent& size, CANDOR_CALLER)
       : impl_(candor::detail::make_sub_buffer(
-            parent.impl_, candor::detail::box_in_buffer<Dimensions>::of(parent, size, offset, {}).request({}, {}, sizeof(T)), where)),
+            parent.impl_,
+            candor::detail::box_in_buffer<Dimensions>::of(parent, size, offset, {}).request({}, {}, sizeof(T)), where)),
         range_(size), allocator_(parent.allocator_) {}
 
   extent get_range() const noexcept { return range_; }
@@ -67,25 +70,33 @@ public:
     return {*this, group, property_list(), where};
   }
   template <access_mode Mode = access_mode::read_write, target Target = target::device>
-  accessor<T, Dimensions, Mode, Target> get_access(handler& group, extent size, id<Dimensions> offset = {}, CANDOR_CALLER) {
+  accessor<T, Dimensions, Mode, Target> get_access(handler& group, extent size, id<Dimensions> offset = {},
+                                                   CANDOR_CALLER) {
     return {*this, group, size, offset, property_list(), where};
   }
   template <access_mode Mode> accessor<T, Dimensions, Mode, target::host_buffer> get_access(CANDOR_CALLER) {
     return {*this, property_list(), where};
   }
   template <access_mode Mode>
-  accessor<T, Dimensions, Mode, target::host_buffer> get_access(extent size, id<Dimensions> offset = {}, CANDOR_CALLER) {
+  accessor<T, Dimensions, Mode, target::host_buffer> get_access(extent size, id<Dimensions> offset = {},
+                                                                CANDOR_CALLER) {
     return {*this, size, offset, property_list(), where};
   }
 
-  template <class... Args> auto get_access(Args&&... arguments) { return accessor(*this, std::forward<Args>(arguments)...); }
-  template <class... Args> auto get_host_access(Args&&... arguments) { return host_accessor(*this, std::forward<Args>(arguments)...); }
+  template <class... Args> auto get_access(Args&&... arguments) {
+    return accessor(*this, std::forward<Args>(arguments)...);
+  }
+  template <class... Args> auto get_host_access(Args&&... arguments) {
+    return host_accessor(*this, std::forward<Args>(arguments)...);
+  }
 
   /// `destination` is an output iterator, a weak pointer or null.
   template <class Destination = std::nullptr_t> void set_final_data(Destination destination = nullptr) {
     std::function<void(const void*)> write;
     if constexpr (!std::is_null_pointer_v<Destination>)
-      write = [destination, count = size()](const void* data) { write_to(destination, static_cast<const T*>(data), count); };
+      write = [destination, count = size()](const void* data) {
+        write_to(destination, static_cast<const T*>(data), count);
+      };
     candor::detail::set_final_data(*impl_, std::move(write));
   }
 
@@ -93,11 +104,13 @@ public:
 
   template <class U, int D = Dimensions> auto reinterpret(range<D> size, CANDOR_CALLER) const {
     using rebound = typename std::allocator_traits<Allocator>::template rebind_alloc<std::remove_const_t<U>>;
-    if (size.size() * sizeof(U) != byte_size()) candor::detail::throw_bad_reinterpret(byte_size(), size.size() * sizeof(U), where);
+    if (size.size() * sizeof(U) != byte_size())
+      candor::detail::throw_bad_reinterpret(byte_size(), size.size() * sizeof(U), where);
     return candor::detail::backstage::make<buffer<U, D, rebound>>(impl_, size, rebound(allocator_));
   }
 
-  template <class U, int D = Dimensions, candor::detail::when<D == 1 || (D == Dimensions && sizeof(U) == sizeof(T))> = 0>
+  template <class U, int D = Dimensions,
+            candor::detail::when<D == 1 || (D == Dimensions && sizeof(U) == sizeof(T))> = 0>
   auto reinterpret(CANDOR_CALLER) const {
     if constexpr (D == 1)
       return reinterpret<U, 1>(range<1>(byte_size() / sizeof(U)), where);
@@ -117,21 +130,26 @@ private:
   template <class U>
   buffer(internal, extent size, U* data, std::shared_ptr<const void> owner, Allocator allocator,
          const property_list& properties, candor::source_location where)
-      : impl_(candor::detail::make_buffer({candor::detail::triple::of(size), sizeof(T), alignof(T), data, !std::is_const_v<U>,
-                                           std::move(owner), allocation(allocator, size.size()), properties}, where)),
+      : impl_(candor::detail::make_buffer({candor::detail::triple::of(size), sizeof(T), alignof(T), data,
+                                           !std::is_const_v<U>, std::move(owner), allocation(allocator, size.size()),
+                                           properties},
+                                          where)),
         range_(size), allocator_(allocator) {}
 
-  buffer(internal, const std::vector<stored>& values, Allocator allocator, const property_list& properties, candor::source_location where)
+  buffer(internal, const std::vector<stored>& values, Allocator allocator, const property_list& properties,
+         candor::source_location where)
       : buffer(internal{}, extent(values.size()), static_cast<T*>(nullptr), nullptr, allocator, properties, where) {
     if (!values.empty()) __builtin_memcpy(candor::detail::first_contents(*impl_), values.data(), byte_size());
   }
 
-  static std::function<std::shared_ptr<void>()> allocation([[maybe_unused]] Allocator allocator, [[maybe_unused]] std::size_t count) {
+  static std::function<std::shared_ptr<void>()> allocation([[maybe_unused]] Allocator allocator,
+                                                           [[maybe_unused]] std::size_t count) {
     if constexpr (std::is_same_v<Allocator, buffer_allocator<plain>>)
       return {};
     else
       return [=]() mutable {
-        return std::shared_ptr<void>(allocator.allocate(count), [=](auto* data) mutable { allocator.deallocate(data, count); });
+        return std::shared_ptr<void>(allocator.allocate(count),
+                                     [=](auto* data) mutable { allocator.deallocate(data, count); });
       };
   }
 
@@ -153,19 +171,23 @@ private:
 template <class Iterator, class = candor::detail::if_iterator<Iterator>>
 buffer(Iterator, Iterator, const property_list& = {}) -> buffer<typename std::iterator_traits<Iterator>::value_type, 1>;
 template <class Iterator, class A, class = candor::detail::if_iterator<Iterator>, class = typename A::value_type>
-buffer(Iterator, Iterator, A, const property_list& = {}) -> buffer<typename std::iterator_traits<Iterator>::value_type, 1, A>;
+buffer(Iterator, Iterator, A, const property_list& = {})
+    -> buffer<typename std::iterator_traits<Iterator>::value_type, 1, A>;
 template <class T, int D> buffer(const T*, const range<D>&, const property_list& = {}) -> buffer<T, D>;
 template <class T, int D> buffer(T*, const range<D>&, const property_list& = {}) -> buffer<std::remove_const_t<T>, D>;
 template <class T, int D, class A, class = typename A::value_type>
 buffer(const T*, const range<D>&, A, const property_list& = {}) -> buffer<T, D, A>;
 template <class Container, class T = std::remove_const_t<candor::detail::data_of<Container>>>
 buffer(Container&, const property_list& = {}) -> buffer<T, 1>;
-template <class Container, class A, class T = std::remove_const_t<candor::detail::data_of<Container>>, class = typename A::value_type>
+template <class Container, class A, class T = std::remove_const_t<candor::detail::data_of<Container>>,
+          class = typename A::value_type>
 buffer(Container&, A, const property_list& = {}) -> buffer<T, 1, A>;
 
 } // namespace sycl
 
 template <class T, int D, class A>
-inline constexpr bool candor::detail::owns_properties<candor::detail::property_owner::buffer, sycl::buffer<T, D, A>> = true;
+inline constexpr bool candor::detail::owns_properties<candor::detail::property_owner::buffer, sycl::buffer<T, D, A>> =
+    true;
 
-template <class T, int D, class A> struct std::hash<sycl::buffer<T, D, A>> : candor::detail::hash_by_identity<sycl::buffer<T, D, A>> {};
+template <class T, int D, class A>
+struct std::hash<sycl::buffer<T, D, A>> : candor::detail::hash_by_identity<sycl::buffer<T, D, A>> {};

@@ -24,7 +24,8 @@ public:
   explicit context(const platform& members, const property_list& properties = {}, CANDOR_CALLER);
   explicit context(const platform& members, async_handler handler, const property_list& properties = {}, CANDOR_CALLER);
   explicit context(const std::vector<device>& members, const property_list& properties = {}, CANDOR_CALLER);
-  explicit context(const std::vector<device>& members, async_handler handler, const property_list& properties = {}, CANDOR_CALLER);
+  explicit context(const std::vector<device>& members, async_handler handler, const property_list& properties = {},
+                   CANDOR_CALLER);
 
   backend get_backend() const noexcept;
   platform get_platform() const;

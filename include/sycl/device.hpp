@@ -25,7 +25,8 @@ public:
   CANDOR_GET_INFO
 
   /// No device can be partitioned, so each form throws `errc::feature_not_supported`.
-  template <info::partition_property Property> std::vector<device> create_sub_devices(std::size_t, CANDOR_CALLER) const {
+  template <info::partition_property Property>
+  std::vector<device> create_sub_devices(std::size_t, CANDOR_CALLER) const {
     refuse_partition(where);
   }
   template <info::partition_property Property>

@@ -11,7 +11,9 @@ namespace candor::detail {
 /// Every selector of the standard asks for some aspects and against others. Knowing which lets the runtime say why
 /// it passed a device over, and leave alone the drivers that cannot matter.
 struct aspect_filter {
-  static constexpr std::uint64_t bit(sycl::aspect aspect) noexcept { return std::uint64_t{1} << static_cast<int>(aspect); }
+  static constexpr std::uint64_t bit(sycl::aspect aspect) noexcept {
+    return std::uint64_t{1} << static_cast<int>(aspect);
+  }
 
   int operator()(const sycl::device& candidate) const;
 
@@ -25,7 +27,8 @@ runtime::Device* select_device(int (*score)(const void* selector, const sycl::de
 
 /// True of the selector classes of SYCL 1.2.1, but not of the user's classes that derive from them.
 template <class T, class = void> inline constexpr bool names_filter = false;
-template <class T> inline constexpr bool names_filter<T, std::enable_if_t<std::is_same_v<T, typename T::standard_selector>>> = true;
+template <class T>
+inline constexpr bool names_filter<T, std::enable_if_t<std::is_same_v<T, typename T::standard_selector>>> = true;
 
 template <class T> inline constexpr bool is_selector = std::is_invocable_r_v<int, const T&, const sycl::device&>;
 
@@ -36,8 +39,11 @@ template <class Selector> runtime::Device* select(const Selector& selector, sour
     return select_device(Selector::filter, where);
   } else {
     const auto call = [&](const sycl::device& candidate) -> int { return selector(candidate); };
-    return select_device([](const void* self, const sycl::device& candidate) { return (*static_cast<const decltype(call)*>(self))(candidate); },
-                         &call, where);
+    return select_device(
+        [](const void* self, const sycl::device& candidate) {
+          return (*static_cast<const decltype(call)*>(self))(candidate);
+        },
+        &call, where);
   }
 }
 
@@ -48,9 +54,11 @@ namespace sycl {
 inline constexpr candor::detail::aspect_filter default_selector_v{};
 inline constexpr candor::detail::aspect_filter cpu_selector_v{candor::detail::aspect_filter::bit(aspect::cpu)};
 inline constexpr candor::detail::aspect_filter gpu_selector_v{candor::detail::aspect_filter::bit(aspect::gpu)};
-inline constexpr candor::detail::aspect_filter accelerator_selector_v{candor::detail::aspect_filter::bit(aspect::accelerator)};
+inline constexpr candor::detail::aspect_filter accelerator_selector_v{
+    candor::detail::aspect_filter::bit(aspect::accelerator)};
 
-candor::detail::aspect_filter aspect_selector(const std::vector<aspect>& required, const std::vector<aspect>& denied = {});
+candor::detail::aspect_filter aspect_selector(const std::vector<aspect>& required,
+                                              const std::vector<aspect>& denied = {});
 
 template <class... Aspects, candor::detail::when<(std::is_same_v<Aspects, aspect> && ...)> = 0>
 constexpr candor::detail::aspect_filter aspect_selector(Aspects... required) {
@@ -71,11 +79,11 @@ public:
 };
 
 #define CANDOR_SELECTOR_CLASS(name)                                                                                    \
-  class name : public device_selector { \
-  public: \
-    using standard_selector = name; \
-    static constexpr candor::detail::aspect_filter filter = name##_v; \
-    int operator()(const device& candidate) const override { return filter(candidate); } \
+  class name : public device_selector {                                                                                \
+  public:                                                                                                              \
+    using standard_selector = name;                                                                                    \
+    static constexpr candor::detail::aspect_filter filter = name##_v;                                                  \
+    int operator()(const device& candidate) const override { return filter(candidate); }                               \
   };
 CANDOR_SELECTOR_CLASS(default_selector)
 CANDOR_SELECTOR_CLASS(cpu_selector)

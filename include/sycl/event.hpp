@@ -56,7 +56,9 @@ public:
   CANDOR_GET_INFO
 
   /// Nanoseconds on `std::chrono::steady_clock`. The start and the end wait for the command.
-  template <class Descriptor> std::uint64_t get_profiling_info(CANDOR_CALLER) const { return time_of(Descriptor::moment, where); }
+  template <class Descriptor> std::uint64_t get_profiling_info(CANDOR_CALLER) const {
+    return time_of(Descriptor::moment, where);
+  }
 
 private:
   CANDOR_REFERENCE_SEMANTICS(event)

@@ -18,14 +18,18 @@ template <class T = void> struct minimum {
   T operator()(const T& x, const T& y) const { return y < x ? y : x; }
 };
 template <> struct minimum<void> {
-  template <class T, class U> std::common_type_t<T, U> operator()(const T& x, const U& y) const { return y < x ? y : x; }
+  template <class T, class U> std::common_type_t<T, U> operator()(const T& x, const U& y) const {
+    return y < x ? y : x;
+  }
 };
 
 template <class T = void> struct maximum {
   T operator()(const T& x, const T& y) const { return x < y ? y : x; }
 };
 template <> struct maximum<void> {
-  template <class T, class U> std::common_type_t<T, U> operator()(const T& x, const U& y) const { return x < y ? y : x; }
+  template <class T, class U> std::common_type_t<T, U> operator()(const T& x, const U& y) const {
+    return x < y ? y : x;
+  }
 };
 
 } // namespace sycl
@@ -52,7 +56,8 @@ template <class Op, class T> constexpr auto identity_of() {
     return T{};
   else if constexpr (std::is_integral_v<T> && is_operation<Op, std::bit_and>)
     return static_cast<T>(-1);
-  else if constexpr (std::is_same_v<T, bool> && (is_operation<Op, std::logical_and> || is_operation<Op, std::logical_or>))
+  else if constexpr (std::is_same_v<T, bool> &&
+                     (is_operation<Op, std::logical_and> || is_operation<Op, std::logical_or>))
     return is_operation<Op, std::logical_and>;
 }
 
@@ -62,8 +67,10 @@ namespace sycl {
 
 template <class Operation, class T>
 struct has_known_identity
-    : std::bool_constant<!std::is_void_v<decltype(candor::detail::identity_of<std::decay_t<Operation>, std::remove_cv_t<T>>())>> {};
-template <class Operation, class T> inline constexpr bool has_known_identity_v = has_known_identity<Operation, T>::value;
+    : std::bool_constant<
+          !std::is_void_v<decltype(candor::detail::identity_of<std::decay_t<Operation>, std::remove_cv_t<T>>())>> {};
+template <class Operation, class T>
+inline constexpr bool has_known_identity_v = has_known_identity<Operation, T>::value;
 
 template <class Operation, class T> struct known_identity {
   static constexpr T value = candor::detail::identity_of<std::decay_t<Operation>, std::remove_cv_t<T>>();

@@ -30,8 +30,12 @@ public:
   std::size_t get_group_range(int dimension) const noexcept { return get_group_range()[dimension]; }
   std::size_t operator[](int dimension) const noexcept { return get_group_id(dimension); }
 
-  std::size_t get_group_linear_id() const noexcept { return candor::detail::linearize(get_group_id(), get_group_range()); }
-  std::size_t get_local_linear_id() const noexcept { return candor::detail::linearize(get_local_id(), get_local_range()); }
+  std::size_t get_group_linear_id() const noexcept {
+    return candor::detail::linearize(get_group_id(), get_group_range());
+  }
+  std::size_t get_local_linear_id() const noexcept {
+    return candor::detail::linearize(get_local_id(), get_local_range());
+  }
   std::size_t get_group_linear_range() const noexcept { return get_group_range().size(); }
   std::size_t get_local_linear_range() const noexcept { return get_local_range().size(); }
   bool leader() const noexcept { return get_local_linear_id() == 0; }

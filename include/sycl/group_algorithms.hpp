@@ -9,11 +9,13 @@ template <class Group> using if_group = when<sycl::is_group_v<Group>>;
 template <class Pointer> using pointee = std::remove_cv_t<std::remove_reference_t<decltype(*std::declval<Pointer>())>>;
 
 /// Each work-item combines its share of [first, last), and the group combines those.
-template <class T, class Group, class Pointer, class Op> maybe<T> joint_total(Group g, Pointer first, Pointer last, Op op) {
+template <class T, class Group, class Pointer, class Op>
+maybe<T> joint_total(Group g, Pointer first, Pointer last, Op op) {
   const auto combine = [&](const maybe<T>& a, const maybe<T>& b) { return a.then(b, op); };
   const auto step = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
   maybe<T> own;
-  for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first; i += step) own = combine(own, static_cast<T>(first[i]));
+  for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first; i += step)
+    own = combine(own, static_cast<T>(first[i]));
   return reduce(g, own, combine);
 }
 
@@ -38,46 +40,66 @@ Out joint_scan(Group g, In first, In last, Out result, maybe<T> carry, Op op) {
 
 namespace sycl {
 
-template <class Group, candor::detail::if_group<Group> = 0> bool any_of_group(Group g, bool vote) { return candor::detail::any(g, vote); }
-template <class Group, candor::detail::if_group<Group> = 0> bool all_of_group(Group g, bool vote) { return !any_of_group(g, !vote); }
-template <class Group, candor::detail::if_group<Group> = 0> bool none_of_group(Group g, bool vote) { return !any_of_group(g, vote); }
+template <class Group, candor::detail::if_group<Group> = 0> bool any_of_group(Group g, bool vote) {
+  return candor::detail::any(g, vote);
+}
+template <class Group, candor::detail::if_group<Group> = 0> bool all_of_group(Group g, bool vote) {
+  return !any_of_group(g, !vote);
+}
+template <class Group, candor::detail::if_group<Group> = 0> bool none_of_group(Group g, bool vote) {
+  return !any_of_group(g, vote);
+}
 
-template <class Group, class T, class Predicate> bool any_of_group(Group g, T x, Predicate test) { return any_of_group(g, test(x)); }
-template <class Group, class T, class Predicate> bool all_of_group(Group g, T x, Predicate test) { return all_of_group(g, test(x)); }
-template <class Group, class T, class Predicate> bool none_of_group(Group g, T x, Predicate test) { return none_of_group(g, test(x)); }
+template <class Group, class T, class Predicate> bool any_of_group(Group g, T x, Predicate test) {
+  return any_of_group(g, test(x));
+}
+template <class Group, class T, class Predicate> bool all_of_group(Group g, T x, Predicate test) {
+  return all_of_group(g, test(x));
+}
+template <class Group, class T, class Predicate> bool none_of_group(Group g, T x, Predicate test) {
+  return none_of_group(g, test(x));
+}
 
-template <class Group, class Pointer, class Predicate> bool joint_any_of(Group g, Pointer first, Pointer last, Predicate test) {
+template <class Group, class Pointer, class Predicate>
+bool joint_any_of(Group g, Pointer first, Pointer last, Predicate test) {
   const auto step = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
   bool found = false;
-  for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first && !found; i += step) found = test(first[i]);
+  for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first && !found; i += step)
+    found = test(first[i]);
   return any_of_group(g, found);
 }
-template <class Group, class Pointer, class Predicate> bool joint_all_of(Group g, Pointer first, Pointer last, Predicate test) {
+template <class Group, class Pointer, class Predicate>
+bool joint_all_of(Group g, Pointer first, Pointer last, Predicate test) {
   return !joint_any_of(g, first, last, [&](auto&& x) { return !test(x); });
 }
-template <class Group, class Pointer, class Predicate> bool joint_none_of(Group g, Pointer first, Pointer last, Predicate test) {
+template <class Group, class Pointer, class Predicate>
+bool joint_none_of(Group g, Pointer first, Pointer last, Predicate test) {
   return !joint_any_of(g, first, last, test);
 }
 
-template <class Group, class T, class Op, candor::detail::if_group<Group> = 0> T reduce_over_group(Group g, T x, Op op) {
+template <class Group, class T, class Op, candor::detail::if_group<Group> = 0>
+T reduce_over_group(Group g, T x, Op op) {
   return candor::detail::reduce(g, x, op);
 }
 template <class Group, class V, class T, class Op> T reduce_over_group(Group g, V x, T init, Op op) {
   return static_cast<T>(op(init, reduce_over_group(g, static_cast<T>(x), op)));
 }
 
-template <class Group, class Pointer, class Op> candor::detail::pointee<Pointer> joint_reduce(Group g, Pointer first, Pointer last, Op op) {
+template <class Group, class Pointer, class Op>
+candor::detail::pointee<Pointer> joint_reduce(Group g, Pointer first, Pointer last, Op op) {
   using T = candor::detail::pointee<Pointer>;
   const candor::detail::maybe<T> total = candor::detail::joint_total<T>(g, first, last, op);
   if constexpr (has_known_identity_v<Op, T>)
     if (!total) return known_identity_v<Op, T>;
   return *total;
 }
-template <class Group, class Pointer, class T, class Op> T joint_reduce(Group g, Pointer first, Pointer last, T init, Op op) {
+template <class Group, class Pointer, class T, class Op>
+T joint_reduce(Group g, Pointer first, Pointer last, T init, Op op) {
   return *candor::detail::maybe<T>(init).then(candor::detail::joint_total<T>(g, first, last, op), op);
 }
 
-template <class Group, class T, class Op, candor::detail::if_group<Group> = 0> T inclusive_scan_over_group(Group g, T x, Op op) {
+template <class Group, class T, class Op, candor::detail::if_group<Group> = 0>
+T inclusive_scan_over_group(Group g, T x, Op op) {
   return candor::detail::scan(g, x, op).inclusive;
 }
 template <class Group, class V, class Op, class T> T inclusive_scan_over_group(Group g, V x, Op op, T init) {
@@ -93,16 +115,20 @@ template <class Group, class T, class Op> T exclusive_scan_over_group(Group g, T
   return exclusive_scan_over_group(g, x, known_identity_v<Op, T>, op);
 }
 
-template <class Group, class In, class Out, class Op> Out joint_inclusive_scan(Group g, In first, In last, Out result, Op op) {
+template <class Group, class In, class Out, class Op>
+Out joint_inclusive_scan(Group g, In first, In last, Out result, Op op) {
   return candor::detail::joint_scan<true, candor::detail::pointee<Out>>(g, first, last, result, {}, op);
 }
-template <class Group, class In, class Out, class Op, class T> Out joint_inclusive_scan(Group g, In first, In last, Out result, Op op, T init) {
+template <class Group, class In, class Out, class Op, class T>
+Out joint_inclusive_scan(Group g, In first, In last, Out result, Op op, T init) {
   return candor::detail::joint_scan<true, T>(g, first, last, result, init, op);
 }
-template <class Group, class In, class Out, class T, class Op> Out joint_exclusive_scan(Group g, In first, In last, Out result, T init, Op op) {
+template <class Group, class In, class Out, class T, class Op>
+Out joint_exclusive_scan(Group g, In first, In last, Out result, T init, Op op) {
   return candor::detail::joint_scan<false, T>(g, first, last, result, init, op);
 }
-template <class Group, class In, class Out, class Op> Out joint_exclusive_scan(Group g, In first, In last, Out result, Op op) {
+template <class Group, class In, class Out, class Op>
+Out joint_exclusive_scan(Group g, In first, In last, Out result, Op op) {
   return joint_exclusive_scan(g, first, last, result, known_identity_v<Op, candor::detail::pointee<Out>>, op);
 }
 

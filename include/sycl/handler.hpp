@@ -23,7 +23,8 @@ struct copy_end {
 namespace sycl {
 
 class handler {
-  template <class T> static constexpr bool is_accessor = std::is_class_v<T> && std::is_convertible_v<T, candor::detail::copy_end>;
+  template <class T>
+  static constexpr bool is_accessor = std::is_class_v<T> && std::is_convertible_v<T, candor::detail::copy_end>;
   template <class T> using if_accessor = candor::detail::when<is_accessor<T>>;
 
 public:
@@ -33,9 +34,12 @@ public:
 
   void depends_on(candor::detail::event_list dependencies);
 
-  template <class Accessor, if_accessor<Accessor> = 0> void require(const Accessor& accessor, CANDOR_CALLER) { require_end(accessor, where); }
+  template <class Accessor, if_accessor<Accessor> = 0> void require(const Accessor& accessor, CANDOR_CALLER) {
+    require_end(accessor, where);
+  }
 
-  template <class Name = candor::detail::unnamed_kernel, class Kernel> void single_task(const Kernel& kernel, CANDOR_CALLER) {
+  template <class Name = candor::detail::unnamed_kernel, class Kernel>
+  void single_task(const Kernel& kernel, CANDOR_CALLER) {
     candor::detail::launch_task<Name>(*this, where, kernel);
   }
 
@@ -50,8 +54,9 @@ public:
 
   template <class Task> void host_task(Task&& task, CANDOR_CALLER) {
     using stored = std::decay_t<Task>;
-    run_on_host({new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }},
-                [](void* self) { (*static_cast<stored*>(self))(); }, where);
+    run_on_host(
+        {new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }},
+        [](void* self) { (*static_cast<stored*>(self))(); }, where);
   }
 
   void memcpy(void* to, const void* from, std::size_t bytes, CANDOR_CALLER);
@@ -59,23 +64,38 @@ public:
   void prefetch(const void* address, std::size_t bytes, CANDOR_CALLER);
   void mem_advise(const void* address, std::size_t bytes, int advice, CANDOR_CALLER);
 
-  template <class T> void copy(const T* from, T* to, std::size_t count, CANDOR_CALLER) { copy_elements(to, from, count, sizeof(T), where); }
-  template <class T> void fill(void* to, const T& pattern, std::size_t count, CANDOR_CALLER) { fill_elements(to, &pattern, count, sizeof(T), where); }
+  template <class T> void copy(const T* from, T* to, std::size_t count, CANDOR_CALLER) {
+    copy_elements(to, from, count, sizeof(T), where);
+  }
+  template <class T> void fill(void* to, const T& pattern, std::size_t count, CANDOR_CALLER) {
+    fill_elements(to, &pattern, count, sizeof(T), where);
+  }
 
-  template <class From, class T, if_accessor<From> = 0> void copy(const From& from, T* to, CANDOR_CALLER) { copy_box(to, from, nullptr, where); }
-  template <class T, class To, if_accessor<To> = 0> void copy(const T* from, const To& to, CANDOR_CALLER) { copy_box(to, from, nullptr, where); }
-  template <class From, class To, if_accessor<From> = 0, if_accessor<To> = 0> void copy(const From& from, const To& to, CANDOR_CALLER) {
+  template <class From, class T, if_accessor<From> = 0> void copy(const From& from, T* to, CANDOR_CALLER) {
     copy_box(to, from, nullptr, where);
   }
-  template <class From, class T, if_accessor<From> = 0> void copy(const From& from, std::shared_ptr<T> to, CANDOR_CALLER) {
+  template <class T, class To, if_accessor<To> = 0> void copy(const T* from, const To& to, CANDOR_CALLER) {
+    copy_box(to, from, nullptr, where);
+  }
+  template <class From, class To, if_accessor<From> = 0, if_accessor<To> = 0>
+  void copy(const From& from, const To& to, CANDOR_CALLER) {
+    copy_box(to, from, nullptr, where);
+  }
+  template <class From, class T, if_accessor<From> = 0>
+  void copy(const From& from, std::shared_ptr<T> to, CANDOR_CALLER) {
     copy_box(to.get(), from, to, where);
   }
   template <class T, class To, if_accessor<To> = 0> void copy(std::shared_ptr<T> from, const To& to, CANDOR_CALLER) {
     copy_box(to, from.get(), from, where);
   }
 
-  template <class To, if_accessor<To> = 0> void fill(const To& to, const typename To::value_type& pattern, CANDOR_CALLER) { fill_box(to, &pattern, where); }
-  template <class Accessor, if_accessor<Accessor> = 0> void update_host(const Accessor& accessor, CANDOR_CALLER) { update_host_end(accessor, where); }
+  template <class To, if_accessor<To> = 0>
+  void fill(const To& to, const typename To::value_type& pattern, CANDOR_CALLER) {
+    fill_box(to, &pattern, where);
+  }
+  template <class Accessor, if_accessor<Accessor> = 0> void update_host(const Accessor& accessor, CANDOR_CALLER) {
+    update_host_end(accessor, where);
+  }
 
 private:
   friend class queue;
@@ -88,7 +108,8 @@ private:
   /// Submits the command group.
   event finish();
 
-  template <class Name, class Space, class First, class... Rest> void launch(location where, Space space, const First& first, const Rest&... rest) {
+  template <class Name, class Space, class First, class... Rest>
+  void launch(location where, Space space, const First& first, const Rest&... rest) {
     if constexpr (candor::detail::is_reduction<First>)
       candor::detail::launch_with_reductions<Name>(*this, where, space, first, rest...);
     else

@@ -5,7 +5,8 @@
 namespace sycl {
 
 template <class T, int Dimensions, access_mode Mode>
-class host_accessor : public candor::detail::buffer_view<host_accessor<T, Dimensions, Mode>, candor::detail::element_for<T, Mode>, Dimensions> {
+class host_accessor : public candor::detail::buffer_view<host_accessor<T, Dimensions, Mode>,
+                                                         candor::detail::element_for<T, Mode>, Dimensions> {
   static_assert(!std::is_const_v<T> || Mode == access_mode::read, "an accessor to const elements can only read");
 
   using element = candor::detail::element_for<T, Mode>;
@@ -33,7 +34,8 @@ private:
                 const property_list& properties, std::nullptr_t, candor::source_location where)
       : base(candor::detail::box_in_buffer<rank>::of(source, extent, offset, properties)),
         access_(candor::detail::access_on_host(candor::detail::backstage::impl(source),
-                                               this->impl_.request(Mode, target::host_buffer, sizeof(T)), this->impl_.binding, where)) {}
+                                               this->impl_.request(Mode, target::host_buffer, sizeof(T)),
+                                               this->impl_.binding, where)) {}
 
   std::shared_ptr<candor::runtime::HostAccess> access_;
 };
@@ -45,6 +47,8 @@ CANDOR_ACCESSOR_GUIDES(host_accessor, CANDOR_WITHOUT_HANDLER, CANDOR_DEDUCED)
 } // namespace sycl
 
 template <class T, int D, sycl::access_mode M>
-inline constexpr bool candor::detail::owns_properties<candor::detail::property_owner::accessor, sycl::host_accessor<T, D, M>> = true;
+inline constexpr bool
+    candor::detail::owns_properties<candor::detail::property_owner::accessor, sycl::host_accessor<T, D, M>> = true;
 
-template <class T, int D, sycl::access_mode M> struct std::hash<sycl::host_accessor<T, D, M>> : sycl::host_accessor<T, D, M>::hash {};
+template <class T, int D, sycl::access_mode M>
+struct std::hash<sycl::host_accessor<T, D, M>> : sycl::host_accessor<T, D, M>::hash {};

@@ -12,7 +12,8 @@ public:
   constexpr id(const range<Dimensions>& extent) noexcept {
     for (int d = 0; d < Dimensions; ++d) (*this)[d] = extent[d];
   }
-  template <bool WithOffset> constexpr id(const item<Dimensions, WithOffset>& work_item) noexcept : id(work_item.get_id()) {}
+  template <bool WithOffset>
+  constexpr id(const item<Dimensions, WithOffset>& work_item) noexcept : id(work_item.get_id()) {}
 
   constexpr operator candor::detail::integer_if_1d<Dimensions>() const noexcept {
     if constexpr (Dimensions == 1)
@@ -30,14 +31,16 @@ id(std::size_t, std::size_t, std::size_t) -> id<3>;
 
 namespace candor::detail {
 
-template <int D> constexpr std::size_t linearize(const sycl::id<D>& index, [[maybe_unused]] const sycl::range<D>& extent) noexcept {
+template <int D>
+constexpr std::size_t linearize(const sycl::id<D>& index, [[maybe_unused]] const sycl::range<D>& extent) noexcept {
   std::size_t linear = index[0];
   if constexpr (D > 1) linear = linear * extent[1] + index[1];
   if constexpr (D > 2) linear = linear * extent[2] + index[2];
   return linear;
 }
 
-template <int D> constexpr sycl::id<D> delinearize(std::size_t linear, [[maybe_unused]] const sycl::range<D>& extent) noexcept {
+template <int D>
+constexpr sycl::id<D> delinearize(std::size_t linear, [[maybe_unused]] const sycl::range<D>& extent) noexcept {
   if constexpr (D == 1) return {linear};
   if constexpr (D == 2) return {linear / extent[1], linear % extent[1]};
   if constexpr (D == 3) return {linear / extent[2] / extent[1], linear / extent[2] % extent[1], linear % extent[2]};

@@ -17,7 +17,9 @@ public:
   std::size_t get_range(int dimension) const noexcept { return range_[dimension]; }
   std::size_t get_linear_id() const noexcept { return candor::detail::linearize(id_ - offset_, range_); }
 
-  template <bool W = WithOffset, candor::detail::when<W> = 0> id<Dimensions> get_offset() const noexcept { return offset_; }
+  template <bool W = WithOffset, candor::detail::when<W> = 0> id<Dimensions> get_offset() const noexcept {
+    return offset_;
+  }
 
   template <bool W, candor::detail::when<W && !WithOffset> = 0> operator item<Dimensions, W>() const noexcept {
     return candor::detail::backstage::make<item<Dimensions, W>>(id_, range_, offset_);

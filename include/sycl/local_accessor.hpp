@@ -22,12 +22,15 @@ public:
   local_accessor(handler& group, const property_list& = {}) : range_(1), binding_(bind(group)) {}
 
   template <int D = Dimensions, candor::detail::when<(D > 0)> = 0>
-  local_accessor(range<rank> extent, handler& group, const property_list& = {}) : range_(extent), binding_(bind(group)) {}
+  local_accessor(range<rank> extent, handler& group, const property_list& = {})
+      : range_(extent), binding_(bind(group)) {}
 
   template <class U, candor::detail::when<std::is_same_v<const U, T>> = 0>
   local_accessor(const local_accessor<U, Dimensions>& other) : range_(other.range_), binding_(other.binding_) {}
 
-  template <access::decorated Decoration> accessor_ptr<Decoration> get_multi_ptr() const noexcept { return accessor_ptr<Decoration>(first()); }
+  template <access::decorated Decoration> accessor_ptr<Decoration> get_multi_ptr() const noexcept {
+    return accessor_ptr<Decoration>(first());
+  }
   local_ptr<T> get_pointer() const noexcept { return first(); }
   CANDOR_PROPERTY_QUERIES(property_list())
 
@@ -39,7 +42,9 @@ private:
     return candor::detail::bind_local(group, candor::detail::triple::of(range_), sizeof(T), alignof(T));
   }
 
-  T* first() const noexcept { return static_cast<T*>(static_cast<void*>(static_cast<char*>(__candor_local_memory()) + binding_.offset)); }
+  T* first() const noexcept {
+    return static_cast<T*>(static_cast<void*>(static_cast<char*>(__candor_local_memory()) + binding_.offset));
+  }
   range<rank> box() const noexcept { return range_; }
   range<rank> whole() const noexcept { return range_; }
   std::uint64_t identity() const noexcept { return binding_.accessor; }

@@ -6,7 +6,8 @@
 namespace sycl {
 
 /// All address spaces are one to the source: lowering infers them. So a decorated pointer is a plain one.
-template <class T, access::address_space Space, access::decorated Decoration = access::decorated::legacy> class multi_ptr {
+template <class T, access::address_space Space, access::decorated Decoration = access::decorated::legacy>
+class multi_ptr {
   static constexpr bool is_legacy = Decoration == access::decorated::legacy;
 
 public:
@@ -26,13 +27,15 @@ public:
 
   multi_ptr() = default;
   multi_ptr(std::nullptr_t) {}
-  template <class U, candor::detail::when<is_legacy && std::is_convertible_v<U*, T*>> = 0> multi_ptr(U* address) : address_(address) {}
+  template <class U, candor::detail::when<is_legacy && std::is_convertible_v<U*, T*>> = 0>
+  multi_ptr(U* address) : address_(address) {}
   template <class U, candor::detail::when<!is_legacy && std::is_convertible_v<U*, T*>> = 0>
   explicit multi_ptr(U* address) : address_(address) {}
 
   /// Adds `const`, drops the type, changes the decoration or widens the space.
   template <class U, access::address_space S, access::decorated D,
-            candor::detail::when<std::is_convertible_v<U*, T*> && (S == Space || Space == access::address_space::generic_space)> = 0>
+            candor::detail::when<std::is_convertible_v<U*, T*> &&
+                                 (S == Space || Space == access::address_space::generic_space)> = 0>
   multi_ptr(const multi_ptr<U, S, D>& other) : address_(other.get()) {}
 
   /// Gives a type to `void`, or narrows the generic space.

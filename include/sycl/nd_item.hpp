@@ -34,7 +34,9 @@ public:
   std::size_t get_local_range(int dimension) const noexcept { return get_local_range()[dimension]; }
   std::size_t get_group_range(int dimension) const noexcept { return get_group_range()[dimension]; }
 
-  std::size_t get_global_linear_id() const noexcept { return candor::detail::linearize(position(), get_global_range()); }
+  std::size_t get_global_linear_id() const noexcept {
+    return candor::detail::linearize(position(), get_global_range());
+  }
   std::size_t get_local_linear_id() const noexcept { return get_group().get_local_linear_id(); }
   std::size_t get_group_linear_id() const noexcept { return get_group().get_group_linear_id(); }
 

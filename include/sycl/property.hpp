@@ -13,7 +13,8 @@ template <property_owner Owner, unsigned Bit> struct flag_property {
 };
 
 template <class T, class = void> inline constexpr bool is_property = false;
-template <class T> inline constexpr bool is_property<T, std::enable_if_t<std::is_same_v<decltype(T::owner), const property_owner>>> = true;
+template <class T>
+inline constexpr bool is_property<T, std::enable_if_t<std::is_same_v<decltype(T::owner), const property_owner>>> = true;
 
 /// Specialised beside each class that takes properties.
 template <property_owner Owner, class Class> inline constexpr bool owns_properties = false;

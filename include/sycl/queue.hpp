@@ -20,20 +20,25 @@ public:
   explicit queue(const property_list& properties, CANDOR_CALLER);
   explicit queue(const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER);
   explicit queue(const device& target, const property_list& properties = {}, CANDOR_CALLER);
-  explicit queue(const device& target, const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER);
+  explicit queue(const device& target, const async_handler& handler, const property_list& properties = {},
+                 CANDOR_CALLER);
   explicit queue(const context& owner, const device& target, const property_list& properties = {}, CANDOR_CALLER);
-  explicit queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER);
+  explicit queue(const context& owner, const device& target, const async_handler& handler,
+                 const property_list& properties = {}, CANDOR_CALLER);
 
   template <class Selector, if_selector<Selector> = 0>
-  explicit queue(const Selector& selector, const property_list& properties = {}, CANDOR_CALLER) : queue(device(selector, where), properties, where) {}
+  explicit queue(const Selector& selector, const property_list& properties = {}, CANDOR_CALLER)
+      : queue(device(selector, where), properties, where) {}
   template <class Selector, if_selector<Selector> = 0>
-  explicit queue(const Selector& selector, const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER)
+  explicit queue(const Selector& selector, const async_handler& handler, const property_list& properties = {},
+                 CANDOR_CALLER)
       : queue(device(selector, where), handler, properties, where) {}
   template <class Selector, if_selector<Selector> = 0>
   explicit queue(const context& owner, const Selector& selector, const property_list& properties = {}, CANDOR_CALLER)
       : queue(owner, device(selector, where), properties, where) {}
   template <class Selector, if_selector<Selector> = 0>
-  explicit queue(const context& owner, const Selector& selector, const async_handler& handler, const property_list& properties = {}, CANDOR_CALLER)
+  explicit queue(const context& owner, const Selector& selector, const async_handler& handler,
+                 const property_list& properties = {}, CANDOR_CALLER)
       : queue(owner, device(selector, where), handler, properties, where) {}
 
   backend get_backend() const noexcept;
@@ -54,7 +59,8 @@ public:
     return group.finish();
   }
 
-  template <class CommandGroup> event submit(CommandGroup&& command_group, const queue& secondary, CANDOR_CALLER) const {
+  template <class CommandGroup>
+  event submit(CommandGroup&& command_group, const queue& secondary, CANDOR_CALLER) const {
 #ifdef __cpp_exceptions
     try {
       return submit(command_group, where);
@@ -69,7 +75,8 @@ public:
   template <class Name = unnamed, class Kernel> event single_task(const Kernel& kernel, CANDOR_CALLER) const {
     return single_task<Name>(after(), kernel, where);
   }
-  template <class Name = unnamed, class Kernel> event single_task(after dependencies, const Kernel& kernel, CANDOR_CALLER) const {
+  template <class Name = unnamed, class Kernel>
+  event single_task(after dependencies, const Kernel& kernel, CANDOR_CALLER) const {
     handler group(*this, dependencies, where);
     group.single_task<Name>(kernel, where);
     return group.finish();
@@ -85,7 +92,8 @@ public:
     group.copy(from, to, count, where);
     return group.finish();
   }
-  template <class T> event fill(void* to, const T& pattern, std::size_t count, after dependencies = {}, CANDOR_CALLER) const {
+  template <class T>
+  event fill(void* to, const T& pattern, std::size_t count, after dependencies = {}, CANDOR_CALLER) const {
     handler group(*this, dependencies, where);
     group.fill(to, pattern, count, where);
     return group.finish();
@@ -98,7 +106,8 @@ public:
     return launch<Name>(space.where, space.value, rest...);                                                            \
   }                                                                                                                    \
   template <class Name = unnamed, class... Rest>                                                                       \
-  event parallel_for(candor::detail::located<Space> space, std::initializer_list<event> dependencies, const Rest&... rest) const { \
+  event parallel_for(candor::detail::located<Space> space, std::initializer_list<event> dependencies,                  \
+                     const Rest&... rest) const {                                                                      \
     return launch<Name>(space.where, space.value, dependencies, rest...);                                              \
   }
   CANDOR_INDEX_SPACES(CANDOR_PARALLEL_FOR)
@@ -136,6 +145,7 @@ private:
 
 } // namespace sycl
 
-template <> inline constexpr bool candor::detail::owns_properties<candor::detail::property_owner::queue, sycl::queue> = true;
+template <>
+inline constexpr bool candor::detail::owns_properties<candor::detail::property_owner::queue, sycl::queue> = true;
 
 template <> struct std::hash<sycl::queue> : candor::detail::hash_by_identity<sycl::queue> {};

@@ -35,8 +35,12 @@ public:
   CANDOR_REDUCER_OPERATOR(^=, std::bit_xor)
 #undef CANDOR_REDUCER_OPERATOR
 
-  template <class O = Op, when<is_operation<O, std::plus> && std::is_integral_v<T>> = 0> Self& operator++() { return *this += 1; }
-  template <class O = Op, when<is_operation<O, std::plus> && std::is_integral_v<T>> = 0> void operator++(int) { *this += 1; }
+  template <class O = Op, when<is_operation<O, std::plus> && std::is_integral_v<T>> = 0> Self& operator++() {
+    return *this += 1;
+  }
+  template <class O = Op, when<is_operation<O, std::plus> && std::is_integral_v<T>> = 0> void operator++(int) {
+    *this += 1;
+  }
 };
 
 } // namespace candor::detail
@@ -47,7 +51,8 @@ template <class T, class Op, int Dimensions = 0, std::size_t Extent = 1, bool Ha
 
 /// It refers to a result that the launch keeps for the work-item.
 template <class T, class Op, bool HasIdentity>
-class reducer<T, Op, 0, 1, HasIdentity> : public candor::detail::reducer_operations<reducer<T, Op, 0, 1, HasIdentity>, T, Op> {
+class reducer<T, Op, 0, 1, HasIdentity>
+    : public candor::detail::reducer_operations<reducer<T, Op, 0, 1, HasIdentity>, T, Op> {
   using combiner = candor::detail::combiner<T, Op, HasIdentity>;
 
 public:
@@ -67,7 +72,8 @@ public:
 
 private:
   friend struct candor::detail::backstage;
-  reducer(candor::detail::internal, const combiner& combine, typename combiner::partial* result) : combine_(combine), result_(result) {}
+  reducer(candor::detail::internal, const combiner& combine, typename combiner::partial* result)
+      : combine_(combine), result_(result) {}
 
   const combiner& combine_;
   typename combiner::partial* result_;
@@ -92,7 +98,8 @@ public:
 
 private:
   friend struct candor::detail::backstage;
-  reducer(candor::detail::internal, const combiner& combine, typename combiner::partial* results) : combine_(combine), results_(results) {}
+  reducer(candor::detail::internal, const combiner& combine, typename combiner::partial* results)
+      : combine_(combine), results_(results) {}
 
   const combiner& combine_;
   typename combiner::partial* results_;

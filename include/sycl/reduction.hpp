@@ -26,12 +26,14 @@ template <class T, class Op, int Dimensions, std::size_t Extent, bool HasIdentit
 };
 
 template <class T> inline constexpr bool is_reduction = false;
-template <class T, class Op, int D, std::size_t E, bool H> inline constexpr bool is_reduction<reduction<T, Op, D, E, H>> = true;
+template <class T, class Op, int D, std::size_t E, bool H>
+inline constexpr bool is_reduction<reduction<T, Op, D, E, H>> = true;
 
 [[noreturn]] void throw_bad_reduction(const char* problem, source_location where);
 
 template <class T, int Dimensions, std::size_t Extent, class Op>
-reduction<T, Op, Dimensions, Extent, true> make_reduction(buffer_binding variable, const T& identity, Op op, const sycl::property_list& properties, source_location) {
+reduction<T, Op, Dimensions, Extent, true> make_reduction(buffer_binding variable, const T& identity, Op op,
+                                                          const sycl::property_list& properties, source_location) {
   static_assert(Extent != sycl::dynamic_extent, "a reduction needs a span of static extent");
   return {variable, {op, identity}, properties.has_property<sycl::property::reduction::initialize_to_identity>()};
 }
@@ -42,7 +44,8 @@ auto make_reduction(buffer_binding variable, Op op, const sycl::property_list& p
     return make_reduction<T, Dimensions, Extent>(variable, sycl::known_identity_v<Op, T>, op, properties, where);
   } else {
     if (properties.has_property<sycl::property::reduction::initialize_to_identity>())
-      throw_bad_reduction("initialize_to_identity needs an identity, and none is known for this operation and type", where);
+      throw_bad_reduction("initialize_to_identity needs an identity, and none is known for this operation and type",
+                          where);
     return reduction<T, Op, Dimensions, Extent, false>{variable, {op, {}}, false};
   }
 }
@@ -61,12 +64,15 @@ namespace sycl {
 
 template <class T, int D, class A, class Op, candor::detail::if_combiner<Op, T> = 0>
 auto reduction(buffer<T, D, A> variable, handler& group, Op op, const property_list& properties = {}, CANDOR_CALLER) {
-  return candor::detail::make_reduction<T, 0, 1>(candor::detail::bind_variable(variable, group, where), op, properties, where);
+  return candor::detail::make_reduction<T, 0, 1>(candor::detail::bind_variable(variable, group, where), op, properties,
+                                                 where);
 }
 
 template <class T, int D, class A, class Op, candor::detail::if_combiner<Op, T> = 0>
-auto reduction(buffer<T, D, A> variable, handler& group, const candor::detail::as_given<T>& identity, Op op, const property_list& properties = {}, CANDOR_CALLER) {
-  return candor::detail::make_reduction<T, 0, 1>(candor::detail::bind_variable(variable, group, where), identity, op, properties, where);
+auto reduction(buffer<T, D, A> variable, handler& group, const candor::detail::as_given<T>& identity, Op op,
+               const property_list& properties = {}, CANDOR_CALLER) {
+  return candor::detail::make_reduction<T, 0, 1>(candor::detail::bind_variable(variable, group, where), identity, op,
+                                                 properties, where);
 }
 
 template <class T, class Op, candor::detail::if_combiner<Op, T> = 0>
@@ -75,7 +81,8 @@ auto reduction(T* variable, Op op, const property_list& properties = {}, CANDOR_
 }
 
 template <class T, class Op, candor::detail::if_combiner<Op, T> = 0>
-auto reduction(T* variable, const candor::detail::as_given<T>& identity, Op op, const property_list& properties = {}, CANDOR_CALLER) {
+auto reduction(T* variable, const candor::detail::as_given<T>& identity, Op op, const property_list& properties = {},
+               CANDOR_CALLER) {
   return candor::detail::make_reduction<T, 0, 1>({variable}, identity, op, properties, where);
 }
 
@@ -85,7 +92,8 @@ auto reduction(span<T, Extent> variables, Op op, const property_list& properties
 }
 
 template <class T, std::size_t Extent, class Op, candor::detail::if_combiner<Op, T> = 0>
-auto reduction(span<T, Extent> variables, const candor::detail::as_given<T>& identity, Op op, const property_list& properties = {}, CANDOR_CALLER) {
+auto reduction(span<T, Extent> variables, const candor::detail::as_given<T>& identity, Op op,
+               const property_list& properties = {}, CANDOR_CALLER) {
   return candor::detail::make_reduction<T, 1, Extent>({variables.data()}, identity, op, properties, where);
 }
 

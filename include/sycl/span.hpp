@@ -29,7 +29,8 @@ public:
   constexpr span(T* first, size_type count) noexcept : data_(first), size_(count) {}
   template <class End, candor::detail::when<std::is_pointer_v<End>> = 0>
   constexpr span(T* first, End last) noexcept : span(first, static_cast<size_type>(last - first)) {}
-  template <class Container, class U = std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>, candor::detail::when<holds<U>> = 0>
+  template <class Container, class U = std::remove_pointer_t<decltype(std::data(std::declval<Container&>()))>,
+            candor::detail::when<holds<U>> = 0>
   constexpr span(Container&& container) noexcept : span(std::data(container), std::size(container)) {}
 
   constexpr T* data() const noexcept { return data_; }

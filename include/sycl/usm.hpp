@@ -27,7 +27,8 @@ template <class T>
 T* allocate_usm(sycl::usm::alloc kind, std::size_t alignment, std::size_t count, const sycl::device* target,
                 const sycl::context& owner, source_location where) {
   // An alignment that is no power of two must stay wrong.
-  if ((alignment & (alignment - 1)) == 0 && alignment < usm_element<T>::alignment) alignment = usm_element<T>::alignment;
+  if ((alignment & (alignment - 1)) == 0 && alignment < usm_element<T>::alignment)
+    alignment = usm_element<T>::alignment;
   return static_cast<T*>(allocate_usm(kind, alignment, count, usm_element<T>::size, target, owner, where));
 }
 
@@ -44,30 +45,37 @@ T* aligned_alloc(std::size_t alignment, std::size_t count, const device& target,
   return candor::detail::allocate_usm<T>(kind, alignment, count, &target, owner, where);
 }
 template <class T = void>
-T* aligned_alloc(std::size_t alignment, std::size_t count, const queue& q, usm::alloc kind, const property_list& properties = {}, CANDOR_CALLER) {
+T* aligned_alloc(std::size_t alignment, std::size_t count, const queue& q, usm::alloc kind,
+                 const property_list& properties = {}, CANDOR_CALLER) {
   return aligned_alloc<T>(alignment, count, q.get_device(), q.get_context(), kind, properties, where);
 }
 template <class T = void>
-T* malloc(std::size_t count, const device& target, const context& owner, usm::alloc kind, const property_list& properties = {}, CANDOR_CALLER) {
+T* malloc(std::size_t count, const device& target, const context& owner, usm::alloc kind,
+          const property_list& properties = {}, CANDOR_CALLER) {
   return aligned_alloc<T>(0, count, target, owner, kind, properties, where);
 }
-template <class T = void> T* malloc(std::size_t count, const queue& q, usm::alloc kind, const property_list& properties = {}, CANDOR_CALLER) {
+template <class T = void>
+T* malloc(std::size_t count, const queue& q, usm::alloc kind, const property_list& properties = {}, CANDOR_CALLER) {
   return aligned_alloc<T>(0, count, q, kind, properties, where);
 }
 
 #define CANDOR_USM_FUNCTIONS(kind, target, ...)                                                                        \
   template <class T = void>                                                                                            \
-  T* aligned_alloc_##kind(std::size_t alignment, std::size_t count, __VA_ARGS__, const property_list& = {}, CANDOR_CALLER) { \
+  T* aligned_alloc_##kind(std::size_t alignment, std::size_t count, __VA_ARGS__, const property_list& = {},            \
+                          CANDOR_CALLER) {                                                                             \
     return candor::detail::allocate_usm<T>(usm::alloc::kind, alignment, count, target, owner, where);                  \
   }                                                                                                                    \
-  template <class T = void> T* malloc_##kind(std::size_t count, __VA_ARGS__, const property_list& = {}, CANDOR_CALLER) { \
+  template <class T = void>                                                                                            \
+  T* malloc_##kind(std::size_t count, __VA_ARGS__, const property_list& = {}, CANDOR_CALLER) {                         \
     return candor::detail::allocate_usm<T>(usm::alloc::kind, 0, count, target, owner, where);                          \
   }                                                                                                                    \
   template <class T = void>                                                                                            \
-  T* aligned_alloc_##kind(std::size_t alignment, std::size_t count, const queue& q, const property_list& properties = {}, CANDOR_CALLER) { \
+  T* aligned_alloc_##kind(std::size_t alignment, std::size_t count, const queue& q,                                    \
+                          const property_list& properties = {}, CANDOR_CALLER) {                                       \
     return aligned_alloc<T>(alignment, count, q, usm::alloc::kind, properties, where);                                 \
   }                                                                                                                    \
-  template <class T = void> T* malloc_##kind(std::size_t count, const queue& q, const property_list& properties = {}, CANDOR_CALLER) { \
+  template <class T = void>                                                                                            \
+  T* malloc_##kind(std::size_t count, const queue& q, const property_list& properties = {}, CANDOR_CALLER) {           \
     return aligned_alloc<T>(0, count, q, usm::alloc::kind, properties, where);                                         \
   }
 CANDOR_USM_FUNCTIONS(device, &target, const device& target, const context& owner)

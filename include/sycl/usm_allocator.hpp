@@ -52,7 +52,9 @@ public:
   template <class U, usm::alloc K, std::size_t A> bool operator==(const usm_allocator<U, K, A>& other) const noexcept {
     return Kind == K && Alignment == A && context_ == other.context_ && device_ == other.device_;
   }
-  template <class U, usm::alloc K, std::size_t A> bool operator!=(const usm_allocator<U, K, A>& other) const noexcept { return !(*this == other); }
+  template <class U, usm::alloc K, std::size_t A> bool operator!=(const usm_allocator<U, K, A>& other) const noexcept {
+    return !(*this == other);
+  }
 
 private:
   template <class, usm::alloc, std::size_t> friend class usm_allocator;

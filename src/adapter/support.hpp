@@ -67,12 +67,31 @@ template <auto Function> constexpr auto entry = &Entry<Function>::call;
   const candor_adapter* candor_adapter_table() {                                                                       \
     using namespace space;                                                                                             \
     using candor::adapter::entry;                                                                                      \
-    static constexpr candor_adapter table{CANDOR_ADAPTER_VERSION, sizeof(candor_adapter), entry<start>,                \
-        entry<platform_info>, entry<device_info>, entry<device_open>, entry<free_memory>, entry<usm_allocate>,         \
-        entry<usm_free>, entry<buffer_allocate>, entry<buffer_free>, entry<kernel_load>, entry<stream_create>,         \
-        entry<stream_wait>, entry<stream_is_idle>, entry<launch>, entry<copy>, entry<fill>, entry<prefetch>,           \
-        entry<await_event>, entry<event_record>, entry<event_wait>, entry<event_is_done>, entry<event_times>,          \
-        entry<event_release>};                                                                                         \
+    static constexpr candor_adapter table{CANDOR_ADAPTER_VERSION,                                                      \
+                                          sizeof(candor_adapter),                                                      \
+                                          entry<start>,                                                                \
+                                          entry<platform_info>,                                                        \
+                                          entry<device_info>,                                                          \
+                                          entry<device_open>,                                                          \
+                                          entry<free_memory>,                                                          \
+                                          entry<usm_allocate>,                                                         \
+                                          entry<usm_free>,                                                             \
+                                          entry<buffer_allocate>,                                                      \
+                                          entry<buffer_free>,                                                          \
+                                          entry<kernel_load>,                                                          \
+                                          entry<stream_create>,                                                        \
+                                          entry<stream_wait>,                                                          \
+                                          entry<stream_is_idle>,                                                       \
+                                          entry<launch>,                                                               \
+                                          entry<copy>,                                                                 \
+                                          entry<fill>,                                                                 \
+                                          entry<prefetch>,                                                             \
+                                          entry<await_event>,                                                          \
+                                          entry<event_record>,                                                         \
+                                          entry<event_wait>,                                                           \
+                                          entry<event_is_done>,                                                        \
+                                          entry<event_times>,                                                          \
+                                          entry<event_release>};                                                       \
     return &table;                                                                                                     \
   }
 

@@ -9,7 +9,8 @@ namespace candor::cli {
 
 bool explain(std::string_view code) {
   if (code.empty()) {
-    for (const CodeInfo& each : all_codes()) std::cout << format("{:<23}{}\n", each.name, split(each.explanation, '\n')[0]);
+    for (const CodeInfo& each : all_codes())
+      std::cout << format("{:<23}{}\n", each.name, split(each.explanation, '\n')[0]);
     return true;
   }
   const CodeInfo* found = find_code(code);

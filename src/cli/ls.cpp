@@ -38,14 +38,19 @@ void list_devices(const ListOptions& options) {
 
   for (const BackendStatus& backend : backends)
     for (const sycl::device& device : backend.devices) {
-      std::cout << format("[{}:{}][{}] {}, {} {} [{}]\n", backend.name, device.is_gpu() ? "gpu" : device.is_cpu() ? "cpu" : "fpga",
+      std::cout << format("[{}:{}][{}] {}, {} {} [{}]\n", backend.name,
+                          device.is_gpu()   ? "gpu"
+                          : device.is_cpu() ? "cpu"
+                                            : "fpga",
                           device_id(device), device.get_platform().get_info<sycl::info::platform::name>(),
-                          device.get_info<info::name>(), device.get_info<info::version>(), device.get_info<info::driver_version>());
+                          device.get_info<info::name>(), device.get_info<info::version>(),
+                          device.get_info<info::driver_version>());
       if (options.verbose) print_details(device);
     }
   for (const BackendStatus& backend : backends)
     if (options.verbose || (backend.hardware_seen && selector.empty()))
-      for (const Diagnostic& problem : backend.problems) (options.verbose ? std::cout : std::cerr) << problem.text() << '\n';
+      for (const Diagnostic& problem : backend.problems)
+        (options.verbose ? std::cout : std::cerr) << problem.text() << '\n';
 }
 
 } // namespace candor::cli

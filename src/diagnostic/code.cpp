@@ -29,9 +29,21 @@ const CodeInfo* find_code(std::string_view name) {
 }
 
 std::string_view name_of(sycl::errc errc) {
-  constexpr std::array names{"success", "runtime", "kernel", "accessor", "nd_range", "event", "kernel_argument",
-                             "build", "invalid", "memory_allocation", "platform", "profiling",
-                             "feature_not_supported", "kernel_not_supported", "backend_mismatch"};
+  constexpr std::array names{"success",
+                             "runtime",
+                             "kernel",
+                             "accessor",
+                             "nd_range",
+                             "event",
+                             "kernel_argument",
+                             "build",
+                             "invalid",
+                             "memory_allocation",
+                             "platform",
+                             "profiling",
+                             "feature_not_supported",
+                             "kernel_not_supported",
+                             "backend_mismatch"};
   const auto index = static_cast<size_t>(errc);
   return index < names.size() ? names[index] : "unknown";
 }

@@ -16,7 +16,8 @@ Level read_threshold() {
   const auto* found = std::ranges::find(level_names, lower_case(value));
   if (found != level_names.end()) return static_cast<Level>(found - level_names.begin());
   if (!value.empty())
-    write(Level::warning, format("{}={} is not one of {}; using warning", settings::log.name, value, join(level_names)));
+    write(Level::warning,
+          format("{}={} is not one of {}; using warning", settings::log.name, value, join(level_names)));
   return Level::warning;
 }
 

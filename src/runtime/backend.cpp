@@ -20,14 +20,16 @@ std::deque<Backend>& backends() {
 }
 
 bool Backend::is_promising() const {
-  return device_nodes_.empty() || std::ranges::any_of(device_nodes_, [](const char* node) { return access(node, F_OK) == 0; });
+  return device_nodes_.empty() ||
+         std::ranges::any_of(device_nodes_, [](const char* node) { return access(node, F_OK) == 0; });
 }
 
 const Backend::Findings& Backend::findings() {
   const DeviceFilter& filter = DeviceFilter::current();
   std::call_once(loaded_, [&] {
     load(filter);
-    log::at(log::Level::info, "{} backend: {} of {} devices visible", name(), findings_.devices.size(), devices_.size());
+    log::at(log::Level::info, "{} backend: {} of {} devices visible", name(), findings_.devices.size(),
+            devices_.size());
     for (const Diagnostic& problem : findings_.problems) log::at(log::Level::info, "{}", problem.text());
   });
   return findings_;
@@ -37,7 +39,8 @@ bool Backend::succeeded(candor_status status) {
   if (!status) return true;
   Report report = report_of(*status, name());
   if (status->kind == CANDOR_ERROR_ABSENT && is_promising())
-    report.fix("this machine has the hardware: install or update the vendor's driver, or put its folder on LD_LIBRARY_PATH");
+    report.fix(
+        "this machine has the hardware: install or update the vendor's driver, or put its folder on LD_LIBRARY_PATH");
   findings_.problems.push_back(report.diagnostic());
   return false;
 }
@@ -45,14 +48,17 @@ bool Backend::succeeded(candor_status status) {
 void Backend::open_adapter() {
   const std::string path = format("{}/adapter-{}.so", private_folder(), name());
   void* library = dlopen(path.c_str(), RTLD_NOW);
-  const auto table = reinterpret_cast<decltype(&candor_adapter_table)>(library ? dlsym(library, "candor_adapter_table") : nullptr);
+  const auto table =
+      reinterpret_cast<decltype(&candor_adapter_table)>(library ? dlsym(library, "candor_adapter_table") : nullptr);
   if (table && table()->version == CANDOR_ADAPTER_VERSION && table()->size >= sizeof(candor_adapter)) {
     adapter_ = table();
     return;
   }
   const std::string reason = table ? path + " is from another release of Candor" : dlerror();
-  findings_.problems.push_back(
-      Report(Code::backend_absent, "its adapter cannot be loaded: {}", reason).backend(name()).fix("reinstall Candor").diagnostic());
+  findings_.problems.push_back(Report(Code::backend_absent, "its adapter cannot be loaded: {}", reason)
+                                   .backend(name())
+                                   .fix("reinstall Candor")
+                                   .diagnostic());
 }
 
 void Backend::list_platform(uint32_t index, const DeviceFilter& filter) {

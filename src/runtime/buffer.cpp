@@ -25,8 +25,8 @@ void check_box(const access_request& box, std::string_view what, source_location
   for (int i = 3 - box.dimensions; i < 3; ++i) {
     if (box.range[i] <= box.buffer_range[i] && box.offset[i] <= box.buffer_range[i] - box.range[i]) continue;
     const int dimension = i - (3 - box.dimensions);
-    raise(Report(Code::outside_buffer, "{} runs past the end of its buffer in dimension {}: offset {} + range {} > {}", what,
-                 dimension, box.offset[i], box.range[i], box.buffer_range[i])
+    raise(Report(Code::outside_buffer, "{} runs past the end of its buffer in dimension {}: offset {} + range {} > {}",
+                 what, dimension, box.offset[i], box.range[i], box.buffer_range[i])
               .at(where)
               .fact("dimension", dimension)
               .limit(box.offset[i] + box.range[i], box.buffer_range[i])
@@ -60,7 +60,8 @@ uint64_t unique_id() {
 Buffer::Buffer(detail::buffer_setup setup, source_location where) : id_(unique_id()), made_at_(where) {
   const std::optional<uint64_t> bytes = checked_product(setup.range, setup.element_size);
   if (!bytes)
-    raise(Report(Code::out_of_memory, "the size of a buffer of {} elements of {} bytes does not fit in size_t", braced(setup.range, 3), setup.element_size)
+    raise(Report(Code::out_of_memory, "the size of a buffer of {} elements of {} bytes does not fit in size_t",
+                 braced(setup.range, 3), setup.element_size)
               .at(where)
               .fix("look for a negative number that became a size"));
   end_ = *bytes;
@@ -70,14 +71,17 @@ Buffer::Buffer(detail::buffer_setup setup, source_location where) : id_(unique_i
 Buffer::Buffer(std::shared_ptr<Buffer> parent, const access_request& shape, source_location where)
     : id_(unique_id()), made_at_(where), parent_(std::move(parent)), storage_(parent_->storage_) {
   if (parent_->is_sub_buffer())
-    raise(Report(Code::bad_sub_buffer, "a sub-buffer cannot be made from a sub-buffer").at(where).fix("make it from the first buffer"));
+    raise(Report(Code::bad_sub_buffer, "a sub-buffer cannot be made from a sub-buffer")
+              .at(where)
+              .fix("make it from the first buffer"));
   check_box(shape, "the sub-buffer", where);
   if (!is_contiguous(shape))
     raise(Report(Code::bad_sub_buffer, "a sub-buffer of range {} is not contiguous in a buffer of range {}",
                  braced(shape.range, shape.dimensions), braced(shape.buffer_range, shape.dimensions))
               .at(where)
               .fix("take whole rows, or use an accessor with a range and an offset"));
-  begin_ = ((shape.offset[0] * shape.buffer_range[1] + shape.offset[1]) * shape.buffer_range[2] + shape.offset[2]) * shape.element_size;
+  begin_ = ((shape.offset[0] * shape.buffer_range[1] + shape.offset[1]) * shape.buffer_range[2] + shape.offset[2]) *
+           shape.element_size;
   end_ = begin_ + shape.range[0] * shape.range[1] * shape.range[2] * shape.element_size;
 }
 
@@ -89,7 +93,8 @@ Buffer::~Buffer() {
   try {
     if (!is_forked()) finish();
   } catch (...) {
-    log::unthrowable(format("while destroying the buffer made at {}: {}", candor::describe(made_at_), describe(std::current_exception())));
+    log::unthrowable(format("while destroying the buffer made at {}: {}", candor::describe(made_at_),
+                            describe(std::current_exception())));
   }
 }
 
@@ -106,7 +111,8 @@ void Buffer::finish() {
 
   const CommandRef last = Command::make(nullptr, made_at_);
   last->action = Command::Action::host_task;
-  last->requirements.push_back({storage_.get(), begin_, end_, nullptr, /*needs_contents=*/write != nullptr, /*writes=*/!parent_});
+  last->requirements.push_back(
+      {storage_.get(), begin_, end_, nullptr, /*needs_contents=*/write != nullptr, /*writes=*/!parent_});
   Submission submission(*last);
   submission.plan();
   submission.start_copies();
@@ -116,7 +122,8 @@ void Buffer::finish() {
 
   // A host task that held the last copy of the buffer would wait for itself.
   const bool must_block = (write || setup.host_data) && !on_host_worker();
-  if (must_block || std::ranges::all_of(last->dependencies, [](const CommandRef& user) { return user->is_complete(); })) {
+  if (must_block ||
+      std::ranges::all_of(last->dependencies, [](const CommandRef& user) { return user->is_complete(); })) {
     const std::unique_ptr<Command, decltype([](Command* command) { complete(*command); })> done(last.get());
     for (const CommandRef& user : last->dependencies) user->wait();
     conclude();
@@ -130,25 +137,33 @@ void Buffer::finish() {
 detail::buffer_binding Buffer::bind(const access_request& request, source_location where) const {
   check_box(request, "the accessor", where);
   if (request.no_init && request.mode == access_mode::read)
-    raise(Report(Code::invalid_argument, "an accessor that only reads cannot have the property no_init").at(where).fix("drop no_init, or let the accessor write"));
+    raise(Report(Code::invalid_argument, "an accessor that only reads cannot have the property no_init")
+              .at(where)
+              .fix("drop no_init, or let the accessor write"));
   return {nullptr, unique_id(), id_};
 }
 
-Requirement Buffer::requirement(const access_request& request, uint64_t accessor, Device* device, source_location where) {
+Requirement Buffer::requirement(const access_request& request, uint64_t accessor, Device* device,
+                                source_location where) {
   const bool on_device = request.target == sycl::target::device || request.target == sycl::target::constant_buffer;
   if (device && on_device && begin_ % CANDOR_ALLOCATION_ALIGNMENT != 0)
-    raise(device->about(Report(Code::bad_sub_buffer, "the sub-buffer starts at byte {}, and must be aligned to {} bytes for use on the device", begin_, CANDOR_ALLOCATION_ALIGNMENT))
+    raise(device
+              ->about(Report(Code::bad_sub_buffer,
+                             "the sub-buffer starts at byte {}, and must be aligned to {} bytes for use on the device",
+                             begin_, CANDOR_ALLOCATION_ALIGNMENT))
               .at(where)
               .limit(begin_, CANDOR_ALLOCATION_ALIGNMENT)
               .note("made at", "{}", candor::describe(made_at_))
               .fix("use an accessor with a range and an offset on the whole buffer"));
 
-  const bool discards = request.no_init || request.mode == access_mode::discard_write || request.mode == access_mode::discard_read_write;
+  const bool discards =
+      request.no_init || request.mode == access_mode::discard_write || request.mode == access_mode::discard_read_write;
   Requirement need{.storage = storage_.get(),
                    .begin = begin_,
                    .end = end_,
                    .location = device && on_device && !device->has(CANDOR_FEATURE_HOST_MEMORY) ? device : nullptr,
-                   .needs_contents = !discards || !std::ranges::equal(request.range.values, request.buffer_range.values),
+                   .needs_contents =
+                       !discards || !std::ranges::equal(request.range.values, request.buffer_range.values),
                    .writes = request.mode != access_mode::read,
                    .accessor = accessor,
                    .buffer = shared_from_this()};
@@ -179,7 +194,8 @@ void Buffer::set_write_back(bool enabled) {
   if (!enabled && !parent_) storage_->spare_user_memory();
 }
 
-HostAccess::HostAccess(Requirement need, source_location where) : buffer_(std::move(need.buffer)), command_(Command::make(nullptr, where)) {
+HostAccess::HostAccess(Requirement need, source_location where)
+    : buffer_(std::move(need.buffer)), command_(Command::make(nullptr, where)) {
   check_not_forked(where);
   command_->action = Command::Action::host_access;
   command_->requirements.push_back(std::move(need));

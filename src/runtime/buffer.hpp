@@ -21,7 +21,8 @@ public:
   detail::buffer_binding bind(const detail::access_request& request, source_location where) const;
 
   /// What an accessor needs on `device`, or on the host if that is null.
-  Requirement requirement(const detail::access_request& request, uint64_t accessor, Device* device, source_location where);
+  Requirement requirement(const detail::access_request& request, uint64_t accessor, Device* device,
+                          source_location where);
 
   /// Lets `find` find it. A placeholder accessor holds no more than the buffer's id.
   void publish();

@@ -1,6 +1,5 @@
 #include "runtime/command.hpp"
 
-#include "diagnostic/log.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
@@ -55,11 +54,8 @@ CommandRef Command::make(std::shared_ptr<Queue> queue, source_location where) {
 }
 
 void Command::recycle() noexcept {
-  for (candor_event* event : {&start_event, &end_event}) {
-    if (!*event || is_forked()) continue;
-    if (const candor_status status = device->adapter.event_release(std::exchange(*event, nullptr)))
-      log::unthrowable(device->report(*status).diagnostic().text());
-  }
+  for (candor_event* event : {&start_event, &end_event})
+    if (*event && !is_forked()) device->check_release(device->adapter.event_release(std::exchange(*event, nullptr)));
   action = Action::none;
   action_name = nullptr;
   device = nullptr;
@@ -102,6 +98,8 @@ Report& Command::about(Report& report) const {
   return report.at(where);
 }
 
-uint64_t now_in_nanoseconds() { return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+uint64_t now_in_nanoseconds() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 } // namespace candor::runtime

@@ -9,7 +9,8 @@ Context::Context(std::vector<Device*> members, sycl::async_handler handler, cons
   if (devices.empty()) raise(Report(Code::invalid_argument, "a context needs at least one device"));
   for (const Device* device : devices)
     if (&device->platform != &devices[0]->platform)
-      raise(Report(Code::invalid_argument, "{} and {} are of different platforms, and cannot share a context", devices[0]->id, device->id)
+      raise(Report(Code::invalid_argument, "{} and {} are of different platforms, and cannot share a context",
+                   devices[0]->id, device->id)
                 .fix("give each its own context; buffers move between contexts by themselves"));
 }
 
@@ -17,9 +18,11 @@ void Context::check_member(const Device& device, source_location where) const {
   if (std::ranges::find(devices, &device) != devices.end()) return;
   std::vector<std::string_view> ids;
   for (const Device* member : devices) ids.push_back(member->id);
-  raise(device.about(Report(Code::device_not_in_context, "{} is not in the context, which holds {}", device.id, join(ids)))
-            .at(where)
-            .fix("make the context from {}", device.id));
+  raise(
+      device
+          .about(Report(Code::device_not_in_context, "{} is not in the context, which holds {}", device.id, join(ids)))
+          .at(where)
+          .fix("make the context from {}", device.id));
 }
 
 } // namespace candor::runtime

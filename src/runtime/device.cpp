@@ -1,5 +1,6 @@
 #include "runtime/device.hpp"
 
+#include "diagnostic/log.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/context.hpp"
 #include "runtime/process.hpp"
@@ -12,7 +13,8 @@ const std::shared_ptr<Context>& Platform::default_context() {
   return default_context_;
 }
 
-Device::Device(Platform& platform, uint32_t index_in_platform, unsigned index_in_backend, const candor_device_info& info)
+Device::Device(Platform& platform, uint32_t index_in_platform, unsigned index_in_backend,
+               const candor_device_info& info)
     : platform(platform), adapter(platform.backend.adapter()), info(info), index(index_in_backend),
       id(format("{}:{}", platform.backend.name(), index)), index_in_platform_(index_in_platform) {}
 
@@ -68,16 +70,32 @@ Report& Device::about(Report& report) const {
   return report.backend(platform.backend.name()).device(format("{} ({})", id, info.name));
 }
 
-Report Device::report(const candor_error& error) const { return about(report_of(error, platform.backend.name())); }
+Report Device::report(const candor_error& error) const {
+  Report failure = about(report_of(error, platform.backend.name()));
+  if (const Diagnostic* first = first_fault_; first && error.kind == CANDOR_ERROR_DEVICE_FAULT) failure.cause(*first);
+  return failure;
+}
+
+void Device::remember_fault(const Diagnostic& fault) {
+  const std::lock_guard lock(opening_);
+  if (!first_fault_) first_fault_ = new Diagnostic(fault);
+}
+
+void Device::check_release(candor_status status) const noexcept {
+  if (status && !(first_fault_ && status->kind == CANDOR_ERROR_DEVICE_FAULT))
+    log::unthrowable(report(*status).diagnostic().text());
+}
 
 Report Device::allocation_failure(candor_status error, uint64_t bytes, std::string_view purpose) {
-  Report failure = error ? report(*error) : about(Report(Code::out_of_memory, "cannot allocate {}", describe_bytes(bytes)));
+  Report failure =
+      error ? report(*error) : about(Report(Code::out_of_memory, "cannot allocate {}", describe_bytes(bytes)));
   failure.fact("given", bytes).note("asked", "{} for {}", describe_bytes(bytes), purpose);
   if (error && error->kind != CANDOR_ERROR_OUT_OF_MEMORY) return failure;
   if (uint64_t free = 0; open_ && !adapter.free_memory(session_, &free))
     failure.fact("free", free).note("free", "{} of {}", describe_bytes(free), describe_bytes(info.global_memory_bytes));
   if (bytes > info.max_allocation_bytes)
-    return failure.fact("allowed", info.max_allocation_bytes).fix("ask for at most {} at once", describe_bytes(info.max_allocation_bytes));
+    return failure.fact("allowed", info.max_allocation_bytes)
+        .fix("ask for at most {} at once", describe_bytes(info.max_allocation_bytes));
   return failure.fix("free other allocations, or work on less at a time");
 }
 

@@ -15,7 +15,8 @@ class Backend;
 
 class Platform {
 public:
-  Platform(Backend& backend, uint32_t index, const candor_platform_info& info) : backend(backend), index(index), info(info) {}
+  Platform(Backend& backend, uint32_t index, const candor_platform_info& info)
+      : backend(backend), index(index), info(info) {}
 
   const std::shared_ptr<Context>& default_context();
 
@@ -48,7 +49,12 @@ public:
   Report& about(Report& report) const;
   Report about(Report&& report) const { return about(report); }
 
+  /// A fault that follows another has the first as its cause: drivers repeat it from every later call.
   Report report(const candor_error& error) const;
+  void remember_fault(const Diagnostic& fault);
+
+  /// For a call that gives something back, where nothing can be thrown. A known fault is not told again.
+  void check_release(candor_status status) const noexcept;
 
   /// Throws if an adapter's call failed.
   void check(candor_status status) const {
@@ -69,6 +75,7 @@ private:
   std::mutex opening_;
   std::atomic<bool> open_ = false;
   candor_session session_ = nullptr;
+  std::atomic<const Diagnostic*> first_fault_ = nullptr;
   std::once_flag queue_made_;
   std::shared_ptr<Queue> own_queue_;
 };

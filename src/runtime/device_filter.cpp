@@ -34,7 +34,8 @@ std::optional<unsigned> number_in(std::string_view text) {
 
 DeviceFilter::DeviceFilter(std::string text) : text_(std::move(text)) {
   if (text_.size() > max_length)
-    raise(Report(Code::bad_selector, "{} has {} characters, and at most {} are read", settings::device_selector.name, text_.size(), max_length)
+    raise(Report(Code::bad_selector, "{} has {} characters, and at most {} are read", settings::device_selector.name,
+                 text_.size(), max_length)
               .limit(text_.size(), max_length));
   for (const std::string_view term : split(text_, ';'))
     if (!trim(term).empty()) parse_term(trim(term));
@@ -56,7 +57,9 @@ void DeviceFilter::parse_term(std::string_view term) {
 
   if (colon == std::string_view::npos)
     refuse(term, format("`{}` is not of the form backend:devices", term),
-           format("write `{}`", rule.backend ? name + ":*" : type_named(name) || number_in(name) ? "*:" + name : "*:*"));
+           format("write `{}`", rule.backend                          ? name + ":*"
+                                : type_named(name) || number_in(name) ? "*:" + name
+                                                                      : "*:*"));
   if (!rule.backend && name != "*")
     refuse(backend, format("`{}` is not a backend", backend), format("use one of {}, or *", join(backend_names)));
   for (const std::string_view device : split(term.substr(colon + 1), ',')) parse_device(rule, trim(device));
@@ -68,7 +71,8 @@ void DeviceFilter::parse_device(Rule rule, std::string_view device) {
   rule.index = number_in(levels[0]);
   rule.sub_devices = levels.size() > 1;
   const auto is_position = [](std::string_view level) { return level == "*" || number_in(level); };
-  if (levels.size() > 3 || !(rule.type || is_position(levels[0])) || !std::all_of(levels.begin() + 1, levels.end(), is_position))
+  if (levels.size() > 3 || !(rule.type || is_position(levels[0])) ||
+      !std::all_of(levels.begin() + 1, levels.end(), is_position))
     refuse(device, device.empty() ? "a device is missing" : format("`{}` is not a device", device),
            device.find(':') != std::string_view::npos ? "separate terms with `;`, not with `,`"
                                                       : "use *, cpu, gpu, fpga or a number from sycl-ls");
@@ -76,7 +80,8 @@ void DeviceFilter::parse_device(Rule rule, std::string_view device) {
 }
 
 void DeviceFilter::refuse(std::string_view part, const std::string& problem, const std::string& fix) const {
-  const std::string marker = std::string(part.data() - text_.data(), ' ') + std::string(std::max<size_t>(part.size(), 1), '^');
+  const std::string marker =
+      std::string(part.data() - text_.data(), ' ') + std::string(std::max<size_t>(part.size(), 1), '^');
   raise(Report(Code::bad_selector, "{}: {}", settings::device_selector.name, problem)
             .fact("value", text_)
             .fact("part", part)
@@ -96,7 +101,9 @@ bool DeviceFilter::admits(sycl::backend backend, device_type type, unsigned inde
 
 bool DeviceFilter::may_admit(sycl::backend backend) const {
   const auto admits_some = [&](const Rule& rule) { return !rule.discards && rule.covers(backend); };
-  const auto discards_all = [&](const Rule& rule) { return rule.discards && rule.covers(backend) && !rule.type && !rule.index; };
+  const auto discards_all = [&](const Rule& rule) {
+    return rule.discards && rule.covers(backend) && !rule.type && !rule.index;
+  };
   return std::ranges::any_of(rules_, admits_some) && std::ranges::none_of(rules_, discards_all);
 }
 

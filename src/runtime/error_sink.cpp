@@ -21,7 +21,8 @@ void ErrorSink::add(std::exception_ptr error, Origin origin) {
 std::exception_ptr ErrorSink::take_first(bool from_device_only) {
   if (empty_) return nullptr;
   const std::lock_guard lock(mutex_);
-  const auto found = std::ranges::find_if(errors_, [&](const auto& entry) { return !from_device_only || entry.second == Origin::device; });
+  const auto found = std::ranges::find_if(
+      errors_, [&](const auto& entry) { return !from_device_only || entry.second == Origin::device; });
   if (found == errors_.end()) return nullptr;
   std::exception_ptr error = std::move(found->first);
   errors_.erase(found);
@@ -43,7 +44,8 @@ void ErrorSink::deliver() {
     empty_ = true;
   }
   if (!all->empty())
-    handler_(detail::backstage::make<sycl::exception_list>(std::shared_ptr<const std::exception_ptr>(all, all->data()), all->size()));
+    handler_(detail::backstage::make<sycl::exception_list>(std::shared_ptr<const std::exception_ptr>(all, all->data()),
+                                                           all->size()));
 }
 
 void ErrorSink::throw_device_failure() {
@@ -55,7 +57,8 @@ void ErrorSink::deliver_last() noexcept {
   try {
     if (handler_) deliver();
   } catch (...) {
-    log::unthrowable(format("an async handler threw while its queue was being destroyed: {}", describe(std::current_exception())));
+    log::unthrowable(
+        format("an async handler threw while its queue was being destroyed: {}", describe(std::current_exception())));
   }
 }
 

@@ -16,7 +16,8 @@ namespace {
 
 template <class T> T updated(atomic_op op, T old, T operand) {
   if constexpr (std::is_floating_point_v<T>) {
-    if (op == atomic_op::min || op == atomic_op::max) return op == atomic_op::min ? std::fmin(old, operand) : std::fmax(old, operand);
+    if (op == atomic_op::min || op == atomic_op::max)
+      return op == atomic_op::min ? std::fmin(old, operand) : std::fmax(old, operand);
     return op == atomic_op::add ? old + operand : op == atomic_op::sub ? old - operand : operand;
   } else {
     const std::make_unsigned_t<T> bits = old; // wraps around
@@ -37,7 +38,9 @@ template <class T, class Bits> uint64_t apply(atomic_op op, void* address, uint6
   const std::atomic_ref object(*static_cast<Bits*>(address));
   const T value = std::bit_cast<T>(static_cast<Bits>(operand));
   Bits old = object.load();
-  while (op != atomic_op::load && !object.compare_exchange_weak(old, std::bit_cast<Bits>(updated(op, std::bit_cast<T>(old), value)))) {}
+  while (op != atomic_op::load &&
+         !object.compare_exchange_weak(old, std::bit_cast<Bits>(updated(op, std::bit_cast<T>(old), value)))) {
+  }
   return old;
 }
 
@@ -63,7 +66,8 @@ uint64_t __candor_atomic(atomic_op op, atomic_type type, void* address, uint64_t
   }
 }
 
-uint64_t __candor_compare_exchange(atomic_type type, void* address, uint64_t expected, uint64_t desired, int, int) noexcept {
+uint64_t __candor_compare_exchange(atomic_type type, void* address, uint64_t expected, uint64_t desired, int,
+                                   int) noexcept {
   const bool narrow = type == atomic_type::i32 || type == atomic_type::u32 || type == atomic_type::f32;
   return narrow ? compare_exchange<uint32_t>(address, expected, desired) : compare_exchange(address, expected, desired);
 }

@@ -24,7 +24,8 @@ Dl_info home_of(const void* address) {
 bool exports(const image::View& view, std::string_view name) { return std::ranges::count(view.exports(), name) != 0; }
 
 /// As for host code, a definition in the caller's own library comes before any other.
-std::optional<image::View> find_definition(std::string_view name, const image::View& caller, std::span<const image::View> all) {
+std::optional<image::View> find_definition(std::string_view name, const image::View& caller,
+                                           std::span<const image::View> all) {
   std::optional<image::View> found;
   for (const image::View& view : all) {
     if (!exports(view, name)) continue;
@@ -58,7 +59,8 @@ std::vector<image::View> with_imports(const image::View& first) {
   std::set<const char*> seen{first.bytes().data()};
   for (size_t next = 0; next < chosen.size(); ++next)
     for (const std::string_view name : chosen[next].imports()) // lowering names one that is missing, if it is needed
-      if (const auto definer = find_definition(name, chosen[next], all); definer && seen.insert(definer->bytes().data()).second)
+      if (const auto definer = find_definition(name, chosen[next], all);
+          definer && seen.insert(definer->bytes().data()).second)
         chosen.push_back(*definer);
   return chosen;
 }

@@ -39,7 +39,9 @@ Kernel& Kernel::intern(image::KernelRecord& record) {
   if (record.state) return *static_cast<Kernel*>(record.state);
   // What an image imports may differ between libraries, and is not in the hash.
   const bool can_merge = !facts.symbol.empty() && image.imports().empty();
-  Kernel*& kernel = by_identity[can_merge ? identity_of(facts) : format("{} {} {}", static_cast<void*>(&record), image.hash().hex(), record.index)];
+  Kernel*& kernel =
+      by_identity[can_merge ? identity_of(facts)
+                            : format("{} {} {}", static_cast<void*>(&record), image.hash().hex(), record.index)];
   if (!kernel) kernel = new Kernel(std::move(facts));
   std::atomic_ref(record.state).store(kernel, std::memory_order_release);
   return *kernel;
@@ -64,14 +66,16 @@ const Binary& Kernel::binary(const image::KernelRecord& record, Device& device, 
 
   const auto start = std::chrono::steady_clock::now();
   const candor_device_info& info = device.info;
-  const LowerRequest request{record.index, {info.target_family, info.target_processor, info.target_features, info.max_group_size}, variant};
+  const LowerRequest request{
+      record.index, {info.target_family, info.target_processor, info.target_features, info.max_group_size}, variant};
   // CPU code is tuned for the model, and linked against this C library.
   const std::string machine = format("{} {}", info.name, gnu_get_libc_version());
   const LoweredCode code = lower_with_cache(request, with_imports(open_image(record.image)), machine);
 
   auto binary = std::make_unique<Binary>(device, variant, code.lowered);
   device.check(device.adapter.kernel_load(device.session(), code.binary.data(), code.binary.size(),
-                                          code.path.empty() ? nullptr : code.path.c_str(), abi::entry, &binary->native, &binary->info));
+                                          code.path.empty() ? nullptr : code.path.c_str(), abi::entry, &binary->native,
+                                          &binary->info));
   log::at(log::Level::debug, "{} is ready on {} after {:.1f} ms: {}", facts.name, device.id,
           std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(), code.path);
   binary->next = binaries_.load(std::memory_order_relaxed);

@@ -35,7 +35,8 @@ std::optional<LoweredCode> read_entry(const fs::path& path, Hash key) {
     const std::string_view contents(bytes.data(), bytes.size() - sizeof trailer);
     std::memcpy(&trailer, contents.end(), sizeof trailer);
     if (trailer.key == key && trailer.checksum == hash_of({bytes.data(), bytes.size() - unchecked_bytes}))
-      return LoweredCode{decode_reply(contents.substr(trailer.binary_bytes)).lowered, bytes.substr(0, trailer.binary_bytes), path};
+      return LoweredCode{decode_reply(contents.substr(trailer.binary_bytes)).lowered,
+                         bytes.substr(0, trailer.binary_bytes), path};
   }
   log::at(log::Level::info, "the cache entry {} is damaged, and will be replaced", path.string());
   return std::nullopt;
@@ -50,7 +51,8 @@ std::error_code write_entry(const fs::path& path, Hash key, const LoweredCode& c
   bytes.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
 
   std::error_code error;
-  if (fs::create_directories(path.parent_path(), error)) fs::permissions(path.parent_path(), fs::perms::owner_all, error);
+  if (fs::create_directories(path.parent_path(), error))
+    fs::permissions(path.parent_path(), fs::perms::owner_all, error);
   if (error) return error;
   std::string temporary = path.string() + ".XXXXXX";
   const int file = mkostemp(temporary.data(), O_CLOEXEC);
@@ -65,7 +67,8 @@ std::error_code write_entry(const fs::path& path, Hash key, const LoweredCode& c
 
 } // namespace
 
-LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images, std::string_view machine) {
+LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images,
+                             std::string_view machine) {
   const std::string folder = settings::cache_folder();
   if (folder.empty()) return lower(request, images);
   std::string inputs = format("{}\n{}\n{}", lowering_identity(), machine, encode(request));
@@ -79,7 +82,9 @@ LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image:
   if (const std::error_code error = write_entry(path, key, code); !error)
     code.path = path;
   else if (!warned.exchange(true))
-    log::at(log::Level::warning, "cannot write to the kernel cache {}: {}. Kernels will be compiled in every run; set {} to a folder that you can write",
+    log::at(log::Level::warning,
+            "cannot write to the kernel cache {}: {}. Kernels will be compiled in every run; set {} to a folder that "
+            "you can write",
             folder, error.message(), settings::cache_dir.name);
   return code;
 }

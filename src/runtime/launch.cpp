@@ -25,7 +25,9 @@ constexpr uint64_t instructions_per_task = 1 << 16;
 
 bool runs_in_loops(const Device& device) { return std::string_view(device.info.target_family) == "cpu"; }
 
-image::KernelRecord& record_of(const detail::launch_request& request) { return *reinterpret_cast<image::KernelRecord*>(request.kernel); }
+image::KernelRecord& record_of(const detail::launch_request& request) {
+  return *reinterpret_cast<image::KernelRecord*>(request.kernel);
+}
 
 template <class Binding> Binding read_capture(const Command& command, const Capture& capture) {
   Binding binding;
@@ -36,20 +38,24 @@ template <class Binding> Binding read_capture(const Command& command, const Capt
 void bind_captures(Command& command) {
   const KernelFacts& facts = command.launch.kernel->facts;
   for (const Capture& capture : facts.captures) {
-    if (capture.kind == Capture::Kind::local_accessor && (facts.kind != KernelKind::nd_range || command.launch.request.user_dimensions != 0) &&
+    if (capture.kind == Capture::Kind::local_accessor &&
+        (facts.kind != KernelKind::nd_range || command.launch.request.user_dimensions != 0) &&
         read_capture<detail::local_binding>(command, capture).accessor != 0)
-      raise(command.about(Report(Code::bad_capture, "the local_accessor `{}` is used in a kernel that has no work-groups", capture.name)
-                              .fact("capture", capture.name)
-                              .fix("launch an nd_range, or use a plain array inside the kernel")));
+      raise(command.about(
+          Report(Code::bad_capture, "the local_accessor `{}` is used in a kernel that has no work-groups", capture.name)
+              .fact("capture", capture.name)
+              .fix("launch an nd_range, or use a plain array inside the kernel")));
     if (capture.kind != Capture::Kind::accessor) continue;
 
     const auto binding = read_capture<detail::buffer_binding>(command, capture);
     if (binding.accessor == 0) continue;
     const auto need = std::ranges::find(command.requirements, binding.accessor, &Requirement::accessor);
     if (need == command.requirements.end())
-      raise(command.about(Report(Code::bad_capture, "the accessor `{}` does not belong to this command group", capture.name)
-                              .fact("capture", capture.name)
-                              .fix("make it with this handler or, if it is a placeholder, call require({}) on the handler", capture.name)));
+      raise(command.about(
+          Report(Code::bad_capture, "the accessor `{}` does not belong to this command group", capture.name)
+              .fact("capture", capture.name)
+              .fix("make it with this handler or, if it is a placeholder, call require({}) on the handler",
+                   capture.name)));
     std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)],
                 static_cast<const void*>(&need->address), sizeof need->address);
   }
@@ -61,7 +67,8 @@ bool fit_to_grid(const candor_device_info& info, abi::LaunchHeader& header, int 
   for (int axis = 0; axis < 3; ++axis) {
     // Neighbouring rows often share data, so a block of several dimensions keeps room for a few.
     const uint64_t most = axis == 0 && dimensions > 1 && header.global[1] * header.global[2] > 1 ? room / 4 : room;
-    header.local[axis] = std::min({most, std::bit_ceil(header.global[axis]), std::bit_floor(uint64_t{info.max_local[axis]})});
+    header.local[axis] =
+        std::min({most, std::bit_ceil(header.global[axis]), std::bit_floor(uint64_t{info.max_local[axis]})});
     header.groups[axis] = divide_up(header.global[axis], header.local[axis]);
     room /= header.local[axis];
     if (header.groups[axis] > info.max_groups[axis]) return false;
@@ -73,7 +80,8 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
   const detail::launch_request& request = command.launch.request;
   const Device& device = *command.device;
   const bool has_groups = command.launch.kernel->facts.kind == KernelKind::nd_range;
-  Variant variant{.wide = items > INT32_MAX, .offset = command.payload.size() > abi::closure_offset + command.launch.kernel->facts.closure_size};
+  Variant variant{.wide = items > INT32_MAX,
+                  .offset = command.payload.size() > abi::closure_offset + command.launch.kernel->facts.closure_size};
   for (int axis = 0; axis < 3; ++axis) {
     header.global[axis] = request.global[2 - axis];
     header.local[axis] = has_groups ? request.local[2 - axis] : 1;
@@ -81,9 +89,11 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
   }
   if (has_groups) {
     std::ranges::copy(header.local, variant.local.begin());
-  } else if (items > 1 && !runs_in_loops(device) && (variant.wide || !fit_to_grid(device.info, header, request.dimensions))) {
+  } else if (items > 1 && !runs_in_loops(device) &&
+             (variant.wide || !fit_to_grid(device.info, header, request.dimensions))) {
     variant.wide = true;
-    const uint64_t blocks = std::min(divide_up(items, gpu_block), uint64_t{device.info.compute_units} * gpu_blocks_per_unit * 4);
+    const uint64_t blocks =
+        std::min(divide_up(items, gpu_block), uint64_t{device.info.compute_units} * gpu_blocks_per_unit * 4);
     header = {{header.global[0], header.global[1], header.global[2]}, {blocks, 1, 1}, {gpu_block, 1, 1}, nullptr};
   }
   return variant;
@@ -104,8 +114,9 @@ uint64_t grain_for(const Launch& launch, const Device& device, uint64_t items) {
 
 void capture_launch(Command& command, const detail::launch_request& request) {
   if (!request.kernel)
-    raise(command.about(Report(Code::not_compiled, "the kernel has no device code, because its file was not compiled by candor++")
-                            .fix("compile that file with candor++")));
+    raise(command.about(
+        Report(Code::not_compiled, "the kernel has no device code, because its file was not compiled by candor++")
+            .fix("compile that file with candor++")));
   Launch& launch = command.launch;
   launch.request = request;
   if (request.user_range) launch.user_range = *request.user_range;
@@ -133,8 +144,9 @@ void prepare_launch(Command& command) {
   abi::LaunchHeader header{};
   const Variant variant = shape(command, items, header);
   std::memcpy(command.payload.data(), &header, sizeof header);
-  launch.binary = &adding([&](Report& report) { command.about(report); },
-                          [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), device, variant); });
+  launch.binary =
+      &adding([&](Report& report) { command.about(report); },
+              [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), device, variant); });
   check_resources(command);
 
   candor_launch& native = launch.native;
@@ -154,8 +166,9 @@ detail::tiling tile_for(const Device& device, uint64_t items) {
   const uint64_t local = cpu ? 16 : std::min(gpu_block, device.info.max_group_size);
   const uint64_t all_tiles = std::max<uint64_t>(divide_up(items, local), 1);
   const uint64_t groups = std::min(all_tiles, uint64_t{device.info.compute_units} * (cpu ? 4 : gpu_blocks_per_unit));
-  const uint64_t tiles = divide_up(all_tiles, groups);
-  return {groups, local, tiles, cpu ? tiles * local : local, cpu ? local : groups * local};
+  const uint64_t stretch = divide_up(all_tiles, groups) * local;
+  return cpu ? detail::tiling{groups, local, stretch, stretch, local}
+             : detail::tiling{groups, local, items, local, groups * local};
 }
 
 } // namespace candor::runtime

@@ -13,42 +13,51 @@ using detail::triple;
 class Checker {
 public:
   explicit Checker(const Command& command)
-      : command_(command), request_(command.launch.request), facts_(command.launch.kernel->facts), info_(command.device->info) {}
+      : command_(command), request_(command.launch.request), facts_(command.launch.kernel->facts),
+        info_(command.device->info) {}
 
   void check_requirements() const {
     for (const uint64_t required : facts_.required_aspects)
       if (const auto aspect = static_cast<sycl::aspect>(required); !command_.device->has(aspect))
-        fail(Report(Code::kernel_not_supported, "the kernel requires the aspect {}, which the device lacks", name_of(aspect))
+        fail(Report(Code::kernel_not_supported, "the kernel requires the aspect {}, which the device lacks",
+                    name_of(aspect))
                  .fix("choose the device with sycl::aspect_selector"));
 
-    if (const uint32_t size = facts_.required_sub_group_size; size != 0 && std::ranges::count(info_.sub_group_sizes, size) == 0) {
+    if (const uint32_t size = facts_.required_sub_group_size;
+        size != 0 && std::ranges::count(info_.sub_group_sizes, size) == 0) {
       const std::string offered = join(command_.device->sub_group_sizes());
-      fail(Report(Code::kernel_not_supported, "the kernel requires sub-groups of {}, and the device offers {}", size, offered)
+      fail(Report(Code::kernel_not_supported, "the kernel requires sub-groups of {}, and the device offers {}", size,
+                  offered)
                .limit(size, offered)
                .fix("require one of those sizes, or drop sycl::reqd_sub_group_size"));
     }
     if (facts_.required_group_size.empty()) return;
     if (const uint64_t size = checked_product(required_local()).value_or(UINT64_MAX); size > info_.max_group_size)
-      fail(Report(Code::kernel_not_supported, "the kernel requires work-groups of {}, and the device allows {}", size, info_.max_group_size)
+      fail(Report(Code::kernel_not_supported, "the kernel requires work-groups of {}, and the device allows {}", size,
+                  info_.max_group_size)
                .limit(size, info_.max_group_size)
                .fix("require at most {} in sycl::reqd_work_group_size", info_.max_group_size));
   }
 
   uint64_t check_index_type(const triple& range, int dimensions) const {
-    const uint64_t limit = facts_.index_type == IndexType::int32 ? INT32_MAX : facts_.index_type == IndexType::uint32 ? UINT32_MAX : INT64_MAX;
+    const uint64_t limit = facts_.index_type == IndexType::int32    ? INT32_MAX
+                           : facts_.index_type == IndexType::uint32 ? UINT32_MAX
+                                                                    : INT64_MAX;
     const std::optional<uint64_t> items = checked_product(range);
     uint64_t reach = items.value_or(UINT64_MAX);
     if (facts_.index_type != IndexType::size && items != 0)
-      for (int i = 0; i < 3; ++i) reach = std::max(reach, range[i] + std::min(request_.offset[i], UINT64_MAX - range[i]));
+      for (int i = 0; i < 3; ++i)
+        reach = std::max(reach, range[i] + std::min(request_.offset[i], UINT64_MAX - range[i]));
     if (items && reach <= limit) return *items;
 
     const std::string_view type = facts_.index_type == IndexType::int32 ? "int" : "uint";
-    Report report(Code::range_too_large, "the range {} is too large for the kernel's indices: {} > {}", braced(range, dimensions),
-                  items ? std::to_string(reach) : "more than 2^64", limit);
+    Report report(Code::range_too_large, "the range {} is too large for the kernel's indices: {} > {}",
+                  braced(range, dimensions), items ? std::to_string(reach) : "more than 2^64", limit);
     report.limit(reach, limit);
     if (facts_.index_type == IndexType::size) fail(report.fix("look for a negative number that became a size"));
-    fail(report.note("cause", "it was compiled with -fsycl-id-queries-range={}{}", type,
-                     facts_.index_type == IndexType::int32 ? " or -fsycl-id-queries-fit-in-int" : "")
+    fail(report
+             .note("cause", "it was compiled with -fsycl-id-queries-range={}{}", type,
+                   facts_.index_type == IndexType::int32 ? " or -fsycl-id-queries-fit-in-int" : "")
              .fix("compile it with -fsycl-id-queries-range=size_t, or split the launch"));
   }
 
@@ -56,8 +65,10 @@ public:
     const triple& global = request_.global;
     const triple& local = request_.local;
     if (!facts_.required_group_size.empty() && request_.user_dimensions == 0 &&
-        (!std::ranges::equal(local.values, required_local().values) || std::ssize(facts_.required_group_size) != request_.dimensions))
-      fail(with_range(Report(Code::group_size_mismatch, "the local range is {}, and the kernel requires {{{}}}", text(local), join(facts_.required_group_size)))
+        (!std::ranges::equal(local.values, required_local().values) ||
+         std::ssize(facts_.required_group_size) != request_.dimensions))
+      fail(with_range(Report(Code::group_size_mismatch, "the local range is {}, and the kernel requires {{{}}}",
+                             text(local), join(facts_.required_group_size)))
                .limit(text(local), format("{{{}}}", join(facts_.required_group_size)))
                .fix("launch it with that local range, or change sycl::reqd_work_group_size"));
     if (checked_product(global) == 0) return;
@@ -79,7 +90,8 @@ public:
   void check_group_size(uint64_t limit, uint32_t registers) const {
     const uint64_t size = checked_product(request_.local).value_or(UINT64_MAX);
     if (size <= limit) return;
-    Report report(Code::group_too_large, "the work-group has too many work-items for this {}: {} > {}", registers ? "kernel" : "device", size, limit);
+    Report report(Code::group_too_large, "the work-group has too many work-items for this {}: {} > {}",
+                  registers ? "kernel" : "device", size, limit);
     with_range(report).limit(size, limit);
     if (registers) report.fact("registers", registers).note("cause", "each work-item needs {} registers", registers);
     fail(report.fix("use a local range of at most {} work-items in all", limit));
@@ -89,8 +101,8 @@ public:
     const uint64_t asked = command_.launch.local_bytes;
     if (asked <= info_.local_memory_bytes && own <= info_.local_memory_bytes - asked) return;
     const uint64_t room = info_.local_memory_bytes - std::min(own, info_.local_memory_bytes);
-    Report report(Code::local_memory_exceeded, "the work-group needs too much local memory: {} > {}", describe_bytes(asked + own),
-                  describe_bytes(info_.local_memory_bytes));
+    Report report(Code::local_memory_exceeded, "the work-group needs too much local memory: {} > {}",
+                  describe_bytes(asked + own), describe_bytes(info_.local_memory_bytes));
     if (own != 0) report.note("cause", "group algorithms and reductions take {} of it", describe_bytes(own));
     fail(report.limit(asked + own, info_.local_memory_bytes).fix("keep the local accessors to {} bytes in all", room));
   }
@@ -98,8 +110,8 @@ public:
   void check_captures() const {
     const size_t overhead = command_.payload.size() - facts_.closure_size;
     if (command_.payload.size() > info_.max_argument_bytes)
-      fail(Report(Code::bad_capture, "the kernel's captures are too large: {} > {}", describe_bytes(facts_.closure_size),
-                  describe_bytes(info_.max_argument_bytes - overhead))
+      fail(Report(Code::bad_capture, "the kernel's captures are too large: {} > {}",
+                  describe_bytes(facts_.closure_size), describe_bytes(info_.max_argument_bytes - overhead))
                .limit(facts_.closure_size, info_.max_argument_bytes - overhead)
                .fix("put large arrays into USM or a buffer, and capture a pointer or an accessor"));
   }
@@ -112,7 +124,9 @@ private:
 
   std::string text(const triple& extent) const { return braced(extent, request_.dimensions); }
 
-  Report& with_range(Report& report) const { return report.note("range", "global {}, local {}", text(request_.global), text(request_.local)); }
+  Report& with_range(Report& report) const {
+    return report.note("range", "global {}, local {}", text(request_.global), text(request_.local));
+  }
   Report with_range(Report&& report) const { return with_range(report); }
 
   triple required_local() const {
@@ -123,30 +137,38 @@ private:
 
   [[noreturn]] void refuse_extent(int i) const {
     const uint64_t limit = info_.max_local[2 - i];
-    fail(with_range(Report(Code::group_too_large, "the local range is too large in dimension {}: {} > {}", dimension(i), request_.local[i], limit))
+    fail(with_range(Report(Code::group_too_large, "the local range is too large in dimension {}: {} > {}", dimension(i),
+                           request_.local[i], limit))
              .fact("dimension", dimension(i))
              .limit(request_.local[i], limit)
-             .note("allowed", "a local range of {}", text({{info_.max_local[2], info_.max_local[1], info_.max_local[0]}}))
-             .fix("use at most {} in dimension {}, or move the large extent to dimension {}", limit, dimension(i), dimension(2)));
+             .note("allowed", "a local range of {}",
+                   text({{info_.max_local[2], info_.max_local[1], info_.max_local[0]}}))
+             .fix("use at most {} in dimension {}, or move the large extent to dimension {}", limit, dimension(i),
+                  dimension(2)));
   }
 
   [[noreturn]] void refuse_remainder(int i) const {
     const size_t global = request_.global[i];
     const size_t local = request_.local[i];
-    Report report(Code::bad_group_size, "the global range {} is not a multiple of the local range {} in dimension {}", global, local, dimension(i));
+    Report report(Code::bad_group_size, "the global range {} is not a multiple of the local range {} in dimension {}",
+                  global, local, dimension(i));
     with_range(report).fact("dimension", dimension(i)).fact("global", global).fact("local", local);
-    if (global < local) report.fix("if {} is the number of work-groups, as in CUDA, pass {} as the global range", global, global * local);
-    fail(report.fix("round it up to {}, and let the work-items from {} on do nothing", divide_up(global, local) * local, global));
+    if (global < local)
+      report.fix("if {} is the number of work-groups, as in CUDA, pass {} as the global range", global, global * local);
+    fail(report.fix("round it up to {}, and let the work-items from {} on do nothing", divide_up(global, local) * local,
+                    global));
   }
 
   [[noreturn]] void refuse_group_count(int i) const {
     const uint64_t groups = request_.global[i] / request_.local[i];
     const uint64_t limit = info_.max_groups[2 - i];
-    Report report(Code::too_many_groups, "Number of work-groups exceed limit for dimension {} : {} > {}", dimension(i), groups, limit);
+    Report report(Code::too_many_groups, "Number of work-groups exceed limit for dimension {} : {} > {}", dimension(i),
+                  groups, limit);
     with_range(report).fact("dimension", dimension(i)).limit(groups, limit);
     report.note("allowed", "{} groups", text({{info_.max_groups[2], info_.max_groups[1], info_.max_groups[0]}}));
     if (groups <= info_.max_groups[0]) report.fix("move the large extent to dimension {}", dimension(2));
-    fail(report.fix("raise the local range in dimension {} to at least {}, or launch a plain range", dimension(i), divide_up(request_.global[i], limit)));
+    fail(report.fix("raise the local range in dimension {} to at least {}, or launch a plain range", dimension(i),
+                    divide_up(request_.global[i], limit)));
   }
 
   const Command& command_;

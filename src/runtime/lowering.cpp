@@ -46,16 +46,18 @@ public:
     close(ends[1]);
     if (error == 0) return;
     close_all();
-    raise(Report(Code::toolchain_missing, "cannot start {}: {}", program_path(), describe_errno(error)).fix("reinstall Candor"));
+    raise(Report(Code::toolchain_missing, "cannot start {}: {}", program_path(), describe_errno(error))
+              .fix("reinstall Candor"));
   }
 
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child() { close_all(); }
 
-  std::optional<std::vector<std::string>> ask(std::span<const std::string_view> message) const {
-    if (ftruncate(log_, 0) == 0) lseek(log_, 0, SEEK_SET);
-    std::optional<std::vector<std::string>> answer = send_message(socket_, message) ? receive_message(socket_) : std::nullopt;
+  std::optional<std::vector<std::string>> ask(std::span<const std::string_view> message) {
+    if (std::exchange(asked_, true) && ftruncate(log_, 0) == 0) lseek(log_, 0, SEEK_SET);
+    std::optional<std::vector<std::string>> answer =
+        send_message(socket_, message) ? receive_message(socket_) : std::nullopt;
     return answer && answer->size() == 2 ? answer : std::nullopt;
   }
 
@@ -75,8 +77,10 @@ public:
       return Report(Code::toolchain_missing, "candor-lower cannot start: {}", log())
           .fix("install LLVM 22: sudo apt-get install libllvm22")
           .fix("or set {} to the folder that holds its lib", settings::llvm_dir.name);
-    const std::string how = !known ? "ended" : WIFSIGNALED(status) ? format("died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
-                                                                  : format("exited with status {}", WEXITSTATUS(status));
+    const std::string how = !known ? "ended"
+                            : WIFSIGNALED(status)
+                                ? format("died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
+                                : format("exited with status {}", WEXITSTATUS(status));
     Report report(Code::build_failed, "candor-lower {} while it was compiling the kernel", how);
     if (const std::string text = log(); !text.empty()) report.note("log", "{}", text);
     return report;
@@ -110,6 +114,7 @@ private:
   pid_t id_ = 0;
   int socket_ = -1;
   int log_ = -1;
+  bool asked_ = false;
 };
 
 struct Connection {
@@ -145,10 +150,12 @@ LoweredCode lower(const LowerRequest& request, std::span<const image::View> imag
 const std::string& lowering_identity() {
   static const auto* const identity = [] {
     auto* text = new std::string(CANDOR_VERSION);
-    for (const std::string& path : {program_path(), private_folder() + "/device-library.bc", private_folder() + "/math-ptx.bc",
-                                    settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
+    for (const std::string& path :
+         {program_path(), private_folder() + "/device-library.bc", private_folder() + "/math-ptx.bc",
+          settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
       struct stat file{};
-      if (stat(path.c_str(), &file) == 0) *text += format(" {}@{}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+      if (stat(path.c_str(), &file) == 0)
+        *text += format(" {}@{}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
     }
     return text;
   }();

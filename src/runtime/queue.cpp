@@ -7,7 +7,8 @@
 
 namespace candor::runtime {
 
-Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_handler& handler, const sycl::property_list& properties)
+Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_handler& handler,
+             const sycl::property_list& properties)
     : device(device), context(std::move(owner)), properties(properties),
       errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)),
       in_order_(properties.has_property<sycl::property::queue::in_order>()) {}
@@ -39,7 +40,8 @@ Stream& Queue::choose_stream(const Command& command) {
 bool Queue::issue_unless_blocking(Command& command) {
   for (const CommandRef& dependency : command.dependencies) {
     if (dependency->is_held()) return false;
-    const bool stream_can_wait = !command.may_block && dependency->stream && &dependency->stream->device.adapter == &device.adapter;
+    const bool stream_can_wait =
+        !command.may_block && dependency->stream && &dependency->stream->device.adapter == &device.adapter;
     if (!stream_can_wait && !dependency->is_complete()) return false;
   }
   Stream& stream = choose_stream(command);

@@ -7,7 +7,8 @@ namespace candor::runtime {
 
 class Queue {
 public:
-  Queue(Device& device, std::shared_ptr<Context> context, const sycl::async_handler& handler, const sycl::property_list& properties);
+  Queue(Device& device, std::shared_ptr<Context> context, const sycl::async_handler& handler,
+        const sycl::property_list& properties);
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
 

@@ -40,7 +40,8 @@ void settle(Command& command, Ready& ready) {
 
 void report_current_exception(const Command& command) {
   if (command.errors)
-    command.errors->add(std::current_exception(), command.runs_on_host() ? ErrorSink::Origin::host_task : ErrorSink::Origin::device);
+    command.errors->add(std::current_exception(),
+                        command.runs_on_host() ? ErrorSink::Origin::host_task : ErrorSink::Origin::device);
   else
     log::unthrowable(describe(std::current_exception()));
 }

@@ -79,7 +79,8 @@ Device* select_device(const aspect_filter& filter, source_location where) {
     if (filter.denied) wishes.push_back("lacks the aspect " + join(aspects_in(filter.denied), " and "));
     refuse(wishes.empty() ? "is available" : join(wishes, " and "), [&](const Device& device) {
       const uint64_t lacking = filter.required & ~aspects_of(device);
-      return lacking ? "lacks " + join(aspects_in(lacking)) : "has " + join(aspects_in(filter.denied & aspects_of(device)));
+      return lacking ? "lacks " + join(aspects_in(lacking))
+                     : "has " + join(aspects_in(filter.denied & aspects_of(device)));
     });
   });
 }

@@ -1,6 +1,5 @@
 #include "runtime/storage.hpp"
 
-#include "diagnostic/log.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -28,8 +27,7 @@ Storage::Storage(detail::buffer_setup given, size_t bytes)
 
 Storage::~Storage() {
   for (const auto& [device, memory, address, padding] : allocations_)
-    if (const candor_status status = is_forked() ? nullptr : device->adapter.buffer_free(device->session(), memory))
-      log::unthrowable(device->report(*status).diagnostic().text());
+    if (!is_forked()) device->check_release(device->adapter.buffer_free(device->session(), memory));
 }
 
 void Storage::mark_filled_on_host() { segments_[0].current = {{nullptr, {}}}; }
@@ -54,13 +52,15 @@ void* Storage::host_memory() {
 
 Storage::Allocation Storage::allocation_on(Device& device) {
   const std::lock_guard lock(allocating_);
-  if (const auto found = std::ranges::find(allocations_, &device, &Allocation::device); found != allocations_.end()) return *found;
+  if (const auto found = std::ranges::find(allocations_, &device, &Allocation::device); found != allocations_.end())
+    return *found;
   Allocation fresh{&device, nullptr, nullptr, 0};
   if (bytes == 0) return fresh;
   if (bytes > device.info.max_allocation_bytes) raise(device.allocation_failure(nullptr, bytes, "a buffer"));
   const size_t slack = setup.alignment > CANDOR_ALLOCATION_ALIGNMENT ? setup.alignment : 0;
   allocations_.reserve(allocations_.size() + 1);
-  if (const candor_status status = device.adapter.buffer_allocate(device.session(), bytes + slack, &fresh.memory, &fresh.address))
+  if (const candor_status status =
+          device.adapter.buffer_allocate(device.session(), bytes + slack, &fresh.memory, &fresh.address))
     raise(device.allocation_failure(status, bytes, "a buffer"));
   fresh.padding = -reinterpret_cast<uintptr_t>(fresh.address) % setup.alignment;
   return allocations_.emplace_back(fresh);
@@ -104,7 +104,9 @@ void Storage::Segment::add_reader(Command& command) {
         found->second = std::max(found->second, reader->position);
     }
     std::erase_if(readers, [&](const CommandRef& reader) {
-      const auto is_later = [&](const auto& end) { return end.first == reader->stream && end.second > reader->position; };
+      const auto is_later = [&](const auto& end) {
+        return end.first == reader->stream && end.second > reader->position;
+      };
       return reader->is_known_complete() || (!reader->is_held() && std::ranges::any_of(ends, is_later));
     });
     prune_at = 2 * readers.size() + 8;
@@ -137,7 +139,8 @@ void Storage::bring(Segment& segment, Device* to, const Command& user, std::vect
   if (user.errors) copy->errors = user.errors;
   copy->action = Command::Action::copy;
   copy->may_block = device.has(CANDOR_FEATURE_HOST_COPIES_BLOCK);
-  copy->regions.push_back({place_of(to, segment.begin, false), place_of(source.location, segment.begin, true), segment.end - segment.begin, 1});
+  copy->regions.push_back({place_of(to, segment.begin, false), place_of(source.location, segment.begin, true),
+                           segment.end - segment.begin, 1});
   depend(*copy, segment.writer);
   depend(*copy, source.arrival);
   copies.push_back(copy);

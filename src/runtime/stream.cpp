@@ -72,7 +72,9 @@ Report Stream::report(const candor_error& error) const {
   else
     for (const RecentLaunch& suspect : suspects)
       failure.note("in flight", "{}, submitted at {}", suspect.kernel->facts.name, candor::describe(suspect.where));
-  return failure.fix("check each index against its array, and that each captured pointer is live USM");
+  device.remember_fault(
+      failure.fix("check each index against its array, and that each captured pointer is live USM").diagnostic());
+  return failure;
 }
 
 void Stream::check(candor_status status, const Command& command) {
@@ -100,8 +102,7 @@ void* Stream::scratch(size_t bytes, const Command& command) {
   if (const candor_status status = device.adapter.usm_allocate(device.session(), CANDOR_USM_DEVICE, bytes, &larger))
     raise(command.about(device.allocation_failure(status, bytes, "the partial results of reductions")));
   const auto free = [owner = &device](void* memory) {
-    if (const candor_status status = owner->adapter.usm_free(owner->session(), CANDOR_USM_DEVICE, memory))
-      log::unthrowable(owner->report(*status).diagnostic().text());
+    owner->check_release(owner->adapter.usm_free(owner->session(), CANDOR_USM_DEVICE, memory));
   };
   std::unique_ptr<void, decltype(free)> fresh(larger, free);
   const uint64_t zero = 0;
@@ -119,7 +120,8 @@ void Stream::launch(Command& command) {
     std::memcpy(arguments + abi::closure_offset, static_cast<const void*>(&memory), sizeof memory);
   }
   if (!launch.binary->lowered.traps.empty()) {
-    const void* record = aftermath_.emplace_back(command.position, traps_.take(), launch.kernel, launch.binary, command.where).trap;
+    const void* record =
+        aftermath_.emplace_back(command.position, traps_.take(), launch.kernel, launch.binary, command.where).trap;
     std::memcpy(arguments + offsetof(abi::LaunchHeader, trap), static_cast<const void*>(&record), sizeof record);
   }
   launch.native.arguments = arguments;
@@ -131,7 +133,8 @@ void Stream::launch(Command& command) {
 void Stream::run(Command& command) {
   const candor_adapter& adapter = device.adapter;
   if (command.action == Command::Action::launch) return launch(command);
-  if (command.keep_alive) aftermath_.push_back({.position = command.position, .keep_alive = std::move(command.keep_alive)});
+  if (command.keep_alive)
+    aftermath_.push_back({.position = command.position, .keep_alive = std::move(command.keep_alive)});
   for (const candor_copy& region : command.regions) {
     if (command.action == Command::Action::copy) check(adapter.copy(native_, &region), command);
     if (command.action == Command::Action::prefetch)
@@ -146,7 +149,9 @@ void Stream::run(Command& command) {
 }
 
 void Stream::issue(Command& command) {
-  const auto is_elsewhere = [&](const CommandRef& other) { return other->stream != this && !other->is_known_complete(); };
+  const auto is_elsewhere = [&](const CommandRef& other) {
+    return other->stream != this && !other->is_known_complete();
+  };
   // First, since two streams' locks are never held together.
   for (const CommandRef& dependency : command.dependencies)
     if (is_elsewhere(dependency)) dependency->stream->event_after(*dependency);
@@ -159,7 +164,9 @@ void Stream::issue(Command& command) {
     command.stream = this;
     command.position = end() + 1;
     // Waiters read `end_` before they ask the driver, so it moves only when the driver has the command.
-    const std::unique_ptr<Stream, decltype([](Stream* self) { self->end_.store(self->end() + 1, std::memory_order_release); })> advance(this);
+    const std::unique_ptr<Stream,
+                          decltype([](Stream* self) { self->end_.store(self->end() + 1, std::memory_order_release); })>
+        advance(this);
     for (const CommandRef& dependency : command.dependencies)
       if (is_elsewhere(dependency)) check(device.adapter.await_event(native_, dependency->end_event), command);
     if (command.profiled) check(device.adapter.event_record(native_, true, &command.start_event), command);

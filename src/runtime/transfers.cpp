@@ -23,7 +23,8 @@ void add_run(std::vector<candor_copy>& regions, candor_place to, candor_place fr
       last.to_pitch = to.offset - last.to.offset;
       last.from_pitch = from.offset - last.from.offset;
     }
-    if (to.offset == last.to.offset + last.rows * last.to_pitch && from.offset == last.from.offset + last.rows * last.from_pitch) {
+    if (to.offset == last.to.offset + last.rows * last.to_pitch &&
+        from.offset == last.from.offset + last.rows * last.from_pitch) {
       ++last.rows;
       return;
     }
@@ -38,15 +39,18 @@ void add_regions(Command& command, const Box& to, const Box& from) {
     add_run(command.regions, to_place, from_place, std::min(to_left, from_left));
     done += std::min(to_left, from_left);
   }
-  command.may_block = command.device->has(CANDOR_FEATURE_HOST_COPIES_BLOCK) && (to.pageable || from.pageable || (to.on_host && from.on_host));
+  command.may_block = command.device->has(CANDOR_FEATURE_HOST_COPIES_BLOCK) &&
+                      (to.pageable || from.pageable || (to.on_host && from.on_host));
 }
 
 } // namespace
 
-Box Box::of_pointer(const Command& command, const void* address, uint64_t count, uint64_t element_size, std::string_view role) {
+Box Box::of_pointer(const Command& command, const void* address, uint64_t count, uint64_t element_size,
+                    std::string_view role) {
   uint64_t bytes = 0;
   if (__builtin_mul_overflow(count, element_size, &bytes) || bytes > INT64_MAX)
-    raise(command.about(Report(Code::outside_allocation, "{} of {} elements of {} is larger than any memory", command.action_name, count, describe_bytes(element_size))
+    raise(command.about(Report(Code::outside_allocation, "{} of {} elements of {} is larger than any memory",
+                               command.action_name, count, describe_bytes(element_size))
                             .fix("look for a negative number that became a size")));
   if (bytes == 0) return {};
   if (!address) {
@@ -57,20 +61,32 @@ Box Box::of_pointer(const Command& command, const void* address, uint64_t count,
 
   const auto number = reinterpret_cast<uintptr_t>(address);
   const std::optional<UsmAllocation> allocation = find_usm(address);
-  if (const uint64_t room = allocation ? allocation->address + allocation->bytes - number : bytes; allocation && bytes > room)
-    raise(command.about(Report(Code::outside_allocation, "a {} runs past the end of its {}: {} > {} bytes", command.action_name, role, bytes, room)
+  if (const uint64_t room = allocation ? allocation->address + allocation->bytes - number : bytes;
+      allocation && bytes > room)
+    raise(command.about(Report(Code::outside_allocation, "a {} runs past the end of its {}: {} > {} bytes",
+                               command.action_name, role, bytes, room)
                             .limit(bytes, room)
                             .note("memory", "byte {} of {}", number - allocation->address, describe(*allocation))
                             .fix("memcpy and memset count bytes; copy and fill count elements")));
-  return {.start = {nullptr, number}, .row_bytes = bytes, .pageable = !allocation, .on_host = !allocation || allocation->kind == sycl::usm::alloc::host};
+  return {.start = {nullptr, number},
+          .row_bytes = bytes,
+          .pageable = !allocation,
+          .on_host = !allocation || allocation->kind == sycl::usm::alloc::host};
 }
 
 Box Box::of_accessor(const Requirement& need, const detail::access_request& request) {
   const uint64_t row_pitch = request.buffer_range[2] * request.element_size;
   const uint64_t plane_pitch = request.buffer_range[1] * row_pitch;
-  const uint64_t first = request.offset[0] * plane_pitch + request.offset[1] * row_pitch + request.offset[2] * request.element_size;
-  Box box{{need.place.memory, need.place.offset + first}, request.range[2] * request.element_size, request.range[1], row_pitch,
-          request.range[0], plane_pitch, !need.location, !need.location};
+  const uint64_t first =
+      request.offset[0] * plane_pitch + request.offset[1] * row_pitch + request.offset[2] * request.element_size;
+  Box box{{need.place.memory, need.place.offset + first},
+          request.range[2] * request.element_size,
+          request.range[1],
+          row_pitch,
+          request.range[0],
+          plane_pitch,
+          !need.location,
+          !need.location};
   if (box.row_bytes == row_pitch) box.row_bytes *= std::exchange(box.rows, 1);
   if (box.row_bytes == plane_pitch) box.row_bytes *= std::exchange(box.planes, 1);
   return box;
@@ -78,7 +94,9 @@ Box Box::of_accessor(const Requirement& need, const detail::access_request& requ
 
 void set_copy(Command& command, const Box& to, const Box& from) {
   if (to.bytes() < from.bytes())
-    raise(command.about(Report(Code::outside_buffer, "the source of the copy is larger than its destination: {} > {} bytes", from.bytes(), to.bytes())
+    raise(command.about(Report(Code::outside_buffer,
+                               "the source of the copy is larger than its destination: {} > {} bytes", from.bytes(),
+                               to.bytes())
                             .limit(from.bytes(), to.bytes())
                             .fix("give the source's accessor a smaller range")));
   add_regions(command, to, from);

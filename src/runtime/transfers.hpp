@@ -22,7 +22,8 @@ struct Box {
   uint64_t bytes() const { return row_bytes * rows * planes; }
 
   /// Throws if the pointer is null, or if the bytes leave the USM allocation that they start in.
-  static Box of_pointer(const Command& command, const void* address, uint64_t count, uint64_t element_size, std::string_view role);
+  static Box of_pointer(const Command& command, const void* address, uint64_t count, uint64_t element_size,
+                        std::string_view role);
 
   static Box of_accessor(const Requirement& need, const detail::access_request& request);
 };

@@ -50,9 +50,10 @@ Report explain_bad_free(void* address) {
   for (size_t age = 1; age <= std::min(table.free_count, table.freed.size()); ++age) {
     const auto& [allocation, where] = table.freed[(table.free_count - age) % table.freed.size()];
     if (allocation.address == reinterpret_cast<uintptr_t>(address))
-      return allocation.device->about(Report(Code::bad_free, "cannot free {}: it was already freed at {}", address, candor::describe(where))
-                                          .note("memory", "{}", describe(allocation))
-                                          .fix("free it once"));
+      return allocation.device->about(
+          Report(Code::bad_free, "cannot free {}: it was already freed at {}", address, candor::describe(where))
+              .note("memory", "{}", describe(allocation))
+              .fix("free it once"));
   }
   return Report(Code::bad_free, "cannot free {}: it is not a live USM allocation", address)
       .fix("give memory from new or std::malloc back with delete or std::free");
@@ -69,21 +70,27 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
     log::at(log::Level::info, "{} returns null: {}", kind.function, last_failure->text());
     return nullptr;
   };
-  if (wanted.kind == alloc::unknown) return fail(Report(Code::invalid_argument, "usm::alloc::unknown is not a kind of memory"));
+  if (wanted.kind == alloc::unknown)
+    return fail(Report(Code::invalid_argument, "usm::alloc::unknown is not a kind of memory"));
   if (!device.has(kind.aspect))
-    raise(device.about(Report(Code::not_supported, "{} needs the aspect {}", kind.function, name_of(kind.aspect))).at(wanted.where));
-  if (!std::has_single_bit(alignment)) return fail(Report(Code::invalid_argument, "the alignment {} is not a power of two", alignment));
+    raise(device.about(Report(Code::not_supported, "{} needs the aspect {}", kind.function, name_of(kind.aspect)))
+              .at(wanted.where));
+  if (!std::has_single_bit(alignment))
+    return fail(Report(Code::invalid_argument, "the alignment {} is not a power of two", alignment));
   if (__builtin_mul_overflow(count, element_size, &wanted.bytes))
-    return fail(Report(Code::out_of_memory, "the size of {} elements of {} bytes does not fit in size_t", count, element_size)
-                    .fix("look for a negative number that became a size"));
+    return fail(
+        Report(Code::out_of_memory, "the size of {} elements of {} bytes does not fit in size_t", count, element_size)
+            .fix("look for a negative number that became a size"));
   if (wanted.bytes == 0) return nullptr;
 
   candor_session session = called_at(wanted.where, [&] { return device.session(); });
   // Managed memory may be oversubscribed, but a driver that is asked for far too much of it can hang.
   const bool too_large = wanted.kind == alloc::shared && wanted.bytes > device.info.max_allocation_bytes;
   const size_t slack = alignment > CANDOR_ALLOCATION_ALIGNMENT ? alignment : 0;
-  if (too_large || wanted.bytes > SIZE_MAX - slack) return fail(device.allocation_failure(nullptr, wanted.bytes, kind.function));
-  if (const candor_status status = device.adapter.usm_allocate(session, kind.native, wanted.bytes + slack, &wanted.block)) {
+  if (too_large || wanted.bytes > SIZE_MAX - slack)
+    return fail(device.allocation_failure(nullptr, wanted.bytes, kind.function));
+  if (const candor_status status =
+          device.adapter.usm_allocate(session, kind.native, wanted.bytes + slack, &wanted.block)) {
     Report failure = device.allocation_failure(status, wanted.bytes, kind.function);
     if (failure.diagnostic().errc != sycl::errc::memory_allocation) raise(failure.at(wanted.where));
     return fail(failure);
@@ -106,7 +113,8 @@ void free_usm(void* address, source_location where) {
 
   const UsmAllocation& allocation = entry.mapped();
   Device& device = *allocation.device;
-  if (const candor_status status = device.adapter.usm_free(device.session(), kind_of(allocation.kind).native, allocation.block))
+  if (const candor_status status =
+          device.adapter.usm_free(device.session(), kind_of(allocation.kind).native, allocation.block))
     raise(device.report(*status).at(where));
 }
 
@@ -121,7 +129,8 @@ std::optional<UsmAllocation> find_usm(const void* address) {
 }
 
 std::string describe(const UsmAllocation& allocation) {
-  return format("the {} from {} at {}", describe_bytes(allocation.bytes), kind_of(allocation.kind).function, candor::describe(allocation.where));
+  return format("the {} from {} at {}", describe_bytes(allocation.bytes), kind_of(allocation.kind).function,
+                candor::describe(allocation.where));
 }
 
 } // namespace candor::runtime

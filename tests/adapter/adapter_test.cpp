@@ -24,7 +24,8 @@ const candor_adapter& started_adapter() {
   const std::string path = std::string(folder ? folder : ADAPTER_FOLDER) + "/adapter-" + (name ? name : "cpu") + ".so";
   void* library = dlopen(path.c_str(), RTLD_NOW);
   REQUIRE_MESSAGE(library, path);
-  const candor_adapter& table = *reinterpret_cast<decltype(&candor_adapter_table)>(dlsym(library, "candor_adapter_table"))();
+  const candor_adapter& table =
+      *reinterpret_cast<decltype(&candor_adapter_table)>(dlsym(library, "candor_adapter_table"))();
   uint32_t platforms = 0;
   OK(start(&platforms));
   REQUIRE(platforms >= 1);

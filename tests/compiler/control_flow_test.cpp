@@ -15,7 +15,9 @@ template <class Function> void check_lanes(const Function& function) {
   constexpr size_t count = 960;
   const int limit = table[0] % 2 + 11;
   Shared<long long> results(queue, count);
-  const auto run = [=, in = table.data(), out = results.data()](size_t id) { out[id] = function(static_cast<int>(id), in, limit); };
+  const auto run = [=, in = table.data(), out = results.data()](size_t id) {
+    out[id] = function(static_cast<int>(id), in, limit);
+  };
   const auto check = [&] {
     queue.wait();
     CHECK_EACH(results, i, function(static_cast<int>(i), table.data(), limit));
@@ -149,27 +151,30 @@ TEST_CASE("lanes: bytes, overflow checks and small structs") {
 TEST_CASE("values, masks and private arrays survive barriers, in groups of any shape") {
   sycl::queue queue;
   // More shapes than a kernel gets variants for.
-  for (const sycl::range<2> local : {sycl::range(1, 1), {2, 3}, {4, 16}, {3, 7}, {8, 8}, {1, 33}, {16, 2}, {2, 48}, {5, 4}, {7, 9}, {2, 32}}) {
+  for (const sycl::range<2> local :
+       {sycl::range(1, 1), {2, 3}, {4, 16}, {3, 7}, {8, 8}, {1, 33}, {16, 2}, {2, 48}, {5, 4}, {7, 9}, {2, 32}}) {
     const size_t size = local.size();
     Shared<int> results(queue, 6 * size);
     queue.submit([&](sycl::handler& group) {
       sycl::local_accessor<int> ring(size, group);
-      group.parallel_for(sycl::nd_range<2>(local * sycl::range(2, 3), local), [=, out = results.data()](sycl::nd_item<2> item) {
-        const size_t me = item.get_local_linear_id();
-        int seen[5];
-        int value = static_cast<int>(me);
-        const size_t rounds = 2 + item.get_group_linear_id() % 4;
-        for (size_t round = 0; round < rounds; ++round) {
-          ring[me] = value;
-          item.barrier();
-          seen[round] = value = ring[(me + 1) % size];
-          item.barrier();
-        }
-        out[item.get_group_linear_id() * size + me] = value * 1000 + seen[me % rounds];
-      });
+      group.parallel_for(sycl::nd_range<2>(local * sycl::range(2, 3), local),
+                         [=, out = results.data()](sycl::nd_item<2> item) {
+                           const size_t me = item.get_local_linear_id();
+                           int seen[5];
+                           int value = static_cast<int>(me);
+                           const size_t rounds = 2 + item.get_group_linear_id() % 4;
+                           for (size_t round = 0; round < rounds; ++round) {
+                             ring[me] = value;
+                             item.barrier();
+                             seen[round] = value = ring[(me + 1) % size];
+                             item.barrier();
+                           }
+                           out[item.get_group_linear_id() * size + me] = value * 1000 + seen[me % rounds];
+                         });
     });
     queue.wait();
-    CHECK_EACH(results, i, (i % size + 2 + i / size % 4) % size * 1000 + (i % size + 1 + i % size % (2 + i / size % 4)) % size);
+    CHECK_EACH(results, i,
+               (i % size + 2 + i / size % 4) % size * 1000 + (i % size + 1 + i % size % (2 + i / size % 4)) % size);
   }
 }
 

@@ -10,7 +10,9 @@ using namespace candor;
 TEST_CASE("an image gives back its parts") {
   const std::string bytes = image::write({{"first", "second"}, {"a", "b"}, {}, "bitcode"});
   const std::optional<image::View> view = image::View::open(bytes);
-  if (!view) FAIL("it does not open"); else {
+  if (!view)
+    FAIL("it does not open");
+  else {
     CHECK(view->kernel_count() == 2);
     CHECK(view->facts(1) == "second");
     CHECK(view->exports() == std::vector<std::string_view>{"a", "b"});
@@ -21,13 +23,15 @@ TEST_CASE("an image gives back its parts") {
 
 TEST_CASE("an image that is cut short or of another version does not open") {
   std::string bytes = image::write({{"facts"}, {}, {}, "bitcode"});
-  for (size_t size = 0; size < bytes.size(); ++size) CHECK_FALSE(image::View::open(std::string_view(bytes).substr(0, size)));
+  for (size_t size = 0; size < bytes.size(); ++size)
+    CHECK_FALSE(image::View::open(std::string_view(bytes).substr(0, size)));
   ++bytes[offsetof(image::Header, version)];
   CHECK_FALSE(image::View::open(bytes));
 }
 
 TEST_CASE("facts may lack fields, and may have unknown ones") {
-  const KernelFacts facts = decode_facts(R"({"name":"blur","kind":2,"later":1,"captures":[{"name":"a","kind":1,"offset":8}]})");
+  const KernelFacts facts =
+      decode_facts(R"({"name":"blur","kind":2,"later":1,"captures":[{"name":"a","kind":1,"offset":8}]})");
   CHECK(facts.name == "blur");
   CHECK(facts.kind == KernelKind::nd_range);
   CHECK(facts.index_type == IndexType::size);

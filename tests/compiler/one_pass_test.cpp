@@ -34,9 +34,12 @@ TEST_CASE("the host's layout holds on the device, in memory, captures and consta
   sycl::queue queue;
   Shared<Padded> items(queue, 3, {'x', static_cast<__int128>(1) << 100, 7});
   const Padded captured{'y', 5, 100};
-  queue.parallel_for(3, [=, data = items.data()](size_t i) {
-    data[i].last += captured.last + padded_table[i].last + static_cast<int>(data[i].wide >> 100);
-  }).wait();
+  queue
+      .parallel_for(3,
+                    [=, data = items.data()](size_t i) {
+                      data[i].last += captured.last + padded_table[i].last + static_cast<int>(data[i].wide >> 100);
+                    })
+      .wait();
   for (int i = 0; i < 3; ++i) CHECK(items[i].last == 108 + 10 * (i + 1));
 }
 
@@ -44,14 +47,17 @@ TEST_CASE("structs that the x86 ABI packs into other types arrive whole") {
   sycl::queue queue;
   Shared<TwoFloats> points(queue, 64, {1, 2});
   Shared<ThreeBytes> colours(queue, 64, {1, 2, 3});
-  queue.parallel_for(sycl::nd_range<1>(64, 32), [p = points.data(), c = colours.data()](sycl::nd_item<1> item) {
-    const size_t i = item.get_global_id(0);
-    const TwoFloats point = turn(p[i]);
-    const ThreeBytes colour = turn(c[i]);
-    item.barrier();
-    p[i] = point;
-    c[i] = colour;
-  }).wait();
+  queue
+      .parallel_for(sycl::nd_range<1>(64, 32),
+                    [p = points.data(), c = colours.data()](sycl::nd_item<1> item) {
+                      const size_t i = item.get_global_id(0);
+                      const TwoFloats point = turn(p[i]);
+                      const ThreeBytes colour = turn(c[i]);
+                      item.barrier();
+                      p[i] = point;
+                      c[i] = colour;
+                    })
+      .wait();
   CHECK((points[63].x == -2 && points[63].y == 1));
   CHECK((colours[63].r == 2 && colours[63].g == 3 && colours[63].b == 1));
 }
@@ -67,34 +73,41 @@ TEST_CASE("no load moves above a barrier, even through a restrict pointer") {
     item.barrier();
     return before + *cell;
   };
-  queue.parallel_for(sycl::nd_range<1>(512, 128), [=, cell = cells.data(), out = seen.data()](sycl::nd_item<1> item) {
-    out[item.get_global_id(0)] = exchange(item, cell + item.get_group(0));
-  }).wait();
+  queue
+      .parallel_for(sycl::nd_range<1>(512, 128),
+                    [=, cell = cells.data(), out = seen.data()](sycl::nd_item<1> item) {
+                      out[item.get_global_id(0)] = exchange(item, cell + item.get_group(0));
+                    })
+      .wait();
   CHECK_EACH(seen, i, 5);
 }
 
 TEST_CASE("a barrier between two branches on one condition is not copied into them") {
   sycl::queue queue;
   Shared<int> results(queue, 128);
-  queue.submit([&](sycl::handler& group) {
-    sycl::local_accessor<int> cells(128, group);
-    group.parallel_for(sycl::nd_range<1>(128, 128), [=, out = results.data()](sycl::nd_item<1> item) {
-      const size_t me = item.get_local_id(0);
-      const bool odd = me % 2 == 1;
-      if (odd) cells[me] = static_cast<int>(me);
-      item.barrier();
-      if (!odd) out[me] = cells[127 - me];
-    });
-  }).wait();
+  queue
+      .submit([&](sycl::handler& group) {
+        sycl::local_accessor<int> cells(128, group);
+        group.parallel_for(sycl::nd_range<1>(128, 128), [=, out = results.data()](sycl::nd_item<1> item) {
+          const size_t me = item.get_local_id(0);
+          const bool odd = me % 2 == 1;
+          if (odd) cells[me] = static_cast<int>(me);
+          item.barrier();
+          if (!odd) out[me] = cells[127 - me];
+        });
+      })
+      .wait();
   CHECK_EACH(results, i, i % 2 == 1 ? 0 : 127 - i);
 }
 
 TEST_CASE("a product and a sum in two statements are fused") {
   const float epsilon = 0x1p-20F;
-  const float result = on_device([](float a, float b, float c) {
-    const float product = a * b;
-    return product + c;
-  }, 1 + epsilon, 1 - epsilon, -1.0F);
+  const float result = on_device(
+      [](float a, float b, float c) {
+        const float product = a * b;
+        return product + c;
+      },
+      1 + epsilon, 1 - epsilon, -1.0F);
   const bool has_fma = !sycl::device().is_cpu() || __builtin_cpu_supports("fma");
   CHECK(result == (has_fma ? -epsilon * epsilon : 0));
 }

@@ -31,9 +31,13 @@ TEST_CASE("<optional>, <tuple>, <variant> and <string_view> in a kernel") {
     const Value a = n > 2 ? Value(std::tuple('x', 40L + n)) : Value(n);
     const Value b = n % 2 ? Value(1.5F) : Value(2);
     const auto size = [](const auto& x) -> double {
-      if constexpr (std::is_arithmetic_v<std::decay_t<decltype(x)>>) return x; else return std::get<1>(x);
+      if constexpr (std::is_arithmetic_v<std::decay_t<decltype(x)>>)
+        return x;
+      else
+        return std::get<1>(x);
     };
-    const std::optional<double> product = std::visit([&](const auto& x, const auto& y) { return size(x) * size(y); }, a, b);
+    const std::optional<double> product =
+        std::visit([&](const auto& x, const auto& y) { return size(x) * size(y); }, a, b);
     const std::string_view text = n > 0 ? "on the device" : "";
     return product.value_or(0) + std::get<float>(b) + static_cast<double>(text.find('d'));
   };
@@ -56,9 +60,13 @@ TEST_CASE_TEMPLATE("<complex> in a kernel", T, float, double) {
   using Complex = std::complex<T>;
   const auto functions = [](Complex z) {
     const Complex w(0.5, -1.25);
-    return std::array{z * w, z / w, Complex(std::abs(z), std::arg(z)), std::exp(z), std::log(z), std::sqrt(z), std::pow(z, w),
-                      std::sin(z), std::cos(z), std::tan(z), std::sinh(z), std::cosh(z), std::tanh(z), std::asin(z),
-                      std::acos(z), std::atan(z), std::asinh(z), std::acosh(z), std::atanh(z), std::proj(z)};
+    return std::array{z * w,          z / w,         Complex(std::abs(z), std::arg(z)),
+                      std::exp(z),    std::log(z),   std::sqrt(z),
+                      std::pow(z, w), std::sin(z),   std::cos(z),
+                      std::tan(z),    std::sinh(z),  std::cosh(z),
+                      std::tanh(z),   std::asin(z),  std::acos(z),
+                      std::atan(z),   std::asinh(z), std::acosh(z),
+                      std::atanh(z),  std::proj(z)};
   };
   for (const Complex z : {Complex(0.3, 0.9), Complex(-2, 1.5), Complex(-0.5, -3), Complex(4, -0.01)}) {
     const auto expected = functions(z);
@@ -69,8 +77,10 @@ TEST_CASE_TEMPLATE("<complex> in a kernel", T, float, double) {
     }
   }
   const T infinity = std::numeric_limits<T>::infinity();
-  CHECK(std::isinf(on_device([](Complex a, Complex b) { return a * b; }, Complex(infinity, infinity), Complex(0, 1)).real()));
-  CHECK(on_device([](Complex a, Complex b) { return a / b; }, Complex(1, 1), Complex(infinity, infinity)) == Complex(0, 0));
+  CHECK(std::isinf(
+      on_device([](Complex a, Complex b) { return a * b; }, Complex(infinity, infinity), Complex(0, 1)).real()));
+  CHECK(on_device([](Complex a, Complex b) { return a / b; }, Complex(1, 1), Complex(infinity, infinity)) ==
+        Complex(0, 0));
 }
 
 TEST_CASE("<cmath> in a kernel") {
@@ -78,8 +88,9 @@ TEST_CASE("<cmath> in a kernel") {
     int exponent = 0;
     double whole = 0;
     const double fraction = std::frexp(x, &exponent) + std::modf(x, &whole);
-    return fraction + exponent + whole + std::sin(x) + std::pow(x, 3) + std::hypot(x, 2.0) + std::fmod(x, 0.7) + std::scalbn(x, 3) +
-           static_cast<double>(std::lround(x)) + std::erf(static_cast<float>(x)) + std::nextafter(x, 0.0) + std::abs(-exponent);
+    return fraction + exponent + whole + std::sin(x) + std::pow(x, 3) + std::hypot(x, 2.0) + std::fmod(x, 0.7) +
+           std::scalbn(x, 3) + static_cast<double>(std::lround(x)) + std::erf(static_cast<float>(x)) +
+           std::nextafter(x, 0.0) + std::abs(-exponent);
   };
   CHECK(on_device(all, 5.25) == doctest::Approx(all(5.25)).epsilon(1e-7));
 }
@@ -92,11 +103,14 @@ TEST_CASE("a throw inside the library is a reported stop") {
   CHECK(past.message == "a work-item threw std::out_of_range");
   CHECK(past.fact("place").find("standard_library_test.cpp:" + std::to_string(past.line)) != std::string::npos);
 
-  const auto empty = FAILURE("kernel-trap", kernel, queue.single_task([=] { *p = (*p == 3 ? std::nullopt : std::optional(1)).value(); }).wait()); // NOLINT(bugprone-unchecked-optional-access)
+  const auto empty = FAILURE("kernel-trap", kernel,
+                             queue.single_task([=] { *p = (*p == 3 ? std::nullopt : std::optional(1)).value(); })
+                                 .wait()); // NOLINT(bugprone-unchecked-optional-access)
   CHECK(empty.message == "a work-item threw std::bad_optional_access");
 
   using Either = std::variant<int, float>;
-  const auto other = FAILURE("kernel-trap", kernel, queue.single_task([=] { *p = std::get<int>(*p == 3 ? Either(1.0F) : Either(1)); }).wait());
+  const auto other = FAILURE("kernel-trap", kernel,
+                             queue.single_task([=] { *p = std::get<int>(*p == 3 ? Either(1.0F) : Either(1)); }).wait());
   CHECK(other.message == "a work-item threw std::bad_variant_access");
   CHECK(cell[0] == 3);
 }

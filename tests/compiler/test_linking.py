@@ -38,7 +38,9 @@ def test_lambdas_of_one_name_in_two_files_stay_two_kernels(shop):
 
 
 def test_copies_of_one_template_are_lowered_once(shop):
-    shop.write("add.hpp", "template <class T> void add(sycl::queue& q, T* p) { q.single_task([=] { *p += 1; }).wait(); }")
+    shop.write(
+        "add.hpp", "template <class T> void add(sycl::queue& q, T* p) { q.single_task([=] { *p += 1; }).wait(); }"
+    )
     shop.write("other.cpp", '#include "add.hpp"\nvoid other(sycl::queue& q, int* p) { add(q, p); }')
     before = '#include "add.hpp"\nvoid other(sycl::queue&, int*);'
     assert shop.run(shop.program(CELL + "add(q, p); other(q, p);" + SHOW, "-O2", "other.cpp", before=before)) == "2 "
@@ -61,7 +63,9 @@ def test_libraries_may_have_different_kernels_of_one_name_and_may_be_unloaded(sh
 
 @pytest.mark.parametrize("kind", ["objects", "archive", "shared", "lto"])
 def test_sycl_external_functions_that_only_kernels_call(shop, kind):
-    shop.write("inner.cpp", "SYCL_EXTERNAL int inner(sycl::nd_item<1> it) { it.barrier(); return it.get_global_id(0); }")
+    shop.write(
+        "inner.cpp", "SYCL_EXTERNAL int inner(sycl::nd_item<1> it) { it.barrier(); return it.get_global_id(0); }"
+    )
     shop.write(
         "outer.cpp",
         "SYCL_EXTERNAL int inner(sycl::nd_item<1>);\n"

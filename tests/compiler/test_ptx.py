@@ -58,6 +58,7 @@ def all_ptx(shop):
 
 def test_every_kernel_is_whole_and_assembles(shop, all_ptx):
     assert len(all_ptx) > 100
+    assert any("atom.sys.max.u64" in ptx for _, ptx in all_ptx), "the system scope of an atomic was lost"
     for facts, ptx in all_ptx:
         assert ".entry candor_kernel" in ptx
         assert ".extern .func" not in ptx, facts

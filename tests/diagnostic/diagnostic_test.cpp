@@ -32,7 +32,9 @@ TEST_CASE("the text has a first line that stands alone, and aligned rows") {
 }
 
 TEST_CASE("a driver's error leads with its number and name, and a cause is indented") {
-  const Report cause = Report(Code::out_of_memory, "out of memory").backend("cuda").native({2, "CUDA_ERROR_OUT_OF_MEMORY", "cuMemAlloc"});
+  const Report cause = Report(Code::out_of_memory, "out of memory")
+                           .backend("cuda")
+                           .native({2, "CUDA_ERROR_OUT_OF_MEMORY", "cuMemAlloc"});
   CHECK(Report(Code::null_pointer, "null").cause(cause.diagnostic()).diagnostic().text() ==
         "null [null-pointer]\n"
         "  cause   cuda backend failed with error: 2 (CUDA_ERROR_OUT_OF_MEMORY) [out-of-memory]\n"
@@ -41,12 +43,14 @@ TEST_CASE("a driver's error leads with its number and name, and a cause is inden
 }
 
 TEST_CASE("a layer adds to a report and replaces nothing") {
-  const Diagnostic later = launch_failure().backend("cpu").kernel("other").at(source_location("wait.cpp", 1)).diagnostic();
+  const Diagnostic later =
+      launch_failure().backend("cpu").kernel("other").at(source_location("wait.cpp", 1)).diagnostic();
   CHECK(later.text() == launch_failure().diagnostic().text());
 }
 
 TEST_CASE("JSON carries every field there and back") {
-  const Diagnostic original = launch_failure().native({1, "E", "call"}).cause(launch_failure().diagnostic()).diagnostic();
+  const Diagnostic original =
+      launch_failure().native({1, "E", "call"}).cause(launch_failure().diagnostic()).diagnostic();
   const Json json = Json::parse(original.json());
   CHECK(json["errc"] == "nd_range");
   CHECK(json["facts"]["allowed"] == "65535");

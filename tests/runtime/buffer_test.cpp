@@ -139,7 +139,8 @@ TEST_CASE("update_host makes the user's memory current") {
 TEST_CASE("a buffer that cannot be allocated says how large it is") {
   sycl::queue queue;
   sycl::buffer<char> huge(size_t{1} << 50);
-  const auto failure = FAILURE("out-of-memory", memory_allocation, queue.submit([&](sycl::handler& group) { sycl::accessor{huge, group}; }));
+  const auto failure = FAILURE("out-of-memory", memory_allocation,
+                               queue.submit([&](sycl::handler& group) { sycl::accessor{huge, group}; }));
   CHECK(mentions(failure, "1 PiB"));
   FAILURE("out-of-memory", memory_allocation, sycl::buffer<int, 2>({SIZE_MAX, 2}));
 }
@@ -164,17 +165,23 @@ TEST_CASE("random commands over sub-buffers, queues and all devices give what th
       sycl::buffer<unsigned> source(whole, from, count);
       sycl::buffer<unsigned> target(whole, to, count);
       const auto mix = [step](const auto& out, const auto& in, size_t i) { out[i] = out[i] * 3 + in[i] + step; };
-      const auto mix_all = [=](const auto& out, const auto& in) { for (size_t i = 0; i < count; ++i) mix(out, in, i); };
+      const auto mix_all = [=](const auto& out, const auto& in) {
+        for (size_t i = 0; i < count; ++i) mix(out, in, i);
+      };
       mix_all(&expected[to], &expected[from]);
 
       sycl::queue& queue = queues[random() % queues.size()];
       const unsigned kind = random() % 8;
-      if (kind == 0) mix_all(target.get_host_access(), source.get_host_access(sycl::read_only));
-      else queue.submit([&](sycl::handler& group) {
-        if (kind == 1)
-          return group.host_task([=, out = target.get_access(group, sycl::read_write_host_task), in = source.get_access(group, sycl::read_only_host_task)] { mix_all(out, in); });
-        group.parallel_for(count, [=, out = target.get_access(group), in = source.get_access(group, sycl::read_only)](size_t i) { mix(out, in, i); });
-      });
+      if (kind == 0)
+        mix_all(target.get_host_access(), source.get_host_access(sycl::read_only));
+      else
+        queue.submit([&](sycl::handler& group) {
+          if (kind == 1)
+            return group.host_task([=, out = target.get_access(group, sycl::read_write_host_task),
+                                    in = source.get_access(group, sycl::read_only_host_task)] { mix_all(out, in); });
+          group.parallel_for(count, [=, out = target.get_access(group),
+                                     in = source.get_access(group, sycl::read_only)](size_t i) { mix(out, in, i); });
+        });
     }
   }
   CHECK(data == expected);

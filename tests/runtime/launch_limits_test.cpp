@@ -35,22 +35,26 @@ TEST_CASE("a work-group may be as large as the device says, and no larger") {
   sycl::queue queue;
   const size_t most = limit_of<sycl::info::device::max_work_group_size>();
   queue.parallel_for(sycl::nd_range<1>(most, most), Nothing()).wait();
-  const auto failure = FAILURE("group-too-large", nd_range, queue.parallel_for(sycl::nd_range<2>({most / 2, 4}, {most / 2, 4}), Nothing()));
+  const auto failure = FAILURE("group-too-large", nd_range,
+                               queue.parallel_for(sycl::nd_range<2>({most / 2, 4}, {most / 2, 4}), Nothing()));
   CHECK(failure.fact("given") == std::to_string(2 * most));
   CHECK(failure.fact("allowed") == std::to_string(most));
 
   const size_t deepest = queue.get_device().get_info<sycl::info::device::max_work_item_sizes<3>>()[0];
   if (deepest == most) return;
   const sycl::range<3> deep(2 * deepest, 1, 1);
-  CHECK(FAILURE("group-too-large", nd_range, queue.parallel_for(sycl::nd_range<3>(deep, deep), Nothing())).fact("dimension") == "0");
+  CHECK(FAILURE("group-too-large", nd_range, queue.parallel_for(sycl::nd_range<3>(deep, deep), Nothing()))
+            .fact("dimension") == "0");
 }
 
 TEST_CASE("the local range must divide the global one") {
   sycl::queue queue;
-  const auto failure = FAILURE("bad-group-size", nd_range, queue.parallel_for(sycl::nd_range<2>({8, 1000}, {2, 64}), Nothing()));
+  const auto failure =
+      FAILURE("bad-group-size", nd_range, queue.parallel_for(sycl::nd_range<2>({8, 1000}, {2, 64}), Nothing()));
   CHECK(failure.message == "the global range 1000 is not a multiple of the local range 64 in dimension 1");
   CHECK(mentions(failure, "round it up to 1024"));
-  CHECK(mentions(FAILURE("bad-group-size", nd_range, queue.parallel_for(sycl::nd_range<1>(16, 256), Nothing())), "pass 4096"));
+  CHECK(mentions(FAILURE("bad-group-size", nd_range, queue.parallel_for(sycl::nd_range<1>(16, 256), Nothing())),
+                 "pass 4096"));
   FAILURE("bad-group-size", nd_range, queue.parallel_for(sycl::nd_range<1>(16, 0), Nothing()));
   queue.parallel_for(sycl::nd_range<1>(0, 0), Nothing()).wait();
 }
@@ -59,10 +63,14 @@ TEST_CASE("65536 groups in dimension 1 are too many for NVIDIA's GPUs alone, and
   sycl::queue queue;
   Shared<int> count(queue, 1);
   const auto launch = [&](size_t groups) {
-    queue.parallel_for(sycl::nd_range<3>({1, groups, 1}, {1, 1, 1}), sycl::reduction(count.data(), sycl::plus<>()), [](auto, auto& n) { ++n; }).wait();
+    queue
+        .parallel_for(sycl::nd_range<3>({1, groups, 1}, {1, 1, 1}), sycl::reduction(count.data(), sycl::plus<>()),
+                      [](auto, auto& n) { ++n; })
+        .wait();
   };
   const bool cuda = queue.get_backend() == sycl::backend::cuda;
-  CHECK(failure_of([&] { launch(65536); }).message == (cuda ? "Number of work-groups exceed limit for dimension 1 : 65536 > 65535" : ""));
+  CHECK(failure_of([&] { launch(65536); }).message ==
+        (cuda ? "Number of work-groups exceed limit for dimension 1 : 65536 > 65535" : ""));
   launch(65535);
   CHECK(count[0] == (cuda ? 65535 : 131071));
 }
@@ -96,17 +104,20 @@ TEST_CASE("a kernel with many live values runs in the largest group, or says whi
   const size_t most = limit_of<sycl::info::device::max_work_group_size>();
   Shared<double> data(queue, most, 1);
   const auto launch = [&](size_t size) {
-    queue.parallel_for(sycl::nd_range<1>(size, size), [p = data.data()](sycl::nd_item<1> item) {
-      double live[48];
-      double& cell = p[item.get_global_id(0)];
-      for (int i = 0; i < 48; ++i) live[i] = cell + i;
-      for (int round = 0; round < static_cast<int>(cell); ++round)
+    queue
+        .parallel_for(sycl::nd_range<1>(size, size),
+                      [p = data.data()](sycl::nd_item<1> item) {
+                        double live[48];
+                        double& cell = p[item.get_global_id(0)];
+                        for (int i = 0; i < 48; ++i) live[i] = cell + i;
+                        for (int round = 0; round < static_cast<int>(cell); ++round)
 #pragma unroll
-        for (int i = 0; i < 48; ++i) live[i] = live[i] * 0.5 + live[(i + 7) % 48] * 0.25;
-      double sum = 0;
-      for (const double value : live) sum += value;
-      cell = sum > 0 ? 1 : 0;
-    }).wait();
+                          for (int i = 0; i < 48; ++i) live[i] = live[i] * 0.5 + live[(i + 7) % 48] * 0.25;
+                        double sum = 0;
+                        for (const double value : live) sum += value;
+                        cell = sum > 0 ? 1 : 0;
+                      })
+        .wait();
   };
   launch(most); // lowering knows the size, and keeps to the registers that fit
   for (size_t size = 1; size <= 8; ++size) launch(size);

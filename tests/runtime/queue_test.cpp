@@ -45,7 +45,8 @@ TEST_CASE("events order commands across queues, and submit never waits for them"
   sycl::queue second;
   Shared<long> cell(first, 1);
   std::promise<void> go;
-  const sycl::event gate = first.submit([&](sycl::handler& group) { group.host_task([open = go.get_future()] { open.wait(); }); });
+  const sycl::event gate =
+      first.submit([&](sycl::handler& group) { group.host_task([open = go.get_future()] { open.wait(); }); });
   const sycl::event one = append(second, cell.data(), 1, {gate});
   const sycl::event two = append(first, cell.data(), 2, {one});
   const sycl::event three = append_on_host(second, cell.data(), 3, {two, sycl::event()});
@@ -132,10 +133,16 @@ TEST_CASE("what a host task throws reaches the handler unchanged, once") {
 
 TEST_CASE("with a handler, a kernel's stop goes there, even after many launches that nobody waited for") {
   std::vector<std::string> codes;
-  sycl::queue queue([&](const sycl::exception_list& errors) {
-    for (const std::exception_ptr& error : errors) codes.push_back(failure_of([&] { std::rethrow_exception(error); }).code);
-  }, sycl::property::queue::in_order());
-  for (int i = 0; i < 3000; ++i) queue.single_task([=] { if (i % 1000 == 1) __builtin_trap(); });
+  sycl::queue queue(
+      [&](const sycl::exception_list& errors) {
+        for (const std::exception_ptr& error : errors)
+          codes.push_back(failure_of([&] { std::rethrow_exception(error); }).code);
+      },
+      sycl::property::queue::in_order());
+  for (int i = 0; i < 3000; ++i)
+    queue.single_task([=] {
+      if (i % 1000 == 1) __builtin_trap();
+    });
   queue.wait();
   queue.throw_asynchronous();
   CHECK(codes == std::vector<std::string>(3, "kernel-trap"));
@@ -145,7 +152,8 @@ TEST_CASE("profiling times are in order, and need the property") {
   namespace moment = sycl::info::event_profiling;
   sycl::queue queue({sycl::property::queue::enable_profiling(), sycl::property::queue::in_order()});
   Shared<long> cell(queue, 1);
-  for (const sycl::event& event : {append(queue, cell.data(), 1), append_on_host(queue, cell.data(), 2), queue.memset(cell.data(), 0, 8)}) {
+  for (const sycl::event& event :
+       {append(queue, cell.data(), 1), append_on_host(queue, cell.data(), 2), queue.memset(cell.data(), 0, 8)}) {
     CHECK(event.get_profiling_info<moment::command_submit>() > 0);
     CHECK(event.get_profiling_info<moment::command_submit>() <= event.get_profiling_info<moment::command_start>());
     CHECK(event.get_profiling_info<moment::command_start>() <= event.get_profiling_info<moment::command_end>());
@@ -153,7 +161,8 @@ TEST_CASE("profiling times are in order, and need the property") {
   sycl::queue plain;
   const sycl::event event = append(plain, cell.data(), 1);
   event.wait();
-  CHECK(mentions(FAILURE("no-profiling", invalid, event.get_profiling_info<moment::command_end>()), "enable_profiling"));
+  CHECK(
+      mentions(FAILURE("no-profiling", invalid, event.get_profiling_info<moment::command_end>()), "enable_profiling"));
 }
 
 TEST_CASE("a command group takes one action, and one that fails falls back to the secondary queue") {
@@ -166,6 +175,7 @@ TEST_CASE("a command group takes one action, and one that fails falls back to th
   CHECK(mentions(failure, "memset"));
 
   int tries = 0;
-  queue.submit([&](sycl::handler& group) { group.fill(++tries == 1 ? nullptr : cell.data(), 5L, 1); }, sycl::queue()).wait();
+  queue.submit([&](sycl::handler& group) { group.fill(++tries == 1 ? nullptr : cell.data(), 5L, 1); }, sycl::queue())
+      .wait();
   CHECK(cell[0] == 5);
 }

@@ -14,7 +14,9 @@ def program(shop):
 
 
 def test_a_second_run_reads_the_cache_and_loads_no_llvm(shop):
-    program = shop.program(BODY + 'std::fflush(stdout); std::system("cat /proc/$PPID/maps /proc/$PPID/task/*/children");', "-DVALUE=1")
+    program = shop.program(
+        BODY + 'std::fflush(stdout); std::system("cat /proc/$PPID/maps /proc/$PPID/task/*/children");', "-DVALUE=1"
+    )
     cold = shop.run(program)
     (entry,) = shop.entries()
     written = entry.stat()

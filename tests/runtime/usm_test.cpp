@@ -22,7 +22,8 @@ TEST_CASE("each kind of USM can be copied to, used in a kernel and copied from")
   }
 }
 
-TEST_CASE_TEMPLATE("fill repeats a pattern of any size, and no further", Pattern, std::array<char, 1>, std::array<char, 2>, std::array<char, 3>, std::array<char, 8>, std::array<char, 20>) {
+TEST_CASE_TEMPLATE("fill repeats a pattern of any size, and no further", Pattern, std::array<char, 1>,
+                   std::array<char, 2>, std::array<char, 3>, std::array<char, 8>, std::array<char, 20>) {
   sycl::queue queue{sycl::property::queue::in_order()};
   constexpr size_t count = 200003;
   constexpr size_t size = sizeof(Pattern);
@@ -78,7 +79,8 @@ TEST_CASE("a copy must stay inside its allocation") {
 TEST_CASE("free refuses what is not a live allocation, and says what it is") {
   sycl::queue queue;
   int* p = sycl::malloc_device<int>(16, queue);
-  CHECK(mentions(FAILURE("bad-free", invalid, sycl::free(p + 2, queue)), "8 bytes into the 64 bytes from malloc_device"));
+  CHECK(
+      mentions(FAILURE("bad-free", invalid, sycl::free(p + 2, queue)), "8 bytes into the 64 bytes from malloc_device"));
   sycl::free(p, queue);
   CHECK(mentions(FAILURE("bad-free", invalid, sycl::free(p, queue)), "already freed at"));
   int local = 0;

@@ -16,11 +16,13 @@ public:
 /// The first index at which `values` differs from `expected(index)`, or -1.
 template <class Values, class Expected> std::ptrdiff_t first_wrong(const Values& values, const Expected& expected) {
   for (size_t i = 0; i < values.size(); ++i)
-    if (!(values[i] == static_cast<std::decay_t<decltype(values[i])>>(expected(i)))) return static_cast<std::ptrdiff_t>(i);
+    if (!(values[i] == static_cast<std::decay_t<decltype(values[i])>>(expected(i))))
+      return static_cast<std::ptrdiff_t>(i);
   return -1;
 }
 
-#define CHECK_EACH(values, i, ...) CHECK(first_wrong(values, [&]([[maybe_unused]] size_t i) { return __VA_ARGS__; }) == -1)
+#define CHECK_EACH(values, i, ...)                                                                                     \
+  CHECK(first_wrong(values, [&]([[maybe_unused]] size_t i) { return __VA_ARGS__; }) == -1)
 
 /// What `action` throws; the code is "no failure" if it does not.
 template <class Action> candor::Diagnostic failure_of(const Action& action) {

@@ -22,8 +22,10 @@ TEST_CASE("tags decide an accessor's type") {
   sycl::buffer<float, 2> buffer({2, 2});
   using sycl::access_mode;
   static_assert(std::is_same_v<decltype(sycl::accessor(buffer)), sycl::accessor<float, 2>>);
-  static_assert(std::is_same_v<decltype(sycl::accessor(buffer, sycl::range(1, 1), sycl::read_only)), sycl::accessor<float, 2, access_mode::read>>);
-  static_assert(std::is_same_v<decltype(buffer.get_access(sycl::write_only_host_task)), sycl::accessor<float, 2, access_mode::write, sycl::target::host_task>>);
+  static_assert(std::is_same_v<decltype(sycl::accessor(buffer, sycl::range(1, 1), sycl::read_only)),
+                               sycl::accessor<float, 2, access_mode::read>>);
+  static_assert(std::is_same_v<decltype(buffer.get_access(sycl::write_only_host_task)),
+                               sycl::accessor<float, 2, access_mode::write, sycl::target::host_task>>);
   static_assert(std::is_same_v<decltype(buffer.get_host_access(sycl::read_only)[0][0]), const float&>);
 
   const sycl::accessor first(buffer, sycl::no_init);
@@ -118,7 +120,10 @@ TEST_CASE("explicit copies and fills follow the accessors' boxes") {
   sycl::buffer<int, 2> grid = counting_grid(4, 5);
   sycl::buffer<int, 2> other = counting_grid(3, 3);
   std::vector<int> column(4);
-  queue.submit([&](sycl::handler& g) { g.copy(sycl::accessor(grid, g, {4, 1}, {0, 3}, sycl::read_only), column.data()); }).wait();
+  queue
+      .submit(
+          [&](sycl::handler& g) { g.copy(sycl::accessor(grid, g, {4, 1}, {0, 3}, sycl::read_only), column.data()); })
+      .wait();
   CHECK(column == std::vector{3, 8, 13, 18});
 
   queue.copy(sycl::accessor(grid, {2, 3}, {2, 0}, sycl::read_only), sycl::accessor(other, {3, 2}, {0, 1}));

@@ -2,7 +2,8 @@
 
 namespace {
 
-template <class T, sycl::memory_order Order = sycl::memory_order::relaxed, sycl::memory_scope Scope = sycl::memory_scope::device>
+template <class T, sycl::memory_order Order = sycl::memory_order::relaxed,
+          sycl::memory_scope Scope = sycl::memory_scope::device>
 using Atomic = sycl::atomic_ref<T, Order, Scope>;
 
 } // namespace
@@ -17,7 +18,8 @@ TEST_CASE_TEMPLATE("atomic arithmetic", T, int, unsigned, long long, unsigned lo
     Atomic<T, sycl::memory_order::acq_rel>{p[2]}.fetch_min(static_cast<T>(i + 3));
     Atomic<T, sycl::memory_order::relaxed, sycl::memory_scope::system>{p[3]}.fetch_max(static_cast<T>(2 * i));
     const Atomic<T> cell(p[4]);
-    for (T seen = cell.load(); i % 100 == 0 && !cell.compare_exchange_weak(seen, seen + 1);) {}
+    for (T seen = cell.load(); i % 100 == 0 && !cell.compare_exchange_weak(seen, seen + 1);) {
+    }
   };
   queue.parallel_for(count - 1, [=](size_t i) { update(i + 1); }).wait();
   update(0); // on the host
@@ -30,12 +32,16 @@ TEST_CASE("atomic bit operations, exchange and pointers") {
   bits[1] = ~0U;
   Shared<int> slots(queue, 32, -1);
   Shared<int*> next(queue, 1, slots.data());
-  queue.parallel_for(32, [p = bits.data(), cursor = next.data()](size_t i) {
-    Atomic<unsigned>{p[0]} |= 1U << i;
-    Atomic<unsigned>{p[1]} &= ~(1U << i / 2);
-    Atomic<unsigned>{p[2]} ^= Atomic<unsigned>{p[3]}.exchange(1U << i);
-    *Atomic<int*>{*cursor}++ = 1;
-  }).wait();
+  queue
+      .parallel_for(32,
+                    [p = bits.data(), cursor = next.data()](size_t i) {
+                      Atomic<unsigned>{p[0]} |= 1U << i;
+                      Atomic<unsigned>{p[1]} &= ~(1U << i / 2);
+                      Atomic<unsigned>{p[2]} ^= Atomic<unsigned>{p[3]}.exchange(1U << i);
+                      *Atomic<int*> { *cursor }
+                      ++= 1;
+                    })
+      .wait();
   CHECK(bits[0] == ~0U);
   CHECK(bits[1] == 0xffff0000);
   CHECK((bits[2] ^ bits[3]) == ~0U);
@@ -45,17 +51,20 @@ TEST_CASE("atomic bit operations, exchange and pointers") {
 TEST_CASE("a histogram with atomics in local memory") {
   sycl::queue queue;
   Shared<int> bins(queue, 10);
-  queue.submit([&](sycl::handler& group) {
-    sycl::local_accessor<int> own(10, group);
-    group.parallel_for(sycl::nd_range<1>(10000, 100), [=, out = bins.data()](sycl::nd_item<1> item) {
-      const size_t me = item.get_local_id(0);
-      if (me < 10) own[me] = 0;
-      item.barrier();
-      ++Atomic<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group>{own[item.get_global_id(0) * 7 % 10]};
-      sycl::atomic_fence(sycl::memory_order::acq_rel, sycl::memory_scope::work_group);
-      item.barrier();
-      if (me < 10) Atomic<int>{out[me]} += own[me];
-    });
-  }).wait();
+  queue
+      .submit([&](sycl::handler& group) {
+        sycl::local_accessor<int> own(10, group);
+        group.parallel_for(sycl::nd_range<1>(10000, 100), [=, out = bins.data()](sycl::nd_item<1> item) {
+          const size_t me = item.get_local_id(0);
+          if (me < 10) own[me] = 0;
+          item.barrier();
+          ++Atomic<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group>{
+              own[item.get_global_id(0) * 7 % 10]};
+          sycl::atomic_fence(sycl::memory_order::acq_rel, sycl::memory_scope::work_group);
+          item.barrier();
+          if (me < 10) Atomic<int>{out[me]} += own[me];
+        });
+      })
+      .wait();
   CHECK_EACH(bins, i, 1000);
 }

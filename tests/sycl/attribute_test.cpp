@@ -49,14 +49,17 @@ TEST_CASE("the attributes' names stay free outside brackets") {
 TEST_CASE("a launch must be what the kernel requires, and the device must have it") {
   sycl::queue queue;
   queue.parallel_for(sycl::nd_range<2>({4, 4}, {2, 2}), Before()).wait();
-  const auto mismatch = FAILURE("group-size-mismatch", nd_range, queue.parallel_for(sycl::nd_range<2>({4, 4}, {4, 1}), Before()));
+  const auto mismatch =
+      FAILURE("group-size-mismatch", nd_range, queue.parallel_for(sycl::nd_range<2>({4, 4}, {4, 1}), Before()));
   CHECK(mismatch.message == "the local range is {4, 1}, and the kernel requires {2, 2}");
   CHECK(mismatch.kernel == "Before");
 
-  const auto wide = FAILURE("kernel-not-supported", kernel_not_supported,
-                            queue.parallel_for(sycl::nd_range<1>(128, 128), [](sycl::nd_item<1>) [[intel::reqd_sub_group_size(128)]] {}));
+  const auto wide = FAILURE(
+      "kernel-not-supported", kernel_not_supported,
+      queue.parallel_for(sycl::nd_range<1>(128, 128), [](sycl::nd_item<1>) [[intel::reqd_sub_group_size(128)]] {}));
   CHECK(wide.fact("given") == "128");
-  const auto lacking = FAILURE("kernel-not-supported", kernel_not_supported,
-                               queue.single_task([]() [[sycl::device_has(sycl::aspect::fp64, sycl::aspect::custom)]] {}));
+  const auto lacking =
+      FAILURE("kernel-not-supported", kernel_not_supported,
+              queue.single_task([]() [[sycl::device_has(sycl::aspect::fp64, sycl::aspect::custom)]] {}));
   CHECK(mentions(lacking, "the aspect custom"));
 }

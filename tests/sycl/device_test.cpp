@@ -26,8 +26,11 @@ TEST_CASE("a device says what it is and what it can do") {
   CHECK(device.get_info<info::max_work_item_sizes<3>>()[2] == device.get_info<info::max_work_group_size>());
   CHECK(device.get_info<info::max_work_item_sizes<1>>()[0] == device.get_info<info::max_work_group_size>());
   CHECK(std::ranges::count(device.get_info<info::aspects>(), sycl::aspect::usm_shared_allocations) == 1);
-  CHECK(std::ranges::count(device.get_info<info::atomic_memory_order_capabilities>(), sycl::memory_order::seq_cst) == 1);
-  if (device.is_cpu()) CHECK((device.has(sycl::aspect::usm_system_allocations) && device.has(sycl::aspect::usm_atomic_shared_allocations)));
+  CHECK(std::ranges::count(device.get_info<info::atomic_memory_order_capabilities>(), sycl::memory_order::seq_cst) ==
+        1);
+  if (device.is_cpu())
+    CHECK(
+        (device.has(sycl::aspect::usm_system_allocations) && device.has(sycl::aspect::usm_atomic_shared_allocations)));
 }
 
 TEST_CASE("every kind of selector selects") {
@@ -44,11 +47,13 @@ TEST_CASE("every kind of selector selects") {
 }
 
 TEST_CASE("a selection that fails says why each device was passed over, and why each backend has none") {
-  const auto failure = FAILURE("no-device", runtime, sycl::queue{sycl::aspect_selector(sycl::aspect::accelerator, sycl::aspect::fp64)});
+  const auto failure =
+      FAILURE("no-device", runtime, sycl::queue{sycl::aspect_selector(sycl::aspect::accelerator, sycl::aspect::fp64)});
   CHECK(failure.message == "no device has the aspect accelerator and fp64");
   for (const candor::BackendStatus& backend : candor::backend_status()) {
     for (const sycl::device& device : backend.devices)
-      CHECK(mentions(failure, candor::device_id(device) + " (" + device.get_info<sycl::info::device::name>() + ") lacks accelerator"));
+      CHECK(mentions(failure, candor::device_id(device) + " (" + device.get_info<sycl::info::device::name>() +
+                                  ") lacks accelerator"));
     CHECK(mentions(failure, backend.name));
   }
 }

@@ -12,16 +12,19 @@ template <int Size, class Function> std::vector<long long> in_sub_groups(size_t 
   sycl::queue queue;
   if (std::ranges::count(queue.get_device().get_info<sycl::info::device::sub_group_sizes>(), Size) == 0) return {};
   Shared<long long> results(queue, 2 * local);
-  queue.parallel_for(sycl::nd_range<1>(2 * local, local), [=, out = results.data()](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(Size)]] {
-    out[item.get_global_id(0)] = function(item);
-  }).wait();
+  queue
+      .parallel_for(sycl::nd_range<1>(2 * local, local),
+                    [=, out = results.data()](sycl::nd_item<1> item)
+                        [[sycl::reqd_sub_group_size(Size)]] { out[item.get_global_id(0)] = function(item); })
+      .wait();
   return {results.begin(), results.end()};
 }
 
 /// Where a work-item is, as the host works it out.
 struct Place {
   Place(size_t id, size_t local, size_t width)
-      : sub_group(id % local / width), lane(id % local % width), size(std::min(width, local - sub_group * width)), first(id - lane) {}
+      : sub_group(id % local / width), lane(id % local % width), size(std::min(width, local - sub_group * width)),
+        first(id - lane) {}
 
   size_t sub_group;
   size_t lane;
@@ -35,20 +38,27 @@ size_t sum_of(size_t first, size_t count) { return first * count + count * (coun
 
 TEST_CASE("the CPU offers sub-groups of 8, 16 and 32") {
   const sycl::device device;
-  const std::vector<size_t> expected = device.get_backend() == sycl::backend::cpu ? std::vector<size_t>{8, 16, 32} : std::vector<size_t>{32};
+  const std::vector<size_t> expected =
+      device.get_backend() == sycl::backend::cpu ? std::vector<size_t>{8, 16, 32} : std::vector<size_t>{32};
   CHECK(device.get_info<sycl::info::device::sub_group_sizes>() == expected);
 }
 
-TEST_CASE_TEMPLATE("sub-group functions, in whole sub-groups and in a partial last one", W, Width<8>, Width<16>, Width<32>) {
+TEST_CASE_TEMPLATE("sub-group functions, in whole sub-groups and in a partial last one", W, Width<8>, Width<16>,
+                   Width<32>) {
   constexpr size_t width = W::value;
   for (const size_t local : {64, 75}) {
     const auto place = [&](size_t id) { return Place(id, local, width); };
 
     const auto shape = in_sub_groups<width>(local, [](sycl::nd_item<1> item) {
       const sycl::sub_group g = item.get_sub_group();
-      return (((g.get_max_local_range()[0] * 100 + g.get_group_range()[0]) * 100 + g.get_group_id()[0]) * 100 + g.get_local_range()[0]) * 100 + g.get_local_id()[0];
+      return (((g.get_max_local_range()[0] * 100 + g.get_group_range()[0]) * 100 + g.get_group_id()[0]) * 100 +
+              g.get_local_range()[0]) *
+                 100 +
+             g.get_local_id()[0];
     });
-    CHECK_EACH(shape, i, (((width * 100 + (local + width - 1) / width) * 100 + place(i).sub_group) * 100 + place(i).size) * 100 + place(i).lane);
+    CHECK_EACH(shape, i,
+               (((width * 100 + (local + width - 1) / width) * 100 + place(i).sub_group) * 100 + place(i).size) * 100 +
+                   place(i).lane);
 
     const auto moved = in_sub_groups<width>(local, [](sycl::nd_item<1> item) {
       const sycl::sub_group g = item.get_sub_group();
@@ -59,7 +69,8 @@ TEST_CASE_TEMPLATE("sub-group functions, in whole sub-groups and in a partial la
       const size_t right = sycl::shift_group_right(g, id);
       const auto partner = static_cast<size_t>(sycl::permute_group_by_xor(g, static_cast<double>(id), 1));
       return sycl::select_from_group(g, id, size - 1 - lane) + (sycl::group_broadcast(g, id, 2) << 8) +
-             (lane + 2 < size ? left << 16 : 0) + (lane > 0 ? right << 24 : 0) + ((lane ^ 1) < size ? partner << 32 : 0);
+             (lane + 2 < size ? left << 16 : 0) + (lane > 0 ? right << 24 : 0) +
+             ((lane ^ 1) < size ? partner << 32 : 0);
     });
     CHECK_EACH(moved, i, [&, p = place(i)] {
       return p.first + p.size - 1 - p.lane + ((p.first + 2) << 8) + (p.lane + 2 < p.size ? (i + 2) << 16 : 0) +
@@ -70,7 +81,8 @@ TEST_CASE_TEMPLATE("sub-group functions, in whole sub-groups and in a partial la
       const sycl::sub_group g = item.get_sub_group();
       const size_t id = item.get_global_id(0);
       const size_t votes = sycl::any_of_group(g, id == 70) + 2 * sycl::all_of_group(g, id < 72);
-      return sycl::reduce_over_group(g, id, sycl::plus<>()) + (sycl::exclusive_scan_over_group(g, id, sycl::plus<>()) << 16) + (votes << 32);
+      return sycl::reduce_over_group(g, id, sycl::plus<>()) +
+             (sycl::exclusive_scan_over_group(g, id, sycl::plus<>()) << 16) + (votes << 32);
     });
     CHECK_EACH(combined, i, [&, p = place(i)] {
       const size_t votes = (p.first <= 70 && 70 < p.first + p.size) + 2 * (p.first + p.size <= 72);
@@ -79,7 +91,8 @@ TEST_CASE_TEMPLATE("sub-group functions, in whole sub-groups and in a partial la
   }
 }
 
-TEST_CASE_TEMPLATE("sub-group functions in branches and loops that only some sub-groups take", W, Width<8>, Width<16>, Width<32>) {
+TEST_CASE_TEMPLATE("sub-group functions in branches and loops that only some sub-groups take", W, Width<8>, Width<16>,
+                   Width<32>) {
   constexpr size_t width = W::value;
   constexpr size_t local = 107;
   const auto results = in_sub_groups<width>(local, [](sycl::nd_item<1> item) {
@@ -105,19 +118,25 @@ TEST_CASE("work-group algorithms") {
   for (const sycl::range<2> local : {sycl::range(1, 1), {3, 25}, {16, 16}}) {
     const size_t size = local.size();
     Shared<std::array<size_t, 6>> results(queue, 3 * size);
-    queue.parallel_for(sycl::nd_range<2>(local * sycl::range(3, 1), local), [=, out = results.data()](sycl::nd_item<2> item) {
-      const sycl::group<2> g = item.get_group();
-      const size_t id = item.get_global_linear_id();
-      out[id] = {sycl::reduce_over_group(g, id, size_t{5}, sycl::plus<>()),
-                 static_cast<size_t>(sycl::reduce_over_group(g, static_cast<float>(id), sycl::minimum<float>())),
-                 sycl::inclusive_scan_over_group(g, id, sycl::plus<>()),
-                 sycl::exclusive_scan_over_group(g, id, size_t{7}, sycl::plus<>()),
-                 sycl::group_broadcast(g, id, sycl::id(local[0] - 1, 0)),
-                 size_t{sycl::any_of_group(g, id == size)} + 2 * size_t{sycl::none_of_group(g, id, [](size_t x) { return x == 0; })}};
-    }).wait();
+    queue
+        .parallel_for(sycl::nd_range<2>(local * sycl::range(3, 1), local),
+                      [=, out = results.data()](sycl::nd_item<2> item) {
+                        const sycl::group<2> g = item.get_group();
+                        const size_t id = item.get_global_linear_id();
+                        out[id] = {sycl::reduce_over_group(g, id, size_t{5}, sycl::plus<>()),
+                                   static_cast<size_t>(
+                                       sycl::reduce_over_group(g, static_cast<float>(id), sycl::minimum<float>())),
+                                   sycl::inclusive_scan_over_group(g, id, sycl::plus<>()),
+                                   sycl::exclusive_scan_over_group(g, id, size_t{7}, sycl::plus<>()),
+                                   sycl::group_broadcast(g, id, sycl::id(local[0] - 1, 0)),
+                                   size_t{sycl::any_of_group(g, id == size)} +
+                                       2 * size_t{sycl::none_of_group(g, id, [](size_t x) { return x == 0; })}};
+                      })
+        .wait();
     CHECK_EACH(results, i, [&, first = i / size * size] {
-      return std::array<size_t, 6>{5 + sum_of(first, size), first, sum_of(first, i - first + 1), 7 + sum_of(first, i - first),
-                                   first + size - local[1], size_t{first == size} + 2 * size_t{first != 0}};
+      return std::array<size_t, 6>{5 + sum_of(first, size),      first,
+                                   sum_of(first, i - first + 1), 7 + sum_of(first, i - first),
+                                   first + size - local[1],      size_t{first == size} + 2 * size_t{first != 0}};
     }());
   }
 }
@@ -130,21 +149,27 @@ TEST_CASE("joint algorithms, over more and over fewer elements than work-items")
     Shared<int> inclusive(queue, count);
     Shared<long> exclusive(queue, count);
     Shared<int> scalars(queue, 3);
-    queue.parallel_for(sycl::nd_range<1>(48, 48), [=, in = input.data(), a = inclusive.data(), b = exclusive.data(), out = scalars.data()](sycl::nd_item<1> item) {
-      const sycl::group<1> g = item.get_group();
-      sycl::joint_inclusive_scan(g, in, in + count, a, sycl::plus<>());
-      sycl::joint_exclusive_scan(g, in, in + count, b, 100L, sycl::plus<>());
-      const int sum = sycl::joint_reduce(g, in, in + count, sycl::plus<>());
-      const int largest = sycl::joint_reduce(item.get_sub_group(), in, in + count, 7, sycl::maximum<>());
-      const bool found = sycl::joint_any_of(g, in, in + count, [](int x) { return x == 300; });
-      if (item.get_local_id(0) != 47) return;
-      out[0] = sum;
-      out[1] = largest;
-      out[2] = found;
-    }).wait();
+    queue
+        .parallel_for(sycl::nd_range<1>(48, 48),
+                      [=, in = input.data(), a = inclusive.data(), b = exclusive.data(),
+                       out = scalars.data()](sycl::nd_item<1> item) {
+                        const sycl::group<1> g = item.get_group();
+                        sycl::joint_inclusive_scan(g, in, in + count, a, sycl::plus<>());
+                        sycl::joint_exclusive_scan(g, in, in + count, b, 100L, sycl::plus<>());
+                        const int sum = sycl::joint_reduce(g, in, in + count, sycl::plus<>());
+                        const int largest =
+                            sycl::joint_reduce(item.get_sub_group(), in, in + count, 7, sycl::maximum<>());
+                        const bool found = sycl::joint_any_of(g, in, in + count, [](int x) { return x == 300; });
+                        if (item.get_local_id(0) != 47) return;
+                        out[0] = sum;
+                        out[1] = largest;
+                        out[2] = found;
+                      })
+        .wait();
     CHECK_EACH(inclusive, i, sum_of(1, i + 1));
     CHECK_EACH(exclusive, i, 100 + sum_of(1, i));
-    CHECK_EACH(scalars, i, std::array<size_t, 3>{sum_of(1, count), static_cast<size_t>(std::max(count, 7)), count > 300}[i]);
+    CHECK_EACH(scalars, i,
+               std::array<size_t, 3>{sum_of(1, count), static_cast<size_t>(std::max(count, 7)), count > 300}[i]);
   }
 }
 
@@ -153,14 +178,16 @@ TEST_CASE("all of the device's local memory can be used, past 48 KiB too") {
   const size_t count = queue.get_device().get_info<sycl::info::device::local_mem_size>() / sizeof(int);
   CHECK(count * sizeof(int) > 48 * 1024);
   Shared<int> results(queue, 64);
-  queue.submit([&](sycl::handler& group) {
-    sycl::local_accessor<int> cells(count, group);
-    group.parallel_for(sycl::nd_range<1>(64, 64), [=, out = results.data()](sycl::nd_item<1> item) {
-      const size_t me = item.get_local_id(0);
-      for (size_t i = me; i < count; i += 64) cells[i] = static_cast<int>(i);
-      item.barrier();
-      out[me] = cells[count - 1 - me];
-    });
-  }).wait();
+  queue
+      .submit([&](sycl::handler& group) {
+        sycl::local_accessor<int> cells(count, group);
+        group.parallel_for(sycl::nd_range<1>(64, 64), [=, out = results.data()](sycl::nd_item<1> item) {
+          const size_t me = item.get_local_id(0);
+          for (size_t i = me; i < count; i += 64) cells[i] = static_cast<int>(i);
+          item.barrier();
+          out[me] = cells[count - 1 - me];
+        });
+      })
+      .wait();
   CHECK_EACH(results, i, count - 1 - i);
 }

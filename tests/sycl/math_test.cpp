@@ -9,7 +9,8 @@ using Exact = long double;
 constexpr Exact pi = 3.14159265358979323846264338327950288L;
 
 /// The largest error in units of the last place, over values in [low, high], of every size if those are positive.
-template <class T, class Function> double worst_error(const Function& function, Exact (*exact)(Exact, Exact), double low, double high) {
+template <class T, class Function>
+double worst_error(const Function& function, Exact (*exact)(Exact, Exact), double low, double high) {
   sycl::queue queue;
   constexpr size_t count = 20001;
   Shared<T> xs(queue, count);
@@ -21,7 +22,10 @@ template <class T, class Function> double worst_error(const Function& function, 
       const double share = std::generate_canonical<double, 53>(random);
       value = static_cast<T>(low > 0 ? low * std::pow(high / low, share) : low + share * (high - low));
     }
-  queue.parallel_for(count, [=, x = xs.data(), y = ys.data(), out = results.data()](size_t i) { out[i] = function(x[i], y[i]); }).wait();
+  queue
+      .parallel_for(
+          count, [=, x = xs.data(), y = ys.data(), out = results.data()](size_t i) { out[i] = function(x[i], y[i]); })
+      .wait();
 
   Exact worst = 0;
   for (size_t i = 0; i < count; ++i) {
@@ -33,13 +37,17 @@ template <class T, class Function> double worst_error(const Function& function, 
   return static_cast<double>(worst);
 }
 
-Exact sine_of_half_turns(Exact x) { return std::sin(pi * (x - std::rint(x))) * (std::fmod(std::rint(x), 2) == 0 ? 1 : -1); }
+Exact sine_of_half_turns(Exact x) {
+  return std::sin(pi * (x - std::rint(x))) * (std::fmod(std::rint(x), 2) == 0 ? 1 : -1);
+}
 
 } // namespace
 
 #define WITHIN(ulps, call, reference, low, high)                                                                       \
   CHECK_MESSAGE(worst_error<T>([](T x, [[maybe_unused]] T y) { return sycl::call; },                                   \
-                               [](Exact x, [[maybe_unused]] Exact y) -> Exact { return reference; }, low, high) <= (ulps), #call)
+                               [](Exact x, [[maybe_unused]] Exact y) -> Exact { return reference; }, low,              \
+                               high) <= (ulps),                                                                        \
+                #call)
 #define AS_LIBM(ulps, call, low, high) WITHIN(ulps, call, std::call, low, high)
 
 // The bounds are the standard's.
@@ -70,7 +78,8 @@ TEST_CASE_TEMPLATE("the precision of the math functions", T, float, double) {
   AS_LIBM(4, hypot(x, y), 1e-30, 1e30);
   AS_LIBM(16, erf(x), -4, 4);
   AS_LIBM(16, erfc(x), -4, 8);
-  AS_LIBM(16, tgamma(x), 0.1, 30);
+  AS_LIBM(16, tgamma(x), 1e-5, 30);
+  AS_LIBM(16, tgamma(x), -30, 30);
   AS_LIBM(0, fmod(x, y), 1e-3, 1e12);
   AS_LIBM(0, remainder(x, y), 1e-3, 1e12);
   AS_LIBM(0, round(x), -100, 100);
@@ -86,32 +95,59 @@ TEST_CASE_TEMPLATE("the precision of the math functions", T, float, double) {
 }
 
 TEST_CASE("math functions with a second result") {
-  const auto results = on_device([](float x) {
-    float whole = 0;
-    float floor = 0;
-    float cosine = 0;
-    int exponent = 0;
-    int quotient = 0;
-    int sign = 0;
-    const std::array first{sycl::modf(x, &whole), sycl::fract(x, &floor), sycl::sincos(x * 0, &cosine), sycl::frexp(x, &exponent),
-                           sycl::remquo(x, 1.0F, &quotient), sycl::ldexp(x, sycl::ilogb(x)), sycl::rint(100 * sycl::lgamma_r(x, &sign))};
-    return std::pair(first, std::array{whole, floor, cosine, 1.0F * exponent, 1.0F * quotient, 1.0F * sign});
-  }, -2.25F);
+  const auto results = on_device(
+      [](float x) {
+        float whole = 0;
+        float floor = 0;
+        float cosine = 0;
+        int exponent = 0;
+        int quotient = 0;
+        int sign = 0;
+        const std::array first{sycl::modf(x, &whole),
+                               sycl::fract(x, &floor),
+                               sycl::sincos(x * 0, &cosine),
+                               sycl::frexp(x, &exponent),
+                               sycl::remquo(x, 1.0F, &quotient),
+                               sycl::ldexp(x, sycl::ilogb(x)),
+                               sycl::rint(100 * sycl::lgamma_r(x, &sign))};
+        return std::pair(first, std::array{whole, floor, cosine, 1.0F * exponent, 1.0F * quotient, 1.0F * sign});
+      },
+      -2.25F);
   CHECK(results.first == std::array{-0.25F, 0.75F, 0.0F, -0.5625F, -0.25F, -4.5F, 56.0F});
   CHECK(results.second == std::array{-2.0F, -3.0F, 1.0F, 2.0F, -2.0F, -1.0F});
 }
 
 TEST_CASE("integer, common and relational functions") {
-  const auto integers = on_device([](int big, unsigned char byte, unsigned long wide) {
-    return std::array<long long, 13>{sycl::add_sat(big, big), sycl::sub_sat(-big, big), sycl::hadd(big, big + 1), sycl::rhadd(big, big + 1),
-        sycl::mul_hi(big, -big), sycl::mad_sat(big, big, 1), sycl::clz(byte), sycl::ctz(byte), sycl::popcount(byte),
-        sycl::rotate(byte, static_cast<unsigned char>(5)), sycl::upsample(byte, byte), static_cast<long long>(sycl::mul_hi(wide, wide)), sycl::abs(-big)};
-  }, 1 << 30, static_cast<unsigned char>(0x2c), 1UL << 40);
-  CHECK(integers == std::array<long long, 13>{INT32_MAX, INT32_MIN, 1 << 30, (1 << 30) + 1, -(1 << 28), INT32_MAX, 2, 2, 3, 0x85, 0x2c2c, 1 << 16, 1 << 30});
+  const auto integers = on_device(
+      [](int big, unsigned char byte, unsigned long wide) {
+        return std::array<long long, 13>{sycl::add_sat(big, big),
+                                         sycl::sub_sat(-big, big),
+                                         sycl::hadd(big, big + 1),
+                                         sycl::rhadd(big, big + 1),
+                                         sycl::mul_hi(big, -big),
+                                         sycl::mad_sat(big, big, 1),
+                                         sycl::clz(byte),
+                                         sycl::ctz(byte),
+                                         sycl::popcount(byte),
+                                         sycl::rotate(byte, static_cast<unsigned char>(5)),
+                                         sycl::upsample(byte, byte),
+                                         static_cast<long long>(sycl::mul_hi(wide, wide)),
+                                         sycl::abs(-big)};
+      },
+      1 << 30, static_cast<unsigned char>(0x2c), 1UL << 40);
+  CHECK(integers == std::array<long long, 13>{INT32_MAX, INT32_MIN, 1 << 30, (1 << 30) + 1, -(1 << 28), INT32_MAX, 2, 2,
+                                              3, 0x85, 0x2c2c, 1 << 16, 1 << 30});
 
-  const auto reals = on_device([](float x) {
-    return std::array{sycl::clamp(x, 1.0F, 2.0F), sycl::mix(2.0F, 4.0F, x), sycl::step(1.0F, x), sycl::smoothstep(0.0F, 1.0F, x),
-                      sycl::sign(-x), sycl::select(1.0F, 2.0F, sycl::isnan(sycl::sqrt(-x))), sycl::maxmag(x, -3.0F)};
-  }, 0.5F);
+  const auto reals = on_device(
+      [](float x) {
+        return std::array{sycl::clamp(x, 1.0F, 2.0F),
+                          sycl::mix(2.0F, 4.0F, x),
+                          sycl::step(1.0F, x),
+                          sycl::smoothstep(0.0F, 1.0F, x),
+                          sycl::sign(-x),
+                          sycl::select(1.0F, 2.0F, sycl::isnan(sycl::sqrt(-x))),
+                          sycl::maxmag(x, -3.0F)};
+      },
+      0.5F);
   CHECK(reals == std::array{1.0F, 3.0F, 0.0F, 0.5F, -1.0F, 2.0F, -3.0F});
 }

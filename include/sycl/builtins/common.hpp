@@ -22,8 +22,12 @@ template <class T> constexpr candor::detail::if_number<T> clamp(T x, T low, T hi
     return sycl::min(sycl::max(x, low), high);
 }
 
-template <class T> candor::detail::if_real<T> degrees(T x) noexcept { return x * static_cast<T>(180 / candor::detail::math::pi<double>); }
-template <class T> candor::detail::if_real<T> radians(T x) noexcept { return x * static_cast<T>(candor::detail::math::pi<double> / 180); }
+template <class T> candor::detail::if_real<T> degrees(T x) noexcept {
+  return x * static_cast<T>(180 / candor::detail::math::pi<double>);
+}
+template <class T> candor::detail::if_real<T> radians(T x) noexcept {
+  return x * static_cast<T>(candor::detail::math::pi<double> / 180);
+}
 template <class T> candor::detail::if_real<T> mix(T x, T y, T share) noexcept { return x + (y - x) * share; }
 template <class T> candor::detail::if_real<T> step(T edge, T x) noexcept { return x < edge ? 0 : 1; }
 template <class T> candor::detail::if_real<T> sign(T x) noexcept { return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? x : 0; }
@@ -32,8 +36,10 @@ template <class T> candor::detail::if_real<T> smoothstep(T from, T to, T x) noex
   return t * t * (3 - 2 * t);
 }
 
-#define CANDOR_CLASSIFY(T, f, name) template <class = void> bool name(T x) noexcept { return __builtin_##name(x) != 0; }
-#define CANDOR_COMPARE(T, f, name, test) template <class = void> bool name(T x, T y) noexcept { return test; }
+#define CANDOR_CLASSIFY(T, f, name)                                                                                    \
+  template <class = void> bool name(T x) noexcept { return __builtin_##name(x) != 0; }
+#define CANDOR_COMPARE(T, f, name, test)                                                                               \
+  template <class = void> bool name(T x, T y) noexcept { return test; }
 CANDOR_FOR_REALS(CANDOR_CLASSIFY, isfinite)
 CANDOR_FOR_REALS(CANDOR_CLASSIFY, isinf)
 CANDOR_FOR_REALS(CANDOR_CLASSIFY, isnan)
@@ -45,18 +51,21 @@ CANDOR_FOR_REALS(CANDOR_COMPARE, isgreater, x > y)
 CANDOR_FOR_REALS(CANDOR_COMPARE, isgreaterequal, x >= y)
 CANDOR_FOR_REALS(CANDOR_COMPARE, isless, x < y)
 CANDOR_FOR_REALS(CANDOR_COMPARE, islessequal, x <= y)
-CANDOR_FOR_REALS(CANDOR_COMPARE, islessgreater, x < y || x > y)
+CANDOR_FOR_REALS(CANDOR_COMPARE, islessgreater, x<y || x> y)
 CANDOR_FOR_REALS(CANDOR_COMPARE, isordered, !__builtin_isunordered(x, y))
 CANDOR_FOR_REALS(CANDOR_COMPARE, isunordered, __builtin_isunordered(x, y))
 #undef CANDOR_CLASSIFY
 #undef CANDOR_COMPARE
 
-template <class T> candor::detail::if_number<T> select(T if_false, T if_true, bool condition) noexcept { return condition ? if_true : if_false; }
+template <class T> candor::detail::if_number<T> select(T if_false, T if_true, bool condition) noexcept {
+  return condition ? if_true : if_false;
+}
 
 template <class T> candor::detail::if_number<T> bitselect(T zeros, T ones, T mask) noexcept {
   if constexpr (std::is_floating_point_v<T>) {
     using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    return sycl::bit_cast<T>(bitselect(sycl::bit_cast<bits>(zeros), sycl::bit_cast<bits>(ones), sycl::bit_cast<bits>(mask)));
+    return sycl::bit_cast<T>(
+        bitselect(sycl::bit_cast<bits>(zeros), sycl::bit_cast<bits>(ones), sycl::bit_cast<bits>(mask)));
   } else {
     return static_cast<T>((zeros & ~mask) | (ones & mask));
   }

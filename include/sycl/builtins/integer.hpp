@@ -9,7 +9,9 @@ namespace candor::detail {
 
 template <class T> inline constexpr int bits_in = sizeof(T) * 8;
 
-template <class T> constexpr unsigned long long zero_extended(T x) noexcept { return static_cast<std::make_unsigned_t<T>>(x); }
+template <class T> constexpr unsigned long long zero_extended(T x) noexcept {
+  return static_cast<std::make_unsigned_t<T>>(x);
+}
 
 __extension__ using int128 = __int128;
 __extension__ using uint128 = unsigned __int128;
@@ -24,7 +26,8 @@ using product_type = std::conditional_t<std::is_signed_v<T>, std::conditional_t<
 namespace sycl {
 
 template <class T> constexpr candor::detail::if_integer<T> abs_diff(T x, T y) noexcept {
-  return static_cast<T>(candor::detail::zero_extended(sycl::max(x, y)) - candor::detail::zero_extended(sycl::min(x, y)));
+  return static_cast<T>(candor::detail::zero_extended(sycl::max(x, y)) -
+                        candor::detail::zero_extended(sycl::min(x, y)));
 }
 
 template <class T> constexpr candor::detail::if_number<T> abs(T x) noexcept {
@@ -36,20 +39,31 @@ template <class T> constexpr candor::detail::if_number<T> abs(T x) noexcept {
 
 template <class T> candor::detail::if_integer<T> add_sat(T x, T y) noexcept {
   T sum = 0;
-  return !__builtin_add_overflow(x, y, &sum) ? sum : y > 0 ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+  return !__builtin_add_overflow(x, y, &sum) ? sum
+         : y > 0                             ? std::numeric_limits<T>::max()
+                                             : std::numeric_limits<T>::min();
 }
 
 template <class T> candor::detail::if_integer<T> sub_sat(T x, T y) noexcept {
   T difference = 0;
-  return !__builtin_sub_overflow(x, y, &difference) ? difference : y > 0 ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max();
+  return !__builtin_sub_overflow(x, y, &difference) ? difference
+         : y > 0                                    ? std::numeric_limits<T>::min()
+                                                    : std::numeric_limits<T>::max();
 }
 
-template <class T> candor::detail::if_integer<T> hadd(T x, T y) noexcept { return static_cast<T>((x & y) + ((x ^ y) >> 1)); }
-template <class T> candor::detail::if_integer<T> rhadd(T x, T y) noexcept { return static_cast<T>((x | y) - ((x ^ y) >> 1)); }
+template <class T> candor::detail::if_integer<T> hadd(T x, T y) noexcept {
+  return static_cast<T>((x & y) + ((x ^ y) >> 1));
+}
+template <class T> candor::detail::if_integer<T> rhadd(T x, T y) noexcept {
+  return static_cast<T>((x | y) - ((x ^ y) >> 1));
+}
 
-template <class T> candor::detail::if_integer<T> popcount(T x) noexcept { return static_cast<T>(__builtin_popcountll(candor::detail::zero_extended(x))); }
+template <class T> candor::detail::if_integer<T> popcount(T x) noexcept {
+  return static_cast<T>(__builtin_popcountll(candor::detail::zero_extended(x)));
+}
 template <class T> candor::detail::if_integer<T> clz(T x) noexcept {
-  return static_cast<T>(candor::detail::bits_in<T> - (x == 0 ? 0 : 64 - __builtin_clzll(candor::detail::zero_extended(x))));
+  return static_cast<T>(candor::detail::bits_in<T> -
+                        (x == 0 ? 0 : 64 - __builtin_clzll(candor::detail::zero_extended(x))));
 }
 template <class T> candor::detail::if_integer<T> ctz(T x) noexcept {
   return static_cast<T>(x == 0 ? candor::detail::bits_in<T> : __builtin_ctzll(candor::detail::zero_extended(x)));
@@ -74,13 +88,18 @@ template <class T> candor::detail::if_integer<T> mad_sat(T x, T y, T z) noexcept
   return exact == static_cast<T>(exact) ? static_cast<T>(exact) : exact > 0 ? limits::max() : limits::min();
 }
 
-template <class T, candor::detail::when<sizeof(T) == 4> = 0> candor::detail::if_integer<T> mad24(T x, T y, T z) noexcept {
+template <class T, candor::detail::when<sizeof(T) == 4> = 0>
+candor::detail::if_integer<T> mad24(T x, T y, T z) noexcept {
   return static_cast<T>(static_cast<std::uint32_t>(x) * static_cast<std::uint32_t>(y) + static_cast<std::uint32_t>(z));
 }
-template <class T, candor::detail::when<sizeof(T) == 4> = 0> candor::detail::if_integer<T> mul24(T x, T y) noexcept { return mad24(x, y, T(0)); }
+template <class T, candor::detail::when<sizeof(T) == 4> = 0> candor::detail::if_integer<T> mul24(T x, T y) noexcept {
+  return mad24(x, y, T(0));
+}
 
-template <class T, candor::detail::when<std::is_integral_v<T> && sizeof(T) < 8> = 0> auto upsample(T high, std::make_unsigned_t<T> low) noexcept {
-  using wider = std::conditional_t<sizeof(T) == 1, std::int16_t, std::conditional_t<sizeof(T) == 2, std::int32_t, std::int64_t>>;
+template <class T, candor::detail::when<std::is_integral_v<T> && sizeof(T) < 8> = 0>
+auto upsample(T high, std::make_unsigned_t<T> low) noexcept {
+  using wider =
+      std::conditional_t<sizeof(T) == 1, std::int16_t, std::conditional_t<sizeof(T) == 2, std::int32_t, std::int64_t>>;
   using result = std::conditional_t<std::is_signed_v<T>, wider, std::make_unsigned_t<wider>>;
   return static_cast<result>(candor::detail::zero_extended(high) << candor::detail::bits_in<T> | low);
 }

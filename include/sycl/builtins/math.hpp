@@ -10,13 +10,18 @@
 /// `DEFINE(T, suffix of libm's name, ...)` for both types.
 #define CANDOR_FOR_REALS(DEFINE, ...) DEFINE(float, f, __VA_ARGS__) DEFINE(double, , __VA_ARGS__)
 
-#define CANDOR_LIBM_1(T, f, name) template <class = void> T name(T x) noexcept { return __builtin_##name##f(x); }
-#define CANDOR_LIBM_2(T, f, name) template <class = void> T name(T x, T y) noexcept { return __builtin_##name##f(x, y); }
+#define CANDOR_LIBM_1(T, f, name)                                                                                      \
+  template <class = void> T name(T x) noexcept { return __builtin_##name##f(x); }
+#define CANDOR_LIBM_2(T, f, name)                                                                                      \
+  template <class = void> T name(T x, T y) noexcept { return __builtin_##name##f(x, y); }
 
 /// Functions whose code for any real type is `candor::detail::math::name`.
-#define CANDOR_OWN_1(T, f, name) template <class = void> T name(T x) noexcept { return ::candor::detail::math::name(x); }
-#define CANDOR_OWN_2(T, f, name) template <class = void> T name(T x, T y) noexcept { return ::candor::detail::math::name(x, y); }
-#define CANDOR_OWN_WITH_INT(T, f, name) template <class = void> T name(T x, int n) noexcept { return ::candor::detail::math::name(x, n); }
+#define CANDOR_OWN_1(T, f, name)                                                                                       \
+  template <class = void> T name(T x) noexcept { return ::candor::detail::math::name(x); }
+#define CANDOR_OWN_2(T, f, name)                                                                                       \
+  template <class = void> T name(T x, T y) noexcept { return ::candor::detail::math::name(x, y); }
+#define CANDOR_OWN_WITH_INT(T, f, name)                                                                                \
+  template <class = void> T name(T x, int n) noexcept { return ::candor::detail::math::name(x, n); }
 
 namespace sycl {
 
@@ -84,8 +89,8 @@ CANDOR_FOR_REALS(CANDOR_LIBM_2, remainder)
     return x - whole > (largest_below_one) ? (largest_below_one) : x - whole;                                          \
   }                                                                                                                    \
   template <class Pointer> T lgamma_r(T x, Pointer out) noexcept {                                                     \
-    const bool negative = x == 0 ? __builtin_signbit(x) != 0                                                           \
-                                 : x < 0 && x != sycl::floor(x) && sycl::fmod(sycl::floor(x), T(2)) != 0;              \
+    const bool negative =                                                                                              \
+        x == 0 ? __builtin_signbit(x) != 0 : x < 0 && x != sycl::floor(x) && sycl::fmod(sycl::floor(x), T(2)) != 0;    \
     *out = negative ? -1 : 1;                                                                                          \
     return sycl::lgamma(x);                                                                                            \
   }
@@ -94,7 +99,9 @@ CANDOR_OTHER_SIGNATURES(double, , 0x1.fffffffffffffp-1)
 #undef CANDOR_OTHER_SIGNATURES
 
 template <class = void> float nan(std::uint32_t code) noexcept { return sycl::bit_cast<float>(code | 0x7fc00000U); }
-template <class = void> double nan(std::uint64_t code) noexcept { return sycl::bit_cast<double>(code | 0x7ff8000000000000U); }
+template <class = void> double nan(std::uint64_t code) noexcept {
+  return sycl::bit_cast<double>(code | 0x7ff8000000000000U);
+}
 
 } // namespace sycl
 
@@ -130,8 +137,12 @@ template <class T> T cospi(T x) {
 
 template <class T> T tanpi(T x) { return sinpi(x) / cospi(x); }
 
-template <class T> T maxmag(T x, T y) { return sycl::fabs(x) > sycl::fabs(y) ? x : sycl::fabs(y) > sycl::fabs(x) ? y : sycl::fmax(x, y); }
-template <class T> T minmag(T x, T y) { return sycl::fabs(x) < sycl::fabs(y) ? x : sycl::fabs(y) < sycl::fabs(x) ? y : sycl::fmin(x, y); }
+template <class T> T maxmag(T x, T y) {
+  return sycl::fabs(x) > sycl::fabs(y) ? x : sycl::fabs(y) > sycl::fabs(x) ? y : sycl::fmax(x, y);
+}
+template <class T> T minmag(T x, T y) {
+  return sycl::fabs(x) < sycl::fabs(y) ? x : sycl::fabs(y) < sycl::fabs(x) ? y : sycl::fmin(x, y);
+}
 
 template <class T> T pown(T x, int n) {
   const int low = n % 256; // the rest is exact in a float

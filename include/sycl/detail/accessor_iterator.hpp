@@ -24,7 +24,9 @@ public:
     return {first_, box_, buffer_, position_};
   }
 
-  reference operator*() const { return first_[linearize(delinearize(static_cast<std::size_t>(position_), box_), buffer_)]; }
+  reference operator*() const {
+    return first_[linearize(delinearize(static_cast<std::size_t>(position_), box_), buffer_)];
+  }
   pointer operator->() const { return &**this; }
   reference operator[](difference_type step) const { return *(*this + step); }
 
@@ -41,7 +43,9 @@ public:
   friend accessor_iterator operator+(accessor_iterator at, difference_type step) { return at += step; }
   friend accessor_iterator operator+(difference_type step, accessor_iterator at) { return at += step; }
   friend accessor_iterator operator-(accessor_iterator at, difference_type step) { return at -= step; }
-  friend difference_type operator-(const accessor_iterator& a, const accessor_iterator& b) { return a.position_ - b.position_; }
+  friend difference_type operator-(const accessor_iterator& a, const accessor_iterator& b) {
+    return a.position_ - b.position_;
+  }
 
 #define CANDOR_COMPARISON(op)                                                                                          \
   friend bool operator op(const accessor_iterator& a, const accessor_iterator& b) { return a.position_ op b.position_; }

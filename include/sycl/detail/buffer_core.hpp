@@ -38,7 +38,8 @@ bool is_sub_buffer(const runtime::Buffer& buffer) noexcept;
 const sycl::property_list& properties_of(const runtime::Buffer& buffer) noexcept;
 
 /// Makes an accessor, as a requirement of a command group or, without one, as a placeholder.
-buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& request, sycl::handler* group, source_location where);
+buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& request, sycl::handler* group,
+                           source_location where);
 
 local_binding bind_local(sycl::handler& group, triple range, std::size_t element_size, std::size_t alignment);
 
@@ -56,11 +57,13 @@ template <class T> using buffer_allocator = std::allocator<T>;
 
 template <class T, int Dimensions = 1, class Allocator = buffer_allocator<std::remove_const_t<T>>> class buffer;
 
-template <class T, int Dimensions = 1, access_mode Mode = std::is_const_v<T> ? access_mode::read : access_mode::read_write,
+template <class T, int Dimensions = 1,
+          access_mode Mode = std::is_const_v<T> ? access_mode::read : access_mode::read_write,
           target Target = target::device, access::placeholder IsPlaceholder = access::placeholder::false_t>
 class accessor;
 
-template <class T, int Dimensions = 1, access_mode Mode = std::is_const_v<T> ? access_mode::read : access_mode::read_write>
+template <class T, int Dimensions = 1,
+          access_mode Mode = std::is_const_v<T> ? access_mode::read : access_mode::read_write>
 class host_accessor;
 
 template <class T, int Dimensions = 1> class local_accessor;

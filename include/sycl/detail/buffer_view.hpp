@@ -6,7 +6,8 @@
 
 namespace candor::detail {
 
-template <class T, sycl::access_mode Mode> using element_for = std::conditional_t<Mode == sycl::access_mode::read, const T, T>;
+template <class T, sycl::access_mode Mode>
+using element_for = std::conditional_t<Mode == sycl::access_mode::read, const T, T>;
 
 template <class Tag> struct tag_traits {
   static constexpr bool is_tag = false;
@@ -23,9 +24,11 @@ struct tag_traits<sycl::mode_target_tag_t<Mode, Target>> : tag_traits<sycl::mode
 
 /// What an accessor to `T` is without a tag.
 template <class T>
-using no_tag = tag_traits<sycl::mode_tag_t<std::is_const_v<T> ? sycl::access_mode::read : sycl::access_mode::read_write>>;
+using no_tag =
+    tag_traits<sycl::mode_tag_t<std::is_const_v<T> ? sycl::access_mode::read : sycl::access_mode::read_write>>;
 
-template <class T, int Dimensions, class U, class Allocator, when<std::is_same_v<U, T> || std::is_same_v<const U, T>> = 0>
+template <class T, int Dimensions, class U, class Allocator,
+          when<std::is_same_v<U, T> || std::is_same_v<const U, T>> = 0>
 std::true_type check_buffer(const sycl::buffer<U, Dimensions, Allocator>*);
 template <class T, int Dimensions> std::false_type check_buffer(const void*);
 
@@ -35,12 +38,14 @@ inline constexpr bool is_buffer_of = decltype(check_buffer<T, Dimensions>(static
 
 /// Whether an accessor converts to another: only to one that reads the same type.
 template <class From, sycl::access_mode FromMode, class To, sycl::access_mode ToMode>
-inline constexpr bool converts_to_reader = ToMode == sycl::access_mode::read && std::is_same_v<const From, const To> &&
-                                           (FromMode == sycl::access_mode::read || FromMode == sycl::access_mode::read_write);
+inline constexpr bool converts_to_reader =
+    ToMode == sycl::access_mode::read && std::is_same_v<const From, const To> &&
+    (FromMode == sycl::access_mode::read || FromMode == sycl::access_mode::read_write);
 
 template <int Rank> struct box_in_buffer {
   template <class Buffer>
-  static box_in_buffer of(const Buffer& buffer, sycl::range<Rank> range, sycl::id<Rank> offset, const sycl::property_list& properties) {
+  static box_in_buffer of(const Buffer& buffer, sycl::range<Rank> range, sycl::id<Rank> offset,
+                          const sycl::property_list& properties) {
     return {{}, buffer.get_range(), range, offset, properties.has_property<sycl::property::no_init>()};
   }
 
@@ -48,7 +53,9 @@ template <int Rank> struct box_in_buffer {
     return {mode, target, no_init, Rank, element_size, triple::of(whole), triple::of(range), triple::of(offset)};
   }
 
-  sycl::property_list properties() const noexcept { return no_init ? sycl::property_list(sycl::no_init) : sycl::property_list(); }
+  sycl::property_list properties() const noexcept {
+    return no_init ? sycl::property_list(sycl::no_init) : sycl::property_list();
+  }
 
   buffer_binding binding;
   sycl::range<Rank> whole;
@@ -122,6 +129,7 @@ private:
                         ::candor::detail::as_given<id<D>>)
 
 #define CANDOR_ACCESSOR_GUIDE(Class, RESULT, ...)                                                                      \
-  template <class T, int D, class A> Class(__VA_ARGS__, const property_list& = {}) -> RESULT(::candor::detail::no_tag<T>); \
+  template <class T, int D, class A>                                                                                   \
+  Class(__VA_ARGS__, const property_list& = {})->RESULT(::candor::detail::no_tag<T>);                                  \
   template <class T, int D, class A, class Tag, ::candor::detail::when<::candor::detail::tag_traits<Tag>::is_tag> = 0> \
-  Class(__VA_ARGS__, Tag, const property_list& = {}) -> RESULT(::candor::detail::tag_traits<Tag>);
+  Class(__VA_ARGS__, Tag, const property_list& = {})->RESULT(::candor::detail::tag_traits<Tag>);

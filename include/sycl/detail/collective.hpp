@@ -22,7 +22,9 @@ template <class T> T shuffle(T value, std::uint32_t lane) {
 /// One slot for each sub-group. Every use ends with a barrier, so that the next may begin at once.
 template <class T> class group_slots {
 public:
-  void put(std::uint32_t slot, const T& value) const { __builtin_memcpy(start_ + slot, static_cast<const void*>(&value), sizeof(T)); }
+  void put(std::uint32_t slot, const T& value) const {
+    __builtin_memcpy(start_ + slot, static_cast<const void*>(&value), sizeof(T));
+  }
   const T& operator[](std::uint32_t slot) const { return start_[slot]; }
 
 private:
@@ -98,7 +100,8 @@ template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op o
   if (position > 0) {
     T before = slots[0];
     for (std::uint32_t slot = 1; slot < position; ++slot) before = static_cast<T>(op(before, slots[slot]));
-    result = {static_cast<T>(op(before, result.inclusive)), own.leader() ? before : static_cast<T>(op(before, result.exclusive))};
+    result = {static_cast<T>(op(before, result.inclusive)),
+              own.leader() ? before : static_cast<T>(op(before, result.exclusive))};
   }
   __candor_barrier();
   return result;

@@ -11,7 +11,8 @@ constexpr int at_least_one(int dimensions) { return dimensions > 0 ? dimensions 
 /// `a[i]` of an accessor that has more dimensions than subscripts so far.
 template <class T, int Dimensions, int Given> class subscript {
 public:
-  subscript(T* first, sycl::range<Dimensions> whole, std::size_t linear) : first_(first), whole_(whole), linear_(linear) {}
+  subscript(T* first, sycl::range<Dimensions> whole, std::size_t linear)
+      : first_(first), whole_(whole), linear_(linear) {}
 
   decltype(auto) operator[](std::size_t index) const {
     const std::size_t linear = linear_ * whole_[Given] + index;
@@ -54,7 +55,8 @@ public:
 
   reference operator[](sycl::id<rank> index) const { return self().first()[linearize(index, self().whole())]; }
 
-  template <class Index, when<std::is_convertible_v<Index, std::size_t> && !std::is_convertible_v<Index, sycl::id<rank>>> = 0>
+  template <class Index,
+            when<std::is_convertible_v<Index, std::size_t> && !std::is_convertible_v<Index, sycl::id<rank>>> = 0>
   decltype(auto) operator[](const Index& index) const {
     if constexpr (rank == 1)
       return self().first()[static_cast<std::size_t>(index)];
@@ -69,7 +71,8 @@ public:
       return {};
   }
 
-  template <class Value, when<Dimensions == 0 && std::is_assignable_v<T&, Value> && !std::is_same_v<std::decay_t<Value>, Self>> = 0>
+  template <class Value,
+            when<Dimensions == 0 && std::is_assignable_v<T&, Value> && !std::is_same_v<std::decay_t<Value>, Self>> = 0>
   const Self& operator=(Value&& value) const {
     *self().first() = std::forward<Value>(value);
     return self();

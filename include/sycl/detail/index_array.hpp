@@ -17,7 +17,8 @@ inline constexpr bool is_index_scalar = std::is_integral_v<T> || (std::is_enum_v
                                         (std::is_floating_point_v<T> && !std::is_same_v<Index, sycl::id<1>>);
 
 template <class Index, class T>
-inline constexpr bool is_index_operand = is_index_scalar<Index, T> || (std::is_class_v<T> && std::is_convertible_v<T, Index>);
+inline constexpr bool is_index_operand =
+    is_index_scalar<Index, T> || (std::is_class_v<T> && std::is_convertible_v<T, Index>);
 
 template <class Index, class A, class B>
 inline constexpr bool are_index_operands = (std::is_base_of_v<Index, A> && is_index_operand<Index, B>) ||
@@ -69,7 +70,7 @@ public:
 #define CANDOR_INDEX_ARITHMETIC(op)                                                                                    \
   CANDOR_INDEX_OPERATOR(op)                                                                                            \
   template <class B, when<is_index_operand<Index, B>> = 0>                                                             \
-  friend constexpr Index& operator op##=(Index& a, const B& b) noexcept {                                              \
+  friend constexpr Index& operator op## = (Index & a, const B& b) noexcept {                                           \
     return a = a op b;                                                                                                 \
   }
 

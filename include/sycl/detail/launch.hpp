@@ -28,15 +28,24 @@ void set_launch(sycl::handler& group, const launch_request& request, source_loca
 template <kernel_kind Kind, int D, class Name, class Kernel, class Body>
 launch_request request_for(const Body& body, const sycl::nd_range<D>& space) {
   kernel_record* record = __candor_kernel_of(reinterpret_cast<void (*)()>(&kernel_entry<Kind, D, Name, Kernel, Body>));
-  return {record, &body, D, triple::of(space.get_global_range()), triple::of(space.get_local_range()),
-          triple::of(space.get_offset()), 0, nullptr, 0};
+  return {record,
+          &body,
+          D,
+          triple::of(space.get_global_range()),
+          triple::of(space.get_local_range()),
+          triple::of(space.get_offset()),
+          0,
+          nullptr,
+          0};
 }
 
 /// Calls a range kernel with the kind of `item` that it takes.
 template <class Kernel, int D, class... Reducers>
-void call_with_item(const Kernel& kernel, sycl::id<D> index, sycl::range<D> extent, sycl::id<D> offset, Reducers&... reducers) {
+void call_with_item(const Kernel& kernel, sycl::id<D> index, sycl::range<D> extent, sycl::id<D> offset,
+                    Reducers&... reducers) {
   constexpr bool with_offset = std::is_invocable_v<const Kernel&, sycl::item<D>, Reducers&...>;
-  static_assert(std::disjunction_v<std::bool_constant<with_offset>, std::is_invocable<const Kernel&, sycl::item<D, false>, Reducers&...>>,
+  static_assert(std::disjunction_v<std::bool_constant<with_offset>,
+                                   std::is_invocable<const Kernel&, sycl::item<D, false>, Reducers&...>>,
                 "a kernel over a range needs a const call operator that takes a sycl::item or a sycl::id of the "
                 "range's dimensions, and then a reducer by reference for each reduction");
   kernel(backstage::make<sycl::item<D, with_offset>>(index, extent, offset), reducers...);
@@ -45,7 +54,8 @@ void call_with_item(const Kernel& kernel, sycl::id<D> index, sycl::range<D> exte
 template <class Kernel, int D> struct range_body {
   void operator()() const {
     const auto offset = from_axes<sycl::id<D>, __candor_global_offset>();
-    call_with_item(kernel, from_axes<sycl::id<D>, __candor_global_id>() + offset, from_axes<sycl::range<D>, __candor_global_size>(), offset);
+    call_with_item(kernel, from_axes<sycl::id<D>, __candor_global_id>() + offset,
+                   from_axes<sycl::range<D>, __candor_global_size>(), offset);
   }
 
   Kernel kernel;
@@ -57,14 +67,17 @@ template <class Kernel, int D> struct nd_range_body {
   Kernel kernel;
 };
 
-template <class Name, class Kernel> void launch_task(sycl::handler& group, source_location where, const Kernel& kernel) {
+template <class Name, class Kernel>
+void launch_task(sycl::handler& group, source_location where, const Kernel& kernel) {
   set_launch(group, request_for<kernel_kind::single_task, 1, Name, Kernel>(kernel, sycl::nd_range<1>(1, 1)), where);
 }
 
 template <class Name, int D, class Kernel>
-void launch(sycl::handler& group, source_location where, sycl::range<D> space, as_given<sycl::id<D>> offset, const Kernel& kernel) {
+void launch(sycl::handler& group, source_location where, sycl::range<D> space, as_given<sycl::id<D>> offset,
+            const Kernel& kernel) {
   const range_body<Kernel, D> body{kernel};
-  set_launch(group, request_for<kernel_kind::range, D, Name, Kernel>(body, sycl::nd_range<D>(space, {}, offset)), where);
+  set_launch(group, request_for<kernel_kind::range, D, Name, Kernel>(body, sycl::nd_range<D>(space, {}, offset)),
+             where);
 }
 
 template <class Name, int D, class Kernel>

@@ -15,7 +15,8 @@ template <class T> struct located {
   template <class A, class B, when<std::is_same_v<T, sycl::range<2>> && std::is_convertible_v<B, std::size_t>> = 0>
   located(A a, B b, CANDOR_CALLER) : value(static_cast<std::size_t>(a), static_cast<std::size_t>(b)), where(where) {}
 
-  template <class A, class B, class C, when<std::is_same_v<T, sycl::range<3>> && std::is_convertible_v<C, std::size_t>> = 0>
+  template <class A, class B, class C,
+            when<std::is_same_v<T, sycl::range<3>> && std::is_convertible_v<C, std::size_t>> = 0>
   located(A a, B b, C c, CANDOR_CALLER)
       : value(static_cast<std::size_t>(a), static_cast<std::size_t>(b), static_cast<std::size_t>(c)), where(where) {}
 

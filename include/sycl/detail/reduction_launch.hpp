@@ -9,12 +9,12 @@
 
 namespace candor::detail {
 
-/// How a plain range is dealt out. A tile has one element for each work-item of a group; group `g` takes `tiles`
-/// tiles, the first at `g * group_step` and the others `tile_step` apart.
+/// How a plain range is dealt out. A tile has one element for each work-item of a group. Group `g` takes the tiles
+/// that start at `g * group_step` and then `tile_step` apart, in a stretch of `span` elements.
 struct tiling {
   std::size_t groups;
   std::size_t local;
-  std::size_t tiles;
+  std::size_t span;
   std::size_t group_step;
   std::size_t tile_step;
 };
@@ -28,58 +28,69 @@ template <class Reduction> constexpr std::size_t scratch_for(std::size_t groups)
   return (bytes + scratch_alignment - 1) / scratch_alignment * scratch_alignment;
 }
 
-/// One reduction, as one work-item sees it.
-template <class Reduction> class reduction_state {
+/// A work-item's results for one reduction. It holds no pointer, so that lowering can keep it in registers.
+template <class Reduction> class own_results {
   using partial = typename Reduction::partial;
   static constexpr std::size_t extent = Reduction::extent;
 
 public:
-  explicit reduction_state(const Reduction& reduction)
-      : reducer(backstage::make<typename Reduction::reducer>(reduction.combine, own_)), reduction_(reduction) {
-    for (partial& result : own_) result = reduction.combine.nothing;
+  explicit own_results(const Reduction& reduction) {
+    for (partial& result : values_) result = reduction.combine.nothing;
   }
 
-  /// Takes this reduction's part of the scratch memory at `next`, and writes the group's results there.
-  template <int D> void publish(sycl::group<D> group, unsigned char*& next) {
+  auto reducer(const Reduction& reduction) {
+    return backstage::make<typename Reduction::reducer>(reduction.combine, values_);
+  }
+
+  template <int D> void publish(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) const {
     const std::size_t groups = group.get_group_linear_range();
-    shared_ = static_cast<partial*>(static_cast<void*>(std::exchange(next, next + scratch_for<Reduction>(groups))));
+    partial* all = take(scratch, groups);
     for (std::size_t e = 0; e < extent; ++e) {
-      const partial total = reduce(group, own_[e], reduction_.combine);
-      if (group.leader()) shared_[e * groups + group.get_group_linear_id()] = total;
+      const partial total = reduce(group, values_[e], reduction.combine);
+      if (group.leader()) all[e * groups + group.get_group_linear_id()] = total;
     }
   }
 
-  template <int D> void finish(sycl::group<D> group) const {
+  template <int D> static void finish(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) {
     const std::size_t groups = group.get_group_linear_range();
+    const partial* all = take(scratch, groups);
     for (std::size_t e = 0; e < extent; ++e) {
-      partial total = reduction_.combine.nothing;
+      partial total = reduction.combine.nothing;
       for (std::size_t g = group.get_local_linear_id(); g < groups; g += group.get_local_linear_range())
-        total = reduction_.combine(total, shared_[e * groups + g]);
-      total = reduce(group, total, reduction_.combine);
-      if (group.leader()) reduction_.finish(e, total);
+        total = reduction.combine(total, all[e * groups + g]);
+      total = reduce(group, total, reduction.combine);
+      if (group.leader()) reduction.finish(e, total);
     }
   }
-
-  typename Reduction::reducer reducer;
 
 private:
-  const Reduction& reduction_;
-  partial* shared_ = nullptr;
+  /// This reduction's part of the scratch memory.
+  static partial* take(unsigned char*& scratch, std::size_t groups) {
+    return static_cast<partial*>(static_cast<void*>(std::exchange(scratch, scratch + scratch_for<Reduction>(groups))));
+  }
+
   union { // the type need not have a default constructor
-    partial own_[extent];
+    partial values_[extent];
   };
 };
 
-template <int D, class Work, class... States> void run_and_reduce(void* scratch, const Work& work, States&&... states) {
-  work(states.reducer...);
+template <class Work, class... Reducers> void run_work(const Work& work, Reducers&&... reducers) { work(reducers...); }
+
+template <int D, class Work, class... Reductions>
+void run_and_reduce(void* scratch, const Work& work, const Reductions&... reductions,
+                    own_results<Reductions>&&... own) {
+  run_work(work, own.reducer(reductions)...);
 
   const auto group = backstage::make<sycl::group<D>>();
-  auto* next = static_cast<unsigned char*>(scratch) + scratch_alignment;
-  (states.publish(group, next), ...);
-  const sycl::atomic_ref<std::uint64_t, sycl::memory_order::acq_rel, sycl::memory_scope::device> finished(*static_cast<std::uint64_t*>(scratch));
+  unsigned char* const start = static_cast<unsigned char*>(scratch) + scratch_alignment;
+  unsigned char* next = start;
+  (own.publish(reductions, group, next), ...);
+  const sycl::atomic_ref<std::uint64_t, sycl::memory_order::acq_rel, sycl::memory_scope::device> finished(
+      *static_cast<std::uint64_t*>(scratch));
   const bool last = group.leader() && finished.fetch_add(1) + 1 == group.get_group_linear_range();
   if (!broadcast(group, last, 0)) return;
-  (states.finish(group), ...);
+  next = start;
+  (own.finish(reductions, group, next), ...);
   if (last) finished.store(0, sycl::memory_order::relaxed);
 }
 
@@ -96,13 +107,21 @@ template <class Kernel, int D> struct tiled_work {
     const std::size_t local = __candor_local_size(0);
     const std::size_t lane = __candor_local_id(0);
     std::size_t start = __candor_group_id(0) * deal.group_step;
-    for (std::size_t tile = 0; tile < deal.tiles && start < count; ++tile, start += deal.tile_step) {
-      sycl::id<D> index = delinearize(start, extent);
-      if (index[D - 1] + local <= extent[D - 1]) { // the usual case needs no guard and no division for each work-item
+    const std::size_t end = start + deal.span < count ? start + deal.span : count;
+    const auto run = [&](sycl::id<D> index) { call_with_item(kernel, index, extent, sycl::id<D>(), reducers...); };
+    if constexpr (D == 1) {
+      // Only the very last tile needs a guard. With a count, the loop can be unrolled.
+      const std::size_t whole = start + local <= end ? (end - local - start) / deal.tile_step + 1 : 0;
+      for (std::size_t tile = 0; tile < whole; ++tile, start += deal.tile_step) run(start + lane);
+      if (start + lane < end) run(start + lane);
+    } else {
+      for (; start < end; start += deal.tile_step) {
+        sycl::id<D> index = delinearize(start, extent);
         index[D - 1] += lane;
-        call_with_item(kernel, index, extent, sycl::id<D>(), reducers...);
-      } else if (start + lane < count) {
-        call_with_item(kernel, delinearize(start + lane, extent), extent, sycl::id<D>(), reducers...);
+        if (index[D - 1] - lane + local <= extent[D - 1]) // within a row, one division serves the whole tile
+          run(index);
+        else if (start + lane < end)
+          run(delinearize(start + lane, extent));
       }
     }
   }
@@ -125,7 +144,9 @@ template <class Kernel, int D> struct nd_range_work {
 template <class Name, class Kernel, int D, class Work, class... Reductions>
 void launch_work(sycl::handler& group, source_location where, sycl::nd_range<D> space, const triple* user_range,
                  int user_dimensions, const Work& work, const Reductions&... reductions) {
-  const auto run = [work, reductions...](void* scratch) { run_and_reduce<D>(scratch, work, reduction_state<Reductions>(reductions)...); };
+  const auto run = [work, reductions...](void* scratch) {
+    run_and_reduce<D, Work, Reductions...>(scratch, work, reductions..., own_results<Reductions>(reductions)...);
+  };
   const body_with_scratch<std::remove_const_t<decltype(run)>> body{nullptr, run};
   launch_request request = request_for<kernel_kind::nd_range, D, Name, Kernel>(body, space);
   const std::size_t groups = space.get_local_range().size() == 0 ? 0 : space.get_group_range().size();
@@ -137,7 +158,8 @@ void launch_work(sycl::handler& group, source_location where, sycl::nd_range<D> 
 
 /// The kernel comes last, after a pack. So the arguments rotate until it is first.
 template <class Name, class Space, class First, class... Rest>
-void launch_with_reductions(sycl::handler& group, source_location where, Space space, const First& first, const Rest&... rest) {
+void launch_with_reductions(sycl::handler& group, source_location where, Space space, const First& first,
+                            const Rest&... rest) {
   constexpr int D = Space::dimensions;
   if constexpr (is_reduction<First>) {
     static_assert(!(is_reduction<Rest> && ...), "parallel_for needs a kernel after its reductions");

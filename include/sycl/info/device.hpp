@@ -14,9 +14,31 @@ enum class device_type : int { cpu, gpu, accelerator, custom, automatic, host, a
 enum class local_mem_type : int { none, local, global };
 enum class global_mem_cache_type : int { none, read_only, read_write };
 enum class execution_capability : int { exec_kernel, exec_native_kernel };
-enum class partition_property : int { no_partition, partition_equally, partition_by_counts, partition_by_affinity_domain };
-enum class partition_affinity_domain : int { not_applicable, numa, L4_cache, L3_cache, L2_cache, L1_cache, next_partitionable };
-enum class fp_config : int { denorm, inf_nan, round_to_nearest, round_to_zero, round_to_inf, fma, correctly_rounded_divide_sqrt, soft_float };
+enum class partition_property : int {
+  no_partition,
+  partition_equally,
+  partition_by_counts,
+  partition_by_affinity_domain
+};
+enum class partition_affinity_domain : int {
+  not_applicable,
+  numa,
+  L4_cache,
+  L3_cache,
+  L2_cache,
+  L1_cache,
+  next_partitionable
+};
+enum class fp_config : int {
+  denorm,
+  inf_nan,
+  round_to_nearest,
+  round_to_zero,
+  round_to_inf,
+  fma,
+  correctly_rounded_divide_sqrt,
+  soft_float
+};
 
 namespace device {
 
@@ -76,7 +98,8 @@ CANDOR_INFO(device, single_fp_config, std::vector<fp_config>)
 CANDOR_INFO(device, double_fp_config, std::vector<fp_config>)
 
 // X(name, bytes; 0 for a type that no device offers)
-#define CANDOR_VECTOR_ELEMENTS(X) X(char, 1) X(short, 2) X(int, 4) X(long, 8) X(long_long, 8) X(float, 4) X(double, 8) X(half, 0)
+#define CANDOR_VECTOR_ELEMENTS(X)                                                                                      \
+  X(char, 1) X(short, 2) X(int, 4) X(long, 8) X(long_long, 8) X(float, 4) X(double, 8) X(half, 0)
 #define CANDOR_VECTOR_WIDTHS(name, bytes)                                                                              \
   CANDOR_INFO(device, preferred_vector_width_##name, std::uint32_t)                                                    \
   CANDOR_INFO(device, native_vector_width_##name, std::uint32_t)

@@ -31,7 +31,9 @@ static_assert(Stream::payload_alignment >= abi::argument_alignment);
 
 std::byte* pointer_to(candor_place place) { return reinterpret_cast<std::byte*>(address_of(place)); }
 
-std::span<const std::byte> bytes_at(const void* data, uint64_t size) { return {static_cast<const std::byte*>(data), size}; }
+std::span<const std::byte> bytes_at(const void* data, uint64_t size) {
+  return {static_cast<const std::byte*>(data), size};
+}
 
 void start(uint32_t* platform_count) { *platform_count = 1; }
 
@@ -41,7 +43,9 @@ void device_info(uint32_t, uint32_t, candor_device_info* info) { *info = describ
 
 void device_open(uint32_t, uint32_t, candor_session* session) { *session = nullptr; }
 
-void free_memory(candor_session, uint64_t* bytes) { *bytes = static_cast<uint64_t>(get_avphys_pages()) * getpagesize(); }
+void free_memory(candor_session, uint64_t* bytes) {
+  *bytes = static_cast<uint64_t>(get_avphys_pages()) * getpagesize();
+}
 
 void usm_allocate(candor_session, candor_usm_kind, uint64_t bytes, void** address) {
   if (const int error = posix_memalign(address, CANDOR_ALLOCATION_ALIGNMENT, bytes))
@@ -99,7 +103,8 @@ void launch(candor_stream stream, const candor_launch* launch) {
 }
 
 void copy(candor_stream stream, const candor_copy* copy) {
-  stream->push(Copy{pointer_to(copy->to), pointer_to(copy->from), copy->row_bytes, copy->rows, copy->to_pitch, copy->from_pitch});
+  stream->push(Copy{pointer_to(copy->to), pointer_to(copy->from), copy->row_bytes, copy->rows, copy->to_pitch,
+                    copy->from_pitch});
 }
 
 void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {

@@ -31,7 +31,8 @@ const char* brand() {
 /// The level that this process may use, which under an emulator is less than candor-lower would find by itself.
 const char* instruction_level() {
   const bool v2 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
-  const bool v3 = v2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+  const bool v3 =
+      v2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
   const bool v4 = v3 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
                   __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512cd");
   return v4 ? "x86-64-v4" : v3 ? "x86-64-v3" : v2 ? "x86-64-v2" : "x86-64";
@@ -51,20 +52,27 @@ candor_device_info describe_host() {
   const char* level = instruction_level();
   const uint64_t memory = static_cast<uint64_t>(get_phys_pages()) * getpagesize();
   return {.name = brand(),
-          .vendor = amd ? "Advanced Micro Devices, Inc." : intel ? "Intel(R) Corporation" : "unknown",
+          .vendor = amd     ? "Advanced Micro Devices, Inc."
+                    : intel ? "Intel(R) Corporation"
+                            : "unknown",
           .version = level,
           .driver_version = CANDOR_VERSION,
           .target_family = "cpu",
           .target_processor = level,
           .target_features = "",
           .type = CANDOR_DEVICE_CPU,
-          .features = CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING | CANDOR_FEATURE_USM_DEVICE |
-                      CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED | CANDOR_FEATURE_USM_ATOMIC_HOST |
-                      CANDOR_FEATURE_USM_ATOMIC_SHARED | CANDOR_FEATURE_USM_SYSTEM | CANDOR_FEATURE_HOST_MEMORY,
-          .vendor_id = amd ? 0x1022U : intel ? 0x8086U : 0,
+          .features = CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
+                      CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED |
+                      CANDOR_FEATURE_USM_ATOMIC_HOST | CANDOR_FEATURE_USM_ATOMIC_SHARED | CANDOR_FEATURE_USM_SYSTEM |
+                      CANDOR_FEATURE_HOST_MEMORY,
+          .vendor_id = amd     ? 0x1022U
+                       : intel ? 0x8086U
+                               : 0,
           .compute_units = usable_cores(),
           .clock_mhz = cpuid(0x16)[0] & 0xffff,
-          .vector_bytes = __builtin_cpu_supports("avx512f") ? 64U : __builtin_cpu_supports("avx2") ? 32U : 16U,
+          .vector_bytes = __builtin_cpu_supports("avx512f") ? 64U
+                          : __builtin_cpu_supports("avx2")  ? 32U
+                                                            : 16U,
           .concurrent_streams = 1,
           .sub_group_sizes = {8, 16, 32},
           .max_group_size = max_group_size,
@@ -74,7 +82,8 @@ candor_device_info describe_host() {
           .local_memory_bytes = 256 << 10,
           .global_memory_bytes = memory,
           .max_allocation_bytes = memory,
-          .cache_bytes = static_cast<uint64_t>(std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L})),
+          .cache_bytes =
+              static_cast<uint64_t>(std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L})),
           .cache_line_bytes = 64};
 }
 

@@ -24,7 +24,8 @@ template <class Body> void share_out(uint64_t count, uint64_t grain, bool even, 
     body(part.begin() * grain, part.end() == all.end() ? count : part.end() * grain);
   };
   // Even work gives each thread the same part in every launch, so it finds its data in its own cache and NUMA node.
-  arena->execute([&] { even ? tbb::parallel_for(all, piece, tbb::static_partitioner()) : tbb::parallel_for(all, piece); });
+  arena->execute(
+      [&] { even ? tbb::parallel_for(all, piece, tbb::static_partitioner()) : tbb::parallel_for(all, piece); });
 }
 
 struct Scratch {

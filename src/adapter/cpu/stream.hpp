@@ -22,7 +22,8 @@ public:
   template <class Operation> uint64_t push(const Operation& operation, std::span<const std::byte> payload = {}) {
     static_assert(std::is_trivially_copyable_v<Operation> && sizeof(Operation) <= sizeof(Head::operation));
     Head head{[](const void* self, const void* bytes) { (*static_cast<const Operation*>(self))(bytes); },
-              (payload.size() + sizeof(Block) - 1) / sizeof(Block), {}};
+              (payload.size() + sizeof(Block) - 1) / sizeof(Block),
+              {}};
     std::memcpy(head.operation, &operation, sizeof operation);
     return push_head(head, payload);
   }

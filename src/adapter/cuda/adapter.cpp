@@ -81,7 +81,8 @@ Module compile(const std::string& ptx) {
   std::array options{jit_error_log, jit_error_log_size};
   std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
   Module module = nullptr;
-  const Result result = cuModuleLoadDataEx.unchecked(&module, ptx.c_str(), options.size(), options.data(), values.data());
+  const Result result =
+      cuModuleLoadDataEx.unchecked(&module, ptx.c_str(), options.size(), options.data(), values.data());
   if (result == success) return module;
   Error error = error_for(result, cuModuleLoadDataEx.name);
   if (error.kind == CANDOR_ERROR_OTHER) error.kind = CANDOR_ERROR_BUILD;
@@ -161,7 +162,8 @@ void fill(candor_stream stream, candor_place place, const void* pattern, uint64_
   const auto* words = static_cast<const char*>(pattern);
   const uint64_t bytes = pattern_bytes * count;
   const uint64_t word = (to | pattern_bytes) % 4 == 0 ? 4 : (to | pattern_bytes) % 2 == 0 ? 2 : 1;
-  if (std::equal(words + word, words + pattern_bytes, words)) return set_words(stream->native, to, words, word, bytes / word);
+  if (std::equal(words + word, words + pattern_bytes, words))
+    return set_words(stream->native, to, words, word, bytes / word);
   // The driver repeats no longer pattern: write it once, then double what is there.
   for (uint64_t at = 0; at < pattern_bytes; at += word) set_words(stream->native, to + at, words + at, word, 1);
   for (uint64_t filled = pattern_bytes; filled < bytes; filled *= 2)
@@ -170,7 +172,8 @@ void fill(candor_stream stream, candor_place place, const void* pattern, uint64_
 
 void prefetch(candor_stream stream, const void* shared, uint64_t bytes) {
   const Using context(stream->session->context);
-  if (stream->session->can_prefetch) cuMemPrefetchAsync(address_of(shared), bytes, stream->session->device, stream->native);
+  if (stream->session->can_prefetch)
+    cuMemPrefetchAsync(address_of(shared), bytes, stream->session->device, stream->native);
 }
 
 void await_event(candor_stream stream, candor_event event) {

@@ -45,7 +45,7 @@ struct Copy2d {
   X(success, CUDA_SUCCESS, 0)                                                                                          \
   X(error_out_of_memory, CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                  \
   X(error_deinitialized, CUDA_ERROR_DEINITIALIZED, 4)                                                                  \
-  X(error_stub_library, CUDA_ERROR_STUB_LIBRARY, 34)                                                                      \
+  X(error_stub_library, CUDA_ERROR_STUB_LIBRARY, 34)                                                                   \
   X(error_not_ready, CUDA_ERROR_NOT_READY, 600)                                                                        \
   X(error_illegal_address, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                            \
   X(error_launch_timeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                              \

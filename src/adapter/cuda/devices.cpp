@@ -39,7 +39,8 @@ PtxTarget target_for(int capability) {
   for (const PtxTarget& target : ptx_targets)
     if (target.architecture <= capability && target.driver <= driver_version()) return target;
   throw Error{.detail = "Candor needs compute capability 7.0 and a driver for CUDA 11.7; this GPU has " +
-                        std::to_string(capability / 10) + "." + std::to_string(capability % 10) + " and " + driver_name()};
+                        std::to_string(capability / 10) + "." + std::to_string(capability % 10) + " and " +
+                        driver_name()};
 }
 
 uint32_t features_of(Device device) {

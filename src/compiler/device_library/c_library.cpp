@@ -11,6 +11,23 @@ template <class T> int saturated_exponent(T exponent) {
                                                           : exponent);
 }
 
+/// For a positive `x`. The exponential of lgamma is precise only where lgamma is small, so the rest comes from
+/// gamma(x) = (x - 1) gamma(x - 1), as a product with its rounding errors kept apart.
+double gamma_of_positive(double x) {
+  if (x > 171.7) return __builtin_inf();
+  if (x < 1) return __builtin_exp(__builtin_lgamma(x + 1)) / x;
+  double product = 1;
+  double error = 0;
+  while (x >= 2) {
+    x -= 1;
+    const double next = product * x;
+    error = error * x + __builtin_fma(product, x, -next);
+    product = next;
+  }
+  const double rest = __builtin_exp(__builtin_lgamma(x));
+  return __builtin_isinf(product) ? product : __builtin_fma(product, rest, error * rest);
+}
+
 } // namespace
 
 extern "C" {
@@ -41,10 +58,25 @@ int abs(int x) { return x < 0 ? -x : x; }
 long labs(long x) { return x < 0 ? -x : x; }
 long long llabs(long long x) { return x < 0 ? -x : x; }
 
+// libclc's is off by hundreds of units in the last place.
+double tgamma(double x) {
+  constexpr double pi = 3.14159265358979323846;
+  if (x == 0) return 1 / x;
+  if (!(x < 0)) return gamma_of_positive(x);
+  const double nearest = __builtin_rint(x);
+  if (x == nearest) return __builtin_nan("");
+  const double sine = __builtin_sin(pi * (x - nearest)) * (__builtin_fmod(nearest, 2) == 0 ? 1 : -1);
+  return -pi / sine / (x * gamma_of_positive(-x));
+}
+
+float tgammaf(float x) { return static_cast<float>(tgamma(x)); }
+
 // Reached under -fno-builtin and _FORTIFY_SOURCE. Clang turns the calls inside into intrinsics.
 #define CANDOR_MEMORY_FUNCTION(name, Source)                                                                           \
   void* name(void* to, Source from, std::size_t size) { return __builtin_##name(to, from, size); }                     \
-  void* __##name##_chk(void* to, Source from, std::size_t size, std::size_t) { return __builtin_##name(to, from, size); }
+  void* __##name##_chk(void* to, Source from, std::size_t size, std::size_t) {                                         \
+    return __builtin_##name(to, from, size);                                                                           \
+  }
 
 CANDOR_MEMORY_FUNCTION(memcpy, const void*)
 CANDOR_MEMORY_FUNCTION(memmove, const void*)

@@ -3,10 +3,10 @@
 namespace candor::device_library {
 
 #define CANDOR_REAL_FUNCTION(name)                                                                                     \
-  inline float name(float x) { return __builtin_##name##f(x); }                                              \
+  inline float name(float x) { return __builtin_##name##f(x); }                                                        \
   inline double name(double x) { return __builtin_##name(x); }
 #define CANDOR_REAL_FUNCTION_OF_TWO(name, Second)                                                                      \
-  inline float name(float x, Second(float) y) { return __builtin_##name##f(x, y); }                          \
+  inline float name(float x, Second(float) y) { return __builtin_##name##f(x, y); }                                    \
   inline double name(double x, Second(double) y) { return __builtin_##name(x, y); }
 #define CANDOR_SAME(T) T
 #define CANDOR_INT(T) int
@@ -44,7 +44,9 @@ template <class T> struct Complex {
 
   /// Where an infinite number points; of any other, the number with its NaNs as zeros.
   Complex direction() const {
-    const auto part = [this](T x) { return is_infinite() || __builtin_isnan(x) ? copysign(T(__builtin_isinf(x) ? 1 : 0), x) : x; };
+    const auto part = [this](T x) {
+      return is_infinite() || __builtin_isnan(x) ? copysign(T(__builtin_isinf(x) ? 1 : 0), x) : x;
+    };
     return {part(re), part(im)};
   }
 };
@@ -135,7 +137,9 @@ template <class T> Complex<T> cos(Complex<T> z) { return cosh(z.times_i()); }
 template <class T> Complex<T> tan(Complex<T> z) { return tanh(z.times_i()).over_i(); }
 template <class T> Complex<T> asinh(Complex<T> z) { return asin(z.times_i()).over_i(); }
 template <class T> Complex<T> atan(Complex<T> z) { return atanh(z.times_i()).over_i(); }
-template <class T> Complex<T> proj(Complex<T> z) { return z.is_infinite() ? Complex<T>{infinity<T>, copysign(T(0), z.im)} : z; }
+template <class T> Complex<T> proj(Complex<T> z) {
+  return z.is_infinite() ? Complex<T>{infinity<T>, copysign(T(0), z.im)} : z;
+}
 
 template <class T> Complex<T> pow(Complex<T> z, Complex<T> w) {
   if (z.re == 0 && z.im == 0) return {T(w.re == 0 && w.im == 0 ? 1 : 0), 0};

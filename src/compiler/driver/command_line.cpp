@@ -16,9 +16,9 @@ bool has_separate_value(std::string_view flag) {
 /// DPC++'s flags choose targets, split images and tune a device link. Lowering at run time leaves them no work.
 bool is_dpcpp_flag(std::string_view flag) {
   constexpr std::string_view prefixes[] = {
-      "-fsycl",       "-fno-sycl",   "-sycl-std=",          "-Xs",
-      "-Xarch_device", "-Wno-sycl-", "--offload-arch=",     "--offload-compress",
-      "--cuda-path=", "--rocm-path=", "-ftarget-register-", "-fpreview-breaking-changes"};
+      "-fsycl",        "-fno-sycl",    "-sycl-std=",         "-Xs",
+      "-Xarch_device", "-Wno-sycl-",   "--offload-arch=",    "--offload-compress",
+      "--cuda-path=",  "--rocm-path=", "-ftarget-register-", "-fpreview-breaking-changes"};
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return flag.starts_with(prefix); });
 }
 
@@ -43,7 +43,8 @@ std::vector<std::string> clang_arguments(std::span<const std::string> arguments,
     else if (argument == "-fno-sycl-id-queries-fit-in-int")
       index_type = "size_t";
     else if (argument == "-fsycl-device-only" || argument.starts_with("-fsycl-host-compiler="))
-      throw std::invalid_argument(format("'{}' is not supported: Candor compiles host and device code in one pass", argument));
+      throw std::invalid_argument(
+          format("'{}' is not supported: Candor compiles host and device code in one pass", argument));
     else if (has_separate_value(argument))
       ++i;
     else if (!is_dpcpp_flag(argument))
@@ -61,6 +62,9 @@ std::vector<std::string> clang_arguments(std::span<const std::string> arguments,
                                   "-isystem",
                                   prefix + "/include",
                                   "--end-no-unused-arguments"};
+  // To leave comments out of coverage, Clang would take the preprocessor's one token watcher, which the plugin needs.
+  if (std::ranges::count(users, "-fcoverage-mapping") != 0)
+    result.insert(result.end() - 1, {"-mllvm", "-emptyline-comment-coverage=false"});
   result.insert(result.end(), users.begin(), users.end());
 
   // A library counts as an input, and would turn `candor++ -v` or the making of a precompiled header into a link.

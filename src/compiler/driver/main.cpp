@@ -14,7 +14,8 @@ namespace {
 candor::Diagnostic become_clang(std::vector<std::string> arguments) {
   using namespace candor;
   // As a CMake compiler launcher, candor++ is given the project's own compiler, and takes its place.
-  if (arguments.size() >= 2 && arguments[0] == "--in-place-of") arguments.erase(arguments.begin(), arguments.begin() + 2);
+  if (arguments.size() >= 2 && arguments[0] == "--in-place-of")
+    arguments.erase(arguments.begin(), arguments.begin() + 2);
 
   const std::string prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   std::string clang = settings::llvm_folder() + "/bin/clang++";

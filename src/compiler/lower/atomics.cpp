@@ -52,8 +52,8 @@ AtomicRMWInst::BinOp operation_of(atomic_op op, atomic_type type) {
 class Access {
 public:
   Access(const Job& job, CallInst& call)
-      : builder(&call), scope(scope_id(job, known_or(call, call.arg_size() - 1, memory_scope::system))),
-        call_(call), order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)),
+      : builder(&call), scope(scope_id(job, known_or(call, call.arg_size() - 1, memory_scope::system))), call_(call),
+        order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)),
         fenced_(job.request.target.family == "ptx") {}
 
   /// Returns the ordering for the access itself. LLVM's PTX back end drops the ordering of a read-modify-write,
@@ -110,7 +110,8 @@ void expand_operation(const Job& job, CallInst& call) {
   if (AtomicRMWInst::isFPOperation(operation))
     operand = builder.CreateBitCast(operand, type == atomic_type::f32 ? builder.getFloatTy() : builder.getDoubleTy());
   const AtomicOrdering ordering = access.order(true, true);
-  access.finish(builder.CreateBitCast(builder.CreateAtomicRMW(operation, address, operand, align, ordering, access.scope), bits));
+  access.finish(
+      builder.CreateBitCast(builder.CreateAtomicRMW(operation, address, operand, align, ordering, access.scope), bits));
 }
 
 void expand_compare_exchange(const Job& job, CallInst& call) {
@@ -119,9 +120,9 @@ void expand_compare_exchange(const Job& job, CallInst& call) {
   Value* expected = access.operand(2, bits);
   Value* desired = access.operand(3, bits);
   const AtomicOrdering ordering = access.order(true, true);
-  Value* outcome =
-      access.builder.CreateAtomicCmpXchg(call.getArgOperand(1), expected, desired, Align(bits->getBitWidth() / 8), ordering,
-                                         AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), access.scope);
+  Value* outcome = access.builder.CreateAtomicCmpXchg(
+      call.getArgOperand(1), expected, desired, Align(bits->getBitWidth() / 8), ordering,
+      AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), access.scope);
   access.finish(access.builder.CreateExtractValue(outcome, 0));
 }
 
@@ -134,7 +135,8 @@ void expand_atomics(Job& job) {
   for (CallInst* call : calls_of(*job.module, "__candor_compare_exchange")) expand_compare_exchange(job, *call);
   for (CallInst* call : calls_of(*job.module, "__candor_fence")) {
     Access access(job, *call);
-    if (access.fence_order() != AtomicOrdering::Monotonic) access.builder.CreateFence(access.fence_order(), access.scope);
+    if (access.fence_order() != AtomicOrdering::Monotonic)
+      access.builder.CreateFence(access.fence_order(), access.scope);
     call->eraseFromParent();
   }
 }

@@ -40,7 +40,8 @@ bool make_call_direct(Module& module) {
     if (!call->isIndirectCall()) continue;
     SmallVector<Function*> targets;
     for (Function& function : module)
-      if (function.getFunctionType() == call->getFunctionType() && !function.isDeclaration() && function.hasAddressTaken())
+      if (function.getFunctionType() == call->getFunctionType() && !function.isDeclaration() &&
+          function.hasAddressTaken())
         targets.push_back(&function);
     for (Function* target : targets) promoteCallWithIfThenElse(*call, target);
     add_stop(*call, {.what = "called a virtual function or a function pointer that came from the host"});
@@ -59,7 +60,8 @@ void flatten(Job& job) {
     inline_calls(*job.kernel, recursive);
     for (Function* function : recursive) inline_calls(*function, recursive);
     number_stops(job);
-    run_passes(module, "globaldce,function(lower-expect,lower-constant-intrinsics,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,sroa),globaldce");
+    run_passes(module, "globaldce,function(lower-expect,lower-constant-intrinsics,sroa,early-cse<memssa>,instcombine<"
+                       "no-verify-fixpoint>,simplifycfg,sroa,adce),globaldce");
 
     bool more = false;
     while (make_call_direct(module)) more = true;

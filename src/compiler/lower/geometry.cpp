@@ -23,7 +23,9 @@ bool is_used(const Job& job, unsigned axis) {
 
 ConstantRange id_range(const Job& job) { return {APInt(64, 0), APInt(64, size_bound(job))}; }
 
-ConstantRange local_id_range(const Job& job, unsigned axis) { return {APInt(64, 0), APInt(64, local_bound(job, axis))}; }
+ConstantRange local_id_range(const Job& job, unsigned axis) {
+  return {APInt(64, 0), APInt(64, local_bound(job, axis))};
+}
 
 Value* Geometry::load(size_t offset, unsigned bits, uint64_t bound) const {
   LLVMContext& context = builder_.getContext();
@@ -42,7 +44,8 @@ Value* Geometry::global_size(unsigned axis) const {
 Value* Geometry::global_offset(unsigned axis) const {
   if (!is_used(job_, axis) || !job_.request.variant.offset) return builder_.getInt64(0);
   const size_t position = abi::offset_position(job_.facts.closure_size) + axis * sizeof(uint64_t);
-  return builder_.CreateLoad(builder_.getInt64Ty(), builder_.CreateInBoundsPtrAdd(arguments_, builder_.getInt64(position)));
+  return builder_.CreateLoad(builder_.getInt64Ty(),
+                             builder_.CreateInBoundsPtrAdd(arguments_, builder_.getInt64(position)));
 }
 
 Value* Geometry::group_count(unsigned axis) const {

@@ -50,7 +50,8 @@ bool communicates(const Module& module) {
   return any_of(module, [](const Function& function) {
     const StringRef name = function.getName();
     return !function.use_empty() && is_contained({"__candor_barrier", "__candor_sub_group_barrier", "__candor_fence",
-                                                  "__candor_atomic", "__candor_compare_exchange"}, name);
+                                                  "__candor_atomic", "__candor_compare_exchange"},
+                                                 name);
   });
 }
 
@@ -87,7 +88,8 @@ void strip_definition(Function& function, bool contract) {
 
 void strip_host_flags(Job& job) {
   Module& module = *job.module;
-  for (CallInst* call : calls_of(module, "__candor_is_device")) replace(*call, ConstantInt::getTrue(module.getContext()));
+  for (CallInst* call : calls_of(module, "__candor_is_device"))
+    replace(*call, ConstantInt::getTrue(module.getContext()));
   const bool shares_memory = communicates(module);
   for (Function& function : module) {
     if (function.isIntrinsic()) continue;

@@ -33,7 +33,8 @@ void check_call(const Job& job, const CallInst& call) {
     return;
   }
   if (callee->isTargetIntrinsic())
-    refuse(call, format("the host processor's own instruction `{}`", name.str()), "put it under `if (!candor::is_device())`");
+    refuse(call, format("the host processor's own instruction `{}`", name.str()),
+           "put it under `if (!candor::is_device())`");
   if (!callee->isDeclaration() || callee->isIntrinsic() || is_math_function(*callee)) return;
 
   const std::string readable = demangle(name);
@@ -60,9 +61,10 @@ void check_legality(Job& job) {
     for (const Use& operand : call ? call->args() : instruction->operands())
       if (const GlobalValue* global = undefined_in(operand, seen)) {
         const std::string readable = demangle(global->getName());
-        fail_at(*instruction, Report(Code::host_only, "the kernel uses `{}`, which exists only on the host", readable)
-                                  .fact("symbol", readable)
-                                  .fix("make it constexpr, or copy it into a local variable for the kernel to capture"));
+        fail_at(*instruction,
+                Report(Code::host_only, "the kernel uses `{}`, which exists only on the host", readable)
+                    .fact("symbol", readable)
+                    .fix("make it constexpr, or copy it into a local variable for the kernel to capture"));
       }
   }
 }

@@ -15,7 +15,9 @@ namespace {
 /// Reads the bodies of only those functions that `module` needs.
 void link_needed(Module& module, MemoryBufferRef bitcode) {
   Expected<std::unique_ptr<Module>> source = getLazyBitcodeModule(bitcode, module.getContext(), true);
-  if (!source) throw Failure{Report(Code::bad_image, "cannot read {}: {}", bitcode.getBufferIdentifier().str(), toString(source.takeError()))};
+  if (!source)
+    throw Failure{Report(Code::bad_image, "cannot read {}: {}", bitcode.getBufferIdentifier().str(),
+                         toString(source.takeError()))};
   if (!module.getTargetTriple().empty()) {
     (*source)->setTargetTriple(module.getTargetTriple());
     (*source)->setDataLayout(module.getDataLayout());

@@ -76,7 +76,8 @@ std::string Machine::emit(Module& module, bool text) const {
   raw_svector_ostream stream(output);
   legacy::PassManager passes;
   passes.add(new TargetLibraryInfoWrapperPass(bare_library(module)));
-  machine_->addPassesToEmitFile(passes, stream, nullptr, text ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile);
+  machine_->addPassesToEmitFile(passes, stream, nullptr,
+                                text ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile);
   passes.run(module);
   return std::string(output);
 }

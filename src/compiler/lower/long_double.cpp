@@ -39,13 +39,16 @@ Value* narrowed(IRBuilder<>& builder, Instruction& old, ArrayRef<Value*> operand
   if (isa<FPExtInst, FPTruncInst>(old)) return builder.CreateFPCast(operands[0], type);
   if (auto* call = dyn_cast<CallInst>(&old)) {
     const ArrayRef<Value*> arguments = operands.drop_back();
-    if (call->getIntrinsicID() != Intrinsic::not_intrinsic) return builder.CreateIntrinsic(type, call->getIntrinsicID(), arguments);
+    if (call->getIntrinsicID() != Intrinsic::not_intrinsic)
+      return builder.CreateIntrinsic(type, call->getIntrinsicID(), arguments);
     StringRef name = callee_of(*call);
     if (!name.consume_back("l") || !call->getCalledFunction()->isDeclaration()) return nullptr;
     const auto parameters = map_to_vector(arguments, [](Value* argument) { return argument->getType(); });
-    return builder.CreateCall(old.getModule()->getOrInsertFunction(name, FunctionType::get(type, parameters, false)), arguments);
+    return builder.CreateCall(old.getModule()->getOrInsertFunction(name, FunctionType::get(type, parameters, false)),
+                              arguments);
   }
-  if (!isa<BinaryOperator, UnaryOperator, FCmpInst, SelectInst, FreezeInst, SIToFPInst, UIToFPInst, FPToSIInst, FPToUIInst>(old))
+  if (!isa<BinaryOperator, UnaryOperator, FCmpInst, SelectInst, FreezeInst, SIToFPInst, UIToFPInst, FPToSIInst,
+           FPToUIInst>(old))
     return nullptr;
   Instruction* copy = old.clone();
   copy->mutateType(type);
@@ -62,8 +65,10 @@ void narrow(Instruction& old) {
     PHINode* copy = builder.CreatePHI(builder.getDoubleTy(), phi->getNumIncomingValues());
     for (BasicBlock* from : phi->blocks()) {
       const int known = copy->getBasicBlockIndex(from);
-      Value* value = known >= 0 ? copy->getIncomingValue(known)
-                                : IRBuilder<>(from->getTerminator()).CreateFPTrunc(phi->getIncomingValueForBlock(from), copy->getType());
+      Value* value =
+          known >= 0
+              ? copy->getIncomingValue(known)
+              : IRBuilder<>(from->getTerminator()).CreateFPTrunc(phi->getIncomingValueForBlock(from), copy->getType());
       copy->addIncoming(value, from);
     }
     builder.SetInsertPoint(old.getParent()->getFirstInsertionPt());

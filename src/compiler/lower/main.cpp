@@ -55,7 +55,8 @@ std::array<std::string, 2> answer(std::span<const std::string> message) {
   try {
     job.request = decode_request(message[0]);
     std::string binary = lower(job, context, message.subspan(1));
-    if (context.getDiagHandlerPtr()->HasErrors) throw Failure{Report(Code::build_failed, "LLVM could not compile the kernel")};
+    if (context.getDiagHandlerPtr()->HasErrors)
+      throw Failure{Report(Code::build_failed, "LLVM could not compile the kernel")};
     return {encode(LowerReply{.lowered = job.lowered}), std::move(binary)};
   } catch (const Failure& failure) {
     return {encode(LowerReply{.failure = failure.report.diagnostic()}), ""};

@@ -11,18 +11,54 @@ struct MathFunction {
   bool instruction = false; ///< every back end has the intrinsic without a library
 };
 
-constexpr MathFunction math_functions[] = {
-    {"ceil", Intrinsic::ceil, true}, {"copysign", Intrinsic::copysign, true}, {"fabs", Intrinsic::fabs, true},
-    {"floor", Intrinsic::floor, true}, {"fma", Intrinsic::fma, true}, {"fmax", Intrinsic::maxnum, true},
-    {"fmin", Intrinsic::minnum, true}, {"nearbyint", Intrinsic::nearbyint, true}, {"rint", Intrinsic::rint, true},
-    {"round", Intrinsic::round, true}, {"sqrt", Intrinsic::sqrt, true}, {"trunc", Intrinsic::trunc, true},
-    {"acos", Intrinsic::acos}, {"asin", Intrinsic::asin}, {"atan", Intrinsic::atan}, {"atan2", Intrinsic::atan2},
-    {"cos", Intrinsic::cos}, {"cosh", Intrinsic::cosh}, {"exp", Intrinsic::exp}, {"exp10", Intrinsic::exp10},
-    {"exp2", Intrinsic::exp2}, {"ldexp", Intrinsic::ldexp}, {"log", Intrinsic::log}, {"log10", Intrinsic::log10},
-    {"log2", Intrinsic::log2}, {"pow", Intrinsic::pow}, {"sin", Intrinsic::sin}, {"sinh", Intrinsic::sinh},
-    {"tan", Intrinsic::tan}, {"tanh", Intrinsic::tanh},
-    {"acosh"}, {"asinh"}, {"atanh"}, {"cbrt"}, {"erf"}, {"erfc"}, {"expm1"}, {"fdim"}, {"fmod"}, {"frexp"}, {"hypot"},
-    {"ilogb"}, {"lgamma"}, {"log1p"}, {"logb"}, {"nextafter"}, {"remainder"}, {"remquo"}, {"tgamma"}};
+constexpr MathFunction math_functions[] = {{"ceil", Intrinsic::ceil, true},
+                                           {"copysign", Intrinsic::copysign, true},
+                                           {"fabs", Intrinsic::fabs, true},
+                                           {"floor", Intrinsic::floor, true},
+                                           {"fma", Intrinsic::fma, true},
+                                           {"fmax", Intrinsic::maxnum, true},
+                                           {"fmin", Intrinsic::minnum, true},
+                                           {"nearbyint", Intrinsic::nearbyint, true},
+                                           {"rint", Intrinsic::rint, true},
+                                           {"round", Intrinsic::round, true},
+                                           {"sqrt", Intrinsic::sqrt, true},
+                                           {"trunc", Intrinsic::trunc, true},
+                                           {"acos", Intrinsic::acos},
+                                           {"asin", Intrinsic::asin},
+                                           {"atan", Intrinsic::atan},
+                                           {"atan2", Intrinsic::atan2},
+                                           {"cos", Intrinsic::cos},
+                                           {"cosh", Intrinsic::cosh},
+                                           {"exp", Intrinsic::exp},
+                                           {"exp10", Intrinsic::exp10},
+                                           {"exp2", Intrinsic::exp2},
+                                           {"ldexp", Intrinsic::ldexp},
+                                           {"log", Intrinsic::log},
+                                           {"log10", Intrinsic::log10},
+                                           {"log2", Intrinsic::log2},
+                                           {"pow", Intrinsic::pow},
+                                           {"sin", Intrinsic::sin},
+                                           {"sinh", Intrinsic::sinh},
+                                           {"tan", Intrinsic::tan},
+                                           {"tanh", Intrinsic::tanh},
+                                           {"acosh"},
+                                           {"asinh"},
+                                           {"atanh"},
+                                           {"cbrt"},
+                                           {"erf"},
+                                           {"erfc"},
+                                           {"expm1"},
+                                           {"fdim"},
+                                           {"fmod"},
+                                           {"frexp"},
+                                           {"hypot"},
+                                           {"ilogb"},
+                                           {"lgamma"},
+                                           {"log1p"},
+                                           {"logb"},
+                                           {"nextafter"},
+                                           {"remainder"},
+                                           {"remquo"}};
 
 const MathFunction* find_math(const Function& function) {
   if (!function.isDeclaration() || function.arg_empty()) return nullptr;
@@ -55,7 +91,8 @@ Value* expand_intrinsic(IRBuilder<>& builder, CallInst& call) {
   switch (call.getIntrinsicID()) {
   case Intrinsic::powi: return call_math(builder, "pow", {x, builder.CreateSIToFP(arguments[1], x->getType())});
   case Intrinsic::lround:
-  case Intrinsic::llround: return builder.CreateFPToSI(builder.CreateUnaryIntrinsic(Intrinsic::round, x), call.getType());
+  case Intrinsic::llround:
+    return builder.CreateFPToSI(builder.CreateUnaryIntrinsic(Intrinsic::round, x), call.getType());
   case Intrinsic::lrint:
   case Intrinsic::llrint: return builder.CreateFPToSI(builder.CreateUnaryIntrinsic(Intrinsic::rint, x), call.getType());
   case Intrinsic::sincos: {

@@ -17,7 +17,8 @@ namespace {
 class MemoryFile {
 public:
   explicit MemoryFile(std::string_view contents)
-      : descriptor_(memfd_create("kernel", MFD_CLOEXEC)), stream_(descriptor_, /*shouldClose=*/true, /*unbuffered=*/true) {
+      : descriptor_(memfd_create("kernel", MFD_CLOEXEC)),
+        stream_(descriptor_, /*shouldClose=*/true, /*unbuffered=*/true) {
     stream_ << contents;
   }
 
@@ -36,8 +37,8 @@ std::string link_shared_object(std::string_view object, const std::vector<std::s
   const MemoryFile input(object);
   const MemoryFile output("");
   const std::string input_path = input.path();
-  std::vector<const char*> arguments{"ld.lld", "-shared", "--threads=1", "--no-undefined",
-                                     "--as-needed", "--eh-frame-hdr", "-o", "-", input_path.c_str()};
+  std::vector<const char*> arguments{"ld.lld",         "-shared", "--threads=1", "--no-undefined",  "--as-needed",
+                                     "--eh-frame-hdr", "-o",      "-",           input_path.c_str()};
   for (const std::string& library : libraries) arguments.push_back(library.c_str());
 
   // For a named output, LLD would make a temporary file beside it.

@@ -91,12 +91,15 @@ void expand_reports(Job& job) {
   for (CallInst* report : reports) {
     IRBuilder<> builder(report);
     const auto field = [&](Value* base, size_t offset) { return builder.CreatePtrAdd(base, builder.getInt64(offset)); };
-    Value* record = builder.CreateLoad(builder.getPtrTy(), field(job.kernel->getArg(0), offsetof(abi::LaunchHeader, trap)));
-    Value* earlier = builder.CreateAtomicRMW(AtomicRMWInst::Add, field(record, offsetof(abi::TrapRecord, count)),
-                                             builder.getInt32(1), Align(4), AtomicOrdering::Monotonic, device_scope(job));
+    Value* record =
+        builder.CreateLoad(builder.getPtrTy(), field(job.kernel->getArg(0), offsetof(abi::LaunchHeader, trap)));
+    Value* earlier =
+        builder.CreateAtomicRMW(AtomicRMWInst::Add, field(record, offsetof(abi::TrapRecord, count)),
+                                builder.getInt32(1), Align(4), AtomicOrdering::Monotonic, device_scope(job));
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNull(earlier), report->getIterator(), false));
     builder.CreateStore(report->getArgOperand(0), field(record, offsetof(abi::TrapRecord, site)));
-    FunctionCallee id = job.module->getOrInsertFunction("__candor_global_id", builder.getInt64Ty(), builder.getInt32Ty());
+    FunctionCallee id =
+        job.module->getOrInsertFunction("__candor_global_id", builder.getInt64Ty(), builder.getInt32Ty());
     for (unsigned axis = 0; axis < 3; ++axis)
       builder.CreateStore(builder.CreateCall(id, builder.getInt32(axis)),
                           field(record, offsetof(abi::TrapRecord, work_item) + axis * sizeof(uint64_t)));

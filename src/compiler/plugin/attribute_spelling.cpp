@@ -19,8 +19,8 @@ namespace {
 using namespace clang;
 
 constexpr StringRef scopes[] = {"sycl", "intel"};
-constexpr StringRef attributes[] = {"reqd_work_group_size", "work_group_size_hint", "reqd_sub_group_size",
-                                    "device_has", "vec_type_hint"};
+constexpr StringRef attributes[] = {"reqd_work_group_size", "work_group_size_hint", "reqd_sub_group_size", "device_has",
+                                    "vec_type_hint"};
 
 std::string hidden_name(StringRef attribute, bool on_type) {
   return ("__candor_" + attribute + (on_type ? "_on_type" : "")).str();
@@ -41,7 +41,7 @@ std::string hidden_macros() {
 
 class Watcher {
 public:
-  explicit Watcher(Preprocessor& preprocessor) : preprocessor_(&preprocessor) {}
+  Watcher(Preprocessor& preprocessor, bool preprocessed) : preprocessor_(&preprocessor), preprocessed_(preprocessed) {}
 
   void operator()(const Token& token) {
     const bool after_our_scope = !aliases_.empty() && token.is(tok::identifier) && token.getLocation().isMacroID() &&
@@ -102,18 +102,21 @@ private:
     IdentifierInfo* identifier = preprocessor_->getIdentifierInfo(name);
     MacroInfo* macro = preprocessor_->getMacroInfo(preprocessor_->getIdentifierInfo(hidden));
     if (!macro || preprocessor_->getMacroInfo(identifier)) return;
+    if (preprocessed_) preprocessor_->SetEnableMacroExpansion();
     preprocessor_->appendDefMacroDirective(identifier, macro);
     aliases_.emplace_back(identifier, macro->getDefinitionLoc());
   }
 
   void drop_aliases() {
     for (const auto& [identifier, location] : aliases_)
-      preprocessor_->appendMacroDirective(identifier,
-                                          new (preprocessor_->getPreprocessorAllocator()) UndefMacroDirective(location));
+      preprocessor_->appendMacroDirective(identifier, new (preprocessor_->getPreprocessorAllocator())
+                                                          UndefMacroDirective(location));
+    if (preprocessed_ && !aliases_.empty()) preprocessor_->SetMacroExpansionOnlyInDirectives();
     aliases_.clear();
   }
 
   Preprocessor* preprocessor_;
+  bool preprocessed_;
   std::vector<std::pair<IdentifierInfo*, SourceLocation>> aliases_;
   tok::TokenKind previous_ = tok::unknown;
   int depth_ = 0;         ///< of parentheses
@@ -126,11 +129,11 @@ private:
 
 } // namespace
 
-void respell_kernel_attributes(Preprocessor& preprocessor) {
+void respell_kernel_attributes(Preprocessor& preprocessor, bool preprocessed) {
   // The line markers make the definitions a system header's, so that no warning flag objects to them.
   preprocessor.setPredefines(preprocessor.getPredefines() + "\n# 1 \"<candor>\" 1 3\n" + hidden_macros() +
                              "# 1 \"<built-in>\" 2\n");
-  preprocessor.setTokenWatcher(Watcher(preprocessor));
+  preprocessor.setTokenWatcher(Watcher(preprocessor, preprocessed));
 }
 
 } // namespace candor

@@ -7,6 +7,7 @@ class Preprocessor;
 namespace candor {
 
 /// Makes Clang accept SYCL's kernel attributes, and keep them in the AST as annotations.
-void respell_kernel_attributes(clang::Preprocessor& preprocessor);
+/// `preprocessed` says that the input has been through `-E`, so that Clang expands no macro in it.
+void respell_kernel_attributes(clang::Preprocessor& preprocessor, bool preprocessed);
 
 } // namespace candor

@@ -71,7 +71,8 @@ private:
          context = context->getParent()) {
       if (auto* function = dyn_cast<FunctionDecl>(context); function && function->getTemplateSpecializationArgs())
         levels.addOuterTemplateArguments(function, function->getTemplateSpecializationArgs()->asArray(), false);
-      if (auto* record = dyn_cast<ClassTemplateSpecializationDecl>(context); record && !record->isExplicitSpecialization())
+      if (auto* record = dyn_cast<ClassTemplateSpecializationDecl>(context);
+          record && !record->isExplicitSpecialization())
         levels.addOuterTemplateArguments(record, record->getTemplateInstantiationArgs().asArray(), false);
     }
     return levels;

@@ -22,8 +22,8 @@ bool is_ours(const NamedDecl& declaration) {
 }
 
 bool is_entry(const FunctionDecl& function) {
-  return function.getIdentifier() && function.getName() == "kernel_entry" &&
-         function.getTemplateSpecializationArgs() && is_ours(function);
+  return function.getIdentifier() && function.getName() == "kernel_entry" && function.getTemplateSpecializationArgs() &&
+         is_ours(function);
 }
 
 /// Follows calls through Candor's own wrappers to the call operator that they chose from the user's kernel.
@@ -133,7 +133,7 @@ class Action : public PluginASTAction {
     // Kernels always have line tables. This level puts lines into the IR and nothing into the object file.
     if (compiler.getCodeGenOpts().getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
       compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-    respell_kernel_attributes(compiler.getPreprocessor());
+    respell_kernel_attributes(compiler.getPreprocessor(), compiler.getFrontendOpts().Inputs[0].isPreprocessed());
     return std::make_unique<Consumer>(compiler, index_type_);
   }
 

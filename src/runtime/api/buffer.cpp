@@ -8,7 +8,9 @@ namespace candor::detail {
 
 using runtime::Buffer;
 
-buffer_handle make_buffer(buffer_setup setup, source_location where) { return std::make_shared<Buffer>(std::move(setup), where); }
+buffer_handle make_buffer(buffer_setup setup, source_location where) {
+  return std::make_shared<Buffer>(std::move(setup), where);
+}
 
 buffer_handle make_sub_buffer(const buffer_handle& parent, const access_request& shape, source_location where) {
   return std::make_shared<Buffer>(parent, shape, where);
@@ -24,16 +26,20 @@ void set_write_back(Buffer& buffer, bool enabled) { buffer.set_write_back(enable
 bool is_sub_buffer(const Buffer& buffer) noexcept { return buffer.is_sub_buffer(); }
 const sycl::property_list& properties_of(const Buffer& buffer) noexcept { return buffer.storage().setup.properties; }
 
-buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& request, sycl::handler* group, source_location where) {
+buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& request, sycl::handler* group,
+                           source_location where) {
   buffer_binding binding = buffer->bind(request, where);
   if (group) {
     runtime::Command& command = runtime::impl(*group);
-    binding.data = command.requirements.emplace_back(buffer->requirement(request, binding.accessor, command.device, where)).address;
+    binding.data =
+        command.requirements.emplace_back(buffer->requirement(request, binding.accessor, command.device, where))
+            .address;
     return binding;
   }
   buffer->publish();
   // Nothing can find a placeholder in a host task's closure later, but the host's copy never moves.
-  if (request.target == sycl::target::host_task) binding.data = buffer->requirement(request, binding.accessor, nullptr, where).address;
+  if (request.target == sycl::target::host_task)
+    binding.data = buffer->requirement(request, binding.accessor, nullptr, where).address;
   return binding;
 }
 
@@ -46,10 +52,11 @@ std::shared_ptr<runtime::HostAccess> access_on_host(const buffer_handle& buffer,
 }
 
 void throw_bad_reinterpret(size_t bytes, size_t wanted, source_location where) {
-  runtime::raise(Report(Code::invalid_argument, "a buffer of {} bytes cannot be reinterpreted as one of {} bytes", bytes, wanted)
-                     .at(where)
-                     .limit(wanted, bytes)
-                     .fix("choose a type and a range of the same total size"));
+  runtime::raise(
+      Report(Code::invalid_argument, "a buffer of {} bytes cannot be reinterpreted as one of {} bytes", bytes, wanted)
+          .at(where)
+          .limit(wanted, bytes)
+          .fix("choose a type and a range of the same total size"));
 }
 
 } // namespace candor::detail

@@ -14,7 +14,8 @@ const candor_device_info& facts(const sycl::device& device) { return impl(device
 
 std::vector<sycl::aspect> aspects_of(const sycl::device& device) {
   std::vector<sycl::aspect> present;
-  std::ranges::copy_if(candor::runtime::all_aspects(), std::back_inserter(present), [&](sycl::aspect a) { return device.has(a); });
+  std::ranges::copy_if(candor::runtime::all_aspects(), std::back_inserter(present),
+                       [&](sycl::aspect a) { return device.has(a); });
   return present;
 }
 
@@ -30,7 +31,8 @@ std::vector<sycl::memory_scope> all_scopes() {
 
 std::vector<fp_config> ieee_if(bool present) {
   if (!present) return {};
-  return {fp_config::denorm, fp_config::inf_nan, fp_config::round_to_nearest, fp_config::round_to_zero, fp_config::round_to_inf, fp_config::fma};
+  return {fp_config::denorm,        fp_config::inf_nan,      fp_config::round_to_nearest,
+          fp_config::round_to_zero, fp_config::round_to_inf, fp_config::fma};
 }
 
 uint32_t vector_width(const sycl::device& device, uint32_t element_bytes) {
@@ -68,7 +70,8 @@ CANDOR_ANSWER(device, sub_group_sizes, impl(object).sub_group_sizes())
 CANDOR_ANSWER(device, sub_group_independent_forward_progress, false)
 CANDOR_ANSWER(device, max_parameter_size, facts(object).max_argument_bytes - candor::abi::closure_offset)
 
-template <int Dimensions> auto sycl::info::device::max_work_item_sizes<Dimensions>::query(const sycl::device& object) -> return_type {
+template <int Dimensions>
+auto sycl::info::device::max_work_item_sizes<Dimensions>::query(const sycl::device& object) -> return_type {
   return_type sizes;
   for (int d = 0; d < Dimensions; ++d) sizes[d] = facts(object).max_local[Dimensions - 1 - d];
   return sizes;

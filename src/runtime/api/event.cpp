@@ -22,7 +22,9 @@ info::event_command_status status_of(Command* command) {
 void event::retain() const noexcept { impl_->retain(Command::event_reference); }
 void event::release() const noexcept { impl_->release(Command::event_reference); }
 
-backend event::get_backend() const noexcept { return impl_ && impl_->device ? impl_->device->platform.backend.id : backend::cpu; }
+backend event::get_backend() const noexcept {
+  return impl_ && impl_->device ? impl_->device->platform.backend.id : backend::cpu;
+}
 
 std::vector<event> event::get_wait_list() const {
   std::vector<event> events;

@@ -23,7 +23,9 @@ namespace {
 
 Command& begin_action(Command& command, Action action, const char* name, source_location where) {
   if (command.action_name)
-    raise(command.device->about(Report(Code::two_actions, "the command group already has a {}, and cannot take a {} too", command.action_name, name))
+    raise(command.device
+              ->about(Report(Code::two_actions, "the command group already has a {}, and cannot take a {} too",
+                             command.action_name, name))
               .at(where)
               .note("first", "{} at {}", command.action_name, describe(command.where))
               .fix("submit each in a command group of its own"));
@@ -40,10 +42,13 @@ runtime::Requirement requirement_of(Command& command, const detail::copy_end& ac
   if (known != command.requirements.end()) return *known;
   const std::shared_ptr<runtime::Buffer> buffer = runtime::Buffer::find(binding.buffer);
   if (!buffer)
-    raise(Report(Code::invalid_argument, "{}", binding.accessor == 0 ? "the accessor is empty" : "the accessor's buffer is gone, or it was made for another command group")
+    raise(Report(Code::invalid_argument, "{}",
+                 binding.accessor == 0 ? "the accessor is empty"
+                                       : "the accessor's buffer is gone, or it was made for another command group")
               .at(where)
               .fix("make the accessor from a buffer that lives until the command is submitted"));
-  return command.requirements.emplace_back(buffer->requirement(accessor.request, binding.accessor, command.device, where));
+  return command.requirements.emplace_back(
+      buffer->requirement(accessor.request, binding.accessor, command.device, where));
 }
 
 Box box_of(Command& command, const detail::copy_end& accessor) {
@@ -113,7 +118,8 @@ void handler::prefetch(const void* address, size_t bytes, location where) {
   Command& command = begin_action(*impl_, Action::prefetch, "prefetch", where);
   const Box box = Box::of_pointer(command, address, bytes, 1, "memory");
   const std::optional<runtime::UsmAllocation> allocation = runtime::find_usm(address);
-  if (bytes != 0 && allocation && allocation->kind == usm::alloc::shared) command.regions.push_back({.to = box.start, .row_bytes = bytes});
+  if (bytes != 0 && allocation && allocation->kind == usm::alloc::shared)
+    command.regions.push_back({.to = box.start, .row_bytes = bytes});
 }
 
 /// The meaning of advice is the device's to define, and none defines any.
@@ -121,12 +127,16 @@ void handler::mem_advise(const void* address, size_t bytes, int, location where)
   Box::of_pointer(begin_action(*impl_, Action::none, "mem_advise", where), address, bytes, 1, "memory");
 }
 
-void handler::copy_box(const copy_end& to, const copy_end& from, std::shared_ptr<const void> keep_alive, location where) {
+void handler::copy_box(const copy_end& to, const copy_end& from, std::shared_ptr<const void> keep_alive,
+                       location where) {
   Command& command = begin_action(*impl_, Action::copy, "copy", where);
   command.keep_alive = std::move(keep_alive);
   const Box first = box_of(command, from.plain ? to : from);
-  if (from.plain) return set_copy(command, first, Box::of_pointer(command, from.binding.data, first.bytes(), 1, "source"));
-  set_copy(command, to.plain ? Box::of_pointer(command, to.binding.data, first.bytes(), 1, "destination") : box_of(command, to), first);
+  if (from.plain)
+    return set_copy(command, first, Box::of_pointer(command, from.binding.data, first.bytes(), 1, "source"));
+  set_copy(command,
+           to.plain ? Box::of_pointer(command, to.binding.data, first.bytes(), 1, "destination") : box_of(command, to),
+           first);
 }
 
 void handler::fill_box(const copy_end& to, const void* pattern, location where) {
@@ -137,7 +147,8 @@ void handler::fill_box(const copy_end& to, const void* pattern, location where) 
 void handler::update_host_end(const copy_end& accessor, location where) {
   Command& command = begin_action(*impl_, Action::none, "update_host", where);
   requirement_of(command, accessor, where);
-  runtime::Requirement& need = *std::ranges::find(command.requirements, accessor.binding.accessor, &runtime::Requirement::accessor);
+  runtime::Requirement& need =
+      *std::ranges::find(command.requirements, accessor.binding.accessor, &runtime::Requirement::accessor);
   need.location = nullptr;
   need.needs_contents = true;
   need.writes = false;
@@ -152,7 +163,8 @@ void set_launch(sycl::handler& group, const launch_request& request, source_loca
 }
 
 tiling tile_range(sycl::handler& group, triple range) {
-  return runtime::tile_for(*impl(group).device, runtime::checked_product(range).value_or(0)); // the launch will refuse it
+  return runtime::tile_for(*impl(group).device,
+                           runtime::checked_product(range).value_or(0)); // the launch will refuse it
 }
 
 local_binding bind_local(sycl::handler& group, triple range, size_t element_size, size_t alignment) {
@@ -160,7 +172,8 @@ local_binding bind_local(sycl::handler& group, triple range, size_t element_size
   size_t& used = impl(group).launch.local_bytes;
   const size_t step = std::max<size_t>(alignment, 16);
   const size_t offset = runtime::divide_up(used, step) * step;
-  used = std::min(offset + std::min(runtime::checked_product(range, element_size).value_or(far_too_much), far_too_much), far_too_much);
+  used = std::min(offset + std::min(runtime::checked_product(range, element_size).value_or(far_too_much), far_too_much),
+                  far_too_much);
   return {offset, runtime::unique_id()};
 }
 

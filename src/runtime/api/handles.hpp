@@ -22,4 +22,6 @@ inline std::vector<sycl::device> handles(const std::vector<Device*>& devices) {
 
 /// Defines what a descriptor returns for `object`.
 #define CANDOR_ANSWER(Object, name, ...)                                                                               \
-  auto sycl::info::Object::name::query([[maybe_unused]] const sycl::Object& object) -> return_type { return __VA_ARGS__; }
+  auto sycl::info::Object::name::query([[maybe_unused]] const sycl::Object& object) -> return_type {                   \
+    return __VA_ARGS__;                                                                                                \
+  }

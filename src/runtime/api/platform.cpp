@@ -33,8 +33,12 @@ std::vector<platform> platform::get_platforms() {
 }
 
 backend platform::get_backend() const noexcept { return impl_->backend.id; }
-std::vector<device> platform::get_devices(info::device_type type) const { return of_type(runtime::handles(impl_->devices), type); }
-bool platform::has_extension(const std::string& name) const { return std::ranges::count(get_info<info::platform::extensions>(), name) != 0; }
+std::vector<device> platform::get_devices(info::device_type type) const {
+  return of_type(runtime::handles(impl_->devices), type);
+}
+bool platform::has_extension(const std::string& name) const {
+  return std::ranges::count(get_info<info::platform::extensions>(), name) != 0;
+}
 context platform::khr_get_default_context() const { return backstage::make<context>(impl_->default_context()); }
 
 bool platform::has(aspect wanted) const {
@@ -50,29 +54,37 @@ std::vector<device> device::get_devices(info::device_type type) {
 backend device::get_backend() const noexcept { return impl_->platform.backend.id; }
 platform device::get_platform() const { return backstage::make<platform>(&impl_->platform); }
 bool device::has(aspect wanted) const { return impl_->has(wanted); }
-bool device::has_extension(const std::string& name) const { return std::ranges::count(get_info<info::device::extensions>(), name) != 0; }
-
-void device::refuse_partition(source_location where) const {
-  runtime::raise(impl_->about(Report(Code::not_supported, "the device cannot be partitioned into sub-devices")).at(where));
+bool device::has_extension(const std::string& name) const {
+  return std::ranges::count(get_info<info::device::extensions>(), name) != 0;
 }
 
-context::context(const property_list& properties, source_location where) : context(async_handler(), properties, where) {}
+void device::refuse_partition(source_location where) const {
+  runtime::raise(
+      impl_->about(Report(Code::not_supported, "the device cannot be partitioned into sub-devices")).at(where));
+}
+
+context::context(const property_list& properties, source_location where)
+    : context(async_handler(), properties, where) {}
 context::context(async_handler handler, const property_list& properties, source_location where)
     : context(device(where), std::move(handler), properties, where) {}
-context::context(const device& member, const property_list& properties, source_location where) : context(member, {}, properties, where) {}
+context::context(const device& member, const property_list& properties, source_location where)
+    : context(member, {}, properties, where) {}
 context::context(const device& member, async_handler handler, const property_list& properties, source_location where)
     : context(std::vector{member}, std::move(handler), properties, where) {}
-context::context(const platform& members, const property_list& properties, source_location where) : context(members, {}, properties, where) {}
+context::context(const platform& members, const property_list& properties, source_location where)
+    : context(members, {}, properties, where) {}
 context::context(const platform& members, async_handler handler, const property_list& properties, source_location where)
     : context(members.get_devices(), std::move(handler), properties, where) {}
 context::context(const std::vector<device>& members, const property_list& properties, source_location where)
     : context(members, {}, properties, where) {}
 
-context::context(const std::vector<device>& members, async_handler handler, const property_list& properties, source_location where) {
+context::context(const std::vector<device>& members, async_handler handler, const property_list& properties,
+                 source_location where) {
   std::vector<runtime::Device*> devices;
   for (const device& member : members)
     if (std::ranges::count(devices, &impl(member)) == 0) devices.push_back(&impl(member));
-  impl_ = runtime::called_at(where, [&] { return std::make_shared<runtime::Context>(devices, std::move(handler), properties); });
+  impl_ = runtime::called_at(
+      where, [&] { return std::make_shared<runtime::Context>(devices, std::move(handler), properties); });
 }
 
 backend context::get_backend() const noexcept { return impl_->devices[0]->platform.backend.id; }
@@ -90,16 +102,21 @@ CANDOR_ANSWER(platform, extensions, {})
 
 CANDOR_ANSWER(context, platform, object.get_platform())
 CANDOR_ANSWER(context, devices, object.get_devices())
-CANDOR_ANSWER(context, atomic_memory_order_capabilities, device::atomic_memory_order_capabilities::query(object.get_devices()[0]))
-CANDOR_ANSWER(context, atomic_fence_order_capabilities, device::atomic_fence_order_capabilities::query(object.get_devices()[0]))
-CANDOR_ANSWER(context, atomic_memory_scope_capabilities, device::atomic_memory_scope_capabilities::query(object.get_devices()[0]))
-CANDOR_ANSWER(context, atomic_fence_scope_capabilities, device::atomic_fence_scope_capabilities::query(object.get_devices()[0]))
+CANDOR_ANSWER(context, atomic_memory_order_capabilities,
+              device::atomic_memory_order_capabilities::query(object.get_devices()[0]))
+CANDOR_ANSWER(context, atomic_fence_order_capabilities,
+              device::atomic_fence_order_capabilities::query(object.get_devices()[0]))
+CANDOR_ANSWER(context, atomic_memory_scope_capabilities,
+              device::atomic_memory_scope_capabilities::query(object.get_devices()[0]))
+CANDOR_ANSWER(context, atomic_fence_scope_capabilities,
+              device::atomic_fence_scope_capabilities::query(object.get_devices()[0]))
 
 std::vector<BackendStatus> candor::backend_status() {
   std::vector<BackendStatus> all;
   for (runtime::Backend& backend : runtime::backends()) {
     const runtime::Backend::Findings& found = backend.findings();
-    all.push_back({backend.id, std::string(backend.name()), backend.is_promising(), runtime::handles(found.devices), found.problems});
+    all.push_back({backend.id, std::string(backend.name()), backend.is_promising(), runtime::handles(found.devices),
+                   found.problems});
   }
   return all;
 }

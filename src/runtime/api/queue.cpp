@@ -15,16 +15,19 @@ namespace sycl {
 queue::queue(const property_list& properties, source_location where) : queue(device(where), properties, where) {}
 queue::queue(const async_handler& handler, const property_list& properties, source_location where)
     : queue(device(where), handler, properties, where) {}
-queue::queue(const device& target, const property_list& properties, source_location where) : queue(target, {}, properties, where) {}
+queue::queue(const device& target, const property_list& properties, source_location where)
+    : queue(target, {}, properties, where) {}
 queue::queue(const device& target, const async_handler& handler, const property_list& properties, source_location where)
     : queue(target.get_platform().khr_get_default_context(), target, handler, properties, where) {}
 queue::queue(const context& owner, const device& target, const property_list& properties, source_location where)
     : queue(owner, target, {}, properties, where) {}
 
-queue::queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties, source_location where) {
+queue::queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties,
+             source_location where) {
   impl(owner).check_member(impl(target), where);
   if (properties.has_property<property::queue::enable_profiling>() && !target.has(aspect::queue_profiling))
-    runtime::raise(impl(target).about(Report(Code::not_supported, "enable_profiling needs the aspect queue_profiling")).at(where));
+    runtime::raise(
+        impl(target).about(Report(Code::not_supported, "enable_profiling needs the aspect queue_profiling")).at(where));
   impl_ = std::make_shared<runtime::Queue>(impl(target), backstage::impl(owner), handler, properties);
 }
 
@@ -68,7 +71,8 @@ event queue::prefetch(const void* address, size_t bytes, after dependencies, sou
   return group.finish();
 }
 
-event queue::mem_advise(const void* address, size_t bytes, int advice, after dependencies, source_location where) const {
+event queue::mem_advise(const void* address, size_t bytes, int advice, after dependencies,
+                        source_location where) const {
   handler group(*this, dependencies, where);
   group.mem_advise(address, bytes, advice, where);
   return group.finish();

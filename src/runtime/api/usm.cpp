@@ -8,12 +8,13 @@
 using namespace candor;
 using runtime::impl;
 
-void* detail::allocate_usm(sycl::usm::alloc kind, size_t alignment, size_t count, size_t size, const sycl::device* target,
-                           const sycl::context& owner, source_location where) {
+void* detail::allocate_usm(sycl::usm::alloc kind, size_t alignment, size_t count, size_t size,
+                           const sycl::device* target, const sycl::context& owner, source_location where) {
   const runtime::Context& context = impl(owner);
   runtime::Device& device = target && kind != sycl::usm::alloc::host ? impl(*target) : *context.devices[0];
   context.check_member(device, where);
-  return runtime::allocate_usm({.kind = kind, .device = &device, .context = &context, .where = where}, alignment, count, size);
+  return runtime::allocate_usm({.kind = kind, .device = &device, .context = &context, .where = where}, alignment, count,
+                               size);
 }
 
 void detail::throw_allocation_failure() { throw sycl::exception(*last_allocation_failure()); }
@@ -37,5 +38,7 @@ sycl::usm::alloc sycl::get_pointer_type(const void* address, const context& owne
 sycl::device sycl::get_pointer_device(const void* address, const context& owner, source_location where) {
   const std::optional<runtime::UsmAllocation> allocation = runtime::find_usm(address);
   if (allocation && allocation->context == &impl(owner)) return runtime::handle(*allocation->device);
-  runtime::raise(Report(Code::invalid_argument, "{} is not USM of this context", address).at(where).fix("ask get_pointer_type first"));
+  runtime::raise(Report(Code::invalid_argument, "{} is not USM of this context", address)
+                     .at(where)
+                     .fix("ask get_pointer_type first"));
 }

@@ -18,7 +18,9 @@ struct Gpu {
   stand_in::State& driver = stand_in::state();
 };
 
-std::string first_line(const candor::Diagnostic& failure) { return failure.text().substr(0, failure.text().find('\n')); }
+std::string first_line(const candor::Diagnostic& failure) {
+  return failure.text().substr(0, failure.text().find('\n'));
+}
 
 } // namespace
 
@@ -63,11 +65,15 @@ TEST_CASE("an in-order launch on the CPU allocates nothing") {
 
 TEST_CASE_FIXTURE(Gpu, "limits are checked before the driver is asked, in SYCL's numbering") {
   driver.calls.clear();
-  const auto groups = FAILURE("too-many-groups", nd_range, queue.parallel_for(sycl::nd_range<3>({1, 65536, 1}, {1, 1, 1}), Nothing()));
-  CHECK(first_line(groups) == "cuda backend: Number of work-groups exceed limit for dimension 1 : 65536 > 65535 [too-many-groups]");
+  const auto groups =
+      FAILURE("too-many-groups", nd_range, queue.parallel_for(sycl::nd_range<3>({1, 65536, 1}, {1, 1, 1}), Nothing()));
+  CHECK(first_line(groups) ==
+        "cuda backend: Number of work-groups exceed limit for dimension 1 : 65536 > 65535 [too-many-groups]");
   CHECK(mentions(groups, "{65535, 65535, 2147483647} groups"));
-  CHECK(FAILURE("too-many-groups", nd_range, queue.parallel_for(sycl::nd_range<2>({70000, 1}, {1, 1}), Nothing())).fact("dimension") == "0");
-  const auto deep = FAILURE("group-too-large", nd_range, queue.parallel_for(sycl::nd_range<3>({128, 1, 1}, {128, 1, 1}), Nothing()));
+  CHECK(FAILURE("too-many-groups", nd_range, queue.parallel_for(sycl::nd_range<2>({70000, 1}, {1, 1}), Nothing()))
+            .fact("dimension") == "0");
+  const auto deep =
+      FAILURE("group-too-large", nd_range, queue.parallel_for(sycl::nd_range<3>({128, 1, 1}, {128, 1, 1}), Nothing()));
   CHECK(deep.message == "the local range is too large in dimension 0: 128 > 64");
   const std::array<char, 40000> large{};
   FAILURE("bad-capture", kernel_argument, queue.single_task([large] { static_cast<void>(large); }));
@@ -80,7 +86,8 @@ TEST_CASE_FIXTURE(Gpu, "limits are checked before the driver is asked, in SYCL's
 
 TEST_CASE_FIXTURE(Gpu, "a kernel's registers limit its groups") {
   driver.max_threads = 512;
-  const auto failure = FAILURE("group-too-large", nd_range, queue.parallel_for(sycl::nd_range<1>(1024, 1024), [](auto) {}));
+  const auto failure =
+      FAILURE("group-too-large", nd_range, queue.parallel_for(sycl::nd_range<1>(1024, 1024), [](auto) {}));
   driver.max_threads = 1024;
   CHECK(failure.message == "the work-group has too many work-items for this kernel: 1024 > 512");
   CHECK(failure.fact("registers") == "128");
@@ -117,15 +124,18 @@ TEST_CASE_FIXTURE(Gpu, "a fault names the kernels that were in flight") {
   driver.failures["cuStreamSynchronize"] = 700;
   const auto two = FAILURE("device-fault", runtime, queue.wait());
   CHECK((mentions(two, "First, submitted at") && mentions(two, "Second, submitted at") && !mentions(two, "Earlier")));
+  CHECK(two.causes.at(0).kernel == "Culprit");
 }
 
 TEST_CASE_FIXTURE(Gpu, "an error that comes after submit has returned goes to the async handler") {
   std::vector<std::string> names;
   sycl::queue handled(queue.get_device(), [&](const sycl::exception_list& errors) {
-    for (const std::exception_ptr& error : errors) names.push_back(failure_of([&] { std::rethrow_exception(error); }).native.name);
+    for (const std::exception_ptr& error : errors)
+      names.push_back(failure_of([&] { std::rethrow_exception(error); }).native.name);
   });
   std::promise<void> go;
-  const sycl::event gate = handled.submit([&](sycl::handler& group) { group.host_task([open = go.get_future()] { open.wait(); }); });
+  const sycl::event gate =
+      handled.submit([&](sycl::handler& group) { group.host_task([open = go.get_future()] { open.wait(); }); });
   const sycl::event held = handled.single_task(gate, Nothing());
   driver.failures["cuLaunchKernel"] = 999;
   go.set_value();
@@ -141,7 +151,9 @@ TEST_CASE_FIXTURE(Gpu, "a buffer moves between backends, and a context does not"
   sycl::queue cpu(sycl::cpu_selector_v);
   sycl::buffer<int> buffer(64);
   queue.fill(sycl::accessor(buffer), 5);
-  cpu.submit([&](sycl::handler& group) { group.parallel_for(64, [cells = buffer.get_access(group)](size_t i) { cells[i] += 1; }); });
+  cpu.submit([&](sycl::handler& group) {
+    group.parallel_for(64, [cells = buffer.get_access(group)](size_t i) { cells[i] += 1; });
+  });
   std::vector<int> result(64);
   queue.copy(sycl::accessor(buffer, sycl::read_only), result.data()).wait();
   CHECK_EACH(result, i, 6);

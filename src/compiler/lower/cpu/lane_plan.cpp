@@ -24,8 +24,10 @@ LanePlan::LanePlan(Function& function, ArrayRef<Shape> parameters) : dominators_
   // Shapes decide where lanes part, and where they meet again decides the shapes of phis. Both only ever get less
   // uniform, so this ends.
   do {
-    while (update_shapes()) {}
-    while (!route()) {}
+    while (update_shapes()) {
+    }
+    while (!route()) {
+    }
   } while (update_shapes());
 }
 

@@ -53,7 +53,9 @@ public:
     return back;
   }
 
-  Value* plus(Value* index, uint64_t step) { return CreateAdd(index, ConstantInt::get(index->getType(), step), "", true, true); }
+  Value* plus(Value* index, uint64_t step) {
+    return CreateAdd(index, ConstantInt::get(index->getType(), step), "", true, true);
+  }
 
   /// Calls the code of the work-items with `values`. `mask` is null for a single work-item.
   CallInst* run(const Resumable& body, Value* mask, Value* frame, uint32_t point) {
@@ -71,7 +73,8 @@ public:
 
 private:
   Function* declare(Job& job) {
-    FunctionType* type = FunctionType::get(getVoidTy(), {getPtrTy(), getInt64Ty(), getInt64Ty(), getPtrTy(), getPtrTy()}, false);
+    FunctionType* type =
+        FunctionType::get(getVoidTy(), {getPtrTy(), getInt64Ty(), getInt64Ty(), getPtrTy(), getPtrTy()}, false);
     Function* entry = Function::Create(type, GlobalValue::ExternalLinkage, abi::entry, *job.module);
     entry->setDoesNotThrow();
     entry->setUWTableKind(UWTableKind::Async);
@@ -118,7 +121,9 @@ private:
       for_each_sub_group([&](Value* mask, Value* frame) {
         BasicBlock* due = b_.new_block();
         BasicBlock* ran = b_.new_block();
-        b_.CreateCondBr(point == Resumable::start ? b_.getTrue() : b_.CreateICmpEQ(load_point(frame), b_.getInt32(point)), due, ran);
+        b_.CreateCondBr(point == Resumable::start ? b_.getTrue()
+                                                  : b_.CreateICmpEQ(load_point(frame), b_.getInt32(point)),
+                        due, ran);
         b_.SetInsertPoint(due);
         b_.CreateStore(b_.run(body_, mask, frame, point), frame);
         b_.CreateBr(ran);

@@ -67,8 +67,10 @@ private:
     if (!instruction || instruction->getParent()->isEntryBlock()) return true;
     if (depth == max_recompute_depth || instruction->isIntDivRem()) return false;
     const auto* load = dyn_cast<LoadInst>(instruction);
-    const bool pure = load ? getUnderlyingObject(load->getPointerOperand()) == function_->getArg(0)
-                           : isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst, InsertElementInst, ShuffleVectorInst>(instruction);
+    const bool pure =
+        load ? getUnderlyingObject(load->getPointerOperand()) == function_->getArg(0)
+             : isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst, InsertElementInst, ShuffleVectorInst>(
+                   instruction);
     return pure && all_of(instruction->operand_values(), [&](const Value* v) { return is_recomputable(v, depth + 1); });
   }
 

@@ -27,7 +27,8 @@ Shape of_address(const GetElementPtrInst& address, ShapeOf shape_of) {
     const Shape shape = shape_of(index.getOperand());
     if (shape.is_uniform()) continue;
     if (!index.getOperand()->getType()->isIntegerTy(64)) return varying;
-    stride += static_cast<__int128>(shape.stride) * index.getSequentialElementStride(address.getDataLayout()).getFixedValue();
+    stride +=
+        static_cast<__int128>(shape.stride) * index.getSequentialElementStride(address.getDataLayout()).getFixedValue();
   }
   return strided(address, stride, false);
 }
@@ -51,8 +52,9 @@ Shape of_arithmetic(const Instruction& instruction, ShapeOf shape_of) {
   case Instruction::Mul: return factor ? result(static_cast<__int128>(a.stride) * *factor) : varying;
   case Instruction::Shl: return is_shift ? result(static_cast<__int128>(a.stride) << *factor) : varying;
   case Instruction::Or:
-    return cast<PossiblyDisjointInst>(instruction).isDisjoint() ? strided(instruction, a.stride + b.stride, operands_exact)
-                                                                : varying;
+    return cast<PossiblyDisjointInst>(instruction).isDisjoint()
+               ? strided(instruction, a.stride + b.stride, operands_exact)
+               : varying;
   case Instruction::Freeze:
   case Instruction::PtrToInt:
   case Instruction::IntToPtr:
@@ -64,7 +66,8 @@ Shape of_arithmetic(const Instruction& instruction, ShapeOf shape_of) {
   case Instruction::ZExt: return strided(instruction, a.stride, true);
   case Instruction::AShr:
   case Instruction::LShr:
-    return is_shift && a.stride % (int64_t{1} << *factor) == 0 ? strided(instruction, a.stride >> *factor, true) : varying;
+    return is_shift && a.stride % (int64_t{1} << *factor) == 0 ? strided(instruction, a.stride >> *factor, true)
+                                                               : varying;
   case Instruction::And:
     return literal && literal->getValue().isMask() && a.stride > 0 ? strided(instruction, a.stride, true) : varying;
   default: return varying;
@@ -92,7 +95,8 @@ Shape meet(Shape a, Shape b) {
 }
 
 Shape derive_shape(const Instruction& instruction, ShapeOf shape_of) {
-  if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) return strided(instruction, private_stride(*variable), false);
+  if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
+    return strided(instruction, private_stride(*variable), false);
   const StringRef callee = callee_of(instruction);
   if (callee == "__candor_ballot" || callee.ends_with("_barrier")) return uniform;
 
@@ -101,8 +105,9 @@ Shape derive_shape(const Instruction& instruction, ShapeOf shape_of) {
   };
   if (any_operand(Shape::unknown)) return {};
   if (callee == "__candor_shuffle")
-    return shape_of(instruction.getOperand(0)).is_uniform() || shape_of(instruction.getOperand(1)).is_uniform() ? uniform
-                                                                                                                : varying;
+    return shape_of(instruction.getOperand(0)).is_uniform() || shape_of(instruction.getOperand(1)).is_uniform()
+               ? uniform
+               : varying;
   if (any_operand(Shape::varying)) return varying;
   if (!any_operand(Shape::strided)) return once_is_enough(instruction) ? uniform : varying;
   if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return of_address(*address, shape_of);

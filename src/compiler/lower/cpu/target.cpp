@@ -18,7 +18,8 @@ namespace {
 
 constexpr unsigned default_sub_group_size = 16;
 constexpr unsigned range_width = 16;
-constexpr StringLiteral tidy_up = "function(simplifycfg,instcombine<no-verify-fixpoint>,early-cse<memssa>,adce,simplifycfg)";
+constexpr StringLiteral tidy_up =
+    "function(simplifycfg,instcombine<no-verify-fixpoint>,early-cse<memssa>,adce,simplifycfg)";
 
 unsigned register_bits(const Job& job) {
   const std::string& level = job.request.target.processor;
@@ -74,7 +75,8 @@ Function* in_lanes(Job& job, Packing packing, bool required, const VectorMath& m
 void lower_range(Job& job, const VectorMath& math) {
   const bool loops = has_loops(*job.kernel);
   const bool independent = !loops && all_of_type<AllocaInst>(*job.kernel).empty();
-  Function* lanes = loops && job.facts.kind == KernelKind::range ? in_lanes(job, {.width = range_width}, false, math) : nullptr;
+  Function* lanes =
+      loops && job.facts.kind == KernelKind::range ? in_lanes(job, {.width = range_width}, false, math) : nullptr;
   const Resumable item = make_resumable(*job.kernel);
   add_range_loops(job, item, lanes ? make_resumable(*lanes) : Resumable(), range_width, independent);
 }
@@ -82,7 +84,8 @@ void lower_range(Job& job, const VectorMath& math) {
 void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& machine, const VectorMath& math) {
   Packing packing = pack_group(job, sub_groups ? std::optional(job.lowered.sub_group_size) : std::nullopt);
   const bool barriers = !calls_of(*job.module, "__candor_barrier").empty();
-  Function* body = sub_groups || job.group_size_bound() > 1 ? in_lanes(job, packing, sub_groups || barriers, math) : nullptr;
+  Function* body =
+      sub_groups || job.group_size_bound() > 1 ? in_lanes(job, packing, sub_groups || barriers, math) : nullptr;
   if (body) {
     job.kernel->eraseFromParent();
     run_passes(*job.module, tidy_up, machine.get());

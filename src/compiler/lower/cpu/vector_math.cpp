@@ -11,9 +11,9 @@ namespace candor::lower {
 namespace {
 
 /// As of glibc 2.35.
-constexpr StringLiteral vector_forms[] = {"acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos",
-                                          "cosh", "erf", "erfc", "exp", "exp10", "exp2", "expm1", "hypot", "log",
-                                          "log10", "log1p", "log2", "pow", "sin", "sinh", "tan", "tanh"};
+constexpr StringLiteral vector_forms[] = {"acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
+                                          "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
+                                          "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
 
 Function* vector_form(Function& scalar, unsigned bits) {
   const unsigned lanes = bits / scalar.getReturnType()->getScalarSizeInBits();

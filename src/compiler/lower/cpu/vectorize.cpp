@@ -23,7 +23,8 @@ public:
     for (size_t i = 0; i < plan_.steps().size(); ++i) starts_.push_back(new_block());
     for (Argument& argument : item_.args())
       values_[&argument] = widener_.parameter(wide_->getArg(argument.getArgNo()), plan_.shape(&argument));
-    entry_masks_[nullptr] = partial ? static_cast<Value*>(wide_->getArg(item_.arg_size())) : Constant::getAllOnesValue(mask_type_);
+    entry_masks_[nullptr] =
+        partial ? static_cast<Value*>(wide_->getArg(item_.arg_size())) : Constant::getAllOnesValue(mask_type_);
     builder_.CreateBr(starts_[0]);
 
     for (const auto& [step, start] : zip(plan_.steps(), starts_)) {
@@ -41,7 +42,8 @@ private:
   void declare() {
     SmallVector<Type*> parameters;
     for (const Argument& argument : item_.args())
-      parameters.push_back(plan_.shape(&argument).kind == Shape::varying ? widener_.wide_type(argument.getType()) : argument.getType());
+      parameters.push_back(plan_.shape(&argument).kind == Shape::varying ? widener_.wide_type(argument.getType())
+                                                                         : argument.getType());
     parameters.push_back(mask_type_);
     wide_ = Function::Create(FunctionType::get(builder_.getVoidTy(), parameters, false), GlobalValue::InternalLinkage,
                              "sub_group", item_.getParent());
@@ -93,7 +95,9 @@ private:
     if (!fresh) return found->second;
     const Loop* level = plan_.loop_of(phi.getParent());
     if (level && level->getHeader() == phi.getParent()) level = level->getParentLoop();
-    const auto slot = [&](bool needed, Type* type) { return needed ? variable(PoisonValue::get(type), level) : nullptr; };
+    const auto slot = [&](bool needed, Type* type) {
+      return needed ? variable(PoisonValue::get(type), level) : nullptr;
+    };
     const Shape shape = plan_.shape(&phi);
     return found->second = {shape, slot(shape.kind != Shape::varying, phi.getType()),
                             slot(!shape.is_uniform(), widener_.wide_type(phi.getType())),
@@ -175,7 +179,8 @@ private:
       if (slots.exact) builder_.CreateStore(value.exact, slots.exact);
       if (!slots.vector) continue;
       Value* vector = widener_.vector(value);
-      builder_.CreateStore(plan_.collects(to) ? widener_.blend(mask, vector, read(slots.vector)) : vector, slots.vector);
+      builder_.CreateStore(plan_.collects(to) ? widener_.blend(mask, vector, read(slots.vector)) : vector,
+                           slots.vector);
     }
 
     const Loop* target_loop = plan_.loop_of(to);

@@ -26,7 +26,8 @@ Constant* Widener::lane_offsets(Type* type, int64_t stride) const {
 Lanes Widener::parameter(Value* value, Shape shape) {
   if (shape.is_uniform()) return {shape, value};
   if (!shape.is_strided()) return {shape, nullptr, value};
-  Value* all = builder_.CreateNSWAdd(builder_.CreateVectorSplat(width_, value), lane_offsets(value->getType(), shape.stride));
+  Value* all =
+      builder_.CreateNSWAdd(builder_.CreateVectorSplat(width_, value), lane_offsets(value->getType(), shape.stride));
   return {shape, value, all, builder_.getTrue()};
 }
 
@@ -61,10 +62,13 @@ Value* Widener::blend(Value* mask, Value* fresh, Value* old) {
 
 Value* Widener::choose(Value* condition, function_ref<Value*()> then, function_ref<Value*()> otherwise) {
   if (auto* constant = dyn_cast<Constant>(condition))
-    if (const auto* known = dyn_cast<ConstantInt>(ConstantFoldConstant(constant, builder_.GetInsertBlock()->getDataLayout())))
+    if (const auto* known =
+            dyn_cast<ConstantInt>(ConstantFoldConstant(constant, builder_.GetInsertBlock()->getDataLayout())))
       return known->isOne() ? then() : otherwise();
 
-  const auto new_block = [&] { return BasicBlock::Create(builder_.getContext(), "", builder_.GetInsertBlock()->getParent()); };
+  const auto new_block = [&] {
+    return BasicBlock::Create(builder_.getContext(), "", builder_.GetInsertBlock()->getParent());
+  };
   std::array<BasicBlock*, 2> sides{new_block(), new_block()};
   std::array<Value*, 2> values{};
   BasicBlock* join = new_block();
@@ -107,7 +111,9 @@ Value* Widener::replicate(const Instruction& instruction, ArrayRef<Lanes> operan
 
 Lanes Widener::shuffle(const Lanes& value, const Lanes& lane, Shape shape) {
   Value* values = builder_.CreateFreeze(vector(value));
-  const auto from = [&](Value* index) { return builder_.CreateExtractElement(values, builder_.CreateAnd(index, width_ - 1)); };
+  const auto from = [&](Value* index) {
+    return builder_.CreateExtractElement(values, builder_.CreateAnd(index, width_ - 1));
+  };
   if (shape.is_uniform()) return {shape, value.shape.is_uniform() ? value.scalar : from(lane.scalar)};
   const Lanes sources{{Shape::varying}, nullptr, builder_.CreateFreeze(vector(lane))};
   Value* all = PoisonValue::get(values->getType());
@@ -118,7 +124,8 @@ Lanes Widener::shuffle(const Lanes& value, const Lanes& lane, Shape shape) {
 Lanes Widener::private_copies(const AllocaInst& variable, Shape shape) {
   const uint64_t stride = private_stride(variable);
   BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
-  AllocaInst* copies = IRBuilder<>(&entry, entry.begin()).CreateAlloca(ArrayType::get(builder_.getInt8Ty(), stride * width_));
+  AllocaInst* copies =
+      IRBuilder<>(&entry, entry.begin()).CreateAlloca(ArrayType::get(builder_.getInt8Ty(), stride * width_));
   copies->setAlignment(variable.getAlign());
   Value* all = builder_.CreatePtrAdd(copies, lane_offsets(builder_.getInt64Ty(), static_cast<int64_t>(stride)));
   return {shape, copies, all, builder_.getTrue()};
@@ -136,7 +143,8 @@ Value* Widener::narrow_comparison(const ICmpInst& comparison, ArrayRef<Lanes> op
   Type* narrow = builder_.getInt32Ty();
   Value* limit = builder_.CreateBinaryIntrinsic(Intrinsic::umin, bound.scalar, builder_.getInt64(INT32_MAX));
   std::array<Value*, 2> sides{};
-  sides[side] = builder_.CreateAdd(builder_.CreateVectorSplat(width_, builder_.CreateTrunc(id.scalar, narrow)), lane_offsets(narrow, 1));
+  sides[side] = builder_.CreateAdd(builder_.CreateVectorSplat(width_, builder_.CreateTrunc(id.scalar, narrow)),
+                                   lane_offsets(narrow, 1));
   sides[1 - side] = builder_.CreateVectorSplat(width_, builder_.CreateTrunc(limit, narrow));
   return builder_.CreateICmp(comparison.getSignedPredicate(), sides[0], sides[1]);
 }
@@ -167,7 +175,8 @@ Value* Widener::widen_operation(const Instruction& instruction, ArrayRef<Lanes> 
     return nullptr;
   }
   if (!fits_vector(&instruction)) return replicate(instruction, operands, mask);
-  if (const auto* read = dyn_cast<LoadInst>(&instruction); read && read->isSimple()) return load(*read, operands[0], mask);
+  if (const auto* read = dyn_cast<LoadInst>(&instruction); read && read->isSimple())
+    return load(*read, operands[0], mask);
   if (const auto* comparison = dyn_cast<ICmpInst>(&instruction))
     if (Value* narrow = narrow_comparison(*comparison, operands)) return narrow;
   if (!isa<BinaryOperator, UnaryOperator, CmpInst, CastInst, SelectInst, FreezeInst, GetElementPtrInst>(instruction))
@@ -194,7 +203,8 @@ Value* Widener::stride_holds(const Instruction& instruction, ArrayRef<Lanes> ope
 
   Value* span = ConstantInt::getSigned(source.scalar->getType(), source.shape.stride * (width_ - 1));
   if (opcode == Instruction::And)
-    return builder_.CreateICmpULE(builder_.CreateAdd(builder_.CreateAnd(source.scalar, operands[1].scalar), span), operands[1].scalar);
+    return builder_.CreateICmpULE(builder_.CreateAdd(builder_.CreateAnd(source.scalar, operands[1].scalar), span),
+                                  operands[1].scalar);
   Value* low = source.scalar;
   Value* high = builder_.CreateAdd(low, span);
   if (source.shape.stride < 0) std::swap(low, high);
@@ -206,7 +216,8 @@ Lanes Widener::widen(const Instruction& instruction, Shape shape, ArrayRef<Lanes
   if (callee == "__candor_sub_group_barrier") return {shape}; // the lanes are always in step
   if (callee == "__candor_shuffle") return shuffle(operands[0], operands[1], shape);
   if (callee == "__candor_ballot")
-    return {shape, builder_.CreateZExt(bits(builder_.CreateLogicalAnd(mask, vector(operands[0]))), instruction.getType())};
+    return {shape,
+            builder_.CreateZExt(bits(builder_.CreateLogicalAnd(mask, vector(operands[0]))), instruction.getType())};
   if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) return private_copies(*variable, shape);
 
   const auto scalars = map_to_vector(operands, [](const Lanes& operand) { return operand.scalar; });

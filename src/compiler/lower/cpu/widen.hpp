@@ -18,7 +18,8 @@ struct Lanes {
 
 class Widener {
 public:
-  Widener(IRBuilder<>& builder, unsigned width, const VectorMath& math) : builder_(builder), width_(width), math_(math) {}
+  Widener(IRBuilder<>& builder, unsigned width, const VectorMath& math)
+      : builder_(builder), width_(width), math_(math) {}
 
   /// Emits `instruction` for the lanes in `mask`, which is never empty. It may leave the builder in a new block.
   Lanes widen(const Instruction& instruction, Shape shape, ArrayRef<Lanes> operands, Value* mask);

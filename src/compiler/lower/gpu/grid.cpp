@@ -81,7 +81,8 @@ void map_to_grid(Job& job, const Grid& grid) {
     // Block sizes of ranges are powers of two, so even the threads past the end have ids of at most INT_MAX.
     Value* start = builder.CreateMul(block, builder.CreateTrunc(geometry.local_size(axis), index), "", true, true);
     Value* id = builder.CreateAdd(start, thread, "", true, true);
-    inside = builder.CreateAnd(builder.CreateICmpSLT(id, builder.CreateTrunc(geometry.global_size(axis), index)), inside);
+    inside =
+        builder.CreateAnd(builder.CreateICmpSLT(id, builder.CreateTrunc(geometry.global_size(axis), index)), inside);
     local[axis] = widen(thread);
     group[axis] = widen(block);
     global[axis] = widen(id);

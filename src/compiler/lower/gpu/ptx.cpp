@@ -7,6 +7,7 @@
 #include "compiler/lower/steps.hpp"
 #include "compiler/lower/targets.hpp"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 
@@ -32,9 +33,10 @@ class CudaGrid : public Grid {
 /// With no bytes, the memory that the launch sizes.
 Constant* shared_memory(Module& module, StringRef name, uint64_t bytes) {
   Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
-  auto* memory = new GlobalVariable(module, type, false, bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
-                                    bytes ? UndefValue::get(type) : nullptr, name, nullptr, GlobalValue::NotThreadLocal,
-                                    NVPTXAS::ADDRESS_SPACE_SHARED);
+  auto* memory =
+      new GlobalVariable(module, type, false, bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+                         bytes ? UndefValue::get(type) : nullptr, name, nullptr, GlobalValue::NotThreadLocal,
+                         NVPTXAS::ADDRESS_SPACE_SHARED);
   memory->setAlignment(Align(abi::local_alignment));
   return ConstantExpr::getAddrSpaceCast(memory, PointerType::getUnqual(module.getContext()));
 }
@@ -68,12 +70,38 @@ void expand_group_builtins(Job& job, const Grid& grid) {
     } else if (name == "sub_group_barrier") {
       replace(*call, builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {all_lanes}));
     } else if (name == "shuffle") {
-      replace(*call, builder.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32, {all_lanes, call->getArgOperand(0),
-                                             call->getArgOperand(1), builder.getInt32(warp_size - 1)}));
+      replace(*call, builder.CreateIntrinsic(
+                         Intrinsic::nvvm_shfl_sync_idx_i32,
+                         {all_lanes, call->getArgOperand(0), call->getArgOperand(1), builder.getInt32(warp_size - 1)}));
     } else if (name == "ballot") {
       Value* votes = builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {all_lanes, call->getArgOperand(0)});
       replace(*call, builder.CreateZExt(votes, call->getType()));
     }
+  }
+}
+
+/// LLVM's back end gives every read-modify-write the scope of the device. It expands the operations that PTX lacks
+/// into a compare-and-swap, which does keep its scope.
+void keep_system_scope(Module& module) {
+  using enum AtomicRMWInst::BinOp;
+  constexpr std::pair<AtomicRMWInst::BinOp, std::string_view> opcodes[] = {
+      {Xchg, "exch.b"}, {Add, "add.u"}, {Sub, "add.u"},  {And, "and.b"},  {Or, "or.b"},   {Xor, "xor.b"},
+      {Max, "max.s"},   {Min, "min.s"}, {UMax, "max.u"}, {UMin, "min.u"}, {FAdd, "add.f"}};
+  for (AtomicRMWInst* atomic : all_of_type<AtomicRMWInst>(module)) {
+    Type* type = atomic->getType();
+    const unsigned bits = type->getScalarSizeInBits();
+    const auto* opcode = find_if(opcodes, [&](const auto& known) { return known.first == atomic->getOperation(); });
+    if (atomic->getSyncScopeID() != SyncScope::System || opcode == std::end(opcodes) || (bits != 32 && bits != 64))
+      continue;
+    IRBuilder<> builder(atomic);
+    Value* address = atomic->getPointerOperand();
+    Value* operand =
+        atomic->getOperation() == Sub ? builder.CreateNeg(atomic->getValOperand()) : atomic->getValOperand();
+    const char kind = type->isFloatTy() ? 'f' : type->isDoubleTy() ? 'd' : bits == 32 ? 'r' : 'l';
+    InlineAsm* instruction = InlineAsm::get(FunctionType::get(type, {address->getType(), type}, false),
+                                            format("atom.sys.{}{} $0, [$1], $2;", opcode->second, bits),
+                                            format("={0},l,{0},~{{memory}}", kind), /*hasSideEffects=*/true);
+    replace(*atomic, builder.CreateCall(instruction, {address, operand}));
   }
 }
 
@@ -102,6 +130,7 @@ std::string lower_for_ptx(Job& job) {
   map_to_grid(job, grid);
   make_entry(job);
   simplify(module, machine.get());
+  keep_system_scope(module);
   math_to_calls(module);
   if (name_math_as_opencl(module)) link_library(module, "math-ptx.bc");
   for (Function& function : module) function.removeFnAttr("target-features");
