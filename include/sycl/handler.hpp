@@ -56,7 +56,7 @@ public:
     using stored = std::decay_t<Task>;
     run_on_host(
         {new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }},
-        [](void* self) { (*static_cast<stored*>(self))(); }, where);
+        [](void* self) { (*static_cast<stored*>(self))(); }, sizeof(stored), where);
   }
 
   void memcpy(void* to, const void* from, std::size_t bytes, CANDOR_CALLER);
@@ -116,7 +116,7 @@ private:
       candor::detail::launch<Name>(*this, where, space, first, rest...);
   }
 
-  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), location where);
+  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), std::size_t size, location where);
   void require_end(const copy_end& accessor, location where);
   void copy_elements(void* to, const void* from, std::size_t count, std::size_t size, location where);
   void fill_elements(void* to, const void* pattern, std::size_t count, std::size_t size, location where);
@@ -125,6 +125,7 @@ private:
   void update_host_end(const copy_end& accessor, location where);
 
   candor::runtime::Command* impl_;
+  bool submitted_ = false;
 };
 
 } // namespace sycl

@@ -4,6 +4,7 @@
 #include "runtime/extents.hpp"
 #include "runtime/host_pool.hpp"
 #include "runtime/process.hpp"
+#include "runtime/queue.hpp"
 #include "runtime/scheduler.hpp"
 
 #include <algorithm>
@@ -53,8 +54,8 @@ void wait_for_turn(const Command& command) {
 } // namespace
 
 uint64_t unique_id() {
-  static std::atomic<uint64_t> last = 0;
-  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+  static std::atomic<uint64_t> next = 0xCA9D100000000000;
+  return next.fetch_add(1, std::memory_order_relaxed);
 }
 
 Buffer::Buffer(detail::buffer_setup setup, source_location where) : id_(unique_id()), made_at_(where) {
@@ -127,7 +128,10 @@ void Buffer::finish() {
     const std::unique_ptr<Command, decltype([](Command* command) { complete(*command); })> done(last.get());
     for (const CommandRef& user : last->dependencies) user->wait();
     conclude();
-    return wait_for_turn(*last);
+    // The user's queues keep their own errors. Those of the copies back to the host have nowhere else to go.
+    for (const CommandRef& user : last->dependencies)
+      if (user->device) user->device->own_queue()->errors->throw_device_failure();
+    return;
   }
   last->task = std::make_shared<std::function<void()>>(std::move(conclude));
   last->run_task = [](void* task) { (*static_cast<std::function<void()>*>(task))(); };

@@ -31,6 +31,7 @@ public:
   void set_final_data(std::function<void(const void*)> write);
   void set_write_back(bool enabled);
 
+  uint64_t id() const { return id_; }
   bool is_sub_buffer() const { return parent_ != nullptr; }
   Storage& storage() const { return *storage_; }
 
@@ -62,7 +63,7 @@ private:
   CommandRef command_;
 };
 
-/// A number that no other call returns, and never 0.
+/// A number that no other call returns, and that is unlike any count or address.
 uint64_t unique_id();
 
 } // namespace candor::runtime

@@ -106,6 +106,7 @@ public:
   bool may_block = false;           ///< the driver may not return before it has run the command
   std::shared_ptr<const void> keep_alive;
   std::shared_ptr<void> task;
+  size_t task_bytes = 0;
   void (*run_task)(void*) = nullptr;
 
   // Its place in the graph, under the scheduler's lock.

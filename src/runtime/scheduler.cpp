@@ -26,7 +26,7 @@ bool hold(Command& command) {
 
 /// The command is no longer held.
 void settle(Command& command, Ready& ready) {
-  const std::shared_ptr<Queue> queue = std::move(command.queue); // may be the last owner, so it dies after the lock
+  command.queue.reset(); // first, so that a thread that has waited for the command holds the last copy of its queue
   {
     const std::lock_guard lock(graph_mutex);
     command.state.store(command.stream ? Command::State::issued : Command::State::complete, std::memory_order_release);

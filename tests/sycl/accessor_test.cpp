@@ -115,6 +115,19 @@ TEST_CASE("a placeholder works once it is required, however deep in the closure,
   FAILURE("invalid-argument", invalid, queue.submit([&](sycl::handler& group) { group.require(orphan); }));
 }
 
+TEST_CASE("a host task may use device accessors, as it may with DPC++") {
+  sycl::queue queue;
+  sycl::buffer<int> a(1);
+  sycl::buffer<int> b(1);
+  queue.fill(sycl::accessor(a), 20);
+  const sycl::accessor placeholder(b, sycl::write_only);
+  queue.submit([&](sycl::handler& group) {
+    group.require(placeholder);
+    group.host_task([=, in = a.get_access(group, sycl::read_only)] { placeholder[0] = in[0] + 1; });
+  });
+  CHECK(contents(b)[0] == 21);
+}
+
 TEST_CASE("explicit copies and fills follow the accessors' boxes") {
   sycl::queue queue;
   sycl::buffer<int, 2> grid = counting_grid(4, 5);

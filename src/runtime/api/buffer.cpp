@@ -37,7 +37,7 @@ buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& re
     return binding;
   }
   buffer->publish();
-  // Nothing can find a placeholder in a host task's closure later, but the host's copy never moves.
+  // The host's copy never moves, so such a placeholder works even where a task reaches it through a pointer.
   if (request.target == sycl::target::host_task)
     binding.data = buffer->requirement(request, binding.accessor, nullptr, where).address;
   return binding;

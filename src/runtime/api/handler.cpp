@@ -10,6 +10,7 @@
 #include <sycl/queue.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 using namespace candor;
 using detail::backstage;
@@ -51,6 +52,23 @@ runtime::Requirement requirement_of(Command& command, const detail::copy_end& ac
       buffer->requirement(accessor.request, binding.accessor, command.device, where));
 }
 
+/// The standard wants `target::host_task` for this, but many programs read device accessors in host tasks, and other
+/// implementations let them. A task has no facts, so its accessors are found by their ids, which are unique.
+void bring_accessors_to_host(Command& command) {
+  auto* const closure = static_cast<std::byte*>(command.task.get());
+  for (runtime::Requirement& need : command.requirements) {
+    if (std::exchange(need.location, nullptr)) runtime::called_at(command.where, [&] { need.storage->locate(need); });
+    for (size_t at = 0; at + sizeof(detail::buffer_binding) <= command.task_bytes;
+         at += alignof(detail::buffer_binding)) {
+      detail::buffer_binding binding;
+      std::memcpy(&binding, closure + at, sizeof binding);
+      if (binding.accessor != need.accessor || binding.buffer != need.buffer->id()) continue;
+      binding.data = need.address;
+      std::memcpy(closure + at, &binding, sizeof binding);
+    }
+  }
+}
+
 Box box_of(Command& command, const detail::copy_end& accessor) {
   return Box::of_accessor(requirement_of(command, accessor, command.where), accessor.request);
 }
@@ -68,14 +86,17 @@ handler::handler(const queue& target, detail::event_list dependencies, location 
 }
 
 handler::~handler() {
-  impl_->requirements.clear(); // only now, since the last copy of a buffer waits for the command
+  if (!submitted_) impl_->queue.reset(); // a stream may keep a command that its driver refused
+  impl_->requirements.clear();           // only now, since the last copy of a buffer waits for the command
   impl_->release(Command::runtime_reference);
 }
 
 event handler::finish() {
   if (impl_->action == Action::launch) runtime::prepare_launch(*impl_);
+  if (impl_->action == Action::host_task) bring_accessors_to_host(*impl_);
   event done = backstage::make<event>(impl_);
   impl_->queue->submit(*impl_);
+  submitted_ = true;
   return done;
 }
 
@@ -84,9 +105,11 @@ void handler::depends_on(detail::event_list dependencies) {
     if (Command* command = backstage::impl(dependency)) impl_->dependencies.emplace_back(command);
 }
 
-void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), location where) {
+void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), size_t size,
+                          location where) {
   begin_action(*impl_, Action::host_task, "host_task", where).task = std::move(task);
   impl_->run_task = call;
+  impl_->task_bytes = size;
 }
 
 void handler::require_end(const copy_end& accessor, location where) { requirement_of(*impl_, accessor, where); }
