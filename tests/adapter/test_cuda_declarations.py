@@ -15,7 +15,9 @@ namespace ours = candor::adapter::cuda;
 template <class T> struct plain { using type = std::conditional_t<std::is_enum_v<T>, int, T>; };
 template <class T> struct plain<T*> { using type = typename plain<T>::type*; };
 template <> struct plain<const CUDA_MEMCPY2D*> { using type = const ours::Copy2d*; };
-template <class R, class... P> struct plain<R(P...)> { using type = typename plain<R>::type(typename plain<P>::type...); };
+template <class R, class... P> struct plain<R(P...)> {
+  using type = typename plain<R>::type(typename plain<P>::type...);
+};
 
 #define CONSTANT(name, vendor_name, value) static_assert(ours::name == vendor_name);
 CANDOR_CUDA_CONSTANTS(CONSTANT)

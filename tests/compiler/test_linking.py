@@ -18,7 +18,8 @@ def test_gcc_compiles_host_code_and_its_kernels_say_what_is_missing(shop):
     shop.compiler = "g++"
     flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", f"-I{shop.build}/include", f"-L{shop.build}/lib", "-lcandor"]
     body = """sycl::buffer<int> b(1);
-    q.submit([&](sycl::handler& h) { sycl::accessor a(b, h, sycl::write_only_host_task); h.host_task([=] { a[0] = 3; }); });
+    q.submit([&](sycl::handler& h) {
+      sycl::accessor a(b, h, sycl::write_only_host_task); h.host_task([=] { a[0] = 3; }); });
     std::printf("%d\\n", b.get_host_access()[0]); q.single_task([] {});"""
     lines = shop.run(shop.program(body, *flags, f"-Wl,-rpath,{shop.build}/lib")).splitlines()
     assert lines[0] == "3"
