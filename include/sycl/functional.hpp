@@ -44,7 +44,7 @@ template <class Op, class T> constexpr auto identity_of() {
   using limits = std::numeric_limits<T>;
   if constexpr (!std::is_arithmetic_v<T>)
     return;
-  else if constexpr (is_operation<Op, std::plus>)
+  else if constexpr (is_operation<Op, std::plus> || (std::is_integral_v<T> && (is_operation<Op, std::bit_or> || is_operation<Op, std::bit_xor>)))
     return T{};
   else if constexpr (is_operation<Op, std::multiplies>)
     return T{1};
@@ -52,8 +52,6 @@ template <class Op, class T> constexpr auto identity_of() {
     return limits::has_infinity ? limits::infinity() : (limits::max)();
   else if constexpr (is_operation<Op, sycl::maximum>)
     return limits::has_infinity ? static_cast<T>(-limits::infinity()) : limits::lowest();
-  else if constexpr (std::is_integral_v<T> && (is_operation<Op, std::bit_or> || is_operation<Op, std::bit_xor>))
-    return T{};
   else if constexpr (std::is_integral_v<T> && is_operation<Op, std::bit_and>)
     return static_cast<T>(-1);
   else if constexpr (std::is_same_v<T, bool> &&

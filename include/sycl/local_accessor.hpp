@@ -43,7 +43,7 @@ private:
   }
 
   T* first() const noexcept {
-    return static_cast<T*>(static_cast<void*>(static_cast<char*>(__candor_local_memory()) + binding_.offset));
+    return reinterpret_cast<T*>(static_cast<char*>(__candor_local_memory()) + binding_.offset);
   }
   range<rank> box() const noexcept { return range_; }
   range<rank> whole() const noexcept { return range_; }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <system_error>
 
 namespace candor {
@@ -16,9 +17,8 @@ std::string format_packed(fmt::string_view pattern, fmt::format_args arguments) 
 std::string describe_bytes(uint64_t bytes) {
   if (bytes < 1024) return format("{} byte{}", bytes, bytes == 1 ? "" : "s");
   constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  double amount = static_cast<double>(bytes) / 1024;
-  size_t unit = 0;
-  for (; amount >= 1024; amount /= 1024) ++unit;
+  const size_t unit = (std::bit_width(bytes) - 11) / 10;
+  const double amount = static_cast<double>(bytes) / static_cast<double>(uint64_t{1024} << 10 * unit);
   return format("{} bytes ({:.4g} {})", bytes, amount, units.at(unit));
 }
 

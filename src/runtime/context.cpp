@@ -17,6 +17,7 @@ Context::Context(std::vector<Device*> members, sycl::async_handler handler, cons
 void Context::check_member(const Device& device, source_location where) const {
   if (std::ranges::find(devices, &device) != devices.end()) return;
   std::vector<std::string_view> ids;
+  ids.reserve(devices.size());
   for (const Device* member : devices) ids.push_back(member->id);
   raise(
       device

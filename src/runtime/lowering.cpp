@@ -98,6 +98,7 @@ private:
     std::string path = program_path();
     std::vector<std::string> variables = child_environment();
     std::vector<char*> environment;
+    environment.reserve(variables.size() + 1);
     for (std::string& variable : variables) environment.push_back(variable.data());
     environment.push_back(nullptr);
     std::array<char*, 2> arguments{path.data(), nullptr};

@@ -15,8 +15,8 @@ TEST_CASE_TEMPLATE("atomic arithmetic", T, int, unsigned, long long, unsigned lo
   const auto update = [p = cells.data()](size_t i) {
     Atomic<T>{p[0]} += 2;
     Atomic<T, sycl::memory_order::seq_cst>{p[1]}.fetch_sub(1);
-    Atomic<T, sycl::memory_order::acq_rel>{p[2]}.fetch_min(static_cast<T>(i + 3));
-    Atomic<T, sycl::memory_order::relaxed, sycl::memory_scope::system>{p[3]}.fetch_max(static_cast<T>(2 * i));
+    Atomic<T, sycl::memory_order::acq_rel>{p[2]}.fetch_min(static_cast<T>(i) + 3);
+    Atomic<T, sycl::memory_order::relaxed, sycl::memory_scope::system>{p[3]}.fetch_max(2 * static_cast<T>(i));
     const Atomic<T> cell(p[4]);
     for (T seen = cell.load(); i % 100 == 0 && !cell.compare_exchange_weak(seen, seen + 1);) {
     }

@@ -24,7 +24,7 @@ template <int N> struct After {
 struct Derived : Before {};
 
 template <int N> auto dependent_lambda() {
-  constexpr int twice = 2 * N;
+  [[maybe_unused]] constexpr int twice = 2 * N;
   return [](auto) [[sycl::vec_type_hint(float)]] [[sycl::reqd_work_group_size(twice + N)]] {};
 }
 

@@ -66,7 +66,7 @@ public:
 private:
   /// This reduction's part of the scratch memory.
   static partial* take(unsigned char*& scratch, std::size_t groups) {
-    return static_cast<partial*>(static_cast<void*>(std::exchange(scratch, scratch + scratch_for<Reduction>(groups))));
+    return reinterpret_cast<partial*>(std::exchange(scratch, scratch + scratch_for<Reduction>(groups)));
   }
 
   union { // the type need not have a default constructor

@@ -69,7 +69,7 @@ double tgamma(double x) {
   return -pi / sine / (x * gamma_of_positive(-x));
 }
 
-float tgammaf(float x) { return static_cast<float>(tgamma(x)); }
+float tgammaf(float x) { return static_cast<float>(tgamma(static_cast<double>(x))); }
 
 // Reached under -fno-builtin and _FORTIFY_SOURCE. Clang turns the calls inside into intrinsics.
 #define CANDOR_MEMORY_FUNCTION(name, Source)                                                                           \

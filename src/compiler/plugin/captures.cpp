@@ -56,7 +56,7 @@ private:
     for (const FieldDecl* field : record.fields()) {
       const std::string member = library ? "" : name_of(record, *field);
       visit(field->getType(), offset + layout.getFieldOffset(field->getFieldIndex()) / 8,
-            name.empty() || member.empty() ? name + member : name + "." + member);
+            (name + llvm::Twine(name.empty() || member.empty() ? "" : ".") + member).str());
     }
   }
 

@@ -140,6 +140,7 @@ class Action : public PluginASTAction {
   IndexType index_type_ = IndexType::size;
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): Clang has no other way to find a plugin
 const FrontendPluginRegistry::Add<Action> registration("candor", "records the facts of SYCL kernels");
 
 } // namespace
