@@ -35,6 +35,7 @@ candor_add_test(device_tests
   sycl/attribute_test.cpp
   sycl/device_test.cpp
   sycl/group_test.cpp
+  sycl/kernel_bundle_test.cpp
   sycl/math_test.cpp
   sycl/range_test.cpp
   sycl/reduction_test.cpp)

@@ -44,7 +44,8 @@ template <class Op, class T> constexpr auto identity_of() {
   using limits = std::numeric_limits<T>;
   if constexpr (!std::is_arithmetic_v<T>)
     return;
-  else if constexpr (is_operation<Op, std::plus> || (std::is_integral_v<T> && (is_operation<Op, std::bit_or> || is_operation<Op, std::bit_xor>)))
+  else if constexpr (is_operation<Op, std::plus> ||
+                     (std::is_integral_v<T> && (is_operation<Op, std::bit_or> || is_operation<Op, std::bit_xor>)))
     return T{};
   else if constexpr (is_operation<Op, std::multiplies>)
     return T{1};

@@ -3,6 +3,7 @@
 #include <sycl/detail/located.hpp>
 #include <sycl/detail/reduction_launch.hpp>
 #include <sycl/event.hpp>
+#include <sycl/kernel.hpp>
 
 namespace candor::detail {
 
@@ -33,6 +34,7 @@ public:
   ~handler();
 
   void depends_on(candor::detail::event_list dependencies);
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
 
   template <class Accessor, if_accessor<Accessor> = 0> void require(const Accessor& accessor, CANDOR_CALLER) {
     require_end(accessor, where);

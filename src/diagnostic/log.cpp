@@ -31,7 +31,8 @@ bool enabled(Level level) {
 void write(Level level, std::string_view message) {
   const std::string_view name = level_names[static_cast<size_t>(level)];
   // One call, so that lines from several threads do not mix.
-  std::fprintf(stderr, "candor: %.*s: %.*s\n", static_cast<int>(name.size()), name.data(), static_cast<int>(message.size()), message.data());
+  std::fprintf(stderr, "candor: %.*s: %.*s\n", static_cast<int>(name.size()), name.data(),
+               static_cast<int>(message.size()), message.data());
 }
 
 void unthrowable(std::string_view text) noexcept { write(Level::error, text); }

@@ -4,11 +4,14 @@ add_library(candor SHARED
   api/event.cpp
   api/exception.cpp
   api/handler.cpp
+  api/kernel.cpp
+  api/kernel_bundle.cpp
   api/platform.cpp
   api/queue.cpp
   api/usm.cpp
   backend.cpp
   buffer.cpp
+  bundle.cpp
   command.cpp
   context.cpp
   device.cpp

@@ -62,6 +62,7 @@ void Command::recycle() noexcept {
   stream = nullptr;
   may_block = profiled = false;
   launch.kernel = nullptr;
+  launch.bundle.reset();
   launch.local_bytes = 0;
   state.store(State::held, std::memory_order_relaxed);
   requirements.clear();

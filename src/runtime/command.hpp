@@ -9,7 +9,6 @@
 namespace candor::runtime {
 
 class Binary;
-class Kernel;
 class Storage;
 class Stream;
 
@@ -54,6 +53,7 @@ struct Launch {
   detail::triple user_range{};
   Kernel* kernel = nullptr;
   const Binary* binary = nullptr;
+  std::shared_ptr<const Bundle> bundle; ///< from `use_kernel_bundle`
   size_t local_bytes = 0;
   candor_launch native{};
 };

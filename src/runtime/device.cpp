@@ -29,6 +29,8 @@ bool Device::has(sycl::aspect aspect) const {
   case cpu: return info.type == CANDOR_DEVICE_CPU;
   case gpu: return info.type == CANDOR_DEVICE_GPU;
   case accelerator: return info.type == CANDOR_DEVICE_ACCELERATOR;
+  case online_compiler:
+  case online_linker: return true;
   case fp64: return has(CANDOR_FEATURE_FP64);
   case atomic64: return has(CANDOR_FEATURE_ATOMIC64);
   case queue_profiling: return has(CANDOR_FEATURE_PROFILING);

@@ -53,7 +53,7 @@ template <class Bits> uint64_t compare_exchange(void* address, Bits expected, Bi
 
 bool candor::is_device() noexcept { return false; }
 
-candor::detail::kernel_record* __candor_kernel_of(void (*)()) noexcept { return nullptr; }
+candor::detail::kernel_record* __candor_kernel_of(void (*)(), const void*) noexcept { return nullptr; }
 
 uint64_t __candor_atomic(atomic_op op, atomic_type type, void* address, uint64_t operand, int, int) noexcept {
   switch (type) {

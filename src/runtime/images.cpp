@@ -12,7 +12,7 @@ namespace {
 
 struct Registry {
   std::mutex mutex;
-  std::vector<const image::Header*> images;
+  std::vector<std::pair<const image::Header*, image::KernelRecord*>> images;
 };
 
 Dl_info home_of(const void* address) {
@@ -53,7 +53,7 @@ std::vector<image::View> with_imports(const image::View& first) {
   std::vector<image::View> all;
   {
     const std::lock_guard lock(immortal<Registry>().mutex);
-    for (const image::Header* header : immortal<Registry>().images)
+    for (const auto& [header, records] : immortal<Registry>().images)
       if (const std::optional<image::View> view = image::View::open(header)) all.push_back(*view);
   }
   std::set<const char*> seen{first.bytes().data()};
@@ -65,18 +65,28 @@ std::vector<image::View> with_imports(const image::View& first) {
   return chosen;
 }
 
+std::vector<image::KernelRecord*> all_kernel_records() {
+  std::vector<image::KernelRecord*> all;
+  const std::lock_guard lock(immortal<Registry>().mutex);
+  for (const auto& [header, records] : immortal<Registry>().images)
+    if (const std::optional<image::View> view = image::View::open(header))
+      for (size_t i = 0; i < view->kernel_count(); ++i) all.push_back(records + i);
+  return all;
+}
+
 } // namespace candor::runtime
 
 // The plugin makes each object file call these when it is loaded and unloaded.
 
-extern "C" void __candor_register_image(const candor::image::Header* image, const void* /*imports*/) {
+extern "C" void __candor_register_image(const candor::image::Header* image, candor::image::KernelRecord* records,
+                                        const void* /*imports*/) {
   auto& registry = candor::runtime::immortal<candor::runtime::Registry>();
   const std::lock_guard lock(registry.mutex);
-  registry.images.push_back(image);
+  registry.images.emplace_back(image, records);
 }
 
 extern "C" void __candor_unregister_image(const candor::image::Header* image) {
   auto& registry = candor::runtime::immortal<candor::runtime::Registry>();
   const std::lock_guard lock(registry.mutex);
-  std::erase(registry.images, image);
+  std::erase_if(registry.images, [&](const auto& entry) { return entry.first == image; });
 }

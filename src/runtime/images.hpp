@@ -11,4 +11,7 @@ image::View open_image(const image::Header* header);
 /// `first`, then the images that define the SYCL_EXTERNAL functions that it calls, directly or not.
 std::vector<image::View> with_imports(const image::View& first);
 
+/// Of the images that this release can read.
+std::vector<image::KernelRecord*> all_kernel_records();
+
 } // namespace candor::runtime

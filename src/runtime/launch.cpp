@@ -1,8 +1,8 @@
 #include "runtime/launch.hpp"
 
 #include "compiler/format/launch_abi.hpp"
+#include "runtime/bundle.hpp"
 #include "runtime/extents.hpp"
-#include "runtime/kernel.hpp"
 #include "runtime/launch_checks.hpp"
 
 #include <sycl/detail/binding.hpp>
@@ -134,6 +134,7 @@ void capture_launch(Command& command, const detail::launch_request& request) {
 void prepare_launch(Command& command) {
   Launch& launch = command.launch;
   Device& device = *command.device;
+  if (launch.bundle) check_bundle(command, *launch.bundle);
   bind_captures(command);
   const uint64_t items = check_launch(command);
   if (items == 0) {

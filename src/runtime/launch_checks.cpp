@@ -10,34 +10,17 @@ namespace {
 
 using detail::triple;
 
+triple required_local(const KernelFacts& facts) {
+  triple size{{1, 1, 1}};
+  std::ranges::copy_backward(facts.required_group_size, std::end(size.values));
+  return size;
+}
+
 class Checker {
 public:
   explicit Checker(const Command& command)
       : command_(command), request_(command.launch.request), facts_(command.launch.kernel->facts),
         info_(command.device->info) {}
-
-  void check_requirements() const {
-    for (const uint64_t required : facts_.required_aspects)
-      if (const auto aspect = static_cast<sycl::aspect>(required); !command_.device->has(aspect))
-        fail(Report(Code::kernel_not_supported, "the kernel requires the aspect {}, which the device lacks",
-                    name_of(aspect))
-                 .fix("choose the device with sycl::aspect_selector"));
-
-    if (const uint32_t size = facts_.required_sub_group_size;
-        size != 0 && std::ranges::count(info_.sub_group_sizes, size) == 0) {
-      const std::string offered = join(command_.device->sub_group_sizes());
-      fail(Report(Code::kernel_not_supported, "the kernel requires sub-groups of {}, and the device offers {}", size,
-                  offered)
-               .limit(size, offered)
-               .fix("require one of those sizes, or drop sycl::reqd_sub_group_size"));
-    }
-    if (facts_.required_group_size.empty()) return;
-    if (const uint64_t size = checked_product(required_local()).value_or(UINT64_MAX); size > info_.max_group_size)
-      fail(Report(Code::kernel_not_supported, "the kernel requires work-groups of {}, and the device allows {}", size,
-                  info_.max_group_size)
-               .limit(size, info_.max_group_size)
-               .fix("require at most {} in sycl::reqd_work_group_size", info_.max_group_size));
-  }
 
   uint64_t check_index_type(const triple& range, int dimensions) const {
     const uint64_t limit = facts_.index_type == IndexType::int32    ? INT32_MAX
@@ -65,7 +48,7 @@ public:
     const triple& global = request_.global;
     const triple& local = request_.local;
     if (!facts_.required_group_size.empty() && request_.user_dimensions == 0 &&
-        (!std::ranges::equal(local.values, required_local().values) ||
+        (!std::ranges::equal(local.values, required_local(facts_).values) ||
          std::ssize(facts_.required_group_size) != request_.dimensions))
       fail(with_range(Report(Code::group_size_mismatch, "the local range is {}, and the kernel requires {{{}}}",
                              text(local), join(facts_.required_group_size)))
@@ -129,12 +112,6 @@ private:
   }
   Report with_range(Report&& report) const { return with_range(report); }
 
-  triple required_local() const {
-    triple size{{1, 1, 1}};
-    std::ranges::copy_backward(facts_.required_group_size, std::end(size.values));
-    return size;
-  }
-
   [[noreturn]] void refuse_extent(int i) const {
     const uint64_t limit = info_.max_local[2 - i];
     fail(with_range(Report(Code::group_too_large, "the local range is too large in dimension {}: {} > {}", dimension(i),
@@ -179,10 +156,39 @@ private:
 
 } // namespace
 
+std::optional<Report> unmet_requirement(const KernelFacts& facts, const Device& device) {
+  const auto unmet = [&](Report report) {
+    return device.about(report.note("defined", "{}:{}", facts.file, facts.line));
+  };
+  for (const uint64_t required : facts.required_aspects)
+    if (const auto aspect = static_cast<sycl::aspect>(required); !device.has(aspect))
+      return unmet(Report(Code::kernel_not_supported, "the kernel requires the aspect {}, which the device lacks",
+                          name_of(aspect))
+                       .fix("choose the device with sycl::aspect_selector"));
+
+  if (const uint32_t size = facts.required_sub_group_size;
+      size != 0 && std::ranges::count(device.info.sub_group_sizes, size) == 0) {
+    const std::string offered = join(device.sub_group_sizes());
+    return unmet(Report(Code::kernel_not_supported, "the kernel requires sub-groups of {}, and the device offers {}",
+                        size, offered)
+                     .limit(size, offered)
+                     .fix("require one of those sizes, or drop sycl::reqd_sub_group_size"));
+  }
+  if (facts.required_group_size.empty()) return std::nullopt;
+  const uint64_t size = checked_product(required_local(facts)).value_or(UINT64_MAX);
+  const uint32_t limit = device.info.max_group_size;
+  if (size <= limit) return std::nullopt;
+  return unmet(
+      Report(Code::kernel_not_supported, "the kernel requires work-groups of {}, and the device allows {}", size, limit)
+          .limit(size, limit)
+          .fix("require at most {} in sycl::reqd_work_group_size", limit));
+}
+
 uint64_t check_launch(const Command& command) {
   const Checker checker(command);
   const Launch& launch = command.launch;
-  checker.check_requirements();
+  if (std::optional<Report> reason = unmet_requirement(launch.kernel->facts, *command.device))
+    raise(command.about(*reason));
   checker.check_captures();
   if (launch.request.user_dimensions != 0) checker.check_index_type(launch.user_range, launch.request.user_dimensions);
   const uint64_t items = checker.check_index_type(launch.request.global, launch.request.dimensions);

@@ -2,9 +2,15 @@
 // dimensions as SYCL does.
 #pragma once
 
+#include "compiler/format/facts.hpp"
 #include "runtime/command.hpp"
 
+#include <optional>
+
 namespace candor::runtime {
+
+/// Why the attributes of a kernel keep it off a device, if they do.
+std::optional<Report> unmet_requirement(const KernelFacts& facts, const Device& device);
 
 /// What can be known without lowering the kernel. Returns the number of work-items.
 uint64_t check_launch(const Command& command);

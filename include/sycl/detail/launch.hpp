@@ -27,7 +27,9 @@ void set_launch(sycl::handler& group, const launch_request& request, source_loca
 
 template <kernel_kind Kind, int D, class Name, class Kernel, class Body>
 launch_request request_for(const Body& body, const sycl::nd_range<D>& space) {
-  kernel_record* record = __candor_kernel_of(reinterpret_cast<void (*)()>(&kernel_entry<Kind, D, Name, Kernel, Body>));
+  using known_as = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
+  kernel_record* record =
+      __candor_kernel_of(reinterpret_cast<void (*)()>(&kernel_entry<Kind, D, Name, Kernel, Body>), &name_tag<known_as>);
   return {record,
           &body,
           D,

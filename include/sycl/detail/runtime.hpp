@@ -8,10 +8,13 @@
 
 namespace candor::runtime {
 class Buffer;
+class Bundle;
+class BundledKernel;
 class Command;
 class Context;
 class Device;
 class HostAccess;
+class Kernel;
 class Platform;
 class Queue;
 } // namespace candor::runtime

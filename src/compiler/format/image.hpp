@@ -39,7 +39,8 @@ static_assert(sizeof(Header) == 64);
 struct KernelRecord {
   const Header* image;
   uint64_t index;
-  void* state; ///< the runtime's; starts as null
+  const void* name_tag; ///< see sycl/detail/kernel_entry.hpp
+  void* state;          ///< the runtime's; starts as null
 };
 
 /// The function in the bitcode that is kernel `index`. It takes the address of the closure.

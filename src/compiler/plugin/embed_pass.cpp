@@ -46,36 +46,45 @@ Function* add_hook(Module& host, StringRef name, ArrayRef<Value*> arguments) {
   return hook;
 }
 
-GlobalVariable* embed_image(Module& host, const DeviceCode& code) {
+/// An array of image::KernelRecord. Each launch gets the address of its own.
+GlobalVariable* add_records(Module& host, const DeviceRoots& roots, GlobalVariable* image) {
+  IRBuilder<> builder(host.getContext());
+  PointerType* pointer = builder.getPtrTy();
+  Constant* null = ConstantPointerNull::get(pointer);
+  StructType* record = StructType::get(pointer, builder.getInt64Ty(), pointer, pointer);
+  ArrayType* array = ArrayType::get(record, roots.kernels.size());
+  GlobalVariable* records = add_global(host, Constant::getNullValue(array), false, "candor.records");
+
+  DenseMap<Value*, SmallVector<CallInst*, 1>> launches;
+  for (CallInst* call : calls_of(host, "__candor_kernel_of")) launches[call->getArgOperand(0)].push_back(call);
+  SmallVector<Constant*> values;
+  for (const auto& [index, kernel] : enumerate(roots.kernels)) {
+    Constant* name_tag = null;
+    for (CallInst* call : launches[kernel.entry]) {
+      name_tag = cast<Constant>(call->getArgOperand(1));
+      call->replaceAllUsesWith(builder.CreateConstInBoundsGEP1_64(record, records, index));
+      call->eraseFromParent();
+    }
+    values.push_back(ConstantStruct::get(record, image, builder.getInt64(index), name_tag, null));
+  }
+  records->setInitializer(ConstantArray::get(array, values));
+  return records;
+}
+
+void embed_image(Module& host, const DeviceRoots& roots, const DeviceCode& code) {
   LLVMContext& context = host.getContext();
   GlobalVariable* image =
       add_global(host, ConstantDataArray::getString(context, image::write(code.contents), false), true, "candor.image");
   image->setSection(image::section);
+  GlobalVariable* records = add_records(host, roots, image);
 
   // The runtime ignores this list. It makes the linker find each SYCL_EXTERNAL function that only kernels call,
   // and so keep the archive member or shared library whose image defines it.
   const SmallVector<Constant*> imports(code.imports.begin(), code.imports.end());
   Constant* list = ConstantArray::get(ArrayType::get(image->getType(), imports.size()), imports);
   GlobalVariable* keep = add_global(host, list, true, "candor.imports");
-  appendToGlobalCtors(host, add_hook(host, "__candor_register_image", {image, keep}), registration_priority);
+  appendToGlobalCtors(host, add_hook(host, "__candor_register_image", {image, records, keep}), registration_priority);
   appendToGlobalDtors(host, add_hook(host, "__candor_unregister_image", {image}), registration_priority);
-  return image;
-}
-
-void connect_launches(Module& host, const DeviceRoots& roots, GlobalVariable* image) {
-  IRBuilder<> builder(host.getContext());
-  DenseMap<Value*, GlobalVariable*> records;
-  for (const auto& [index, kernel] : enumerate(roots.kernels)) {
-    Constant* record = // an image::KernelRecord
-        ConstantStruct::getAnon({image, builder.getInt64(index), ConstantPointerNull::get(builder.getPtrTy())});
-    records[kernel.entry] = add_global(host, record, false, "candor.record");
-  }
-  for (CallInst* call : calls_of(host, "__candor_kernel_of")) {
-    if (GlobalVariable* record = records.lookup(call->getArgOperand(0))) {
-      call->replaceAllUsesWith(record);
-      call->eraseFromParent();
-    }
-  }
 }
 
 /// At -O0 no later pass would remove these, and they may call what only a device has.
@@ -101,7 +110,7 @@ struct EmbedPass : PassInfoMixin<EmbedPass> {
     const DeviceRoots roots = take_roots(host);
     if (!roots.kernels.empty() || !roots.externals.empty()) {
       DeviceCode code = copy_device_code(host, roots);
-      if (!code.reached.empty()) connect_launches(host, roots, embed_image(host, code));
+      if (!code.reached.empty()) embed_image(host, roots, code);
       drop_unused(std::move(code.reached));
     }
     for (CallInst* call : calls_of(host, "__candor_is_device")) {

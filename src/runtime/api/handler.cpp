@@ -7,6 +7,7 @@
 #include "runtime/transfers.hpp"
 #include "runtime/usm.hpp"
 
+#include <sycl/kernel_bundle.hpp>
 #include <sycl/queue.hpp>
 
 #include <algorithm>
@@ -103,6 +104,10 @@ event handler::finish() {
 void handler::depends_on(detail::event_list dependencies) {
   for (const event& dependency : dependencies)
     if (Command* command = backstage::impl(dependency)) impl_->dependencies.emplace_back(command);
+}
+
+void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
+  impl_->launch.bundle = backstage::impl<const detail::any_bundle>(bundle);
 }
 
 void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), size_t size,

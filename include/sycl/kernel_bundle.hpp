@@ -1,0 +1,211 @@
+// A bundle is a set of kernels, with a context and some of its devices. A kernel is lowered when a launch or a query
+// needs it, so every kernel is there in every state, and changing state costs nothing.
+#pragma once
+
+#include <sycl/kernel.hpp>
+
+namespace sycl {
+
+/// Each kernel is an image of its own.
+template <bundle_state State> class device_image {
+public:
+  device_image() = delete;
+
+  bool has_kernel(const kernel_id& id) const noexcept { return id == impl_; }
+  bool has_kernel(const kernel_id& id, const device& target) const noexcept;
+
+private:
+  CANDOR_REFERENCE_SEMANTICS(device_image)
+  device_image(candor::detail::internal, kernel_id id) noexcept : impl_(id) {}
+
+  kernel_id impl_;
+};
+
+bool is_compatible(const std::vector<kernel_id>& ids, const device& target);
+
+template <class Name> bool is_compatible(const device& target, CANDOR_CALLER) {
+  return is_compatible({get_kernel_id<Name>(where)}, target);
+}
+
+template <bundle_state State>
+bool device_image<State>::has_kernel(const kernel_id& id, const device& target) const noexcept {
+  return has_kernel(id) && is_compatible({id}, target);
+}
+
+} // namespace sycl
+
+namespace candor::detail {
+
+/// The part of a bundle that is the same in every state.
+class any_bundle {
+public:
+  bool empty() const noexcept;
+  sycl::backend get_backend() const noexcept;
+  sycl::context get_context() const noexcept;
+  std::vector<sycl::device> get_devices() const;
+  std::vector<sycl::kernel_id> get_kernel_ids() const;
+  bool has_kernel(const sycl::kernel_id& id) const noexcept;
+  bool has_kernel(const sycl::kernel_id& id, const sycl::device& target) const;
+  template <class Name> bool has_kernel() const { return has_kernel(sycl::get_kernel_id<Name>()); }
+  template <class Name> bool has_kernel(const sycl::device& target) const {
+    return has_kernel(sycl::get_kernel_id<Name>(), target);
+  }
+
+protected:
+  CANDOR_REFERENCE_SEMANTICS(any_bundle)
+  any_bundle(internal, std::shared_ptr<const runtime::Bundle> impl) noexcept : impl_(std::move(impl)) {}
+
+  sycl::kernel find(const sycl::kernel_id& id, source_location where) const;
+
+  std::shared_ptr<const runtime::Bundle> impl_;
+};
+
+/// Throws unless each device is the context's, and each kernel can run on one of the devices.
+any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
+                       const std::vector<sycl::kernel_id>& ids, source_location where);
+
+/// The kernels that can run on one of the devices.
+std::vector<sycl::kernel_id> kernels_for(const sycl::context& owner, const std::vector<sycl::device>& devices,
+                                         source_location where);
+
+/// The kernels of all `bundles`, for `devices`, which each of them must have. Without devices, for those they share.
+any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
+                         source_location where);
+
+/// As `merge_bundles`, but all must have the same devices.
+any_bundle join_bundles(const std::vector<any_bundle>& bundles, source_location where);
+
+template <sycl::bundle_state, class Source> std::vector<any_bundle> as_list(const Source& source) {
+  if constexpr (std::is_base_of_v<any_bundle, Source>)
+    return {source};
+  else
+    return {source.begin(), source.end()};
+}
+
+template <sycl::bundle_state State> sycl::kernel_bundle<State> in_state(const any_bundle& bundle) {
+  return backstage::make<sycl::kernel_bundle<State>>(bundle);
+}
+
+} // namespace candor::detail
+
+namespace sycl {
+
+template <bundle_state State> class kernel_bundle : public candor::detail::any_bundle {
+public:
+  using device_image_iterator = const device_image<State>*;
+
+  kernel_bundle() = delete;
+
+  device_image_iterator begin() const { return images_->data(); }
+  device_image_iterator end() const { return images_->data() + images_->size(); }
+
+  template <bundle_state S = State, candor::detail::when<S == bundle_state::executable> = 0>
+  kernel get_kernel(const kernel_id& id, CANDOR_CALLER) const {
+    return find(id, where);
+  }
+  template <class Name> kernel get_kernel(CANDOR_CALLER) const { return get_kernel(get_kernel_id<Name>(where), where); }
+
+private:
+  friend struct candor::detail::backstage;
+  kernel_bundle(candor::detail::internal, const any_bundle& bundle) : any_bundle(bundle) {
+    for (const kernel_id& id : get_kernel_ids())
+      images_->push_back(candor::detail::backstage::make<device_image<State>>(id));
+  }
+
+  std::shared_ptr<std::vector<device_image<State>>> images_ = std::make_shared<std::vector<device_image<State>>>();
+};
+
+template <bundle_state State>
+kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices,
+                                       const std::vector<kernel_id>& ids, CANDOR_CALLER) {
+  return candor::detail::in_state<State>(candor::detail::make_bundle(owner, devices, ids, where));
+}
+template <bundle_state State>
+kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<kernel_id>& ids, CANDOR_CALLER) {
+  return get_kernel_bundle<State>(owner, owner.get_devices(), ids, where);
+}
+template <bundle_state State>
+kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices, CANDOR_CALLER) {
+  return get_kernel_bundle<State>(owner, devices, candor::detail::kernels_for(owner, devices, where), where);
+}
+template <bundle_state State> kernel_bundle<State> get_kernel_bundle(const context& owner, CANDOR_CALLER) {
+  return get_kernel_bundle<State>(owner, owner.get_devices(), where);
+}
+template <class Name, bundle_state State>
+kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices, CANDOR_CALLER) {
+  return get_kernel_bundle<State>(owner, devices, std::vector{get_kernel_id<Name>(where)}, where);
+}
+template <class Name, bundle_state State> kernel_bundle<State> get_kernel_bundle(const context& owner, CANDOR_CALLER) {
+  return get_kernel_bundle<Name, State>(owner, owner.get_devices(), where);
+}
+template <bundle_state State, class Selector,
+          candor::detail::when<std::is_invocable_v<Selector&, const device_image<State>&>> = 0>
+kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices, Selector selector,
+                                       CANDOR_CALLER) {
+  std::vector<kernel_id> chosen;
+  for (const device_image<State>& image : get_kernel_bundle<State>(owner, devices, where))
+    if (selector(image)) chosen.push_back(candor::detail::backstage::impl(image));
+  return get_kernel_bundle<State>(owner, devices, chosen, where);
+}
+template <bundle_state State, class Selector,
+          candor::detail::when<std::is_invocable_v<Selector&, const device_image<State>&>> = 0>
+kernel_bundle<State> get_kernel_bundle(const context& owner, Selector selector, CANDOR_CALLER) {
+  return get_kernel_bundle<State>(owner, owner.get_devices(), selector, where);
+}
+
+template <bundle_state State>
+bool has_kernel_bundle(const context& owner, const std::vector<device>& devices, CANDOR_CALLER) {
+  return !candor::detail::kernels_for(owner, devices, where).empty();
+}
+template <bundle_state State> bool has_kernel_bundle(const context& owner, CANDOR_CALLER) {
+  return has_kernel_bundle<State>(owner, owner.get_devices(), where);
+}
+template <bundle_state State>
+bool has_kernel_bundle(const context& owner, const std::vector<device>& devices, const std::vector<kernel_id>& ids,
+                       CANDOR_CALLER) {
+  const kernel_bundle<State> all = get_kernel_bundle<State>(owner, devices, where);
+  for (const kernel_id& id : ids)
+    if (!all.has_kernel(id)) return false;
+  return true;
+}
+template <bundle_state State>
+bool has_kernel_bundle(const context& owner, const std::vector<kernel_id>& ids, CANDOR_CALLER) {
+  return has_kernel_bundle<State>(owner, owner.get_devices(), ids, where);
+}
+template <class Name, bundle_state State>
+bool has_kernel_bundle(const context& owner, const std::vector<device>& devices, CANDOR_CALLER) {
+  return has_kernel_bundle<State>(owner, devices, std::vector{get_kernel_id<Name>(where)}, where);
+}
+template <class Name, bundle_state State> bool has_kernel_bundle(const context& owner, CANDOR_CALLER) {
+  return has_kernel_bundle<Name, State>(owner, owner.get_devices(), where);
+}
+
+template <bundle_state State>
+kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles, CANDOR_CALLER) {
+  return candor::detail::in_state<State>(candor::detail::join_bundles({bundles.begin(), bundles.end()}, where));
+}
+
+/// Each step comes with and without a list of devices. They are templates so that a program that calls none
+/// instantiates no bundle.
+#define CANDOR_BUNDLE_STEP(name, To, Source)                                                                           \
+  template <bundle_state State = bundle_state::To>                                                                     \
+  kernel_bundle<State> name(const Source& source, const std::vector<device>& devices, const property_list& = {},       \
+                            CANDOR_CALLER) {                                                                           \
+    return candor::detail::in_state<State>(                                                                            \
+        candor::detail::merge_bundles(candor::detail::as_list<State>(source), &devices, where));                       \
+  }                                                                                                                    \
+  template <bundle_state State = bundle_state::To>                                                                     \
+  kernel_bundle<State> name(const Source& source, const property_list& = {}, CANDOR_CALLER) {                          \
+    return candor::detail::in_state<State>(                                                                            \
+        candor::detail::merge_bundles(candor::detail::as_list<State>(source), nullptr, where));                        \
+  }
+CANDOR_BUNDLE_STEP(compile, object, kernel_bundle<bundle_state::input>)
+CANDOR_BUNDLE_STEP(build, executable, kernel_bundle<bundle_state::input>)
+CANDOR_BUNDLE_STEP(link, executable, kernel_bundle<bundle_state::object>)
+CANDOR_BUNDLE_STEP(link, executable, std::vector<kernel_bundle<bundle_state::object>>)
+#undef CANDOR_BUNDLE_STEP
+
+} // namespace sycl
+
+template <sycl::bundle_state State>
+struct std::hash<sycl::kernel_bundle<State>> : candor::detail::hash_by_identity<candor::detail::any_bundle> {};

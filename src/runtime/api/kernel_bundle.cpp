@@ -1,0 +1,151 @@
+#include "runtime/api/handles.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/bundle.hpp"
+#include "runtime/images.hpp"
+#include "runtime/launch_checks.hpp"
+
+#include <sycl/kernel_bundle.hpp>
+
+#include <algorithm>
+#include <unordered_set>
+
+using namespace candor;
+using detail::any_bundle;
+using detail::backstage;
+using runtime::Bundle;
+using runtime::Device;
+using runtime::impl;
+using runtime::Kernel;
+using runtime::raise;
+
+namespace {
+
+sycl::kernel_id id_of(Kernel& kernel) { return backstage::make<sycl::kernel_id>(&kernel); }
+
+std::vector<Device*> members_of(const runtime::Context& context, const std::vector<sycl::device>& devices,
+                                source_location where) {
+  if (devices.empty()) raise(Report(Code::bad_bundle, "a kernel bundle needs at least one device").at(where));
+  std::vector<Device*> members;
+  for (const sycl::device& device : devices) context.check_member(*members.emplace_back(&impl(device)), where);
+  return members;
+}
+
+bool runs_on_any(const Kernel& kernel, const std::vector<Device*>& devices) {
+  return std::ranges::any_of(devices,
+                             [&](const Device* device) { return !runtime::unmet_requirement(kernel.facts, *device); });
+}
+
+any_bundle wrap(std::shared_ptr<runtime::Context> context, const std::vector<Device*>& devices,
+                const std::vector<Kernel*>& kernels) {
+  return backstage::make<any_bundle>(std::make_shared<const Bundle>(std::move(context), devices, kernels));
+}
+
+} // namespace
+
+const char* sycl::kernel_id::get_name() const noexcept { return impl_->facts.name.c_str(); }
+
+std::vector<sycl::kernel_id> sycl::get_kernel_ids() {
+  std::vector<kernel_id> ids;
+  std::unordered_set<Kernel*> seen;
+  for (image::KernelRecord* record : runtime::all_kernel_records())
+    if (Kernel& kernel = Kernel::of(*record); seen.insert(&kernel).second) ids.push_back(id_of(kernel));
+  return ids;
+}
+
+bool sycl::is_compatible(const std::vector<kernel_id>& ids, const device& target) {
+  return std::ranges::all_of(ids, [&](const kernel_id& id) { return runs_on_any(impl(id), {&impl(target)}); });
+}
+
+namespace candor::detail {
+
+sycl::kernel_id find_kernel(const void* name_tag, const char* signature, source_location where) {
+  for (image::KernelRecord* record : runtime::all_kernel_records())
+    if (record->name_tag == name_tag) return runtime::called_at(where, [&] { return id_of(Kernel::of(*record)); });
+  std::string_view name = signature; // "... [Name = K]"
+  name.remove_prefix(name.find("Name = ") + std::size("Name = ") - 1);
+  raise(Report(Code::bad_bundle, "the program has no kernel named `{}`", name.substr(0, name.size() - 1))
+            .errc(sycl::errc::runtime)
+            .at(where)
+            .fix("launch a kernel under that name in a file that candor++ compiles"));
+}
+
+any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
+                       const std::vector<sycl::kernel_id>& ids, source_location where) {
+  const std::vector<Device*> members = members_of(impl(owner), devices, where);
+  std::vector<Kernel*> kernels;
+  for (const sycl::kernel_id& id : ids) {
+    const Kernel& kernel = *kernels.emplace_back(&impl(id));
+    if (runs_on_any(kernel, members)) continue;
+    Report report(Code::bad_bundle, "the kernel `{}` can run on none of the bundle's devices", kernel.facts.name);
+    for (const Device* device : members)
+      if (const std::optional<Report> reason = runtime::unmet_requirement(kernel.facts, *device))
+        report.cause(reason->diagnostic());
+    raise(report.at(where));
+  }
+  return wrap(backstage::impl(owner), members, kernels);
+}
+
+std::vector<sycl::kernel_id> kernels_for(const sycl::context& owner, const std::vector<sycl::device>& devices,
+                                         source_location where) {
+  const std::vector<Device*> members = members_of(impl(owner), devices, where);
+  std::vector<sycl::kernel_id> ids = sycl::get_kernel_ids();
+  std::erase_if(ids, [&](const sycl::kernel_id& id) { return !runs_on_any(impl(id), members); });
+  return ids;
+}
+
+any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
+                         source_location where) {
+  if (bundles.empty()) raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").at(where));
+  const Bundle& first = impl(bundles[0]);
+  std::vector<Device*> targets = devices ? members_of(*first.context, *devices, where) : first.devices;
+  for (const any_bundle& each : bundles) {
+    if (impl(each).context != first.context)
+      raise(Report(Code::bad_bundle, "the kernel bundles are of different contexts").at(where));
+    const size_t dropped = std::erase_if(targets, [&](const Device* device) { return !impl(each).has(*device); });
+    if (targets.empty() || (devices && dropped != 0))
+      raise(Report(Code::bad_bundle, "not every kernel bundle is for {}",
+                   devices ? "each of the devices" : "a common device")
+                .at(where));
+  }
+  std::vector<Kernel*> kernels;
+  for (const any_bundle& each : bundles)
+    for (const runtime::BundledKernel& held : impl(each).kernels)
+      if (runs_on_any(*held.kernel, targets)) kernels.push_back(held.kernel);
+  return wrap(first.context, targets, kernels);
+}
+
+any_bundle join_bundles(const std::vector<any_bundle>& bundles, source_location where) {
+  any_bundle joined = merge_bundles(bundles, nullptr, where);
+  for (const any_bundle& each : bundles)
+    if (impl(each).devices.size() != impl(joined).devices.size())
+      raise(Report(Code::bad_bundle, "kernel bundles that are joined must be for the same devices").at(where));
+  return joined;
+}
+
+bool any_bundle::empty() const noexcept { return impl_->kernels.empty(); }
+sycl::backend any_bundle::get_backend() const noexcept { return get_context().get_backend(); }
+sycl::context any_bundle::get_context() const noexcept { return backstage::make<sycl::context>(impl_->context); }
+std::vector<sycl::device> any_bundle::get_devices() const { return runtime::handles(impl_->devices); }
+bool any_bundle::has_kernel(const sycl::kernel_id& id) const noexcept { return impl_->find(impl(id)) != nullptr; }
+
+bool any_bundle::has_kernel(const sycl::kernel_id& id, const sycl::device& target) const {
+  return has_kernel(id) && impl_->has(impl(target)) && sycl::is_compatible({id}, target);
+}
+
+std::vector<sycl::kernel_id> any_bundle::get_kernel_ids() const {
+  std::vector<sycl::kernel_id> ids;
+  ids.reserve(impl_->kernels.size());
+  for (const runtime::BundledKernel& held : impl_->kernels) ids.push_back(id_of(*held.kernel));
+  return ids;
+}
+
+sycl::kernel any_bundle::find(const sycl::kernel_id& id, source_location where) const {
+  const runtime::BundledKernel* held = impl_->find(impl(id));
+  if (!held)
+    raise(Report(Code::bad_bundle, "the kernel bundle does not hold `{}`", id.get_name())
+              .at(where)
+              .fix("ask has_kernel first"));
+  return backstage::make<sycl::kernel>(std::shared_ptr<const runtime::BundledKernel>(impl_, held));
+}
+
+} // namespace candor::detail
