@@ -38,7 +38,8 @@ candor_add_test(device_tests
   sycl/kernel_bundle_test.cpp
   sycl/math_test.cpp
   sycl/range_test.cpp
-  sycl/reduction_test.cpp)
+  sycl/reduction_test.cpp
+  sycl/specialization_test.cpp)
 add_sycl_to_target(TARGET device_tests)
 add_test(NAME device_tests.cpu COMMAND device_tests)
 candor_test_properties(device_tests.cpu ONEAPI_DEVICE_SELECTOR=cpu:*)

@@ -34,7 +34,14 @@ public:
   ~handler();
 
   void depends_on(candor::detail::event_list dependencies);
-  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle, CANDOR_CALLER);
+
+  template <auto& Id> void set_specialization_constant(candor::detail::value_of<Id> value, CANDOR_CALLER) {
+    set_constant(&Id, &value, sizeof value, where);
+  }
+  template <auto& Id> candor::detail::value_of<Id> get_specialization_constant(CANDOR_CALLER) const {
+    return candor::detail::value_or_default<Id>(find_constant(&Id, where));
+  }
 
   template <class Accessor, if_accessor<Accessor> = 0> void require(const Accessor& accessor, CANDOR_CALLER) {
     require_end(accessor, where);
@@ -119,6 +126,8 @@ private:
   }
 
   void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), std::size_t size, location where);
+  void set_constant(const void* id, const void* value, std::size_t bytes, location where);
+  const void* find_constant(const void* id, location where) const;
   void require_end(const copy_end& accessor, location where);
   void copy_elements(void* to, const void* from, std::size_t count, std::size_t size, location where);
   void fill_elements(void* to, const void* pattern, std::size_t count, std::size_t size, location where);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <sycl/kernel.hpp>
+#include <sycl/specialization.hpp>
 
 namespace sycl {
 
@@ -51,11 +52,23 @@ public:
     return has_kernel(sycl::get_kernel_id<Name>(), target);
   }
 
+  bool contains_specialization_constants() const noexcept { return reads_constant(nullptr); }
+  bool native_specialization_constant() const noexcept { return contains_specialization_constants(); }
+  template <auto& Id> bool has_specialization_constant() const noexcept { return reads_constant(&Id); }
+  template <auto& Id> value_of<Id> get_specialization_constant() const {
+    return value_or_default<Id>(find_constant(&Id));
+  }
+
 protected:
   CANDOR_REFERENCE_SEMANTICS(any_bundle)
   any_bundle(internal, std::shared_ptr<const runtime::Bundle> impl) noexcept : impl_(std::move(impl)) {}
 
   sycl::kernel find(const sycl::kernel_id& id, source_location where) const;
+
+  /// With a null `id`, whether it reads any.
+  bool reads_constant(const void* id) const noexcept;
+  const void* find_constant(const void* id) const;
+  void set_constant(const void* id, const void* value, std::size_t bytes);
 
   std::shared_ptr<const runtime::Bundle> impl_;
 };
@@ -104,6 +117,11 @@ public:
     return find(id, where);
   }
   template <class Name> kernel get_kernel(CANDOR_CALLER) const { return get_kernel(get_kernel_id<Name>(where), where); }
+
+  template <auto& Id, bundle_state S = State, candor::detail::when<S == bundle_state::input> = 0>
+  void set_specialization_constant(candor::detail::value_of<Id> value) {
+    set_constant(&Id, &value, sizeof value);
+  }
 
 private:
   friend struct candor::detail::backstage;

@@ -30,3 +30,9 @@
 #include <sycl/queue.hpp>
 #include <sycl/reduction.hpp>
 #include <sycl/usm_allocator.hpp>
+
+// Candor does not need these, but programs written for other implementations count on getting them from here.
+#include <algorithm>
+#include <cassert>
+#include <cstring>
+#include <iostream>

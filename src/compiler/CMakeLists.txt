@@ -43,6 +43,8 @@ add_executable(candor_lower
   lower/main.cpp
   lower/math.cpp
   lower/shared_object.cpp
+  lower/specialization.cpp
+  lower/strict_math.cpp
   lower/traps.cpp
   lower/cpu/item.cpp
   lower/cpu/lane_plan.cpp

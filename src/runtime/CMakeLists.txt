@@ -30,6 +30,7 @@ add_library(candor SHARED
   queue.cpp
   scheduler.cpp
   selection.cpp
+  specialization.cpp
   storage.cpp
   stream.cpp
   transfers.cpp

@@ -2,6 +2,7 @@
 
 #include "runtime/context.hpp"
 #include "runtime/kernel.hpp"
+#include "runtime/specialization.hpp"
 
 namespace candor::runtime {
 
@@ -25,6 +26,7 @@ public:
   const std::shared_ptr<Context> context;
   std::vector<Device*> devices;
   std::vector<BundledKernel> kernels;
+  mutable Specializations constants; ///< set only in the input state, in which nothing is launched
 };
 
 /// Throws unless a kernel's command may use the bundle that it was given.

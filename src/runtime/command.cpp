@@ -63,6 +63,7 @@ void Command::recycle() noexcept {
   may_block = profiled = false;
   launch.kernel = nullptr;
   launch.bundle.reset();
+  launch.constants.clear();
   launch.local_bytes = 0;
   state.store(State::held, std::memory_order_relaxed);
   requirements.clear();

@@ -3,6 +3,7 @@
 
 #include "runtime/device.hpp"
 #include "runtime/error_sink.hpp"
+#include "runtime/specialization.hpp"
 
 #include <sycl/detail/launch.hpp>
 
@@ -54,6 +55,7 @@ struct Launch {
   Kernel* kernel = nullptr;
   const Binary* binary = nullptr;
   std::shared_ptr<const Bundle> bundle; ///< from `use_kernel_bundle`
+  Specializations constants;
   size_t local_bytes = 0;
   candor_launch native{};
 };

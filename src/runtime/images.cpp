@@ -11,8 +11,14 @@ namespace candor::runtime {
 namespace {
 
 struct Registry {
+  struct Entry {
+    const image::Header* header;
+    image::KernelRecord* records;
+    const image::SpecializationRecord* constants;
+  };
+
   std::mutex mutex;
-  std::vector<std::pair<const image::Header*, image::KernelRecord*>> images;
+  std::vector<Entry> images;
 };
 
 Dl_info home_of(const void* address) {
@@ -53,7 +59,7 @@ std::vector<image::View> with_imports(const image::View& first) {
   std::vector<image::View> all;
   {
     const std::lock_guard lock(immortal<Registry>().mutex);
-    for (const auto& [header, records] : immortal<Registry>().images)
+    for (const auto& [header, records, constants] : immortal<Registry>().images)
       if (const std::optional<image::View> view = image::View::open(header)) all.push_back(*view);
   }
   std::set<const char*> seen{first.bytes().data()};
@@ -68,10 +74,18 @@ std::vector<image::View> with_imports(const image::View& first) {
 std::vector<image::KernelRecord*> all_kernel_records() {
   std::vector<image::KernelRecord*> all;
   const std::lock_guard lock(immortal<Registry>().mutex);
-  for (const auto& [header, records] : immortal<Registry>().images)
+  for (const auto& [header, records, constants] : immortal<Registry>().images)
     if (const std::optional<image::View> view = image::View::open(header))
       for (size_t i = 0; i < view->kernel_count(); ++i) all.push_back(records + i);
   return all;
+}
+
+std::optional<uint64_t> specialization_key(const void* id) {
+  const std::lock_guard lock(immortal<Registry>().mutex);
+  for (const Registry::Entry& entry : immortal<Registry>().images)
+    for (const image::SpecializationRecord* constant = entry.constants; constant->id; ++constant)
+      if (constant->id == id) return constant->key;
+  return std::nullopt;
 }
 
 } // namespace candor::runtime
@@ -79,14 +93,14 @@ std::vector<image::KernelRecord*> all_kernel_records() {
 // The plugin makes each object file call these when it is loaded and unloaded.
 
 extern "C" void __candor_register_image(const candor::image::Header* image, candor::image::KernelRecord* records,
-                                        const void* /*imports*/) {
+                                        const candor::image::SpecializationRecord* constants, const void* /*imports*/) {
   auto& registry = candor::runtime::immortal<candor::runtime::Registry>();
   const std::lock_guard lock(registry.mutex);
-  registry.images.emplace_back(image, records);
+  registry.images.push_back({image, records, constants});
 }
 
 extern "C" void __candor_unregister_image(const candor::image::Header* image) {
   auto& registry = candor::runtime::immortal<candor::runtime::Registry>();
   const std::lock_guard lock(registry.mutex);
-  std::erase_if(registry.images, [&](const auto& entry) { return entry.first == image; });
+  std::erase_if(registry.images, [&](const auto& entry) { return entry.header == image; });
 }

@@ -14,4 +14,7 @@ std::vector<image::View> with_imports(const image::View& first);
 /// Of the images that this release can read.
 std::vector<image::KernelRecord*> all_kernel_records();
 
+/// Empty if no kernel reads that `sycl::specialization_id`.
+std::optional<uint64_t> specialization_key(const void* id);
+
 } // namespace candor::runtime

@@ -143,7 +143,8 @@ void prepare_launch(Command& command) {
   }
 
   abi::LaunchHeader header{};
-  const Variant variant = shape(command, items, header);
+  Variant variant = shape(command, items, header);
+  variant.constants = (launch.bundle ? launch.bundle->constants : launch.constants).for_lowering();
   std::memcpy(command.payload.data(), &header, sizeof header);
   launch.binary =
       &adding([&](Report& report) { command.about(report); },

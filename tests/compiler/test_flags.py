@@ -45,6 +45,8 @@ HARDENING = (
         "-Os -fno-builtin -fno-pie -no-pie",
         "-O1 -fsanitize=undefined",
         "-O1 -fsanitize=undefined -fsanitize-trap=undefined -ftrapv",
+        "-O2 -ffp-model=strict -finstrument-functions",
+        "-O1 -g -fsanitize=address",
         "-O0 --coverage",
         "-O2 -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc",
         "-O2 -flto -fuse-ld=lld",

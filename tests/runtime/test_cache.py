@@ -44,7 +44,7 @@ def test_a_damaged_entry_is_replaced(shop, program):
     shop.run(program)
     (entry,) = shop.entries()
     good = entry.read_bytes()
-    for damaged in b"", good[:100], good[:-1], good[:700] + bytes([good[700] ^ 1]) + good[701:]:
+    for damaged in b"", good[:100], good[:-1], good[:200] + bytes([good[200] ^ 1]) + good[201:]:
         entry.write_bytes(damaged)
         assert shop.run(program) == "1"
         assert entry.read_bytes() == good

@@ -45,6 +45,9 @@ void* __candor_local_memory() noexcept;
 /// Local memory with `bytes` (a literal) for each sub-group. All calls in a kernel get the same memory.
 void* __candor_group_scratch(std::size_t bytes) noexcept;
 
+/// The bytes of a specialization constant, or null if it has not been set. `id` is a variable's address.
+const void* __candor_specialization(const void* id) noexcept;
+
 // Values travel as their bits, and the result is the old value. `order` is a `sycl::memory_order` and `scope` a
 // `sycl::memory_scope`; where either is not known at lowering, the strongest is used.
 std::uint64_t __candor_atomic(candor::detail::atomic_op op, candor::detail::atomic_type type, void* address,

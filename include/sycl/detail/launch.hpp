@@ -5,6 +5,7 @@
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/item.hpp>
 #include <sycl/nd_item.hpp>
+#include <sycl/specialization.hpp>
 
 namespace candor::detail {
 
@@ -41,17 +42,34 @@ launch_request request_for(const Body& body, const sycl::nd_range<D>& space) {
           0};
 }
 
+template <class Kernel, class... Args>
+using takes = std::disjunction<std::is_invocable<const Kernel&, Args...>,
+                               std::is_invocable<const Kernel&, Args..., sycl::kernel_handler>>;
+
+/// Adds a `kernel_handler` if the kernel wants one.
+template <class Kernel, class... Args> void call_kernel(const Kernel& kernel, Args&&... arguments) {
+  if constexpr (std::is_invocable_v<const Kernel&, Args...> || !takes<Kernel, Args...>::value)
+    kernel(std::forward<Args>(arguments)...);
+  else
+    kernel(std::forward<Args>(arguments)..., backstage::make<sycl::kernel_handler>());
+}
+
 /// Calls a range kernel with the kind of `item` that it takes.
 template <class Kernel, int D, class... Reducers>
 void call_with_item(const Kernel& kernel, sycl::id<D> index, sycl::range<D> extent, sycl::id<D> offset,
                     Reducers&... reducers) {
-  constexpr bool with_offset = std::is_invocable_v<const Kernel&, sycl::item<D>, Reducers&...>;
-  static_assert(std::disjunction_v<std::bool_constant<with_offset>,
-                                   std::is_invocable<const Kernel&, sycl::item<D, false>, Reducers&...>>,
+  using with_offset = takes<Kernel, sycl::item<D>, Reducers&...>;
+  static_assert(std::disjunction_v<with_offset, takes<Kernel, sycl::item<D, false>, Reducers&...>>,
                 "a kernel over a range needs a const call operator that takes a sycl::item or a sycl::id of the "
                 "range's dimensions, and then a reducer by reference for each reduction");
-  kernel(backstage::make<sycl::item<D, with_offset>>(index, extent, offset), reducers...);
+  call_kernel(kernel, backstage::make<sycl::item<D, with_offset::value>>(index, extent, offset), reducers...);
 }
+
+template <class Kernel> struct task_body {
+  void operator()() const { call_kernel(kernel); }
+
+  Kernel kernel;
+};
 
 template <class Kernel, int D> struct range_body {
   void operator()() const {
@@ -64,14 +82,15 @@ template <class Kernel, int D> struct range_body {
 };
 
 template <class Kernel, int D> struct nd_range_body {
-  void operator()() const { kernel(backstage::make<sycl::nd_item<D>>()); }
+  void operator()() const { call_kernel(kernel, backstage::make<sycl::nd_item<D>>()); }
 
   Kernel kernel;
 };
 
 template <class Name, class Kernel>
 void launch_task(sycl::handler& group, source_location where, const Kernel& kernel) {
-  set_launch(group, request_for<kernel_kind::single_task, 1, Name, Kernel>(kernel, sycl::nd_range<1>(1, 1)), where);
+  const task_body<Kernel> body{kernel};
+  set_launch(group, request_for<kernel_kind::single_task, 1, Name, Kernel>(body, sycl::nd_range<1>(1, 1)), where);
 }
 
 template <class Name, int D, class Kernel>

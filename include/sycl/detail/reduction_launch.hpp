@@ -133,7 +133,7 @@ template <class Kernel, int D> struct tiled_work {
 
 template <class Kernel, int D> struct nd_range_work {
   template <class... Reducers> void operator()(Reducers&... reducers) const {
-    if (!empty) kernel(backstage::make<sycl::nd_item<D>>(), reducers...);
+    if (!empty) call_kernel(kernel, backstage::make<sycl::nd_item<D>>(), reducers...);
   }
 
   Kernel kernel;

@@ -2,11 +2,12 @@
 
 #include "adapter/support.hpp"
 
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include <memory>
+#include <pthread.h>
+#include <system_error>
+#include <utility>
 
 namespace candor::adapter::cpu {
 namespace {
@@ -28,25 +29,30 @@ template <class Body> void share_out(uint64_t count, uint64_t grain, bool even, 
       [&] { even ? tbb::parallel_for(all, piece, tbb::static_partitioner()) : tbb::parallel_for(all, piece); });
 }
 
-struct Scratch {
-  std::unique_ptr<std::byte, decltype([](void* memory) { std::free(memory); })> memory;
-  uint64_t bytes = 0;
-};
+/// A thread_local with a destructor would be gone before static objects, which may still wait for kernels. A key's
+/// destructor does not run at exit.
+pthread_key_t scratch_key() {
+  pthread_key_t key{};
+  if (const int error = pthread_key_create(&key, std::free))
+    throw std::system_error(error, std::generic_category(), "pthread_key_create");
+  return key;
+}
 
 std::byte* thread_scratch(uint64_t bytes) {
   if (bytes == 0) return nullptr;
-  // Unlike a thread_local, this outlives the main thread's destructors, which may still wait for kernels.
-  static auto* const all = new tbb::enumerable_thread_specific<Scratch>;
-  Scratch& scratch = all->local();
-  if (scratch.bytes < bytes) {
-    void* memory = nullptr;
-    if (posix_memalign(&memory, abi::work_alignment, bytes) != 0)
+  static const pthread_key_t key = scratch_key();
+  thread_local uint64_t capacity = 0;
+  void* memory = pthread_getspecific(key);
+  if (!memory || capacity < bytes) {
+    void* larger = nullptr;
+    if (posix_memalign(&larger, abi::work_alignment, bytes) != 0)
       throw Error{CANDOR_ERROR_OUT_OF_MEMORY,
                   "a work-group needs " + std::to_string(bytes) + " bytes for its private and local memory"};
-    scratch.memory.reset(static_cast<std::byte*>(memory));
-    scratch.bytes = bytes;
+    std::free(std::exchange(memory, larger));
+    pthread_setspecific(key, memory);
+    capacity = bytes;
   }
-  return scratch.memory.get();
+  return static_cast<std::byte*>(memory);
 }
 
 } // namespace

@@ -37,6 +37,7 @@ struct KernelFacts {
 
   uint32_t closure_size = 0;
   std::vector<Capture> captures;
+  std::vector<uint64_t> constants; ///< the keys of the specialization constants that its own file's code reads
 
   // The kernel's attributes, with their arguments in SYCL's order. Empty or 0 where absent.
   std::vector<uint64_t> required_group_size;

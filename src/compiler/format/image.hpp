@@ -43,6 +43,13 @@ struct KernelRecord {
   void* state;          ///< the runtime's; starts as null
 };
 
+/// Beside the image, one for each `sycl::specialization_id` that its code reads, and one of zeros. In the bitcode,
+/// the key stands for the variable.
+struct SpecializationRecord {
+  const void* id;
+  uint64_t key;
+};
+
 /// The function in the bitcode that is kernel `index`. It takes the address of the closure.
 std::string entry_name(size_t index);
 

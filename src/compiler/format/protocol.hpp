@@ -19,11 +19,20 @@ struct Target {
   uint32_t max_group_size = 0;
 };
 
+/// The value of a specialization constant; see image::SpecializationRecord.
+struct Specialization {
+  uint64_t key = 0;
+  std::vector<uint8_t> bytes;
+
+  bool operator==(const Specialization&) const = default;
+};
+
 /// What a lowered kernel may assume of its launches. The runtime checks it at each one.
 struct Variant {
   std::array<uint16_t, 3> local{}; ///< the work-group size, fastest dimension first; zeros: any
   bool wide = false;               ///< false: at most INT_MAX work-items and, on a GPU, a thread for each
   bool offset = false;             ///< false: the global offset is zero
+  std::vector<Specialization> constants;
 
   bool operator==(const Variant&) const = default;
 };

@@ -25,7 +25,7 @@ void remove_checks(Function& function) {
 
 bool is_instrumentation(const CallInst& call) {
   return isa<InstrProfInstBase>(call) || callee_of(call).starts_with("__ubsan_") ||
-         callee_of(call).starts_with("llvm.var.annotation");
+         callee_of(call).starts_with("__cyg_profile_") || callee_of(call).starts_with("llvm.var.annotation");
 }
 
 void declare_builtin(Function& builtin) {

@@ -28,7 +28,7 @@ std::string place_of(const Instruction& instruction) {
   if (!place) place = innermost;
   if (!place) return "an unknown line";
   const std::string line = format("{}:{}", place->getFilename().str(), place->getLine());
-  const StringRef function = place->getScope()->getSubprogram()->getName();
+  const StringRef function = place->getScope()->getSubprogram()->getName().split('<').first;
   return function.empty() || function.starts_with("operator()") ? line : format("{}, in `{}`", line, function.str());
 }
 

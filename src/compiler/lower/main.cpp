@@ -30,6 +30,8 @@ struct LogErrors : DiagnosticHandler {
 
 std::string lower(Job& job, LLVMContext& context, std::span<const std::string> images) {
   load_kernel(job, context, images);
+  specialize(job);
+  relax_strict_math(*job.module);
   strip_host_flags(job);
   mark_stops(*job.module);
   flatten(job);

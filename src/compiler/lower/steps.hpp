@@ -11,6 +11,12 @@ void load_kernel(Job& job, LLVMContext& context, std::span<const std::string> im
 /// link.cpp. Adds the functions that `module` still lacks from the bitcode file `name`, which lies beside this program.
 void link_library(Module& module, StringRef name);
 
+/// specialization.cpp. Gives the specialization constants the variant's values.
+void specialize(Job& job);
+
+/// strict_math.cpp. Undoes -frounding-math and its kin: a device has one rounding mode and no exception flags.
+void relax_strict_math(Module& module);
+
 /// host_flags.cpp. Removes what the host's build flags left: attributes, sanitizer checks, counters, unwinding.
 void strip_host_flags(Job& job);
 

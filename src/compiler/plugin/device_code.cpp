@@ -50,10 +50,24 @@ private:
   SmallPtrSet<Constant*, 32> seen_;
 };
 
+/// Gives each specialization constant a key that is the same in every file that can name it, and puts that into the
+/// device's calls.
+void key_constants(Module& host, ValueToValueMapTy& copies, DeviceCode& code) {
+  Function* builtin = host.getFunction("__candor_specialization");
+  if (!builtin) return;
+  for (User* user : builtin->users()) {
+    auto* id = dyn_cast<GlobalVariable>(user->getOperand(0));
+    auto* copy = dyn_cast_or_null<CallInst>(copies.lookup(user));
+    if (!id || !copy) continue;
+    const uint64_t key = hash_of((id->hasLocalLinkage() ? host.getSourceFileName() : "") + id->getName().str()).low;
+    code.constants[id] = key;
+    copy->setArgOperand(
+        0, ConstantExpr::getIntToPtr(ConstantInt::get(Type::getInt64Ty(host.getContext()), key), id->getType()));
+  }
+}
+
 /// Tells two kernels of one symbol apart, as two shared libraries may hold.
-uint64_t hash_code(Function& entry, DenseMap<const GlobalValue*, uint64_t>& known) {
-  Reach reach;
-  reach.add(entry);
+uint64_t hash_code(const Reach& reach, DenseMap<const GlobalValue*, uint64_t>& known) {
   SmallVector<stable_hash> hashes;
   for (const GlobalValue* global : reach.globals) {
     auto [hash, fresh] = known.try_emplace(global, 0);
@@ -135,12 +149,17 @@ DeviceCode copy_device_code(Module& host, const DeviceRoots& roots) {
   });
 
   DeviceCode code;
+  key_constants(host, copies, code);
   SmallPtrSet<Value*, 16> visible;
   DenseMap<const GlobalValue*, uint64_t> hashes;
   for (auto [entry, facts] : roots.kernels) {
+    Reach own;
+    own.add(*entry);
+    for (const auto& [id, key] : code.constants)
+      if (own.globals.contains(id)) facts.constants.push_back(key);
     if (!entry->hasLocalLinkage()) {
       facts.symbol = entry->getName();
-      facts.code_hash = hash_code(*entry, hashes);
+      facts.code_hash = hash_code(own, hashes);
     }
     copies[entry]->setName(image::entry_name(code.contents.facts.size()));
     visible.insert(copies[entry]);

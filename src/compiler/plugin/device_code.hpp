@@ -4,6 +4,7 @@
 #include "compiler/format/facts.hpp"
 #include "compiler/format/image.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace llvm {
@@ -30,6 +31,7 @@ DeviceRoots take_roots(llvm::Module& host);
 struct DeviceCode {
   image::Contents contents;
   std::vector<llvm::Function*> imports;
+  llvm::MapVector<llvm::GlobalValue*, uint64_t> constants; ///< each specialization_id, with its key
   std::vector<llvm::GlobalValue*> reached;
 };
 

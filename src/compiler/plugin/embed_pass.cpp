@@ -71,6 +71,16 @@ GlobalVariable* add_records(Module& host, const DeviceRoots& roots, GlobalVariab
   return records;
 }
 
+/// An array of image::SpecializationRecord.
+GlobalVariable* add_constants(Module& host, const DeviceCode& code) {
+  IRBuilder<> builder(host.getContext());
+  StructType* record = StructType::get(builder.getPtrTy(), builder.getInt64Ty());
+  SmallVector<Constant*> values;
+  for (const auto& [id, key] : code.constants) values.push_back(ConstantStruct::get(record, id, builder.getInt64(key)));
+  values.push_back(Constant::getNullValue(record));
+  return add_global(host, ConstantArray::get(ArrayType::get(record, values.size()), values), true, "candor.constants");
+}
+
 void embed_image(Module& host, const DeviceRoots& roots, const DeviceCode& code) {
   LLVMContext& context = host.getContext();
   GlobalVariable* image =
@@ -83,7 +93,9 @@ void embed_image(Module& host, const DeviceRoots& roots, const DeviceCode& code)
   const SmallVector<Constant*> imports(code.imports.begin(), code.imports.end());
   Constant* list = ConstantArray::get(ArrayType::get(image->getType(), imports.size()), imports);
   GlobalVariable* keep = add_global(host, list, true, "candor.imports");
-  appendToGlobalCtors(host, add_hook(host, "__candor_register_image", {image, records, keep}), registration_priority);
+  appendToGlobalCtors(host,
+                      add_hook(host, "__candor_register_image", {image, records, add_constants(host, code), keep}),
+                      registration_priority);
   appendToGlobalDtors(host, add_hook(host, "__candor_unregister_image", {image}), registration_priority);
 }
 

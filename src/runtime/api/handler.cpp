@@ -70,6 +70,12 @@ void bring_accessors_to_host(Command& command) {
   }
 }
 
+[[noreturn]] void refuse_constants_with_bundle(source_location where) {
+  raise(Report(Code::bad_bundle, "a command group that uses a kernel bundle has no specialization constants of its own")
+            .at(where)
+            .fix("set them on the bundle in its input state, or drop use_kernel_bundle"));
+}
+
 Box box_of(Command& command, const detail::copy_end& accessor) {
   return Box::of_accessor(requirement_of(command, accessor, command.where), accessor.request);
 }
@@ -106,8 +112,19 @@ void handler::depends_on(detail::event_list dependencies) {
     if (Command* command = backstage::impl(dependency)) impl_->dependencies.emplace_back(command);
 }
 
-void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
+void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle, location where) {
+  if (!impl_->launch.constants.empty()) refuse_constants_with_bundle(where);
   impl_->launch.bundle = backstage::impl<const detail::any_bundle>(bundle);
+}
+
+void handler::set_constant(const void* id, const void* value, size_t bytes, location where) {
+  if (impl_->launch.bundle) refuse_constants_with_bundle(where);
+  impl_->launch.constants.set(id, value, bytes);
+}
+
+const void* handler::find_constant(const void* id, location where) const {
+  if (impl_->launch.bundle) refuse_constants_with_bundle(where);
+  return impl_->launch.constants.find(id);
 }
 
 void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), size_t size,

@@ -27,7 +27,7 @@ const runtime::Binary& binary_for(const sycl::kernel& handle, const sycl::device
                            impl(handle).bundle->context->check_member(device, {});
                            if (const std::optional<Report> reason = runtime::unmet_requirement(kernel.facts, device))
                              raise(*reason);
-                           Variant variant;
+                           Variant variant{.constants = impl(handle).bundle->constants.for_lowering()};
                            if (const std::vector<uint64_t>& required = kernel.facts.required_group_size;
                                !required.empty() && kernel.facts.kind == KernelKind::nd_range) {
                              variant.local = {1, 1, 1};

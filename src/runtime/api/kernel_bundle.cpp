@@ -111,7 +111,9 @@ any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vect
   for (const any_bundle& each : bundles)
     for (const runtime::BundledKernel& held : impl(each).kernels)
       if (runs_on_any(*held.kernel, targets)) kernels.push_back(held.kernel);
-  return wrap(first.context, targets, kernels);
+  any_bundle merged = wrap(first.context, targets, kernels);
+  for (const any_bundle& each : bundles) impl(merged).constants.add(impl(each).constants);
+  return merged;
 }
 
 any_bundle join_bundles(const std::vector<any_bundle>& bundles, source_location where) {
@@ -137,6 +139,18 @@ std::vector<sycl::kernel_id> any_bundle::get_kernel_ids() const {
   ids.reserve(impl_->kernels.size());
   for (const runtime::BundledKernel& held : impl_->kernels) ids.push_back(id_of(*held.kernel));
   return ids;
+}
+
+bool any_bundle::reads_constant(const void* id) const noexcept {
+  const std::optional<uint64_t> key = id ? runtime::specialization_key(id) : std::nullopt;
+  return std::ranges::any_of(impl_->kernels, [&](const runtime::BundledKernel& held) {
+    return std::ranges::any_of(held.kernel->facts.constants, [&](uint64_t read) { return !id || read == key; });
+  });
+}
+
+const void* any_bundle::find_constant(const void* id) const { return impl_->constants.find(id); }
+void any_bundle::set_constant(const void* id, const void* value, size_t bytes) {
+  impl_->constants.set(id, value, bytes);
 }
 
 sycl::kernel any_bundle::find(const sycl::kernel_id& id, source_location where) const {
