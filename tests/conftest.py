@@ -1,6 +1,8 @@
 """Tests of whole programs. $CANDOR_BUILD is the build folder, or an installation."""
 
+import json
 import os
+import struct
 import subprocess
 from pathlib import Path
 
@@ -50,6 +52,19 @@ class Workshop:
         self.write("main.cpp", f"{before}\nint main() try {{\nsycl::queue q;\n{body}\n}}{CATCH}")
         self.compile("main.cpp", "-o", "main", *flags)
         return self.folder / "main"
+
+    def images_in(self, program):
+        """Each image with its kernels' facts. See src/compiler/format/image.hpp."""
+        self.run("objcopy", "-O", "binary", "--only-section=.candor_images", program, "images")
+        section = (self.folder / "images").read_bytes()
+        start = 0
+        while start < len(section):
+            magic, version, size, count = struct.unpack_from("<8sII16xI", section, start)
+            assert (magic, version) == (b"CANDORKI", 1)
+            image = section[start : start + size]
+            extents = [struct.unpack_from("<II", image, 64 + 8 * index) for index in range(count)]
+            yield image, [json.loads(image[offset : offset + length]) for offset, length in extents]
+            start += (size + 7) // 8 * 8
 
     def entries(self):
         return sorted(self.cache.iterdir())

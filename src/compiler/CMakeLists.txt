@@ -14,6 +14,7 @@ target_compile_options(candor_llvm_headers INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O
 
 # Clang's process provides the symbols of Clang and LLVM.
 add_library(candor_plugin MODULE
+  plugin/aspects.cpp
   plugin/attribute_spelling.cpp
   plugin/attribute_values.cpp
   plugin/captures.cpp

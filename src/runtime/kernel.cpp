@@ -17,9 +17,10 @@ struct SharedKernels {
   std::unordered_map<std::string, Kernel*> by_identity;
 };
 
-/// The facts hold the symbol and a hash of the code. The file is left out: two source files may spell it differently.
+/// The facts hold the symbol and a hash of the code. Paths are left out: two source files may spell one differently.
 std::string identity_of(KernelFacts facts) {
   facts.file.clear();
+  for (AspectUse& use : facts.used_aspects) use.file.clear();
   return encode(facts);
 }
 

@@ -160,6 +160,13 @@ std::optional<Report> unmet_requirement(const KernelFacts& facts, const Device& 
   const auto unmet = [&](Report report) {
     return device.about(report.note("defined", "{}:{}", facts.file, facts.line));
   };
+  for (const AspectUse& use : facts.used_aspects)
+    if (const auto aspect = static_cast<sycl::aspect>(use.aspect); !device.has(aspect))
+      return unmet(
+          Report(Code::kernel_not_supported, "the kernel needs the aspect {}, which the device lacks", name_of(aspect))
+              .note("needed at", "{}:{}", use.file, use.line)
+              .fix("use a 32-bit type there (0.1 is a double, 0.1f a float), or choose the device with "
+                   "sycl::aspect_selector"));
   for (const uint64_t required : facts.required_aspects)
     if (const auto aspect = static_cast<sycl::aspect>(required); !device.has(aspect))
       return unmet(Report(Code::kernel_not_supported, "the kernel requires the aspect {}, which the device lacks",

@@ -9,7 +9,7 @@
 
 namespace candor::runtime {
 
-/// Why the attributes of a kernel keep it off a device, if they do.
+/// Why its attributes or its types keep a kernel off a device, if they do.
 std::optional<Report> unmet_requirement(const KernelFacts& facts, const Device& device);
 
 /// What can be known without lowering the kernel. Returns the number of work-items.

@@ -11,20 +11,6 @@ import pytest
 ND_RANGE = 2
 
 
-def images_in(shop, program):
-    """Each image with its kernels' facts. See src/compiler/format/image.hpp."""
-    shop.run("objcopy", "-O", "binary", "--only-section=.candor_images", program, "images")
-    section = (shop.folder / "images").read_bytes()
-    start = 0
-    while start < len(section):
-        magic, version, size, count = struct.unpack_from("<8sII16xI", section, start)
-        assert (magic, version) == (b"CANDORKI", 1)
-        image = section[start : start + size]
-        extents = [struct.unpack_from("<II", image, 64 + 8 * index) for index in range(count)]
-        yield image, [json.loads(image[offset : offset + length]) for offset, length in extents]
-        start += (size + 7) // 8 * 8
-
-
 @pytest.fixture
 def all_ptx(shop):
     ours, theirs = socket.socketpair()
@@ -39,7 +25,7 @@ def all_ptx(shop):
                 return [replies.read(*struct.unpack("<I", replies.read(4))) for _ in range(2)]
 
             results = []
-            for image, kernels in images_in(shop, shop.build / "tests/device_tests"):
+            for image, kernels in shop.images_in(shop.build / "tests/device_tests"):
                 for index, facts in enumerate(kernels):
                     oldest = index % 2 == 0  # alternating covers both targets and all variants at half the cost
                     target = {"family": "ptx", "processor": "sm_70" if oldest else "sm_90", "max_group_size": 1024}

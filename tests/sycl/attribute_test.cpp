@@ -21,6 +21,10 @@ template <int N> struct After {
   void operator()(sycl::nd_item<1>) const [[sycl::reqd_work_group_size(N)]] {}
 };
 
+struct AfterName {
+  void operator() [[sycl::reqd_work_group_size(11)]] (sycl::nd_item<1>) const {}
+};
+
 struct Derived : Before {};
 
 template <int N> auto dependent_lambda() {
@@ -33,6 +37,7 @@ template <int N> auto dependent_lambda() {
 TEST_CASE("an attribute is read wherever it stands") {
   CHECK(required_size([](sycl::nd_item<1>) [[sycl::reqd_work_group_size(32)]] {}) == "{32}");
   CHECK(required_size(Before()) == "{4}");
+  CHECK(required_size(AfterName()) == "{11}");
   CHECK(required_size(Derived()) == "{4}");
   CHECK(required_size(Dependent<6>()) == "{7}");
   CHECK(required_size(After<9>()) == "{9}");

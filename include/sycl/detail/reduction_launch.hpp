@@ -85,8 +85,8 @@ void run_and_reduce(void* scratch, const Work& work, const Reductions&... reduct
   unsigned char* const start = static_cast<unsigned char*>(scratch) + scratch_alignment;
   unsigned char* next = start;
   (own.publish(reductions, group, next), ...);
-  const sycl::atomic_ref<std::uint64_t, sycl::memory_order::acq_rel, sycl::memory_scope::device> finished(
-      *static_cast<std::uint64_t*>(scratch));
+  const sycl::atomic_ref<std::uint32_t, sycl::memory_order::acq_rel, sycl::memory_scope::device> finished(
+      *static_cast<std::uint32_t*>(scratch));
   const bool last = group.leader() && finished.fetch_add(1) + 1 == group.get_group_linear_range();
   if (!broadcast(group, last, 0)) return;
   next = start;

@@ -23,6 +23,13 @@ struct Capture {
   uint32_t offset = 0;
 };
 
+/// An optional feature that a kernel's code uses, and a line that does.
+struct AspectUse {
+  uint64_t aspect = 0; ///< a `sycl::aspect`
+  std::string file;
+  uint32_t line = 0;
+};
+
 struct KernelFacts {
   std::string name;   ///< for people
   std::string symbol; ///< empty if no other source file can hold a copy of this kernel
@@ -38,6 +45,7 @@ struct KernelFacts {
   uint32_t closure_size = 0;
   std::vector<Capture> captures;
   std::vector<uint64_t> constants; ///< the keys of the specialization constants that its own file's code reads
+  std::vector<AspectUse> used_aspects;
 
   // The kernel's attributes, with their arguments in SYCL's order. Empty or 0 where absent.
   std::vector<uint64_t> required_group_size;

@@ -62,8 +62,8 @@ private:
       depth_ = 0;
       ours_ = using_ = false;
       alias_scopes();
-    } else if (token.isOneOf(tok::kw___attribute, tok::kw_alignas, tok::kw_requires)) {
-      // Their closing parenthesis ends no parameter list.
+    } else if (token.isOneOf(tok::kw___attribute, tok::kw_alignas, tok::kw_requires, tok::kw_operator)) {
+      // The closing parenthesis that follows ends no parameter list.
       skipping_ = true;
       depth_ = 0;
       on_type_ = false;

@@ -1,6 +1,7 @@
 // The front-end half of the plugin: it records on each kernel's entry what only the AST knows.
 #include "compiler/format/facts.hpp"
 #include "compiler/plugin/annotations.hpp"
+#include "compiler/plugin/aspects.hpp"
 #include "compiler/plugin/attribute_spelling.hpp"
 #include "compiler/plugin/attribute_values.hpp"
 #include "compiler/plugin/captures.hpp"
@@ -80,13 +81,14 @@ public:
   // By now every template is instantiated. Code generation comes after this, since only templates use an entry.
   void HandleTranslationUnit(ASTContext& context) override {
     if (compiler_.getDiagnostics().hasErrorOccurred()) return;
+    AspectFinder aspects(context);
     for (FunctionDecl* entry : entries_)
-      entry->addAttr(
-          AnnotateAttr::CreateImplicit(context, annotation::kernel.str() + encode(facts_of(*entry)), nullptr, 0));
+      entry->addAttr(AnnotateAttr::CreateImplicit(context, annotation::kernel.str() + encode(facts_of(*entry, aspects)),
+                                                  nullptr, 0));
   }
 
 private:
-  KernelFacts facts_of(const FunctionDecl& entry) const {
+  KernelFacts facts_of(const FunctionDecl& entry, AspectFinder& aspects) const {
     const ASTContext& context = entry.getASTContext();
     const ArrayRef<TemplateArgument> arguments = entry.getTemplateSpecializationArgs()->asArray();
     const CXXRecordDecl* kernel = arguments[3].getAsType()->getAsCXXRecordDecl();
@@ -100,6 +102,7 @@ private:
     facts.contract = compiler_.getLangOpts().getDefaultFPContractMode() != LangOptions::FPM_Off;
     facts.closure_size = context.getTypeSizeInChars(body).getQuantity();
     facts.captures = find_captures(context, body);
+    facts.used_aspects = aspects.uses_of(entry);
     if (!kernel) return facts;
 
     if (const PresumedLoc place = context.getSourceManager().getPresumedLoc(kernel->getLocation()); place.isValid()) {
