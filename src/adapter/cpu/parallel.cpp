@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <mutex>
 #include <pthread.h>
 #include <system_error>
 #include <utility>
@@ -15,18 +16,31 @@ namespace {
 /// The least that is worth another thread.
 constexpr uint64_t copy_grain_bytes = 1 << 18;
 
+struct Team {
+  /// In an arena of our own, a thread that waits never picks up one of the user's tasks, which might wait for us.
+  tbb::task_arena arena;
+  /// Gives each thread the part of even work that it had last time, so that it finds its data in its own cache. Unlike
+  /// a static split, it lets others take over from a thread that is late. It serves one loop at a time.
+  tbb::affinity_partitioner affinity;
+  std::mutex affinity_in_use;
+};
+
+Team& the_team() {
+  static auto* const team = new Team;
+  return *team;
+}
+
 /// Calls `body(begin, end)` on pieces of [0, count) whose ends are multiples of `grain`.
 template <class Body> void share_out(uint64_t count, uint64_t grain, bool even, const Body& body) {
   if (count / 2 < grain) return body(0, count);
-  // In an arena of our own, a thread that waits never picks up one of the user's tasks, which might wait for us.
-  static auto* const arena = new tbb::task_arena;
+  Team& team = the_team();
   const tbb::blocked_range<uint64_t> all(0, (count - 1) / grain + 1);
   const auto piece = [&](const tbb::blocked_range<uint64_t>& part) {
     body(part.begin() * grain, part.end() == all.end() ? count : part.end() * grain);
   };
-  // Even work gives each thread the same part in every launch, so it finds its data in its own cache and NUMA node.
-  arena->execute(
-      [&] { even ? tbb::parallel_for(all, piece, tbb::static_partitioner()) : tbb::parallel_for(all, piece); });
+  const std::unique_lock lock =
+      even ? std::unique_lock(team.affinity_in_use, std::try_to_lock) : std::unique_lock<std::mutex>();
+  team.arena.execute([&] { lock ? tbb::parallel_for(all, piece, team.affinity) : tbb::parallel_for(all, piece); });
 }
 
 /// A thread_local with a destructor would be gone before static objects, which may still wait for kernels. A key's
