@@ -62,11 +62,11 @@ void bind_captures(Command& command) {
 }
 
 /// Gives each work-item of a range a thread. False if the device's grid is too small for that.
-bool fit_to_grid(const candor_device_info& info, abi::LaunchHeader& header, int dimensions) {
+bool fit_to_grid(const candor_device_info& info, abi::LaunchHeader& header) {
   uint64_t room = gpu_block;
   for (int axis = 0; axis < 3; ++axis) {
     // Neighbouring rows often share data, so a block of several dimensions keeps room for a few.
-    const uint64_t most = axis == 0 && dimensions > 1 && header.global[1] * header.global[2] > 1 ? room / 4 : room;
+    const uint64_t most = axis == 0 && header.global[1] * header.global[2] > 1 ? room / 4 : room;
     header.local[axis] =
         std::min({most, std::bit_ceil(header.global[axis]), std::bit_floor(uint64_t{info.max_local[axis]})});
     header.groups[axis] = divide_up(header.global[axis], header.local[axis]);
@@ -89,8 +89,7 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
   }
   if (has_groups) {
     std::ranges::copy(header.local, variant.local.begin());
-  } else if (items > 1 && !runs_in_loops(device) &&
-             (variant.wide || !fit_to_grid(device.info, header, request.dimensions))) {
+  } else if (items > 1 && !runs_in_loops(device) && (variant.wide || !fit_to_grid(device.info, header))) {
     variant.wide = true;
     const uint64_t blocks =
         std::min(divide_up(items, gpu_block), uint64_t{device.info.compute_units} * gpu_blocks_per_unit * 4);

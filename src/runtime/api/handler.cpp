@@ -37,8 +37,8 @@ Command& begin_action(Command& command, Action action, const char* name, source_
   return command;
 }
 
-/// The requirement of an accessor. A placeholder's is added if it is not there yet.
-runtime::Requirement requirement_of(Command& command, const detail::copy_end& accessor, source_location where) {
+/// The requirement of an accessor. A placeholder's is added if it is not there yet, which may move the others.
+runtime::Requirement& requirement_of(Command& command, const detail::copy_end& accessor, source_location where) {
   const detail::buffer_binding& binding = accessor.binding;
   const auto known = std::ranges::find(command.requirements, binding.accessor, &runtime::Requirement::accessor);
   if (known != command.requirements.end()) return *known;
@@ -74,6 +74,11 @@ void bring_accessors_to_host(Command& command) {
   raise(Report(Code::bad_bundle, "a command group that uses a kernel bundle has no specialization constants of its own")
             .at(where)
             .fix("set them on the bundle in its input state, or drop use_kernel_bundle"));
+}
+
+void copy_between_pointers(Command& command, void* to, const void* from, size_t count, size_t size) {
+  const Box destination = Box::of_pointer(command, to, count, size, "destination");
+  set_copy(command, destination, Box::of_pointer(command, from, count, size, "source"));
 }
 
 Box box_of(Command& command, const detail::copy_end& accessor) {
@@ -137,15 +142,11 @@ void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*ca
 void handler::require_end(const copy_end& accessor, location where) { requirement_of(*impl_, accessor, where); }
 
 void handler::memcpy(void* to, const void* from, size_t bytes, location where) {
-  Command& command = begin_action(*impl_, Action::copy, "memcpy", where);
-  const Box destination = Box::of_pointer(command, to, bytes, 1, "destination");
-  set_copy(command, destination, Box::of_pointer(command, from, bytes, 1, "source"));
+  copy_between_pointers(begin_action(*impl_, Action::copy, "memcpy", where), to, from, bytes, 1);
 }
 
 void handler::copy_elements(void* to, const void* from, size_t count, size_t size, location where) {
-  Command& command = begin_action(*impl_, Action::copy, "copy", where);
-  const Box destination = Box::of_pointer(command, to, count, size, "destination");
-  set_copy(command, destination, Box::of_pointer(command, from, count, size, "source"));
+  copy_between_pointers(begin_action(*impl_, Action::copy, "copy", where), to, from, count, size);
 }
 
 void handler::memset(void* to, int value, size_t bytes, location where) {
@@ -191,9 +192,7 @@ void handler::fill_box(const copy_end& to, const void* pattern, location where) 
 
 void handler::update_host_end(const copy_end& accessor, location where) {
   Command& command = begin_action(*impl_, Action::none, "update_host", where);
-  requirement_of(command, accessor, where);
-  runtime::Requirement& need =
-      *std::ranges::find(command.requirements, accessor.binding.accessor, &runtime::Requirement::accessor);
+  runtime::Requirement& need = requirement_of(command, accessor, where);
   need.location = nullptr;
   need.needs_contents = true;
   need.writes = false;

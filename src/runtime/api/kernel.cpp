@@ -19,24 +19,27 @@ namespace {
 const KernelFacts& facts_of(const sycl::kernel& kernel) { return impl(kernel).kernel->facts; }
 
 /// The variant that takes any group size, unless the kernel requires one.
-const runtime::Binary& binary_for(const sycl::kernel& handle, const sycl::device& target) {
-  runtime::Kernel& kernel = *impl(handle).kernel;
-  runtime::Device& device = impl(target);
-  return runtime::adding([&](Report& report) { device.about(report).kernel(kernel.facts.name); },
-                         [&]() -> const runtime::Binary& {
-                           impl(handle).bundle->context->check_member(device, {});
-                           if (const std::optional<Report> reason = runtime::unmet_requirement(kernel.facts, device))
-                             raise(*reason);
-                           Variant variant{.constants = impl(handle).bundle->constants.for_lowering()};
-                           if (const std::vector<uint64_t>& required = kernel.facts.required_group_size;
-                               !required.empty() && kernel.facts.kind == KernelKind::nd_range) {
-                             variant.local = {1, 1, 1};
-                             std::ranges::reverse_copy(required, variant.local.begin());
-                           }
-                           for (const image::KernelRecord* record : runtime::all_kernel_records())
-                             if (record->state == &kernel) return kernel.binary(*record, device, variant);
-                           raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded"));
-                         });
+Variant variant_for_queries(const runtime::BundledKernel& held) {
+  const KernelFacts& facts = held.kernel->facts;
+  Variant variant{.constants = held.bundle->constants.for_lowering()};
+  if (!facts.required_group_size.empty() && facts.kind == KernelKind::nd_range) {
+    variant.local = {1, 1, 1};
+    std::ranges::reverse_copy(facts.required_group_size, variant.local.begin());
+  }
+  return variant;
+}
+
+const runtime::Binary& load(const runtime::BundledKernel& held, runtime::Device& device) {
+  held.bundle->context->check_member(device, {});
+  if (const std::optional<Report> reason = runtime::unmet_requirement(held.kernel->facts, device)) raise(*reason);
+  for (const image::KernelRecord* record : runtime::all_kernel_records())
+    if (record->state == held.kernel) return held.kernel->binary(*record, device, variant_for_queries(held));
+  raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded"));
+}
+
+const runtime::Binary& binary_for(const sycl::kernel& kernel, const sycl::device& device) {
+  return runtime::adding([&](Report& report) { impl(device).about(report).kernel(facts_of(kernel).name); },
+                         [&]() -> const runtime::Binary& { return load(impl(kernel), impl(device)); });
 }
 
 size_t largest_group(const sycl::kernel& kernel, const sycl::device& device) {
@@ -71,7 +74,7 @@ std::string attributes_of(const KernelFacts& facts) {
 
 namespace sycl {
 
-backend kernel::get_backend() const noexcept { return backstage::make<context>(impl_->bundle->context).get_backend(); }
+backend kernel::get_backend() const noexcept { return get_context().get_backend(); }
 context kernel::get_context() const { return backstage::make<context>(impl_->bundle->context); }
 
 kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
