@@ -6,7 +6,7 @@ install(TARGETS candor EXPORT CandorTargets LIBRARY DESTINATION lib)
 install(TARGETS candor_driver candor_cli RUNTIME DESTINATION bin)
 install(TARGETS candor_lower candor_plugin ${adapters} RUNTIME DESTINATION lib/candor LIBRARY DESTINATION lib/candor)
 install(FILES ${CANDOR_BIN_DIR}/sycl-ls DESTINATION bin)
-install(DIRECTORY ${CANDOR_PRIVATE_DIR}/ DESTINATION lib/candor FILES_MATCHING PATTERN *.bc)
+install(DIRECTORY ${CANDOR_PRIVATE_DIR}/ DESTINATION lib/candor FILES_MATCHING PATTERN *.bc PATTERN libcandor-tbb.so)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES LICENSE NOTICE DESTINATION share/doc/candor)
 

@@ -24,6 +24,7 @@ target_link_libraries(unit_tests PRIVATE candor_format)
 # These run on the default device, and once more on the CPU, which on a machine without a GPU is the same.
 candor_add_test(device_tests
   compiler/control_flow_test.cpp
+  compiler/integer_test.cpp
   compiler/one_pass_test.cpp
   compiler/standard_library_test.cpp
   runtime/buffer_test.cpp

@@ -9,7 +9,7 @@ namespace candor {
 struct BackendStatus {
   sycl::backend backend;
   std::string name;
-  bool hardware_seen; ///< the machine has a device node of this backend's, or the backend needs none
+  bool hardware_seen; ///< the machine has a device node that it could serve, or it is the cpu backend
   std::vector<sycl::device> devices;
   std::vector<Diagnostic> problems; ///< why it has no device, or fewer than its driver lists
 };
@@ -19,6 +19,9 @@ std::vector<BackendStatus> backend_status();
 
 /// The name of a device in ONEAPI_DEVICE_SELECTOR and in diagnostics: "cuda:0".
 std::string device_id(const sycl::device& device);
+
+/// Empty for a device that runs SYCL kernels. The standard's selectors pass the others by.
+std::string why_no_kernels(const sycl::device& device);
 
 std::string aspect_name(sycl::aspect aspect);
 

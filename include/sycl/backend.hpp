@@ -1,5 +1,11 @@
 #pragma once
 
+#define SYCL_BACKEND_CUDA 1
+#define SYCL_BACKEND_OPENCL 1
+#define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
+#define SYCL_EXT_ONEAPI_BACKEND_HIP 1
+#define SYCL_EXT_ONEAPI_BACKEND_LEVEL_ZERO 1
+
 namespace sycl {
 
 enum class backend : int {

@@ -2,7 +2,9 @@
 
 #include <sycl/detail/located.hpp>
 #include <sycl/detail/reduction_launch.hpp>
+#include <sycl/device_copyable.hpp>
 #include <sycl/event.hpp>
+#include <sycl/interop_handle.hpp>
 #include <sycl/kernel.hpp>
 
 namespace candor::detail {
@@ -18,6 +20,19 @@ struct copy_end {
   access_request request;
   bool plain = false;
 };
+
+template <class T> inline constexpr bool is_local_accessor = false;
+template <class T, int D> inline constexpr bool is_local_accessor<sycl::local_accessor<T, D>> = true;
+
+/// For a `sycl::kernel`, which has no closure.
+template <int D> launch_request request_for_object(const sycl::nd_range<D>& space) {
+  return {nullptr, nullptr, D, triple::of(space.get_global_range()), triple::of(space.get_local_range()), triple::of(space.get_offset()), 0, nullptr, 0};
+}
+template <int D> launch_request request_for_object(const sycl::range<D>& space) {
+  launch_request request = request_for_object(sycl::nd_range<D>(space, space));
+  request.user_dimensions = D;
+  return request;
+}
 
 } // namespace candor::detail
 
@@ -49,7 +64,29 @@ public:
 
   template <class Name = candor::detail::unnamed_kernel, class Kernel>
   void single_task(const Kernel& kernel, CANDOR_CALLER) {
-    candor::detail::launch_task<Name>(*this, where, kernel);
+    if constexpr (std::is_same_v<Kernel, sycl::kernel>)
+      launch<Name>(where, nd_range<1>(1, 1), kernel);
+    else
+      candor::detail::launch_task<Name>(*this, where, kernel);
+  }
+
+  /// For a native or a built-in kernel. It takes accessors, local accessors, USM pointers and plain values.
+  template <class T> void set_arg(int index, const T& argument, CANDOR_CALLER) {
+    if constexpr (is_accessor<T>) {
+      set_accessor(index, argument, where);
+    } else if constexpr (candor::detail::is_local_accessor<T>) {
+      set_local(index, argument.byte_size(), where);
+    } else if constexpr (std::is_convertible_v<T, const void*> && !std::is_class_v<T> && !std::is_same_v<T, _cl_mem*>) {
+      set_pointer(index, argument, where);
+    } else {
+      static_assert(is_device_copyable_v<T>, "a kernel's argument must be device copyable");
+      set_value(index, &argument, sizeof(T), where);
+    }
+  }
+
+  template <class... T> void set_args(const T&... arguments) {
+    [[maybe_unused]] int index = 0;
+    (set_arg(index++, arguments, {}), ...);
   }
 
   /// After the index space come reductions, or an offset, and then the kernel.
@@ -63,9 +100,16 @@ public:
 
   template <class Task> void host_task(Task&& task, CANDOR_CALLER) {
     using stored = std::decay_t<Task>;
-    run_on_host(
-        {new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }},
-        [](void* self) { (*static_cast<stored*>(self))(); }, sizeof(stored), where);
+    constexpr bool interoperates = std::is_invocable_v<stored&, interop_handle&>;
+    const auto call = [](void* self, [[maybe_unused]] candor::runtime::Command* command) {
+      if constexpr (interoperates) {
+        auto handle = candor::detail::backstage::make<interop_handle>(command);
+        (*static_cast<stored*>(self))(handle);
+      } else {
+        (*static_cast<stored*>(self))();
+      }
+    };
+    run_on_host({new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }}, call, sizeof(stored), interoperates, where);
   }
 
   void memcpy(void* to, const void* from, std::size_t bytes, CANDOR_CALLER);
@@ -119,13 +163,20 @@ private:
 
   template <class Name, class Space, class First, class... Rest>
   void launch(location where, Space space, const First& first, const Rest&... rest) {
-    if constexpr (candor::detail::is_reduction<First>)
+    if constexpr (std::is_same_v<First, kernel>)
+      launch_object(first, candor::detail::request_for_object(space), where);
+    else if constexpr (candor::detail::is_reduction<First>)
       candor::detail::launch_with_reductions<Name>(*this, where, space, first, rest...);
     else
       candor::detail::launch<Name>(*this, where, space, first, rest...);
   }
 
-  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), std::size_t size, location where);
+  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, candor::runtime::Command*), std::size_t size, bool interoperates, location where);
+  void launch_object(const kernel& object, const candor::detail::launch_request& request, location where);
+  void set_value(int index, const void* value, std::size_t bytes, location where);
+  void set_pointer(int index, const void* address, location where);
+  void set_local(int index, std::size_t bytes, location where);
+  void set_accessor(int index, const copy_end& accessor, location where);
   void set_constant(const void* id, const void* value, std::size_t bytes, location where);
   const void* find_constant(const void* id, location where) const;
   void require_end(const copy_end& accessor, location where);

@@ -43,6 +43,10 @@ template <class Name> kernel_id get_kernel_id(CANDOR_CALLER) {
 /// Of the program and of the libraries that it has loaded.
 std::vector<kernel_id> get_kernel_ids();
 
+namespace info::device {
+CANDOR_INFO(device, built_in_kernel_ids, std::vector<kernel_id>)
+} // namespace info::device
+
 namespace info::kernel {
 CANDOR_INFO(kernel, num_args, std::uint32_t)
 CANDOR_INFO(kernel, attributes, std::string)
@@ -58,6 +62,7 @@ CANDOR_KERNEL_INFO(global_work_size, range<3>)
 CANDOR_KERNEL_INFO(work_group_size, std::size_t)
 CANDOR_KERNEL_INFO(compile_work_group_size, range<3>)
 CANDOR_KERNEL_INFO(preferred_work_group_size_multiple, std::size_t)
+CANDOR_KERNEL_INFO(private_mem_size, std::size_t)
 CANDOR_KERNEL_INFO(max_num_sub_groups, std::uint32_t)
 CANDOR_KERNEL_INFO(compile_num_sub_groups, std::uint32_t)
 CANDOR_KERNEL_INFO(max_sub_group_size, std::uint32_t)

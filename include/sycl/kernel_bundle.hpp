@@ -75,18 +75,22 @@ protected:
 
 /// Throws unless each device is the context's, and each kernel can run on one of the devices.
 any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
-                       const std::vector<sycl::kernel_id>& ids, source_location where);
+                       const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where);
+
+/// Whether `make_bundle` would find all of the kernels.
+bool can_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices, const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where);
 
 /// The kernels that can run on one of the devices.
 std::vector<sycl::kernel_id> kernels_for(const sycl::context& owner, const std::vector<sycl::device>& devices,
                                          source_location where);
 
 /// The kernels of all `bundles`, for `devices`, which each of them must have. Without devices, for those they share.
+/// Native programs are built as far as `state`.
 any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
-                         source_location where);
+                         sycl::bundle_state state, source_location where);
 
-/// As `merge_bundles`, but all must have the same devices.
-any_bundle join_bundles(const std::vector<any_bundle>& bundles, source_location where);
+/// As `merge_bundles`, but nothing is built and, without `devices`, all must have the same ones.
+any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices, source_location where);
 
 template <sycl::bundle_state, class Source> std::vector<any_bundle> as_list(const Source& source) {
   if constexpr (std::is_base_of_v<any_bundle, Source>)
@@ -136,7 +140,7 @@ private:
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices,
                                        const std::vector<kernel_id>& ids, CANDOR_CALLER) {
-  return candor::detail::in_state<State>(candor::detail::make_bundle(owner, devices, ids, where));
+  return candor::detail::in_state<State>(candor::detail::make_bundle(owner, devices, ids, State, where));
 }
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<kernel_id>& ids, CANDOR_CALLER) {
@@ -181,10 +185,7 @@ template <bundle_state State> bool has_kernel_bundle(const context& owner, CANDO
 template <bundle_state State>
 bool has_kernel_bundle(const context& owner, const std::vector<device>& devices, const std::vector<kernel_id>& ids,
                        CANDOR_CALLER) {
-  const kernel_bundle<State> all = get_kernel_bundle<State>(owner, devices, where);
-  for (const kernel_id& id : ids)
-    if (!all.has_kernel(id)) return false;
-  return true;
+  return candor::detail::can_bundle(owner, devices, ids, State, where);
 }
 template <bundle_state State>
 bool has_kernel_bundle(const context& owner, const std::vector<kernel_id>& ids, CANDOR_CALLER) {
@@ -200,7 +201,7 @@ template <class Name, bundle_state State> bool has_kernel_bundle(const context& 
 
 template <bundle_state State>
 kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles, CANDOR_CALLER) {
-  return candor::detail::in_state<State>(candor::detail::join_bundles({bundles.begin(), bundles.end()}, where));
+  return candor::detail::in_state<State>(candor::detail::join_bundles({bundles.begin(), bundles.end()}, nullptr, where));
 }
 
 /// Each step comes with and without a list of devices. They are templates so that a program that calls none
@@ -210,12 +211,12 @@ kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles, CAND
   kernel_bundle<State> name(const Source& source, const std::vector<device>& devices, const property_list& = {},       \
                             CANDOR_CALLER) {                                                                           \
     return candor::detail::in_state<State>(                                                                            \
-        candor::detail::merge_bundles(candor::detail::as_list<State>(source), &devices, where));                       \
+        candor::detail::merge_bundles(candor::detail::as_list<State>(source), &devices, State, where));                       \
   }                                                                                                                    \
   template <bundle_state State = bundle_state::To>                                                                     \
   kernel_bundle<State> name(const Source& source, const property_list& = {}, CANDOR_CALLER) {                          \
     return candor::detail::in_state<State>(                                                                            \
-        candor::detail::merge_bundles(candor::detail::as_list<State>(source), nullptr, where));                        \
+        candor::detail::merge_bundles(candor::detail::as_list<State>(source), nullptr, State, where));                        \
   }
 CANDOR_BUNDLE_STEP(compile, object, kernel_bundle<bundle_state::input>)
 CANDOR_BUNDLE_STEP(build, executable, kernel_bundle<bundle_state::input>)

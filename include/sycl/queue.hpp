@@ -126,6 +126,7 @@ public:
 
 private:
   CANDOR_REFERENCE_SEMANTICS(queue)
+  queue(candor::detail::internal, std::shared_ptr<candor::runtime::Queue> impl) noexcept : impl_(std::move(impl)) {}
 
   const property_list& properties() const noexcept;
 

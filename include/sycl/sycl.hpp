@@ -26,6 +26,7 @@
 #include <sycl/builtins/math.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/group_algorithms.hpp>
+#include <sycl/interop.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/reduction.hpp>

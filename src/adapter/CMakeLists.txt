@@ -10,6 +10,29 @@ function(candor_add_adapter name)
 endfunction()
 
 candor_add_adapter(cpu cpu/adapter.cpp cpu/host.cpp cpu/parallel.cpp cpu/stream.cpp)
-target_link_libraries(candor_adapter_cpu PRIVATE TBB::tbb)
 
-candor_add_adapter(cuda cuda/adapter.cpp cuda/devices.cpp cuda/driver.cpp)
+# A process gets one library of each name. Under its own, this oneTBB would keep out the newer one that Intel's OpenCL
+# runtime and oneMKL need, so the adapter has a copy with another.
+find_program(CANDOR_PATCHELF patchelf REQUIRED)
+set(own_tbb ${CANDOR_PRIVATE_DIR}/libcandor-tbb.so)
+add_custom_command(OUTPUT ${own_tbb} DEPENDS $<TARGET_FILE:TBB::tbb> VERBATIM
+  COMMAND ${CANDOR_PATCHELF} --set-soname libcandor-tbb.so --output ${own_tbb} $<TARGET_FILE:TBB::tbb>)
+add_custom_target(candor_tbb DEPENDS ${own_tbb})
+add_dependencies(candor_adapter_cpu candor_tbb)
+target_link_libraries(candor_adapter_cpu PRIVATE ${own_tbb})
+target_include_directories(candor_adapter_cpu SYSTEM PRIVATE $<TARGET_PROPERTY:TBB::tbb,INTERFACE_INCLUDE_DIRECTORIES>)
+set_target_properties(candor_adapter_cpu PROPERTIES INSTALL_RPATH $ORIGIN)
+
+foreach(vendor cuda hip)
+  candor_add_adapter(${vendor} cuda_like/adapter.cpp ${vendor}/devices.cpp ${vendor}/vendor.cpp)
+  target_include_directories(candor_adapter_${vendor} PRIVATE ${vendor})
+  target_compile_definitions(candor_adapter_${vendor} PRIVATE CANDOR_VENDOR=${vendor})
+endforeach()
+
+candor_add_adapter(opencl opencl/adapter.cpp opencl/devices.cpp opencl/kernels.cpp opencl/library.cpp opencl/memory.cpp)
+
+candor_add_adapter(level_zero level_zero/adapter.cpp level_zero/devices.cpp level_zero/streams.cpp)
+
+candor_add_adapter(offload offload/adapter.cpp offload/library.cpp)
+target_link_libraries(candor_adapter_offload PRIVATE candor_diagnostic)
+target_link_options(candor_adapter_offload PRIVATE LINKER:--exclude-libs,ALL)

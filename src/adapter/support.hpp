@@ -6,7 +6,9 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 #include <new>
+#include <set>
 #include <string>
 
 namespace candor::adapter {
@@ -18,6 +20,16 @@ struct Error {
   const char* name = nullptr;
   const char* call = nullptr;
 };
+
+/// For a number that a newer driver has added.
+inline constexpr const char* unnamed_error = "an error that has no known name";
+
+/// A failed build, with the driver's whole log.
+inline Error build_error(Error error, const char* log) {
+  if (error.kind == CANDOR_ERROR_OTHER) error.kind = CANDOR_ERROR_BUILD;
+  error.detail += std::string("\n") + log;
+  return error;
+}
 
 /// The status for the exception that is being handled.
 inline candor_status current_status() noexcept {
@@ -63,7 +75,7 @@ template <class... Parameters, void (*Function)(Parameters...)> struct Entry<Fun
 template <auto Function> constexpr auto entry = &Entry<Function>::call;
 
 /// The table of an adapter that has a function for each entry, under the entry's name.
-#define CANDOR_DEFINE_ADAPTER(space)                                                                                   \
+#define CANDOR_DEFINE_ADAPTER(space, interop_table)                                                                                 \
   const candor_adapter* candor_adapter_table() {                                                                       \
     using namespace space;                                                                                             \
     using candor::adapter::entry;                                                                                      \
@@ -91,12 +103,53 @@ template <auto Function> constexpr auto entry = &Entry<Function>::call;
                                           entry<event_wait>,                                                           \
                                           entry<event_is_done>,                                                        \
                                           entry<event_times>,                                                          \
-                                          entry<event_release>};                                                       \
+                                          entry<event_release>, interop_table};                                                       \
     return &table;                                                                                                     \
   }
 
+/// A copy of `text` that lasts as long as the process.
+inline const char* keep(std::string text) {
+  static std::mutex mutex;
+  static auto* const kept = new std::set<std::string>;
+  const std::lock_guard lock(mutex);
+  return kept->insert(std::move(text)).first->c_str();
+}
+
+template <class Handle> candor_native as_native(Handle handle) { return reinterpret_cast<candor_native>(handle); }
+
+/// OpenCL and Level Zero keep a launch's parameters in the kernel, so one thread at a time may launch it.
+inline std::mutex& mutex_of(candor_kernel kernel) {
+  static std::mutex mutexes[61];
+  return mutexes[as_native(kernel) % std::size(mutexes)];
+}
+
+/// Calls `set(index, parameter)` for each of a launch's, and says in an error which one the driver refused.
+template <class Set> void set_parameters(const candor_launch& launch, const Set& set) {
+  for (uint32_t index = 0; index < launch.parameter_count; ++index) {
+    try {
+      set(index, launch.parameters[index]);
+    } catch (Error& error) {
+      error.detail = "the driver refuses argument " + std::to_string(index) + " of the kernel";
+      if (!launch.arguments && error.kind == CANDOR_ERROR_OTHER) error.kind = CANDOR_ERROR_INVALID;
+      throw;
+    }
+  }
+}
+
 /// For backends whose buffer handles are addresses.
 inline uintptr_t address_of(candor_place place) { return reinterpret_cast<uintptr_t>(place.memory) + place.offset; }
+
+inline void memory_as_address(candor_place place, uint64_t, candor_native* native) { *native = address_of(place); }
+
+inline void* pointer_to(candor_place place) { return reinterpret_cast<void*>(address_of(place)); }
+
+inline candor_place operator+(candor_place place, uint64_t bytes) { return {place.memory, place.offset + bytes}; }
+
+/// For a driver that copies one row at a time: calls `copy_row(to, from, bytes)`.
+template <class CopyRow> void copy_by_rows(const candor_copy& copy, const CopyRow& copy_row) {
+  for (uint64_t row = 0; row < copy.rows; ++row)
+    copy_row(copy.to + row * copy.to_pitch, copy.from + row * copy.from_pitch, copy.row_bytes);
+}
 
 inline uint64_t monotonic_nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();

@@ -20,7 +20,9 @@ enum candor_error_kind {
   CANDOR_ERROR_ABSENT, /* the vendor's library cannot be loaded */
   CANDOR_ERROR_OUT_OF_MEMORY,
   CANDOR_ERROR_DEVICE_FAULT, /* caused by earlier work, not by this call */
-  CANDOR_ERROR_BUILD
+  CANDOR_ERROR_BUILD,
+  CANDOR_ERROR_UNSUPPORTED,
+  CANDOR_ERROR_INVALID /* a native object, or a parameter for one, is not what it should be */
 };
 
 struct candor_error {
@@ -39,6 +41,9 @@ typedef struct candor_memory_t* candor_memory;   /* a buffer's storage */
 typedef struct candor_stream_t* candor_stream;   /* runs its commands in order */
 typedef struct candor_event_t* candor_event;     /* a point in a stream */
 typedef struct candor_kernel_t* candor_kernel;
+
+/* One of the driver's own handles. A candor_memory and a candor_kernel are such handles too. */
+typedef uintptr_t candor_native;
 
 /* Without `memory`, `offset` is an address: USM, or ordinary host memory. */
 struct candor_place {
@@ -72,6 +77,8 @@ struct candor_platform_info {
   const char* vendor;
   const char* version;
   uint32_t device_count;
+  const char* extensions; /* separated by spaces; may be null */
+  candor_native native;
 };
 
 struct candor_device_info {
@@ -82,6 +89,10 @@ struct candor_device_info {
   const char* target_family; /* these three tell candor-lower what to make */
   const char* target_processor;
   const char* target_features;
+  const char* no_kernels;       /* null, or why the device cannot run SYCL kernels */
+  const char* extensions;       /* as a platform's */
+  const char* built_in_kernels; /* separated by `;`; may be null */
+  candor_native native;
   enum candor_device_type type;
   uint32_t features; /* a set of candor_feature */
   uint32_t vendor_id;
@@ -89,10 +100,11 @@ struct candor_device_info {
   uint32_t clock_mhz;
   uint32_t vector_bytes;       /* that one work-item should use at once */
   uint32_t concurrent_streams; /* that are worth giving one out-of-order queue */
-  uint32_t sub_group_sizes[4]; /* rising; zeros after the last */
+  uint32_t sub_group_sizes[8]; /* rising; zeros after the last */
   uint32_t max_group_size;
   uint32_t max_local[3];
   uint64_t max_groups[3];
+  uint64_t max_axis_items; /* on one axis of a launch; 0 if the two limits above say it all */
   uint64_t max_argument_bytes;
   uint64_t local_memory_bytes;
   uint64_t global_memory_bytes;
@@ -105,6 +117,12 @@ struct candor_device_info {
 struct candor_kernel_info {
   uint32_t max_group_size;
   uint32_t registers; /* for each work-item; 0 if not known */
+  uint64_t private_bytes;
+  candor_native program; /* that holds it; 0 if not known */
+  /* For a kernel that Candor did not make: */
+  int32_t parameter_count; /* -1 if not known */
+  uint32_t required_local[3];
+  const char* name; /* may be null */
 };
 
 struct candor_copy {
@@ -116,13 +134,32 @@ struct candor_copy {
   uint64_t from_pitch;
 };
 
+enum candor_parameter_kind {
+  CANDOR_PARAMETER_UNSET, /* it keeps the value that the kernel has */
+  CANDOR_PARAMETER_VALUE,
+  CANDOR_PARAMETER_MEMORY,
+  CANDOR_PARAMETER_LOCAL
+};
+
+struct candor_parameter {
+  enum candor_parameter_kind kind;
+  uint64_t bytes;
+  const void* value;
+  struct candor_place memory; /* a part of a buffer's storage, or USM */
+};
+
+/* A kernel from candor-lower takes the block `arguments`. One in SPIR-V, and one that Candor did not make, takes
+ * `parameters` instead; only for the latter is `arguments` null. Both are copied before the call returns. */
 struct candor_launch {
   candor_kernel kernel;
   uint64_t groups[3];
-  uint32_t local[3];
+  uint32_t local[3]; /* zeros, for a kernel that Candor did not make: any size, and `groups` counts work-items */
   uint64_t local_bytes;
-  const void* arguments; /* copied before the call returns */
+  const void* arguments;
   uint64_t argument_bytes;
+  const struct candor_parameter* parameters;
+  uint32_t parameter_count;
+  uint32_t dimensions;
   /* For a CPU: */
   uint64_t work_bytes; /* of scratch memory for each thread */
   uint64_t grain;      /* the fewest groups that are worth a thread's while */
@@ -131,6 +168,54 @@ struct candor_launch {
 
 /* Every allocation is aligned to this. */
 #define CANDOR_ALLOCATION_ALIGNMENT 128
+
+enum candor_object {
+  CANDOR_OBJECT_CONTEXT,
+  CANDOR_OBJECT_STREAM,
+  CANDOR_OBJECT_BATCH_QUEUE, /* Level Zero's other kind of stream, which takes whole lists of commands */
+  CANDOR_OBJECT_EVENT,
+  CANDOR_OBJECT_MEMORY,
+  CANDOR_OBJECT_KERNEL,
+  CANDOR_OBJECT_PROGRAM
+};
+
+enum candor_stream_trait { CANDOR_STREAM_IN_ORDER = 1 << 0, CANDOR_STREAM_TIMED = 1 << 1 };
+
+enum candor_program_state { CANDOR_PROGRAM_INPUT, CANDOR_PROGRAM_OBJECT, CANDOR_PROGRAM_EXECUTABLE };
+
+/* Sharing the driver's objects with the user's own code. No entry takes over a handle unless it says so. */
+struct candor_interop {
+  /* Adds a reference. Null where the driver counts none. */
+  candor_status (*retain)(enum candor_object kind, candor_native native);
+  /* Drops a reference or, without `retain`, destroys the object. Null where Candor never owns the user's objects. */
+  candor_status (*release)(candor_session session, enum candor_object kind, candor_native native);
+  /* For an input, an object or executable program, a new reference to one in `state`; several are linked.
+   * Null where all programs are executable. */
+  candor_status (*program_build)(candor_session session, const candor_native* programs, uint32_t count,
+                                 enum candor_program_state state, candor_native* result);
+  /* Makes it the calling thread's device. Null where the driver has no such notion. */
+  candor_status (*make_current)(candor_session session);
+
+  /* Of a session, a stream or an event. */
+  candor_status (*native_of)(enum candor_object kind, void* object, candor_native* native);
+  /* For a part of a buffer's storage. With `retain`, the caller gets a reference. */
+  candor_status (*native_memory)(struct candor_place place, uint64_t bytes, candor_native* native);
+
+  /* Opens a device in the user's context. The session is null if the context does not hold the device. */
+  candor_status (*session_adopt)(uint32_t platform, uint32_t device, candor_native context, candor_session* session);
+  /* The stream is null if the native one is of another device. `traits` is a set of candor_stream_trait, as far as
+   * the driver tells them. */
+  candor_status (*stream_adopt)(candor_session session, enum candor_object kind, candor_native native,
+                                candor_stream* stream, uint32_t* traits);
+  /* A command: later ones wait for the user's event. */
+  candor_status (*await_native)(candor_stream stream, candor_native event);
+  /* `address` is as in `buffer_allocate`. */
+  candor_status (*memory_info)(candor_session session, candor_memory memory, void** address, uint64_t* bytes);
+  /* Readies the user's kernel for launches. */
+  candor_status (*kernel_adopt)(candor_session session, candor_kernel kernel, struct candor_kernel_info* info);
+
+  uint32_t keeps_parameters; /* whether a launch may have CANDOR_PARAMETER_UNSET */
+};
 
 struct candor_adapter {
   uint32_t version;
@@ -147,15 +232,16 @@ struct candor_adapter {
 
   candor_status (*usm_allocate)(candor_session session, enum candor_usm_kind kind, uint64_t bytes, void** address);
   candor_status (*usm_free)(candor_session session, enum candor_usm_kind kind, void* address);
-  /* `address` is what a kernel knows the storage by. */
+  /* `address` is what a kernel knows the storage by, or null if it has to be passed as a parameter. */
   candor_status (*buffer_allocate)(candor_session session, uint64_t bytes, candor_memory* memory, void** address);
   candor_status (*buffer_free)(candor_session session, candor_memory memory);
 
-  /* `path`, unless null, is a file that starts with the same bytes. */
+  /* `path`, unless null, is a file that starts with the same bytes. Without `binary`, `entry` is a built-in kernel. */
   candor_status (*kernel_load)(candor_session session, const void* binary, uint64_t bytes, const char* path,
                                const char* entry, candor_kernel* kernel, struct candor_kernel_info* info);
 
-  candor_status (*stream_create)(candor_session session, candor_stream* stream);
+  /* Only a `timed` stream records timed events. */
+  candor_status (*stream_create)(candor_session session, int timed, candor_stream* stream);
   /* Blocks until all that the stream has been given has run. The calling thread may run it. */
   candor_status (*stream_wait)(candor_stream stream);
   candor_status (*stream_is_idle)(candor_stream stream, int* idle);
@@ -166,7 +252,7 @@ struct candor_adapter {
   candor_status (*fill)(candor_stream stream, struct candor_place to, const void* pattern, uint64_t pattern_bytes,
                         uint64_t count);
   candor_status (*prefetch)(candor_stream stream, const void* shared, uint64_t bytes);
-  /* Later commands wait for an event of any stream of this adapter. */
+  /* Later commands wait for an event of any stream of the same platform and native context. */
   candor_status (*await_event)(candor_stream stream, candor_event event);
   /* The caller releases the event, which it may do before the stream gets there. */
   candor_status (*event_record)(candor_stream stream, int timed, candor_event* event);
@@ -176,6 +262,8 @@ struct candor_adapter {
   /* When two timed events of one stream, both done, were passed: nanoseconds of CLOCK_MONOTONIC. */
   candor_status (*event_times)(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time);
   candor_status (*event_release)(candor_event event);
+
+  const struct candor_interop* interop; /* may be null */
 };
 
 __attribute__((visibility("default"))) const struct candor_adapter* candor_adapter_table(void);

@@ -57,10 +57,17 @@ add_executable(candor_lower
   lower/cpu/vectorize.cpp
   lower/cpu/widen.cpp
   lower/cpu/widen_memory.cpp
+  lower/gpu/amdgcn.cpp
   lower/gpu/grid.cpp
+  lower/gpu/groups.cpp
   lower/gpu/layout.cpp
   lower/gpu/libclc.cpp
-  lower/gpu/ptx.cpp)
+  lower/gpu/ptx.cpp
+  lower/spirv/atomics.cpp
+  lower/spirv/integers.cpp
+  lower/spirv/operations.cpp
+  lower/spirv/pointers.cpp
+  lower/spirv/target.cpp)
 target_link_libraries(candor_lower PRIVATE candor_format candor_llvm_headers ${CANDOR_LLD_ELF} ${CANDOR_LLD_COMMON}
                       ${CANDOR_LIBLLVM} z zstd)
 set_target_properties(candor_lower PROPERTIES OUTPUT_NAME candor-lower RUNTIME_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR})

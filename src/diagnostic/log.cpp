@@ -1,40 +1,88 @@
 #include "diagnostic/log.hpp"
 
-#include "diagnostic/settings.hpp"
-
 #include <algorithm>
 #include <array>
-#include <cstdio>
+#include <optional>
 
 namespace candor::log {
 namespace {
 
-constexpr std::array<std::string_view, 5> level_names{"debug", "info", "warning", "error", "quiet"};
+constexpr std::array<const char*, 5> level_names{"debug", "info", "warning", "error", "quiet"};
+constexpr std::array<const char*, 5> level_tags{"DEBUG", "INFO", "WARNING", "ERROR", "QUIET"};
+
+/// One call, so that lines from several threads do not mix.
+void print(Level level, std::string_view message) {
+  std::fprintf(stderr, "candor: %s: %.*s\n", level_names[static_cast<size_t>(level)], static_cast<int>(message.size()),
+               message.data());
+}
+
+std::optional<Level> level_named(std::string_view name) {
+  const auto* found = std::ranges::find(level_names, lower_case(name));
+  return found == level_names.end() ? std::nullopt : std::optional(static_cast<Level>(found - level_names.begin()));
+}
 
 Level read_threshold() {
   const std::string value = settings::log.value();
-  const auto* found = std::ranges::find(level_names, lower_case(value));
-  if (found != level_names.end()) return static_cast<Level>(found - level_names.begin());
-  if (!value.empty())
-    write(Level::warning,
-          format("{}={} is not one of {}; using warning", settings::log.name, value, join(level_names)));
-  return Level::warning;
+  const std::optional<Level> level = level_named(value);
+  if (!level && !value.empty())
+    print(Level::warning, format("{}={} is not one of {}; using warning", settings::log.name, value, join(level_names)));
+  return level.value_or(Level::warning);
+}
+
+/// What comes before and after the first `separator`, without spaces around either.
+std::pair<std::string_view, std::string_view> halves(std::string_view text, char separator) {
+  const size_t at = std::min(text.find(separator), text.size());
+  return {trim(text.substr(0, at)), trim(text.substr(std::min(at + 1, text.size())))};
 }
 
 } // namespace
 
-bool enabled(Level level) {
+Channel::Channel() {
   static const Level threshold = read_threshold();
-  return level >= threshold;
+  threshold_ = threshold;
 }
 
-void write(Level level, std::string_view message) {
-  const std::string_view name = level_names[static_cast<size_t>(level)];
-  // One call, so that lines from several threads do not mix.
-  std::fprintf(stderr, "candor: %.*s: %.*s\n", static_cast<int>(name.size()), name.data(),
-               static_cast<int>(message.size()), message.data());
+Channel::Channel(Setting setting) : Channel() {
+  const std::string value = setting.value();
+  if (value.empty()) return;
+  tag_ = setting.name + std::size("UR_LOG_") - 1;
+  for (const std::string_view part : split(value, ';'))
+    if (const std::string problem = trim(part).empty() ? "" : apply(part); !problem.empty())
+      print(Level::warning, format("{}={}: `{}` is ignored: {}", setting.name, value, trim(part), problem));
 }
 
-void unthrowable(std::string_view text) noexcept { write(Level::error, text); }
+std::string Channel::apply(std::string_view part) {
+  const auto [name, value] = halves(part, ':');
+  const std::string key = lower_case(name);
+  if (key == "level" || key == "flush") { // every line is flushed
+    const std::optional<Level> level = level_named(value);
+    if (level && key == "level") threshold_ = *level;
+    return level ? "" : format("the levels are {}", join(level_names));
+  }
+  if (key == "fileline") return ""; // the lines of Candor's source would mean nothing to a user
+  if (key != "output") return "a part is level:LEVEL, flush:LEVEL or output:PLACE";
+
+  const auto [kind, path] = halves(value, ',');
+  const std::string place = lower_case(kind);
+  if (place == "file" && !path.empty()) {
+    std::FILE* file = std::fopen(std::string(path).c_str(), "ae");
+    if (!file) return "the file cannot be opened: " + describe_errno(errno);
+    output_ = file;
+  } else if ((place == "stdout" || place == "stderr") && path.empty()) {
+    output_ = place == "stdout" ? stdout : stderr;
+  } else {
+    return "the outputs are stdout, stderr and file,PATH";
+  }
+  return "";
+}
+
+void Channel::write(Level level, std::string_view message) const {
+  if (!tag_) return print(level, message);
+  std::fprintf(output_, "<%s>[%s]: %.*s\n", tag_, level_tags[static_cast<size_t>(level)], static_cast<int>(message.size()),
+               message.data());
+  std::fflush(output_);
+}
+
+void unthrowable(std::string_view text) noexcept { print(Level::error, text); }
 
 } // namespace candor::log

@@ -1,17 +1,39 @@
 // Messages on stderr, as far as CANDOR_LOG asks for them. A failure is thrown, not logged.
 #pragma once
 
+#include "diagnostic/settings.hpp"
 #include "diagnostic/text.hpp"
+
+#include <cstdio>
 
 namespace candor::log {
 
 enum class Level { debug, info, warning, error, quiet };
 
-bool enabled(Level level);
-void write(Level level, std::string_view message);
+/// The messages of one part of Candor, which a setting in the syntax of DPC++'s UR_LOG_ variables takes over from
+/// CANDOR_LOG: `level:info;output:file,PATH`. A part of the value that makes no sense gets a warning, and is skipped.
+class Channel {
+public:
+  /// The channel of all that has no setting of its own.
+  Channel();
+  explicit Channel(Setting setting);
+
+  template <class... Args> void at(Level level, fmt::format_string<Args...> pattern, Args&&... arguments) const {
+    if (level >= threshold_) write(level, candor::format(pattern, std::forward<Args>(arguments)...));
+  }
+
+private:
+  /// Returns what is wrong with a part, or nothing.
+  std::string apply(std::string_view part);
+  void write(Level level, std::string_view message) const;
+
+  Level threshold_;
+  std::FILE* output_ = stderr;
+  const char* tag_ = nullptr; ///< "OPENCL", if the setting is there
+};
 
 template <class... Args> void at(Level level, fmt::format_string<Args...> pattern, Args&&... arguments) {
-  if (enabled(level)) write(level, candor::format(pattern, std::forward<Args>(arguments)...));
+  Channel().at(level, pattern, std::forward<Args>(arguments)...);
 }
 
 /// For a failure where nothing can be thrown. No setting hides it.

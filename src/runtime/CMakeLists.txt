@@ -3,9 +3,11 @@ add_library(candor SHARED
   api/device_info.cpp
   api/event.cpp
   api/exception.cpp
+  api/get_native.cpp
   api/handler.cpp
   api/kernel.cpp
   api/kernel_bundle.cpp
+  api/make_from_native.cpp
   api/platform.cpp
   api/queue.cpp
   api/usm.cpp
@@ -18,6 +20,7 @@ add_library(candor SHARED
   device_filter.cpp
   error_sink.cpp
   failure.cpp
+  foreign_launch.cpp
   host_builtins.cpp
   host_pool.cpp
   images.cpp
@@ -26,6 +29,7 @@ add_library(candor SHARED
   launch.cpp
   launch_checks.cpp
   lowering.cpp
+  native.cpp
   process.cpp
   queue.cpp
   scheduler.cpp

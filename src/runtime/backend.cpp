@@ -5,34 +5,98 @@
 
 #include <algorithm>
 #include <dlfcn.h>
+#include <filesystem>
+#include <fstream>
 #include <unistd.h>
 
 namespace candor::runtime {
+namespace {
+
+bool exists(const char* path) { return access(path, F_OK) == 0; }
+
+/// WSL has one node for the GPUs of all vendors.
+bool has_windows_gpu() { return exists("/dev/dxg"); }
+
+bool has_render_node(const std::function<bool(const std::string& vendor)>& is_wanted) {
+  std::error_code absent;
+  for (const auto& node : std::filesystem::directory_iterator("/dev/dri", absent)) {
+    if (!node.path().filename().string().starts_with("renderD")) continue;
+    std::string vendor;
+    std::ifstream("/sys/class/drm" / node.path().filename() / "device/vendor") >> vendor;
+    if (is_wanted(vendor)) return true;
+  }
+  return false;
+}
+
+bool has_intel_gpu() {
+  return has_render_node([](const std::string& vendor) { return vendor == "0x8086"; }) || has_windows_gpu();
+}
+
+/// NVIDIA's OpenCL takes no SPIR-V.
+bool has_gpu_for_opencl() {
+  return has_render_node([](const std::string& vendor) { return vendor != "0x10de"; }) || has_windows_gpu();
+}
+
+const log::Channel& loader_log() {
+  static const log::Channel channel(settings::log_loader);
+  return channel;
+}
+
+std::atomic<unsigned> adapters_asked = 0;
+std::atomic<unsigned> adapters_loaded = 0;
+
+} // namespace
 
 std::deque<Backend>& backends() {
   static auto* const all = [] {
+    using enum sycl::backend;
     auto* list = new std::deque<Backend>;
-    list->emplace_back(sycl::backend::cuda, std::vector{"/dev/nvidiactl", "/dev/dxg"}); // the second is WSL's
-    list->emplace_back(sycl::backend::cpu, std::vector<const char*>());
+    list->emplace_back(cuda, "CUDA", [] { return exists("/dev/nvidiactl") || has_windows_gpu(); });
+    list->emplace_back(hip, "HIP", [] { return exists("/dev/kfd") || has_windows_gpu(); });
+    list->emplace_back(level_zero, "Level Zero", has_intel_gpu);
+    list->emplace_back(cpu, "Native CPU", [] { return true; });
+    list->emplace_back(opencl, "OpenCL", has_gpu_for_opencl);
+    list->emplace_back(offload, "Offload", [] { return false; });
     return list;
   }();
   return *all;
 }
 
-bool Backend::is_promising() const {
-  return device_nodes_.empty() ||
-         std::ranges::any_of(device_nodes_, [](const char* node) { return access(node, F_OK) == 0; });
+Backend& backend_of(sycl::backend id) { return *std::ranges::find(backends(), id, &Backend::id); }
+
+void log_adapter_total() {
+  static std::atomic<unsigned> told = 0;
+  const unsigned asked = adapters_asked;
+  if (told.exchange(asked) != asked)
+    loader_log().at(log::Level::info, "loaded {} of {} adapters; {} not asked", adapters_loaded.load(), backends().size(),
+                    backends().size() - asked);
 }
 
 const Backend::Findings& Backend::findings() {
   const DeviceFilter& filter = DeviceFilter::current();
-  std::call_once(loaded_, [&] {
-    load(filter);
-    log::at(log::Level::info, "{} backend: {} of {} devices visible", name(), findings_.devices.size(),
-            devices_.size());
-    for (const Diagnostic& problem : findings_.problems) log::at(log::Level::info, "{}", problem.text());
-  });
+  std::call_once(loaded_, [&] { log_findings(filter.may_admit(id), load(filter)); });
   return findings_;
+}
+
+void Backend::log_findings(bool asked, uint32_t platform_count) const {
+  constexpr log::Level info = log::Level::info;
+  const log::Channel own_log(settings::log_adapter[static_cast<size_t>(id)]);
+  adapters_asked += asked;
+  adapters_loaded += adapter_ != nullptr;
+  if (adapter_)
+    loader_log().at(info, "loaded the {} adapter", title_);
+  else
+    loader_log().at(info, "did not load the {} adapter: {}", title_, findings_.problems[0].message);
+  if (!asked) return;
+  own_log.at(info, "{}: found {} platforms", title_, platform_count);
+  for (const Diagnostic& problem : findings_.problems) own_log.at(info, "{}", problem.text());
+  for (const Device& device : devices_)
+    own_log.at(log::Level::debug, "{} is {}{}", device.id, device.info.name,
+               std::ranges::count(findings_.hidden, &device) != 0 ? ", and is hidden" : "");
+}
+
+void Backend::note_absence(const std::string& reason) {
+  findings_.problems.push_back(Report(Code::backend_absent, "{}", reason).backend(name()).diagnostic());
 }
 
 bool Backend::succeeded(candor_status status) {
@@ -64,6 +128,7 @@ void Backend::open_adapter() {
 void Backend::list_platform(uint32_t index, const DeviceFilter& filter) {
   candor_platform_info platform_info{};
   if (!succeeded(adapter_->platform_info(index, &platform_info))) return;
+  if (platform_info.device_count == 0) note_absence(format("the platform `{}` has no device", platform_info.name));
   Platform& platform = platforms_.emplace_back(*this, index, platform_info);
   for (uint32_t i = 0; i < platform_info.device_count; ++i) {
     const unsigned number = next_index_++; // a broken device keeps its number, so the others keep theirs
@@ -77,16 +142,17 @@ void Backend::list_platform(uint32_t index, const DeviceFilter& filter) {
   findings_.devices.insert(findings_.devices.end(), platform.devices.begin(), platform.devices.end());
 }
 
-void Backend::load(const DeviceFilter& filter) {
-  const auto absent = [&](const std::string& reason) {
-    findings_.problems.push_back(Report(Code::backend_absent, "{}", reason).backend(name()).diagnostic());
-  };
-  if (!filter.may_admit(id)) return absent(format("it is hidden by {}", filter.setting()));
-  open_adapter();
+uint32_t Backend::load(const DeviceFilter& filter) {
+  filter.may_admit(id) ? open_adapter() : note_absence(format("it is hidden by {}", filter.setting()));
+  if (!adapter_) return 0;
   uint32_t platform_count = 0;
-  if (!adapter_ || !succeeded(adapter_->start(&platform_count))) return;
+  if (const candor_status status = adapter_->start(&platform_count); !succeeded(status)) {
+    if (status->kind == CANDOR_ERROR_ABSENT) adapter_ = nullptr;
+    return 0;
+  }
   for (uint32_t index = 0; index < platform_count; ++index) list_platform(index, filter);
-  if (devices_.empty() && findings_.problems.empty()) absent("its driver reports no device");
+  if (platform_count == 0) note_absence("its driver reports no platform");
+  return platform_count;
 }
 
 } // namespace candor::runtime

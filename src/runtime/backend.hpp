@@ -17,13 +17,14 @@ public:
     std::vector<Diagnostic> problems; ///< never empty if there is no device at all
   };
 
-  /// `device_nodes`: one of these files exists wherever the backend has hardware.
-  Backend(sycl::backend id, std::vector<const char*> device_nodes) : id(id), device_nodes_(std::move(device_nodes)) {}
+  /// `title` is its name in logs. `has_hardware` looks for a cheap sign that it has a device that beats the CPU.
+  Backend(sycl::backend id, std::string_view title, bool (*has_hardware)())
+      : id(id), title_(title), has_hardware_(has_hardware) {}
 
   std::string_view name() const { return backend_names[static_cast<size_t>(id)]; }
 
   /// Whether it may have devices, judged without loading anything.
-  bool is_promising() const;
+  bool is_promising() const { return has_hardware_(); }
 
   /// Throws only if ONEAPI_DEVICE_SELECTOR is malformed.
   const Findings& findings();
@@ -33,14 +34,18 @@ public:
   const sycl::backend id;
 
 private:
-  void load(const DeviceFilter& filter);
+  /// Returns the number of platforms.
+  uint32_t load(const DeviceFilter& filter);
   void open_adapter();
+  void note_absence(const std::string& reason);
+  void log_findings(bool asked, uint32_t platform_count) const;
   void list_platform(uint32_t index, const DeviceFilter& filter);
 
   /// Notes a failure, and says whether there was none.
   bool succeeded(candor_status status);
 
-  std::vector<const char*> device_nodes_;
+  std::string_view title_;
+  bool (*has_hardware_)();
   std::once_flag loaded_;
   const candor_adapter* adapter_ = nullptr;
   std::deque<Platform> platforms_;
@@ -49,7 +54,12 @@ private:
   Findings findings_;
 };
 
-/// Those that this build has an adapter for.
+/// In the order in which their devices are listed and, at equal scores, preferred.
 std::deque<Backend>& backends();
+
+Backend& backend_of(sycl::backend id);
+
+/// At the end of a search through the backends. Says nothing if none has been loaded since the last.
+void log_adapter_total();
 
 } // namespace candor::runtime

@@ -114,6 +114,8 @@ void Buffer::finish() {
   last->action = Command::Action::host_task;
   last->requirements.push_back(
       {storage_.get(), begin_, end_, nullptr, /*needs_contents=*/write != nullptr, /*writes=*/!parent_});
+  Device* home = parent_ ? nullptr : storage_->home();
+  if (home) last->requirements.push_back({storage_.get(), begin_, end_, home, /*needs_contents=*/write_back_});
   Submission submission(*last);
   submission.plan();
   submission.start_copies();
@@ -122,7 +124,7 @@ void Buffer::finish() {
   };
 
   // A host task that held the last copy of the buffer would wait for itself.
-  const bool must_block = (write || setup.host_data) && !on_host_worker();
+  const bool must_block = (write || setup.host_data || home) && !on_host_worker();
   if (must_block ||
       std::ranges::all_of(last->dependencies, [](const CommandRef& user) { return user->is_complete(); })) {
     const std::unique_ptr<Command, decltype([](Command* command) { complete(*command); })> done(last.get());
@@ -134,7 +136,7 @@ void Buffer::finish() {
     return;
   }
   last->task = std::make_shared<std::function<void()>>(std::move(conclude));
-  last->run_task = [](void* task) { (*static_cast<std::function<void()>*>(task))(); };
+  last->run_task = [](void* task, Command*) { (*static_cast<std::function<void()>*>(task))(); };
   submission.start();
 }
 

@@ -33,6 +33,8 @@ public:
 
   uint64_t id() const { return id_; }
   bool is_sub_buffer() const { return parent_ != nullptr; }
+  size_t begin() const { return begin_; }
+  size_t bytes() const { return end_ - begin_; }
   Storage& storage() const { return *storage_; }
 
 private:

@@ -1,5 +1,7 @@
 #include "runtime/bundle.hpp"
 
+#include "runtime/images.hpp"
+#include "runtime/launch_checks.hpp"
 #include "runtime/queue.hpp"
 
 #include <algorithm>
@@ -17,11 +19,56 @@ Bundle::Bundle(std::shared_ptr<Context> context, const std::vector<Device*>& all
     if (seen.insert(kernel).second) kernels.push_back({kernel, this});
 }
 
-bool Bundle::has(const Device& device) const { return std::ranges::count(devices, &device) != 0; }
+bool Bundle::has(const Device& device) const {
+  return std::ranges::any_of(devices, [&](const Device* own) { return &own->primary == &device.primary; });
+}
 
 const BundledKernel* Bundle::find(const Kernel& kernel) const {
   const auto found = std::ranges::find(kernels, &kernel, &BundledKernel::kernel);
   return found == kernels.end() ? nullptr : &*found;
+}
+
+const Binary& BundledKernel::binary_on(Device& device) const {
+  for (const Binary& binary : binaries)
+    if (&binary.device == &device) return binary;
+  if (native) raise(Report(Code::bad_bundle, "the native kernel was not built for {}", device.id));
+  if (const std::optional<Report> reason = unmet_requirement(*kernel, device)) raise(*reason);
+  if (kernel->origin == Kernel::Origin::built_in) return kernel->built_in_binary(device);
+
+  Variant variant{.constants = bundle->constants.for_lowering()};
+  if (const KernelFacts& facts = kernel->facts; !facts.required_group_size.empty() && facts.kind == KernelKind::nd_range) {
+    variant.local = {1, 1, 1};
+    std::ranges::reverse_copy(facts.required_group_size, variant.local.begin());
+  }
+  for (const image::KernelRecord* record : all_kernel_records())
+    if (record->state == kernel) return kernel->binary(*record, device, variant);
+  raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded"));
+}
+
+std::shared_ptr<const BundledKernel> adopt_kernel(std::shared_ptr<Context> context, const NativeRef& kernel, const Bundle* parent) {
+  std::vector<Binary> binaries;
+  std::vector<Device*> devices;
+  std::vector<Report> refusals;
+  for (Device* device : context->devices) {
+    Binary binary{*device, {}, {}, reinterpret_cast<candor_kernel>(kernel->handle)};
+    if (const candor_status status = device->adapter.interop->kernel_adopt(device->session(), binary.native, &binary.info)) {
+      refusals.push_back(device->report(*status));
+      continue;
+    }
+    binary.lowered.sub_group_size = device->target().sub_group_size;
+    binaries.push_back(binary);
+    devices.push_back(device);
+  }
+  if (binaries.empty()) raise(refusals[0]);
+
+  const candor_kernel_info info = binaries[0].info;
+  const auto bundle = std::make_shared<Bundle>(std::move(context), devices, std::vector<Kernel*>());
+  if (parent)
+    bundle->programs = parent->programs;
+  else if (info.program)
+    bundle->programs.push_back(std::make_shared<const Native>(*devices[0], CANDOR_OBJECT_PROGRAM, info.program, false));
+  Kernel& named = Kernel::named(Kernel::Origin::native, info.name ? info.name : "a native kernel");
+  return {bundle, &bundle->native_kernel.emplace(&named, bundle.get(), kernel, std::move(binaries))};
 }
 
 void check_bundle(const Command& command, const Bundle& bundle) {
@@ -31,7 +78,7 @@ void check_bundle(const Command& command, const Bundle& bundle) {
   if (!bundle.has(*command.device))
     raise(command.about(Report(Code::bad_bundle, "the kernel bundle is not for {}", command.device->id)
                             .fix("get the bundle for the queue's device")));
-  if (!bundle.find(*command.launch.kernel))
+  if (!bundle.find(*command.launch.kernel) && command.launch.kernel->origin != Kernel::Origin::native)
     raise(command.about(Report(Code::bad_bundle, "the kernel bundle does not hold the kernel")
                             .errc(sycl::errc::kernel_not_supported)
                             .fix("add the kernel's id to get_kernel_bundle, or drop use_kernel_bundle")));

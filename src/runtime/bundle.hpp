@@ -2,6 +2,7 @@
 
 #include "runtime/context.hpp"
 #include "runtime/kernel.hpp"
+#include "runtime/native.hpp"
 #include "runtime/specialization.hpp"
 
 namespace candor::runtime {
@@ -9,8 +10,14 @@ namespace candor::runtime {
 /// What a `sycl::kernel` points to. It lies inside its bundle, and shares ownership of it.
 class BundledKernel {
 public:
+  /// For the device as the bundle's context has it. May lower a single-source kernel, in the variant that takes any
+  /// group size unless it requires one.
+  const Binary& binary_on(Device& device) const;
+
   Kernel* kernel;
   const Bundle* bundle;
+  NativeRef native;             ///< from `make_kernel`
+  std::vector<Binary> binaries; ///< of that, for each device that can run it
 };
 
 class Bundle : public std::enable_shared_from_this<Bundle> {
@@ -26,10 +33,15 @@ public:
   const std::shared_ptr<Context> context;
   std::vector<Device*> devices;
   std::vector<BundledKernel> kernels;
+  std::vector<NativeRef> programs;            ///< from `make_kernel_bundle`
+  std::optional<BundledKernel> native_kernel; ///< it has no id
   mutable Specializations constants; ///< set only in the input state, in which nothing is launched
 };
 
 /// Throws unless a kernel's command may use the bundle that it was given.
 void check_bundle(const Command& command, const Bundle& bundle);
+
+/// A `sycl::kernel` of the user's native one. `parent`, unless null, has the program that holds it.
+std::shared_ptr<const BundledKernel> adopt_kernel(std::shared_ptr<Context> context, const NativeRef& kernel, const Bundle* parent);
 
 } // namespace candor::runtime

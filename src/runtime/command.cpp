@@ -65,6 +65,10 @@ void Command::recycle() noexcept {
   launch.bundle.reset();
   launch.constants.clear();
   launch.local_bytes = 0;
+  launch.arguments.clear();
+  launch.parameters.clear();
+  interop.reset();
+  native_events.clear();
   state.store(State::held, std::memory_order_relaxed);
   requirements.clear();
   regions.clear();

@@ -1,8 +1,8 @@
 // A command group on its way to a device or a host thread. A `sycl::event` points to one.
 #pragma once
 
-#include "runtime/device.hpp"
 #include "runtime/error_sink.hpp"
+#include "runtime/native.hpp"
 #include "runtime/specialization.hpp"
 
 #include <sycl/detail/launch.hpp>
@@ -49,6 +49,25 @@ struct Requirement {
   std::shared_ptr<Buffer> buffer; ///< keeps it alive until the command is submitted
 };
 
+/// What `set_arg` was given.
+struct Argument {
+  candor_parameter parameter{};
+  std::vector<std::byte> value;
+};
+
+/// What an interop_handle can reach.
+struct Interop {
+  struct Memory {
+    uint64_t accessor;
+    candor_place place;
+    uint64_t bytes;
+  };
+
+  std::vector<Memory> memories;
+  std::vector<NativeRef> lent;
+  Stream* stream = nullptr; ///< if the task has asked for it
+};
+
 struct Launch {
   detail::launch_request request{}; ///< its pointers are no longer valid
   detail::triple user_range{};
@@ -57,6 +76,8 @@ struct Launch {
   std::shared_ptr<const Bundle> bundle; ///< from `use_kernel_bundle`
   Specializations constants;
   size_t local_bytes = 0;
+  std::vector<Argument> arguments;
+  std::vector<candor_parameter> parameters;
   candor_launch native{};
 };
 
@@ -109,7 +130,9 @@ public:
   std::shared_ptr<const void> keep_alive;
   std::shared_ptr<void> task;
   size_t task_bytes = 0;
-  void (*run_task)(void*) = nullptr;
+  void (*run_task)(void*, Command*) = nullptr;
+  std::unique_ptr<Interop> interop; ///< of a host task that takes an interop_handle
+  std::vector<NativeRef> native_events; ///< for `make_event`: all that the command does is to wait for these
 
   // Its place in the graph, under the scheduler's lock.
   std::vector<CommandRef> dependencies;

@@ -1,7 +1,5 @@
 #include "runtime/context.hpp"
 
-#include <algorithm>
-
 namespace candor::runtime {
 
 Context::Context(std::vector<Device*> members, sycl::async_handler handler, const sycl::property_list& properties)
@@ -14,8 +12,9 @@ Context::Context(std::vector<Device*> members, sycl::async_handler handler, cons
                 .fix("give each its own context; buffers move between contexts by themselves"));
 }
 
-void Context::check_member(const Device& device, source_location where) const {
-  if (std::ranges::find(devices, &device) != devices.end()) return;
+Device& Context::member(const Device& device, source_location where) const {
+  for (Device* member : devices)
+    if (&member->primary == &device.primary) return *member;
   std::vector<std::string_view> ids;
   ids.reserve(devices.size());
   for (const Device* member : devices) ids.push_back(member->id);

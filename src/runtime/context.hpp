@@ -6,14 +6,15 @@
 
 namespace candor::runtime {
 
-/// A set of devices with a handler. Drivers know nothing of it: all contexts share each device's one session.
+/// A set of devices with a handler. Drivers know nothing of it: all contexts share each device's one session, except
+/// those that `make_context` has made from a driver's.
 class Context {
 public:
-  explicit Context(std::vector<Device*> devices, sycl::async_handler handler = {},
+  explicit Context(std::vector<Device*> members, sycl::async_handler handler = {},
                    const sycl::property_list& properties = {});
 
-  /// Throws unless the device is one of this context's.
-  void check_member(const Device& device, source_location where) const;
+  /// The device as it is opened in this context. Throws unless it is one of the context's.
+  Device& member(const Device& device, source_location where) const;
 
   const std::vector<Device*> devices;
   const sycl::async_handler handler;

@@ -6,6 +6,8 @@
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
 
+#include <algorithm>
+
 namespace candor::runtime {
 
 const std::shared_ptr<Context>& Platform::default_context() {
@@ -15,8 +17,28 @@ const std::shared_ptr<Context>& Platform::default_context() {
 
 Device::Device(Platform& platform, uint32_t index_in_platform, unsigned index_in_backend,
                const candor_device_info& info)
-    : platform(platform), adapter(platform.backend.adapter()), info(info), index(index_in_backend),
+    : primary(*this), platform(platform), adapter(platform.backend.adapter()), info(info), index(index_in_backend),
       id(format("{}:{}", platform.backend.name(), index)), index_in_platform_(index_in_platform) {}
+
+Device::Device(Device& primary, candor_session session, candor_native context)
+    : primary(primary), users_context(context), platform(primary.platform), adapter(primary.adapter), info(primary.info),
+      index(primary.index), id(primary.id), index_in_platform_(primary.index_in_platform_), open_(true), session_(session) {}
+
+Device* Device::in_context(candor_native context) {
+  const candor_interop& interop = *adapter.interop;
+  const std::lock_guard lock(opening_);
+  candor_native own = 0;
+  if (open_) check(interop.native_of(CANDOR_OBJECT_CONTEXT, session_, &own));
+  if (own == context) return this;
+  // Unless the session holds a reference, the handle may be a new context's by now.
+  for (Device* known : adopted_)
+    if (interop.retain && known->users_context == context) return known;
+  candor_session session = nullptr;
+  check(interop.session_adopt(platform.index, index_in_platform_, context, &session));
+  if (!session) return nullptr;
+  watch_process();
+  return adopted_.emplace_back(new Device(*this, session, context));
+}
 
 sycl::info::device_type Device::type() const {
   using enum sycl::info::device_type;
@@ -30,7 +52,7 @@ bool Device::has(sycl::aspect aspect) const {
   case gpu: return info.type == CANDOR_DEVICE_GPU;
   case accelerator: return info.type == CANDOR_DEVICE_ACCELERATOR;
   case online_compiler:
-  case online_linker: return true;
+  case online_linker: return !info.no_kernels;
   case fp64: return has(CANDOR_FEATURE_FP64);
   case atomic64: return has(CANDOR_FEATURE_ATOMIC64);
   case queue_profiling: return has(CANDOR_FEATURE_PROFILING);
@@ -48,6 +70,15 @@ std::vector<size_t> Device::sub_group_sizes() const {
   std::vector<size_t> sizes(std::begin(info.sub_group_sizes), std::end(info.sub_group_sizes));
   std::erase(sizes, 0);
   return sizes;
+}
+
+std::vector<std::string> Device::built_in_kernels() const { return items_of(info.built_in_kernels, ';'); }
+
+Target Device::target() const {
+  constexpr uint32_t usual_size = 16; // where there is a choice, as on Intel's devices
+  const std::vector<size_t> sizes = sub_group_sizes();
+  const auto size = static_cast<uint32_t>(std::ranges::count(sizes, usual_size) != 0 ? usual_size : sizes.back());
+  return {info.target_family, info.target_processor, info.target_features, info.max_group_size, size, has(CANDOR_FEATURE_FP64)};
 }
 
 candor_session Device::session() {
@@ -99,6 +130,13 @@ Report Device::allocation_failure(candor_status error, uint64_t bytes, std::stri
     return failure.fact("allowed", info.max_allocation_bytes)
         .fix("ask for at most {} at once", describe_bytes(info.max_allocation_bytes));
   return failure.fix("free other allocations, or work on less at a time");
+}
+
+std::vector<std::string> items_of(const char* list, char separator) {
+  std::vector<std::string> items;
+  for (const std::string_view item : split(list ? list : "", separator))
+    if (!item.empty()) items.emplace_back(item);
+  return items;
 }
 
 std::string_view name_of(sycl::aspect aspect) {

@@ -1,6 +1,7 @@
 // Platforms and devices. Both last as long as the process.
 #pragma once
 
+#include "compiler/format/protocol.hpp"
 #include "runtime/failure.hpp"
 
 #include <sycl/backend.hpp>
@@ -34,10 +35,29 @@ class Device {
 public:
   Device(Platform& platform, uint32_t index_in_platform, unsigned index_in_backend, const candor_device_info& info);
 
+  /// The same device in a context that the user made with the driver's API. It has its own streams, kernels and copies
+  /// of buffers, and the user never sees it.
+  Device(Device& primary, candor_session session, candor_native context);
+
   sycl::info::device_type type() const;
   bool has(candor_feature feature) const { return (info.features & feature) != 0; }
   bool has(sycl::aspect aspect) const;
   std::vector<size_t> sub_group_sizes() const;
+  std::vector<std::string> built_in_kernels() const;
+
+  /// What candor-lower is to make for it.
+  Target target() const;
+
+  /// Whether kernels get their local memory and their buffers as parameters: see launch_abi.hpp.
+  bool takes_parameters() const { return takes_parameters_; }
+
+  /// Whether its streams can wait for the other's events.
+  bool shares_events_with(const Device& other) const {
+    return &platform == &other.platform && users_context == other.users_context;
+  }
+
+  /// This device in the user's native context; null if that does not hold it.
+  Device* in_context(candor_native context);
 
   /// Opens the device at the first call.
   candor_session session();
@@ -64,6 +84,8 @@ public:
   /// Why `bytes` could not be allocated; `error` is null if the driver was not even asked.
   Report allocation_failure(candor_status error, uint64_t bytes, std::string_view purpose);
 
+  Device& primary; ///< itself, unless it is in a context of the user's
+  const candor_native users_context = 0;
   Platform& platform;
   const candor_adapter& adapter;
   const candor_device_info info;
@@ -72,6 +94,8 @@ public:
 
 private:
   uint32_t index_in_platform_;
+  bool takes_parameters_ = std::string_view(info.target_family) == "spirv";
+  std::vector<Device*> adopted_;
   std::mutex opening_;
   std::atomic<bool> open_ = false;
   candor_session session_ = nullptr;
@@ -79,6 +103,9 @@ private:
   std::once_flag queue_made_;
   std::shared_ptr<Queue> own_queue_;
 };
+
+/// The items of a list that an adapter gave, which may be null.
+std::vector<std::string> items_of(const char* list, char separator);
 
 std::string_view name_of(sycl::aspect aspect);
 

@@ -9,6 +9,8 @@ Code code_for(candor_error_kind kind) {
   case CANDOR_ERROR_OUT_OF_MEMORY: return Code::out_of_memory;
   case CANDOR_ERROR_DEVICE_FAULT: return Code::device_fault;
   case CANDOR_ERROR_BUILD: return Code::build_failed;
+  case CANDOR_ERROR_UNSUPPORTED: return Code::not_supported;
+  case CANDOR_ERROR_INVALID: return Code::bad_native;
   default: return Code::backend_error;
   }
 }
@@ -17,8 +19,8 @@ Code code_for(candor_error_kind kind) {
 
 void raise(const Report& report) { throw sycl::exception(report.diagnostic()); }
 
-Report report_of(const candor_error& error, std::string_view backend) {
-  Report report(code_for(error.kind), "{}", trim(error.detail));
+Report report_of(const candor_error& error, std::string_view backend, std::optional<Code> code) {
+  Report report(code.value_or(code_for(error.kind)), "{}", trim(error.detail));
   if (error.name) report.native({error.number, error.name, error.call});
   return report.backend(backend);
 }

@@ -6,12 +6,14 @@
 
 #include <sycl/exception.hpp>
 
+#include <optional>
+
 namespace candor::runtime {
 
 [[noreturn]] void raise(const Report& report);
 
 /// What an adapter returned, with the backend's name and the driver's number, name and call.
-Report report_of(const candor_error& error, std::string_view backend);
+Report report_of(const candor_error& error, std::string_view backend, std::optional<Code> code = {});
 
 /// The words for an exception that has to be printed.
 std::string describe(const std::exception_ptr& error);

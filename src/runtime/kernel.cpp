@@ -43,7 +43,7 @@ Kernel& Kernel::intern(image::KernelRecord& record) {
   Kernel*& kernel =
       by_identity[can_merge ? identity_of(facts)
                             : format("{} {} {}", static_cast<void*>(&record), image.hash().hex(), record.index)];
-  if (!kernel) kernel = new Kernel(std::move(facts));
+  if (!kernel) kernel = new Kernel(std::move(facts), Origin::single_source);
   std::atomic_ref(record.state).store(kernel, std::memory_order_release);
   return *kernel;
 }
@@ -67,8 +67,7 @@ const Binary& Kernel::binary(const image::KernelRecord& record, Device& device, 
 
   const auto start = std::chrono::steady_clock::now();
   const candor_device_info& info = device.info;
-  const LowerRequest request{
-      record.index, {info.target_family, info.target_processor, info.target_features, info.max_group_size}, variant};
+  const LowerRequest request{record.index, device.target(), variant};
   // CPU code is tuned for the model, and linked against this C library.
   const std::string machine = format("{} {}", info.name, gnu_get_libc_version());
   const LoweredCode code = lower_with_cache(request, with_imports(open_image(record.image)), machine);
@@ -79,6 +78,27 @@ const Binary& Kernel::binary(const image::KernelRecord& record, Device& device, 
                                           &binary->info));
   log::at(log::Level::debug, "{} is ready on {} after {:.1f} ms: {}", facts.name, device.id,
           std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(), code.path);
+  return publish(std::move(binary));
+}
+
+Kernel& Kernel::named(Origin origin, const std::string& name) {
+  auto& [mutex, by_identity] = immortal<SharedKernels>();
+  const std::lock_guard lock(mutex);
+  Kernel*& kernel = by_identity[format("{}:{}", static_cast<int>(origin), name)];
+  if (!kernel) kernel = new Kernel({.name = name}, origin);
+  return *kernel;
+}
+
+const Binary& Kernel::built_in_binary(Device& device) {
+  const std::lock_guard lock(building_);
+  Variant any;
+  if (const Binary* known = find(device, any)) return *known;
+  auto binary = std::make_unique<Binary>(device);
+  device.check(device.adapter.kernel_load(device.session(), nullptr, 0, nullptr, facts.name.c_str(), &binary->native, &binary->info));
+  return publish(std::move(binary));
+}
+
+const Binary& Kernel::publish(std::unique_ptr<Binary> binary) {
   binary->next = binaries_.load(std::memory_order_relaxed);
   binaries_.store(binary.get(), std::memory_order_release);
   return *binary.release();

@@ -21,6 +21,8 @@ public:
 /// It lasts as long as the process, and keeps no pointer into the library that it came from.
 class Kernel {
 public:
+  enum class Origin { single_source, built_in, native };
+
   /// The copies of one template that several source files hold give the same kernel.
   static Kernel& of(image::KernelRecord& record) {
     void* known = std::atomic_ref(record.state).load(std::memory_order_acquire);
@@ -30,15 +32,23 @@ public:
   /// Lowers and loads it at the first call. Past a bound, a new group size gets the variant that takes any.
   const Binary& binary(const image::KernelRecord& record, Device& device, Variant variant);
 
+  /// One that Candor did not compile. All that it knows of such a kernel is its name.
+  static Kernel& named(Origin origin, const std::string& name);
+
+  /// Loads a built-in kernel at the first call.
+  const Binary& built_in_binary(Device& device);
+
   const KernelFacts facts;
+  const Origin origin;
 
 private:
   static constexpr size_t max_group_size_variants = 8;
 
-  explicit Kernel(KernelFacts facts) : facts(std::move(facts)) {}
+  Kernel(KernelFacts facts, Origin origin) : facts(std::move(facts)), origin(origin) {}
 
   static Kernel& intern(image::KernelRecord& record);
   const Binary* find(const Device& device, Variant& variant) const;
+  const Binary& publish(std::unique_ptr<Binary> binary);
 
   std::atomic<const Binary*> binaries_ = nullptr; ///< a list that only grows, so that a launch needs no lock
   std::mutex building_;

@@ -14,9 +14,6 @@
 namespace candor::runtime {
 namespace {
 
-/// The threads in a block, where the user has not chosen. A kernel of any register count fits it.
-constexpr uint32_t gpu_block = 256;
-
 /// Enough blocks to fill a compute unit.
 constexpr uint32_t gpu_blocks_per_unit = 8;
 
@@ -24,6 +21,15 @@ constexpr uint32_t gpu_blocks_per_unit = 8;
 constexpr uint64_t instructions_per_task = 1 << 16;
 
 bool runs_in_loops(const Device& device) { return std::string_view(device.info.target_family) == "cpu"; }
+
+/// The threads in a block, where the user has not chosen. A CPU's driver runs a block as one loop, so there it is as
+/// long as leaves some for each thread.
+uint32_t block_for(const candor_device_info& info, uint64_t items) {
+  constexpr uint64_t blocks_per_thread = 4;
+  const uint64_t even_share = std::bit_floor(items / info.compute_units / blocks_per_thread);
+  const uint64_t wanted = std::max<uint64_t>(info.type == CANDOR_DEVICE_CPU ? even_share : 0, abi::range_block);
+  return std::min<uint64_t>(wanted, std::bit_floor(info.max_group_size));
+}
 
 image::KernelRecord& record_of(const detail::launch_request& request) {
   return *reinterpret_cast<image::KernelRecord*>(request.kernel);
@@ -37,6 +43,9 @@ template <class Binding> Binding read_capture(const Command& command, const Capt
 
 void bind_captures(Command& command) {
   const KernelFacts& facts = command.launch.kernel->facts;
+  const bool has_parameters = command.device->takes_parameters();
+  std::vector<candor_parameter>& parameters = command.launch.parameters;
+  if (has_parameters) parameters.assign({{CANDOR_PARAMETER_VALUE}, {CANDOR_PARAMETER_LOCAL}});
   for (const Capture& capture : facts.captures) {
     if (capture.kind == Capture::Kind::local_accessor &&
         (facts.kind != KernelKind::nd_range || command.launch.request.user_dimensions != 0) &&
@@ -48,6 +57,7 @@ void bind_captures(Command& command) {
     if (capture.kind != Capture::Kind::accessor) continue;
 
     const auto binding = read_capture<detail::buffer_binding>(command, capture);
+    if (has_parameters) parameters.push_back({CANDOR_PARAMETER_MEMORY});
     if (binding.accessor == 0) continue;
     const auto need = std::ranges::find(command.requirements, binding.accessor, &Requirement::accessor);
     if (need == command.requirements.end())
@@ -56,17 +66,32 @@ void bind_captures(Command& command) {
               .fact("capture", capture.name)
               .fix("make it with this handler or, if it is a placeholder, call require({}) on the handler",
                    capture.name)));
-    std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)],
-                static_cast<const void*>(&need->address), sizeof need->address);
+    const uint64_t data = has_parameters ? need->place.offset : reinterpret_cast<uintptr_t>(need->address);
+    std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)], &data, sizeof data);
+    if (has_parameters) parameters.back().memory = {need->place.memory, 0};
+  }
+}
+
+/// The compiler cannot see into a union, so an accessor there would get no parameter.
+void refuse_hidden_accessors(const Command& command) {
+  const std::string_view closure(reinterpret_cast<const char*>(command.payload.data()), command.payload.size());
+  for (const Requirement& need : command.requirements) {
+    const auto is_its_capture = [&](const Capture& capture) {
+      return capture.kind == Capture::Kind::accessor && read_capture<detail::buffer_binding>(command, capture).accessor == need.accessor;
+    };
+    if (std::ranges::none_of(command.launch.kernel->facts.captures, is_its_capture) &&
+        closure.find({reinterpret_cast<const char*>(&need.accessor), sizeof need.accessor}) != std::string_view::npos)
+      raise(command.about(Report(Code::bad_capture, "an accessor is captured inside a union, an optional or a variant")
+                              .fix("capture the accessor itself; a default-constructed one stands for none")));
   }
 }
 
 /// Gives each work-item of a range a thread. False if the device's grid is too small for that.
-bool fit_to_grid(const candor_device_info& info, abi::LaunchHeader& header) {
-  uint64_t room = gpu_block;
+bool fit_to_grid(const candor_device_info& info, uint32_t block, abi::LaunchHeader& header) {
+  uint64_t room = block;
   for (int axis = 0; axis < 3; ++axis) {
     // Neighbouring rows often share data, so a block of several dimensions keeps room for a few.
-    const uint64_t most = axis == 0 && header.global[1] * header.global[2] > 1 ? room / 4 : room;
+    const uint64_t most = axis == 0 && header.global[1] * header.global[2] > 1 ? std::max<uint64_t>(room / 4, 1) : room;
     header.local[axis] =
         std::min({most, std::bit_ceil(header.global[axis]), std::bit_floor(uint64_t{info.max_local[axis]})});
     header.groups[axis] = divide_up(header.global[axis], header.local[axis]);
@@ -81,7 +106,7 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
   const Device& device = *command.device;
   const bool has_groups = command.launch.kernel->facts.kind == KernelKind::nd_range;
   Variant variant{.wide = items > INT32_MAX,
-                  .offset = command.payload.size() > abi::closure_offset + command.launch.kernel->facts.closure_size};
+                  .offset = has_offset(request)};
   for (int axis = 0; axis < 3; ++axis) {
     header.global[axis] = request.global[2 - axis];
     header.local[axis] = has_groups ? request.local[2 - axis] : 1;
@@ -89,11 +114,14 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
   }
   if (has_groups) {
     std::ranges::copy(header.local, variant.local.begin());
-  } else if (items > 1 && !runs_in_loops(device) && (variant.wide || !fit_to_grid(device.info, header))) {
+    return variant;
+  }
+  if (items <= 1 || runs_in_loops(device)) return variant;
+  if (const uint32_t block = block_for(device.info, items); variant.wide || !fit_to_grid(device.info, block, header)) {
     variant.wide = true;
     const uint64_t blocks =
-        std::min(divide_up(items, gpu_block), uint64_t{device.info.compute_units} * gpu_blocks_per_unit * 4);
-    header = {{header.global[0], header.global[1], header.global[2]}, {blocks, 1, 1}, {gpu_block, 1, 1}, nullptr};
+        std::min(divide_up(items, block), uint64_t{device.info.compute_units} * gpu_blocks_per_unit * 4);
+    header = {{header.global[0], header.global[1], header.global[2]}, {blocks, 1, 1}, {static_cast<uint16_t>(block), 1, 1}, nullptr};
   }
   return variant;
 }
@@ -109,6 +137,16 @@ uint64_t grain_for(const Launch& launch, const Device& device, uint64_t items) {
   return std::clamp<uint64_t>(std::bit_floor(items / device.info.compute_units / 4), 1, whole_vectors);
 }
 
+void complete_parameters(Launch& launch) {
+  candor_launch& native = launch.native;
+  const Lowered& lowered = launch.binary->lowered;
+  launch.parameters[0] = {CANDOR_PARAMETER_VALUE, native.argument_bytes, native.arguments};
+  launch.parameters[1].bytes = std::max<uint64_t>(lowered.static_local_bytes + native.local_bytes, 1); // 0 is an error
+  native.parameters = launch.parameters.data();
+  native.parameter_count = launch.parameters.size();
+  if (lowered.one_row) native.local[0] *= std::exchange(native.local[1], 1) * std::exchange(native.local[2], 1);
+}
+
 } // namespace
 
 void capture_launch(Command& command, const detail::launch_request& request) {
@@ -122,10 +160,9 @@ void capture_launch(Command& command, const detail::launch_request& request) {
   launch.kernel = &called_at(command.where, [&]() -> Kernel& { return Kernel::of(record_of(request)); });
 
   const size_t closure_size = launch.kernel->facts.closure_size;
-  const bool has_offset = (request.offset[0] | request.offset[1] | request.offset[2]) != 0;
-  command.payload.resize(abi::argument_bytes(closure_size, has_offset));
+  command.payload.resize(abi::argument_bytes(closure_size, has_offset(request)));
   std::memcpy(&command.payload[abi::closure_offset], request.closure, closure_size);
-  if (!has_offset) return;
+  if (!has_offset(request)) return;
   const uint64_t offset[] = {request.offset[2], request.offset[1], request.offset[0]};
   std::memcpy(&command.payload[abi::offset_position(closure_size)], offset, sizeof offset);
 }
@@ -134,7 +171,11 @@ void prepare_launch(Command& command) {
   Launch& launch = command.launch;
   Device& device = *command.device;
   if (launch.bundle) check_bundle(command, *launch.bundle);
+  if (!launch.arguments.empty())
+    raise(command.about(Report(Code::bad_argument, "set_arg is for native and built-in kernels, not for a lambda or a functor")
+                            .fix("capture the values instead")));
   bind_captures(command);
+  if (device.takes_parameters()) refuse_hidden_accessors(command);
   const uint64_t items = check_launch(command);
   if (items == 0) {
     command.action = Command::Action::none;
@@ -150,11 +191,15 @@ void prepare_launch(Command& command) {
               [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), device, variant); });
   check_resources(command);
 
-  candor_launch& native = launch.native;
-  native.kernel = launch.binary->native;
+  const KernelFacts& facts = launch.kernel->facts;
+  candor_launch& native = launch.native = {.kernel = launch.binary->native,
+                                           .local_bytes = facts.kind == KernelKind::nd_range ? launch.local_bytes : 0,
+                                           .arguments = command.payload.data(),
+                                           .argument_bytes = command.payload.size(),
+                                           .dimensions = facts.dimensions};
   std::ranges::copy(header.groups, native.groups);
   std::ranges::copy(header.local, native.local);
-  native.local_bytes = launch.kernel->facts.kind == KernelKind::nd_range ? launch.local_bytes : 0;
+  if (device.takes_parameters()) complete_parameters(launch);
   if (!runs_in_loops(device)) return;
   native.work_bytes = launch.binary->lowered.work_bytes;
   native.grain = grain_for(launch, device, items);
@@ -163,8 +208,8 @@ void prepare_launch(Command& command) {
 
 detail::tiling tile_for(const Device& device, uint64_t items) {
   // A CPU thread streams through one stretch of memory. On a GPU, the threads that run together read neighbours.
-  const bool cpu = runs_in_loops(device);
-  const uint64_t local = cpu ? 16 : std::min(gpu_block, device.info.max_group_size);
+  const bool cpu = device.info.type == CANDOR_DEVICE_CPU;
+  const uint64_t local = cpu ? 16 : std::min(abi::range_block, device.info.max_group_size);
   const uint64_t all_tiles = std::max<uint64_t>(divide_up(items, local), 1);
   const uint64_t groups = std::min(all_tiles, uint64_t{device.info.compute_units} * (cpu ? 4 : gpu_blocks_per_unit));
   const uint64_t stretch = divide_up(all_tiles, groups) * local;

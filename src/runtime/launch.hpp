@@ -7,6 +7,10 @@
 
 namespace candor::runtime {
 
+inline bool has_offset(const detail::launch_request& request) {
+  return (request.offset[0] | request.offset[1] | request.offset[2]) != 0;
+}
+
 /// Copies the closure into the command.
 void capture_launch(Command& command, const detail::launch_request& request);
 

@@ -44,16 +44,18 @@ public:
              .fix("compile it with -fsycl-id-queries-range=size_t, or split the launch"));
   }
 
+  void check_required_group(const std::vector<uint64_t>& required) const {
+    const triple& local = request_.local;
+    if (required.empty() || std::ranges::equal(required, std::span(local.values).last(request_.dimensions))) return;
+    fail(with_range(Report(Code::group_size_mismatch, "the local range is {}, and the kernel requires {{{}}}", text(local), join(required)))
+             .limit(text(local), format("{{{}}}", join(required)))
+             .fix("launch it with that local range, or change its reqd_work_group_size"));
+  }
+
   void check_nd_range() const {
     const triple& global = request_.global;
     const triple& local = request_.local;
-    if (!facts_.required_group_size.empty() && request_.user_dimensions == 0 &&
-        (!std::ranges::equal(local.values, required_local(facts_).values) ||
-         std::ssize(facts_.required_group_size) != request_.dimensions))
-      fail(with_range(Report(Code::group_size_mismatch, "the local range is {}, and the kernel requires {{{}}}",
-                             text(local), join(facts_.required_group_size)))
-               .limit(text(local), format("{{{}}}", join(facts_.required_group_size)))
-               .fix("launch it with that local range, or change sycl::reqd_work_group_size"));
+    if (request_.user_dimensions == 0) check_required_group(facts_.required_group_size);
     if (checked_product(global) == 0) return;
 
     for (int i = 0; i < 3; ++i)
@@ -65,7 +67,7 @@ public:
     for (int i = 0; i < 3; ++i) {
       if (local[i] > info_.max_local[2 - i]) refuse_extent(i);
       if (global[i] % local[i] != 0) refuse_remainder(i);
-      if (global[i] / local[i] > info_.max_groups[2 - i]) refuse_group_count(i);
+      if (global[i] / local[i] > most_groups(i)) refuse_group_count(i);
     }
   }
 
@@ -91,8 +93,10 @@ public:
   }
 
   void check_captures() const {
-    const size_t overhead = command_.payload.size() - facts_.closure_size;
-    if (command_.payload.size() > info_.max_argument_bytes)
+    const size_t more_parameters = std::max<size_t>(command_.launch.parameters.size(), 1) - 1;
+    const size_t bytes = command_.payload.size() + more_parameters * sizeof(void*);
+    const size_t overhead = std::min(bytes - facts_.closure_size, info_.max_argument_bytes);
+    if (bytes > info_.max_argument_bytes)
       fail(Report(Code::bad_capture, "the kernel's captures are too large: {} > {}",
                   describe_bytes(facts_.closure_size), describe_bytes(info_.max_argument_bytes - overhead))
                .limit(facts_.closure_size, info_.max_argument_bytes - overhead)
@@ -101,6 +105,11 @@ public:
 
 private:
   [[noreturn]] void fail(Report report) const { raise(command_.about(report)); }
+
+  uint64_t most_groups(int i) const {
+    const uint64_t by_items = info_.max_axis_items / std::max<uint64_t>(request_.local[i], 1);
+    return std::min(info_.max_groups[2 - i], info_.max_axis_items != 0 ? by_items : UINT64_MAX);
+  }
 
   /// SYCL's number for index `i` of a triple.
   int dimension(int i) const { return i - (3 - request_.dimensions); }
@@ -138,11 +147,13 @@ private:
 
   [[noreturn]] void refuse_group_count(int i) const {
     const uint64_t groups = request_.global[i] / request_.local[i];
-    const uint64_t limit = info_.max_groups[2 - i];
+    const uint64_t limit = most_groups(i);
     Report report(Code::too_many_groups, "Number of work-groups exceed limit for dimension {} : {} > {}", dimension(i),
                   groups, limit);
     with_range(report).fact("dimension", dimension(i)).limit(groups, limit);
-    report.note("allowed", "{} groups", text({{info_.max_groups[2], info_.max_groups[1], info_.max_groups[0]}}));
+    report.note("allowed", "{} groups", text({{most_groups(0), most_groups(1), most_groups(2)}}));
+    if (info_.max_axis_items != 0 && request_.global[i] > info_.max_axis_items)
+      fail(report.fix("keep the global range to {} in each dimension, or launch a plain range", info_.max_axis_items));
     if (groups <= info_.max_groups[0]) report.fix("move the large extent to dimension {}", dimension(2));
     fail(report.fix("raise the local range in dimension {} to at least {}, or launch a plain range", dimension(i),
                     divide_up(request_.global[i], limit)));
@@ -156,7 +167,15 @@ private:
 
 } // namespace
 
-std::optional<Report> unmet_requirement(const KernelFacts& facts, const Device& device) {
+std::optional<Report> unmet_requirement(const Kernel& kernel, const Device& device) {
+  const KernelFacts& facts = kernel.facts;
+  if (kernel.origin == Kernel::Origin::built_in) {
+    if (std::ranges::count(device.built_in_kernels(), facts.name) != 0) return std::nullopt;
+    return device.about(Report(Code::kernel_not_supported, "the device has no built-in kernel of this name"));
+  }
+  if (device.info.no_kernels)
+    return device.about(Report(Code::kernel_not_supported, "the device cannot run SYCL kernels: {}", device.info.no_kernels)
+                            .fix("choose another device; the default selector passes this one by"));
   const auto unmet = [&](Report report) {
     return device.about(report.note("defined", "{}:{}", facts.file, facts.line));
   };
@@ -194,7 +213,7 @@ std::optional<Report> unmet_requirement(const KernelFacts& facts, const Device& 
 uint64_t check_launch(const Command& command) {
   const Checker checker(command);
   const Launch& launch = command.launch;
-  if (std::optional<Report> reason = unmet_requirement(launch.kernel->facts, *command.device))
+  if (std::optional<Report> reason = unmet_requirement(*launch.kernel, *command.device))
     raise(command.about(*reason));
   checker.check_captures();
   if (launch.request.user_dimensions != 0) checker.check_index_type(launch.user_range, launch.request.user_dimensions);
@@ -203,6 +222,20 @@ uint64_t check_launch(const Command& command) {
     checker.check_nd_range();
     checker.check_local_memory(0);
   }
+  return items;
+}
+
+uint64_t check_foreign_launch(const Command& command, bool has_groups) {
+  const Checker checker(command);
+  const detail::launch_request& request = command.launch.request;
+  const candor_kernel_info& info = command.launch.binary->info;
+  const uint64_t items = checker.check_index_type(request.global, request.dimensions);
+  checker.check_local_memory(0);
+  if (!has_groups) return items;
+  if (info.required_local[0] != 0) // with as many dimensions as the launch has
+    checker.check_required_group({std::rend(info.required_local) - request.dimensions, std::rend(info.required_local)});
+  checker.check_nd_range();
+  checker.check_group_size(info.max_group_size, info.registers);
   return items;
 }
 

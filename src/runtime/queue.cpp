@@ -21,7 +21,7 @@ Queue::~Queue() {
 
 Stream& Queue::choose_stream(const Command& command) {
   const std::span<Stream* const> own = streams();
-  const size_t limit = in_order_ ? 1 : std::min<size_t>(max_streams, device.info.concurrent_streams);
+  const size_t limit = in_order_ || shared_.load(std::memory_order_relaxed) ? 1 : std::min<size_t>(max_streams, device.info.concurrent_streams);
   if (limit == 1 && !own.empty()) return *own[0];
   // Following a dependency on its own stream needs no event.
   for (const CommandRef& dependency : command.dependencies)
@@ -29,19 +29,34 @@ Stream& Queue::choose_stream(const Command& command) {
       return *dependency->stream;
   for (Stream* stream : own)
     if (stream->has_passed(stream->end())) return *stream;
-  if (own.size() == limit) return *own[next_stream_++ % limit];
+  return own.size() == limit ? *own[next_stream_++ % limit] : add_stream(command.where);
+}
 
-  Stream& fresh = called_at(command.where, [&]() -> Stream& { return Stream::acquire(device, errors); });
-  streams_[own.size()] = &fresh;
-  stream_count_.store(own.size() + 1, std::memory_order_release);
+Stream& Queue::add_stream(source_location where) {
+  const bool timed = properties.has_property<sycl::property::queue::enable_profiling>();
+  Stream& fresh = called_at(where, [&]() -> Stream& { return Stream::acquire(device, timed, errors); });
+  streams_[stream_count_] = &fresh;
+  stream_count_.fetch_add(1, std::memory_order_release);
   return fresh;
+}
+
+Stream& Queue::share_stream() {
+  const std::lock_guard lock(mutex_);
+  shared_ = true;
+  return streams().empty() ? add_stream({}) : *streams_[0];
+}
+
+void Queue::adopt_stream(NativeRef users, candor_stream adopted) {
+  streams_[0] = &Stream::adopt(std::move(users), adopted, errors);
+  stream_count_ = 1;
+  shared_ = true;
 }
 
 bool Queue::issue_unless_blocking(Command& command) {
   for (const CommandRef& dependency : command.dependencies) {
     if (dependency->is_held()) return false;
     const bool stream_can_wait =
-        !command.may_block && dependency->stream && &dependency->stream->device.adapter == &device.adapter;
+        !command.may_block && dependency->stream && dependency->stream->device.shares_events_with(device);
     if (!stream_can_wait && !dependency->is_complete()) return false;
   }
   Stream& stream = choose_stream(command);
@@ -102,7 +117,7 @@ void Queue::wait() {
     held.assign(held_.begin(), held_.end());
   }
   for (const CommandRef& command : held) command->state.wait(Command::State::held);
-  for (Stream* stream : streams()) stream->wait_until_idle();
+  for (Stream* stream : streams()) shared_ ? stream->wait_for_users_work() : stream->wait_until_idle();
 }
 
 void Queue::poll() {

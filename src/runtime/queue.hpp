@@ -29,6 +29,12 @@ public:
   /// For a command whose dependencies have finished. May block.
   void issue_when_idle(Command& command);
 
+  /// The stream that gets all of the queue's commands from now on, for the user to add work to.
+  Stream& share_stream();
+
+  /// For a new queue: the user's stream is its only one.
+  void adopt_stream(NativeRef users, candor_stream adopted);
+
   Device& device;
   const std::shared_ptr<Context> context;
   const sycl::property_list properties;
@@ -38,6 +44,7 @@ private:
   static constexpr size_t max_streams = 4;
 
   // With the lock held:
+  Stream& add_stream(source_location where);
   Stream& choose_stream(const Command& command);
   bool issue_unless_blocking(Command& command);
   void remember_held(Command& command);
@@ -45,6 +52,7 @@ private:
   std::span<Stream* const> streams() const { return {streams_.data(), stream_count_.load(std::memory_order_acquire)}; }
 
   const bool in_order_;
+  std::atomic<bool> shared_ = false;
   std::mutex mutex_;
   CommandRef last_;             ///< of an in-order queue
   std::deque<CommandRef> held_; ///< all that may still be held, oldest first

@@ -48,12 +48,25 @@ void report_current_exception(const Command& command) {
 
 void send_on(Ready ready);
 
+/// A task that has put work on the native queue is over only when that is.
+void run_task(Command& command) {
+  if (!command.interop) return command.run_task(command.task.get(), &command);
+  const std::unique_ptr<Command, decltype([](Command* self) {
+    if (Stream* stream = self->interop->stream) stream->wait_for_users_work();
+    self->interop.reset();
+  })> finish(&command);
+  Device& device = *command.device;
+  if (const candor_interop* interop = device.adapter.interop; interop && interop->make_current)
+    device.check(interop->make_current(device.session()));
+  command.run_task(command.task.get(), &command);
+}
+
 void run_on_worker(Command& command) {
   for (const CommandRef& dependency : command.dependencies) dependency->wait();
   try {
     if (command.runs_on_host()) {
       command.times[1] = now_in_nanoseconds();
-      command.run_task(command.task.get());
+      run_task(command);
     } else {
       command.queue->issue_when_idle(command);
     }

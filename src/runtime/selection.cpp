@@ -13,10 +13,14 @@ using runtime::Backend;
 using runtime::Device;
 using Score = std::function<int(const sycl::device&)>;
 
-Device* best_of(const Score& score, bool promising_only) {
+constexpr int best_default_score = 500;
+
+/// With `enough`, it stops at a backend that reaches that score, and so starts no other driver.
+Device* best_of(const Score& score, bool promising_only, std::optional<int> enough) {
   Device* best = nullptr;
   int best_score = -1;
   for (Backend& backend : runtime::backends()) {
+    if (enough && best_score >= *enough) break;
     if (promising_only && !backend.is_promising()) continue;
     for (Device* device : backend.findings().devices)
       if (const int points = score(backstage::make<sycl::device>(device)); points > best_score) {
@@ -24,6 +28,7 @@ Device* best_of(const Score& score, bool promising_only) {
         best_score = points;
       }
   }
+  runtime::log_adapter_total();
   return best;
 }
 
@@ -52,33 +57,34 @@ uint64_t aspects_of(const Device& device) {
     for (const Device* device : backend.findings().hidden) list(*device, "is hidden by " + filter.setting());
     for (const Diagnostic& problem : backend.findings().problems) report.cause(problem);
   }
-  if (!settings::device_selector.value().empty()) {
-    std::vector<std::string_view> built;
-    for (const Backend& backend : runtime::backends()) built.push_back(backend.name());
-    report.fix("change or unset {}; this build has the backends {}", filter.setting(), join(built));
-  }
+  if (!settings::device_selector.value().empty()) report.fix("change or unset {}", filter.setting());
   runtime::raise(report.fix("run `sycl-ls --verbose` to see what this machine has"));
 }
 
 } // namespace
 
 int aspect_filter::operator()(const sycl::device& candidate) const {
-  const uint64_t aspects = aspects_of(*backstage::impl(candidate));
-  if ((required & ~aspects) != 0 || (denied & aspects) != 0) return -1;
-  return candidate.is_gpu() ? 500 : candidate.is_cpu() ? 300 : 100;
+  const Device& device = *backstage::impl(candidate);
+  const uint64_t aspects = aspects_of(device);
+  if ((required & ~aspects) != 0 || (denied & aspects) != 0 || device.info.no_kernels) return -1;
+  const sycl::backend backend = candidate.get_backend();
+  if (backend == sycl::backend::offload) return 0;
+  const int points = candidate.is_gpu() ? best_default_score : candidate.is_cpu() ? 300 : 100;
+  return backend == sycl::backend::opencl ? points - 50 : points; // a device's own backend does more
 }
 
 Device* select_device(const aspect_filter& filter, source_location where) {
   return runtime::called_at(where, [&] {
     // Starting a driver takes time and memory, so one without a sign of its hardware is asked last, if at all.
     for (const bool promising_only : {true, false})
-      if (Device* best = best_of(filter, promising_only)) return best;
+      if (Device* best = best_of(filter, promising_only, best_default_score)) return best;
 
     std::vector<std::string> wishes;
     if (filter.required) wishes.push_back("has the aspect " + join(aspects_in(filter.required), " and "));
     if (filter.denied) wishes.push_back("lacks the aspect " + join(aspects_in(filter.denied), " and "));
     refuse(wishes.empty() ? "is available" : join(wishes, " and "), [&](const Device& device) {
       const uint64_t lacking = filter.required & ~aspects_of(device);
+      if (!lacking && device.info.no_kernels) return format("cannot run SYCL kernels: {}", device.info.no_kernels);
       return lacking ? "lacks " + join(aspects_in(lacking))
                      : "has " + join(aspects_in(filter.denied & aspects_of(device)));
     });
@@ -88,7 +94,7 @@ Device* select_device(const aspect_filter& filter, source_location where) {
 Device* select_device(int (*score)(const void*, const sycl::device&), const void* selector, source_location where) {
   runtime::called_at(where, runtime::DeviceFilter::current);
   // What the user's selector throws is not ours to add to.
-  if (Device* best = best_of([&](const sycl::device& device) { return score(selector, device); }, false)) return best;
+  if (Device* best = best_of([&](const sycl::device& device) { return score(selector, device); }, false, {})) return best;
   return runtime::called_at(where, []() -> Device* {
     refuse("is accepted by the program's selector", [](const Device&) { return "got a negative score"; });
   });

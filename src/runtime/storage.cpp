@@ -1,5 +1,6 @@
 #include "runtime/storage.hpp"
 
+#include "runtime/backend.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -27,10 +28,25 @@ Storage::Storage(detail::buffer_setup given, size_t bytes)
 
 Storage::~Storage() {
   for (const auto& [device, memory, address, padding] : allocations_)
-    if (!is_forked()) device->check_release(device->adapter.buffer_free(device->session(), memory));
+    if (!is_forked() && device != home()) device->check_release(device->adapter.buffer_free(device->session(), memory));
 }
 
 void Storage::mark_filled_on_host() { segments_[0].current = {{nullptr, {}}}; }
+
+void Storage::adopt(NativeRef memory, void* address, CommandRef ready) {
+  users_ = std::move(memory);
+  allocations_.push_back({home(), reinterpret_cast<candor_memory>(users_->handle), address, 0});
+  segments_[0].current = {{home(), {}}};
+  segments_[0].writer = std::move(ready);
+}
+
+std::vector<std::pair<Device*, candor_memory>> Storage::memories_on(sycl::backend backend) {
+  const std::lock_guard lock(allocating_);
+  std::vector<std::pair<Device*, candor_memory>> found;
+  for (const Allocation& each : allocations_)
+    if (each.device->platform.backend.id == backend) found.emplace_back(each.device, each.memory);
+  return found;
+}
 
 void Storage::spare_user_memory() {
   const std::lock_guard lock(allocating_);
@@ -69,7 +85,7 @@ Storage::Allocation Storage::allocation_on(Device& device) {
 void Storage::locate(Requirement& need) {
   if (need.location) {
     const Allocation allocation = allocation_on(*need.location);
-    need.address = static_cast<std::byte*>(allocation.address) + allocation.padding + need.begin;
+    need.address = reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(allocation.address) + allocation.padding + need.begin);
     need.place = {allocation.memory, allocation.padding + need.begin};
   } else {
     need.address = static_cast<std::byte*>(host_memory()) + need.begin;

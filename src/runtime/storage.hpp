@@ -28,6 +28,15 @@ public:
   /// For the host memory of a new buffer that has just been filled.
   void mark_filled_on_host();
 
+  /// For a new buffer whose contents are in the user's device memory once `ready` is. They go back there in the end.
+  void adopt(NativeRef memory, void* address, CommandRef ready);
+
+  /// Where the user's device memory is, or null.
+  Device* home() const { return users_ ? &users_->device : nullptr; }
+
+  /// Its memory on the devices of a backend.
+  std::vector<std::pair<Device*, candor_memory>> memories_on(sycl::backend backend);
+
   // Under the scheduler's lock:
 
   /// Makes `command` depend on the contents being at its location. New copies are added to `copies`, in order.
@@ -75,6 +84,7 @@ private:
   bool in_place_; ///< the user's memory is the host's copy
   std::shared_ptr<void> own_host_memory_;
   void* host_ = nullptr;
+  NativeRef users_;
   std::vector<Allocation> allocations_;
   std::vector<Segment> segments_;
 };

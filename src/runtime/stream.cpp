@@ -19,17 +19,35 @@ constexpr size_t backlog_step = 256;
 
 } // namespace
 
-Stream::Stream(Device& device) : device(device), traps_(device) {
-  device.check(device.adapter.stream_create(device.session(), &native_));
+Stream::Stream(Device& device, Kind kind) : device(device), kind_(kind), traps_(device) {
+  if (kind != Kind::adopted) device.check(device.adapter.stream_create(device.session(), kind == Kind::timed, &native_));
 }
 
-Stream& Stream::acquire(Device& device, std::shared_ptr<ErrorSink> errors) {
+Stream& Stream::acquire(Device& device, bool timed, std::shared_ptr<ErrorSink> errors) {
+  return take(device, timed ? Kind::timed : Kind::plain, std::move(errors));
+}
+
+Stream& Stream::adopt(NativeRef users, candor_stream adopted, std::shared_ptr<ErrorSink> errors) {
+  Stream& stream = take(users->device, Kind::adopted, std::move(errors));
+  stream.native_ = adopted;
+  stream.users_ = std::move(users);
+  return stream;
+}
+
+std::pair<candor_object, candor_native> Stream::native() const {
+  if (users_) return {users_->kind, users_->handle};
+  candor_native handle = 0;
+  device.check(device.adapter.interop->native_of(CANDOR_OBJECT_STREAM, native_, &handle));
+  return {CANDOR_OBJECT_STREAM, handle};
+}
+
+Stream& Stream::take(Device& device, Kind kind, std::shared_ptr<ErrorSink> errors) {
   Pool& pool = immortal<Pool>();
   const std::lock_guard lock(pool.mutex);
   Stream* found = nullptr;
   for (Stream* stream : pool.streams)
-    if (!found && !stream->in_use_ && &stream->device == &device && stream->is_idle()) found = stream;
-  if (!found) found = pool.streams.emplace_back(new Stream(device));
+    if (!found && !stream->in_use_ && &stream->device == &device && stream->kind_ == kind && stream->is_idle()) found = stream;
+  if (!found) found = pool.streams.emplace_back(new Stream(device, kind));
   found->in_use_ = true;
   const std::lock_guard own_lock(found->mutex_);
   found->errors_.swap(errors);
@@ -37,6 +55,8 @@ Stream& Stream::acquire(Device& device, std::shared_ptr<ErrorSink> errors) {
 }
 
 void Stream::release() {
+  if (users_) wait_until_idle();
+  users_.reset();
   const bool idle = is_idle();
   CommandRef last;
   CommandRef checkpoint;
@@ -84,6 +104,13 @@ void Stream::check(candor_status status, const Command& command) {
   raise(status->kind == CANDOR_ERROR_DEVICE_FAULT ? failure.at(command.where) : command.about(failure));
 }
 
+void Stream::fail(const Report& failure) {
+  if (errors_)
+    errors_->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())), ErrorSink::Origin::device);
+  else
+    log::unthrowable(failure.diagnostic().text());
+}
+
 void Stream::record_end(Command& command) {
   if (!command.end_event) check(device.adapter.event_record(native_, command.profiled, &command.end_event), command);
 }
@@ -124,17 +151,21 @@ void Stream::launch(Command& command) {
         aftermath_.emplace_back(command.position, traps_.take(), launch.kernel, launch.binary, command.where).trap;
     std::memcpy(arguments + offsetof(abi::LaunchHeader, trap), static_cast<const void*>(&record), sizeof record);
   }
-  launch.native.arguments = arguments;
-  launch.native.argument_bytes = command.payload.size();
-  check(device.adapter.launch(native_, &launch.native), command);
+  const candor_status status = device.adapter.launch(native_, &launch.native);
+  if (status && status->kind == CANDOR_ERROR_INVALID) raise(command.about(report_of(*status, "", Code::bad_argument)));
+  check(status, command);
   recent_[launches_++ % recent_.size()] = {command.position, launch.kernel, command.where};
 }
 
 void Stream::run(Command& command) {
   const candor_adapter& adapter = device.adapter;
-  if (command.action == Command::Action::launch) return launch(command);
   if (command.keep_alive)
     aftermath_.push_back({.position = command.position, .keep_alive = std::move(command.keep_alive)});
+  if (command.action == Command::Action::launch) return launch(command);
+  for (const NativeRef& event : command.native_events) {
+    aftermath_.push_back({.position = command.position, .keep_alive = event});
+    check(adapter.interop->await_native(native_, event->handle), command);
+  }
   for (const candor_copy& region : command.regions) {
     if (command.action == Command::Action::copy) check(adapter.copy(native_, &region), command);
     if (command.action == Command::Action::prefetch)
@@ -187,12 +218,6 @@ void Stream::keep_backlog_short(Command& newest) {
 void Stream::reached(uint64_t position, candor_status status) {
   std::vector<std::shared_ptr<const void>> dropped; // after the lock, since their deleters may be the user's
   const std::lock_guard lock(mutex_);
-  const auto fail = [&](const Report& failure) {
-    if (errors_)
-      errors_->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())), ErrorSink::Origin::device);
-    else
-      log::unthrowable(failure.diagnostic().text());
-  };
   if (status && !has_passed(position)) fail(report(*status));
   for (; !aftermath_.empty() && aftermath_.front().position <= position; aftermath_.pop_front()) {
     Aftermath& done = aftermath_.front();
@@ -204,8 +229,8 @@ void Stream::reached(uint64_t position, candor_status status) {
   if (!has_passed(position)) passed_.store(position, std::memory_order_release);
 }
 
+/// Null only for the stream's last command.
 candor_event Stream::end_event_of(const Command& command) {
-  if (command.position == end()) return nullptr; // the stream's own state says the same
   const std::lock_guard lock(mutex_);
   return command.end_event;
 }
@@ -218,6 +243,14 @@ void Stream::wait(const Command& command) {
 
 void Stream::wait_until_idle() {
   if (const uint64_t position = end(); !has_passed(position)) reached(position, device.adapter.stream_wait(native_));
+}
+
+void Stream::wait_for_users_work() {
+  const uint64_t position = end();
+  const candor_status status = device.adapter.stream_wait(native_);
+  if (!status || !has_passed(position)) return reached(position, status);
+  const std::lock_guard lock(mutex_);
+  fail(device.report(*status).note("cause", "work that was put on the queue's native stream"));
 }
 
 bool Stream::poll(const Command& command) {

@@ -15,9 +15,13 @@ namespace candor::runtime {
 class Stream {
 public:
   /// An idle stream of the device, whose failures go to `errors`. Streams are reused and never destroyed.
-  static Stream& acquire(Device& device, std::shared_ptr<ErrorSink> errors);
+  static Stream& acquire(Device& device, bool timed, std::shared_ptr<ErrorSink> errors);
 
-  /// Ends a queue's use of it. What it has been given still runs.
+  /// The same, around a stream of the user's that the adapter has adopted.
+  static Stream& adopt(NativeRef users, candor_stream adopted, std::shared_ptr<ErrorSink> errors);
+
+  /// Ends a queue's use of it. What it has been given still runs. The user's own is waited for, since the user may
+  /// destroy it next.
   void release();
 
   /// Waits for all streams, so that their errors are seen before the process ends.
@@ -33,11 +37,18 @@ public:
   // These report failures to the error sink, and then count the work as done.
   void wait(const Command& command);
   void wait_until_idle();
+  void wait_for_users_work(); ///< which has no positions, so this always asks the driver
   bool poll(const Command& command);
   bool is_idle();
 
   /// When a profiled command that has finished started and ended.
   std::array<uint64_t, 2> times_of(const Command& command);
+
+  /// Its handle in the driver's API.
+  std::pair<candor_object, candor_native> native() const;
+
+  /// One that comes after the command, and lasts as long as that.
+  candor_event event_after(Command& command);
 
   Device& device;
 
@@ -58,22 +69,28 @@ private:
     source_location where;
   };
 
-  explicit Stream(Device& device);
+  enum class Kind { plain, timed, adopted };
+
+  Stream(Device& device, Kind kind);
+
+  static Stream& take(Device& device, Kind kind, std::shared_ptr<ErrorSink> errors);
 
   // With the lock held:
   void check(candor_status status, const Command& command);
   Report report(const candor_error& error) const;
+  void fail(const Report& failure);
   void record_end(Command& command);
   void run(Command& command);
   void launch(Command& command);
   void* scratch(size_t bytes, const Command& command);
 
-  candor_event event_after(Command& command);
   candor_event end_event_of(const Command& command);
   void reached(uint64_t position, candor_status status);
   void keep_backlog_short(Command& newest);
 
+  const Kind kind_;
   candor_stream native_ = nullptr;
+  NativeRef users_;
   std::mutex mutex_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<uint64_t> passed_ = 0;

@@ -40,7 +40,7 @@ const candor_adapter& adapter() {
 struct Opened {
   Opened() {
     OK(device_open(0, 0, &session));
-    OK(stream_create(session, &stream));
+    OK(stream_create(session, 1, &stream));
   }
 
   const candor_adapter& table = adapter();
@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(Opened, "one stream waits for another's event, and events tell
   void* block = nullptr;
   candor_event before = nullptr;
   candor_event after = nullptr;
-  OK(stream_create(session, &other));
+  OK(stream_create(session, 1, &other));
   OK(usm_allocate(session, CANDOR_USM_DEVICE, bytes, &block));
   OK(event_record(other, 1, &before));
   OK(fill(other, at(block), "x", 1, bytes));

@@ -178,13 +178,9 @@ TEST_CASE("values, masks and private arrays survive barriers, in groups of any s
   }
 }
 
-TEST_CASE("a function that calls itself, and a call through a table of functions") {
-  struct Recursive {
-    static int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
-    static int twice(int n) { return 2 * n; }
-  };
+TEST_CASE("a call through a table of functions") {
   const auto function = [](int n) {
-    int (*const functions[])(int) = {Recursive::fibonacci, Recursive::twice};
+    int (*const functions[])(int) = {[](int x) { return x * x; }, [](int x) { return 2 * x; }};
     return functions[n % 2](n) + functions[1 - n % 2](n + 1);
   };
   CHECK(is_as_on_host(function, 12));

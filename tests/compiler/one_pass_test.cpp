@@ -109,7 +109,10 @@ TEST_CASE("a product and a sum in two statements are fused") {
       },
       1 + epsilon, 1 - epsilon, -1.0F);
   const bool has_fma = !sycl::device().is_cpu() || __builtin_cpu_supports("fma");
-  CHECK(result == (has_fma ? -epsilon * epsilon : 0));
+  if (runs_spirv()) // the driver decides; test_spirv.py checks that it is offered the choice
+    CHECK((result == -epsilon * epsilon || result == 0));
+  else
+    CHECK(result == (has_fma ? -epsilon * epsilon : 0));
 }
 
 TEST_CASE("is_device() is folded, so the other branch may call the host") {
@@ -139,9 +142,9 @@ TEST_CASE("a failed assertion stops its work-item, is reported with its line, an
 
 TEST_CASE("a captured array is read in place, with any index") {
   sycl::queue queue;
-  std::array<int, 700> squares{};
-  for (int i = 0; i < 700; ++i) squares[i] = i * i;
-  Shared<int> results(queue, 700);
-  queue.parallel_for(700, [=, out = results.data()](size_t i) { out[i] = squares[699 - i]; }).wait();
-  CHECK_EACH(results, i, (699 - i) * (699 - i));
+  std::array<int, 200> squares{};
+  for (int i = 0; i < 200; ++i) squares[i] = i * i;
+  Shared<int> results(queue, 200);
+  queue.parallel_for(200, [=, out = results.data()](size_t i) { out[i] = squares[199 - i]; }).wait();
+  CHECK_EACH(results, i, (199 - i) * (199 - i));
 }

@@ -15,7 +15,8 @@ TEST_CASE("<algorithm>, <array> and <numeric> in a kernel") {
     std::array<unsigned, 50> values{};
     std::generate(values.begin(), values.end(), [&] { return (seed = seed * 1664525 + 1013904223) >> 20; });
     std::array<unsigned, 50> copy = values;
-    std::sort(values.begin(), values.end());
+    std::make_heap(values.begin(), values.end());
+    std::sort_heap(values.begin(), values.end());
     std::reverse(copy.begin(), copy.end());
     std::rotate(copy.begin(), copy.begin() + seed % 50, copy.end());
     std::nth_element(copy.begin(), copy.begin() + 25, copy.end());

@@ -1,5 +1,7 @@
 #include "support/testing.hpp"
 
+#include <candor/backends.hpp>
+
 #include <list>
 #include <random>
 
@@ -148,6 +150,7 @@ TEST_CASE("a buffer that cannot be allocated says how large it is") {
 TEST_CASE("random commands over sub-buffers, queues and all devices give what they give in order") {
   std::vector<sycl::queue> queues;
   for (const sycl::device& device : sycl::device::get_devices()) {
+    if (!candor::why_no_kernels(device).empty()) continue;
     queues.emplace_back(device);
     queues.emplace_back(device, sycl::property::queue::in_order());
   }

@@ -10,6 +10,8 @@ struct Nothing {
 
 template <class Descriptor> size_t limit_of() { return sycl::device().get_info<Descriptor>(); }
 
+bool is_nvidia() { return limit_of<sycl::info::device::vendor_id>() == 0x10de; }
+
 } // namespace
 
 TEST_CASE("a report names the backend, the device, the kernel and the exact line") {
@@ -68,7 +70,7 @@ TEST_CASE("65536 groups in dimension 1 are too many for NVIDIA's GPUs alone, and
                       [](auto, auto& n) { ++n; })
         .wait();
   };
-  const bool cuda = queue.get_backend() == sycl::backend::cuda;
+  const bool cuda = is_nvidia();
   CHECK(failure_of([&] { launch(65536); }).message ==
         (cuda ? "Number of work-groups exceed limit for dimension 1 : 65536 > 65535" : ""));
   launch(65535);
@@ -122,7 +124,7 @@ TEST_CASE("a kernel with many live values runs in the largest group, or says whi
   launch(most); // lowering knows the size, and keeps to the registers that fit
   for (size_t size = 1; size <= 8; ++size) launch(size);
   const candor::Diagnostic failure = failure_of([&] { launch(most - 1); }); // the variant for any size does not
-  CHECK(failure.code == (queue.get_device().is_gpu() ? "group-too-large" : "no failure"));
-  if (queue.get_device().is_gpu()) launch(std::stoul(failure.fact("allowed")));
+  CHECK(failure.code == (is_nvidia() ? "group-too-large" : "no failure"));
+  if (is_nvidia()) launch(std::stoul(failure.fact("allowed")));
   CHECK_EACH(data, i, 1);
 }

@@ -58,7 +58,8 @@ TEST_CASE("a failed allocation returns null and keeps its reason, which a use of
   const auto failure = FAILURE("null-pointer", invalid, queue.memset(p, 0, 4096));
   CHECK(failure.causes.at(0).code == "out-of-memory");
   CHECK(failure.causes.at(0).fact("given") == "1125899906842624");
-  CHECK_FALSE(failure.causes.at(0).fact("free").empty());
+  const bool driver_tells = !runs_spirv() && queue.get_backend() != sycl::backend::offload;
+  CHECK(failure.causes.at(0).fact("free").empty() != driver_tells);
   CHECK(sycl::malloc_host<double>(SIZE_MAX / 2, queue) == nullptr);
   CHECK(sycl::malloc_shared(0, queue) == nullptr);
   queue.memcpy(nullptr, nullptr, 0).wait();

@@ -54,6 +54,16 @@ inline bool mentions(const candor::Diagnostic& failure, const std::string& text)
   return failure.text().find(text) != std::string::npos;
 }
 
+/// Whether the default device's kernels are SPIR-V, and compiled in the end by a driver.
+inline bool runs_spirv() {
+  const sycl::backend backend = sycl::device().get_backend();
+  return backend == sycl::backend::opencl || backend == sycl::backend::level_zero;
+}
+
+inline bool has_sub_groups_of(size_t size) {
+  return std::ranges::count(sycl::device().get_info<sycl::info::device::sub_group_sizes>(), size) != 0;
+}
+
 /// Runs `function` in a kernel, on arguments that lowering cannot know.
 template <class Function, class... Args> auto on_device(const Function& function, Args... arguments) {
   sycl::queue queue;

@@ -1,5 +1,7 @@
 #include "support/testing.hpp"
 
+#include <bit>
+
 #include <algorithm>
 #include <numeric>
 
@@ -36,11 +38,11 @@ size_t sum_of(size_t first, size_t count) { return first * count + count * (coun
 
 } // namespace
 
-TEST_CASE("the CPU offers sub-groups of 8, 16 and 32") {
+TEST_CASE("sub-group sizes are powers of two in rising order, and on the CPU 8, 16 and 32") {
   const sycl::device device;
-  const std::vector<size_t> expected =
-      device.get_backend() == sycl::backend::cpu ? std::vector<size_t>{8, 16, 32} : std::vector<size_t>{32};
-  CHECK(device.get_info<sycl::info::device::sub_group_sizes>() == expected);
+  const std::vector<size_t> sizes = device.get_info<sycl::info::device::sub_group_sizes>();
+  CHECK((!sizes.empty() && std::ranges::is_sorted(sizes) && std::ranges::all_of(sizes, std::has_single_bit<size_t>)));
+  if (device.get_backend() == sycl::backend::cpu) CHECK(sizes == std::vector<size_t>{8, 16, 32});
 }
 
 TEST_CASE_TEMPLATE("sub-group functions, in whole sub-groups and in a partial last one", W, Width<8>, Width<16>,

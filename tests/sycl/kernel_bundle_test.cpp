@@ -12,7 +12,7 @@ class Impossible;
 class Unused;
 
 struct Sized {
-  [[sycl::reqd_work_group_size(2, 32)]] [[sycl::reqd_sub_group_size(32)]] void operator()(sycl::nd_item<2>) const {}
+  [[sycl::reqd_work_group_size(2, 32)]] [[sycl::work_group_size_hint(2, 32)]] void operator()(sycl::nd_item<2>) const {}
 };
 
 void set(sycl::handler& group, int* cell) {
@@ -92,9 +92,11 @@ TEST_CASE("a kernel tells its limits on a device") {
   const sycl::kernel sized = bundle.get_kernel<Sized>();
   CHECK(sized.get_info<specific::work_group_size>(device) == 64);
   CHECK((sized.get_info<specific::compile_work_group_size>(device) == sycl::range(2, 32, 1)));
-  CHECK(sized.get_info<specific::max_sub_group_size>(device) == 32);
-  CHECK(sized.get_info<specific::max_num_sub_groups>(device) == 2);
-  CHECK(sized.get_info<sycl::info::kernel::attributes>() == "reqd_work_group_size(2,32) reqd_sub_group_size(32)");
+  const uint32_t lanes = sized.get_info<specific::max_sub_group_size>(device);
+  CHECK(has_sub_groups_of(lanes));
+  CHECK(sized.get_info<specific::max_num_sub_groups>(device) == 64 / lanes);
+  CHECK(sized.get_info<specific::private_mem_size>(device) < 1024);
+  CHECK(sized.get_info<sycl::info::kernel::attributes>() == "reqd_work_group_size(2,32) work_group_size_hint(2,32)");
 
   const sycl::kernel plain = bundle.get_kernel<Set>();
   CHECK(plain.get_info<specific::work_group_size>(device) ==

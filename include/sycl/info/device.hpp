@@ -60,6 +60,7 @@ CANDOR_INFO(device, is_endian_little, bool)
 CANDOR_INFO(device, image_support, bool)
 CANDOR_INFO(device, queue_profiling, bool)
 CANDOR_INFO(device, profiling_timer_resolution, std::size_t)
+CANDOR_INFO(device, built_in_kernels, std::vector<std::string>)
 CANDOR_INFO(device, execution_capabilities, std::vector<execution_capability>)
 
 CANDOR_INFO(device, max_compute_units, std::uint32_t)

@@ -29,7 +29,7 @@ namespace {
 
 static_assert(Stream::payload_alignment >= abi::argument_alignment);
 
-std::byte* pointer_to(candor_place place) { return reinterpret_cast<std::byte*>(address_of(place)); }
+std::byte* first_byte(candor_place place) { return static_cast<std::byte*>(pointer_to(place)); }
 
 std::span<const std::byte> bytes_at(const void* data, uint64_t size) {
   return {static_cast<const std::byte*>(data), size};
@@ -83,7 +83,7 @@ void kernel_load(candor_session, const void* binary, uint64_t bytes, const char*
   *info = {.max_group_size = UINT32_MAX};
 }
 
-void stream_create(candor_session, candor_stream* stream) { *stream = new candor_stream_t; }
+void stream_create(candor_session, int, candor_stream* stream) { *stream = new candor_stream_t; }
 
 void stream_wait(candor_stream stream) {
   stream->reach(stream->end());
@@ -103,12 +103,12 @@ void launch(candor_stream stream, const candor_launch* launch) {
 }
 
 void copy(candor_stream stream, const candor_copy* copy) {
-  stream->push(Copy{pointer_to(copy->to), pointer_to(copy->from), copy->row_bytes, copy->rows, copy->to_pitch,
+  stream->push(Copy{first_byte(copy->to), first_byte(copy->from), copy->row_bytes, copy->rows, copy->to_pitch,
                     copy->from_pitch});
 }
 
 void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {
-  stream->push(Fill{pointer_to(to), pattern_bytes, count}, bytes_at(pattern, pattern_bytes));
+  stream->push(Fill{first_byte(to), pattern_bytes, count}, bytes_at(pattern, pattern_bytes));
 }
 
 void prefetch(candor_stream, const void*, uint64_t) {} // all memory is the host's
@@ -147,4 +147,4 @@ void event_release(candor_event event) { event->release(); }
 } // namespace
 } // namespace candor::adapter::cpu
 
-CANDOR_DEFINE_ADAPTER(candor::adapter::cpu)
+CANDOR_DEFINE_ADAPTER(candor::adapter::cpu, nullptr)

@@ -2,8 +2,7 @@
 // A test compares it with cuda.h where there is one.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "adapter/declarations.hpp"
 
 struct CUctx_st;
 struct CUevent_st;
@@ -22,7 +21,7 @@ using Function = CUfunc_st*;
 using Module = CUmod_st*;
 using Stream = CUstream_st*;
 
-/// CUDA_MEMCPY2D.
+/// CUDA_MEMCPY2D
 struct Copy2d {
   struct Side {
     size_t x;
@@ -67,6 +66,7 @@ struct Copy2d {
   X(max_shared_memory_opt_in, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                               \
   X(function_max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                  \
   X(function_static_shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                    \
+  X(function_private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3) \
   X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                 \
   X(function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                   \
   X(jit_error_log, CU_JIT_ERROR_LOG_BUFFER, 5)                                                                         \
@@ -77,9 +77,7 @@ struct Copy2d {
   X(host_alloc_portable, CU_MEMHOSTALLOC_PORTABLE, 1)                                                                  \
   X(memory_type_unified, CU_MEMORYTYPE_UNIFIED, 4)
 
-#define CANDOR_CUDA_CONSTANT(name, vendor_name, value) inline constexpr int name = value;
-CANDOR_CUDA_CONSTANTS(CANDOR_CUDA_CONSTANT)
-#undef CANDOR_CUDA_CONSTANT
+CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
 
 // X(name in the documentation, suffix of the symbol, parameters...)
 #define CANDOR_CUDA_FUNCTIONS(X)                                                                                       \
@@ -95,6 +93,8 @@ CANDOR_CUDA_CONSTANTS(CANDOR_CUDA_CONSTANT)
   X(cuDevicePrimaryCtxRetain, , Context*, Device)                                                                      \
   X(cuCtxGetCurrent, , Context*)                                                                                       \
   X(cuCtxSetCurrent, , Context)                                                                                        \
+  X(cuCtxGetDevice, , Device*) \
+  X(cuMemGetAddressRange, _v2, Address*, size_t*, Address) \
   X(cuMemGetInfo, _v2, size_t*, size_t*)                                                                               \
   X(cuMemAlloc, _v2, Address*, size_t)                                                                                 \
   X(cuMemAllocManaged, , Address*, size_t, unsigned)                                                                   \
@@ -109,11 +109,13 @@ CANDOR_CUDA_CONSTANTS(CANDOR_CUDA_CONSTANT)
   X(cuMemPrefetchAsync, , Address, size_t, Device, Stream)                                                             \
   X(cuModuleLoadDataEx, , Module*, const void*, unsigned, int*, void**)                                                \
   X(cuModuleGetFunction, , Function*, Module, const char*)                                                             \
+  X(cuFuncGetModule, , Module*, Function) \
   X(cuFuncGetAttribute, , int*, int, Function)                                                                         \
   X(cuFuncSetAttribute, , Function, int, int)                                                                          \
   X(cuLaunchKernel, , Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**,  \
     void**)                                                                                                            \
   X(cuStreamCreate, , Stream*, unsigned)                                                                               \
+  X(cuStreamGetCtx, , Stream, Context*) \
   X(cuStreamSynchronize, , Stream)                                                                                     \
   X(cuStreamQuery, , Stream)                                                                                           \
   X(cuStreamWaitEvent, , Stream, Event, unsigned)                                                                      \
@@ -122,5 +124,10 @@ CANDOR_CUDA_CONSTANTS(CANDOR_CUDA_CONSTANT)
   X(cuEventSynchronize, , Event)                                                                                       \
   X(cuEventQuery, , Event)                                                                                             \
   X(cuEventElapsedTime, , float*, Event, Event)
+
+// Since CUDA 12.4.
+#define CANDOR_CUDA_NEWER_FUNCTIONS(X) \
+  X(cuFuncGetName, , const char**, Function) \
+  X(cuFuncGetParamInfo, , Function, size_t, size_t*, size_t*)
 
 } // namespace candor::adapter::cuda

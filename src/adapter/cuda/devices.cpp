@@ -1,17 +1,10 @@
 // What the driver and its devices say of themselves.
-#include "adapter/cuda/devices.hpp"
+#include "adapter/cuda/vendor.hpp"
 
 #include <array>
-#include <forward_list>
 
 namespace candor::adapter::cuda {
 namespace {
-
-/// Only `start` and the two info entries call this, and the runtime makes those calls from one thread.
-const char* keep(std::string text) {
-  static auto* const kept = new std::forward_list<std::string>;
-  return kept->emplace_front(std::move(text)).c_str();
-}
 
 int driver_version() {
   int version = 0;
@@ -35,12 +28,11 @@ struct PtxTarget {
 constexpr PtxTarget ptx_targets[] = {{90, 81, 12010}, {80, 81, 12010}, {70, 81, 12010},
                                      {90, 78, 11080}, {80, 77, 11070}, {70, 77, 11070}};
 
+/// Zeros if there is none.
 PtxTarget target_for(int capability) {
   for (const PtxTarget& target : ptx_targets)
     if (target.architecture <= capability && target.driver <= driver_version()) return target;
-  throw Error{.detail = "Candor needs compute capability 7.0 and a driver for CUDA 11.7; this GPU has " +
-                        std::to_string(capability / 10) + "." + std::to_string(capability % 10) + " and " +
-                        driver_name()};
+  return {};
 }
 
 uint32_t features_of(Device device) {
@@ -91,6 +83,8 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .target_family = "ptx",
            .target_processor = keep("sm_" + std::to_string(target.architecture)),
            .target_features = keep("+ptx" + std::to_string(target.ptx)),
+           .no_kernels = target.ptx != 0 ? nullptr : "Candor needs compute capability 7.0 and a driver for CUDA 11.7",
+           .native = static_cast<candor_native>(device),
            .type = CANDOR_DEVICE_GPU,
            .features = features_of(device),
            .vendor_id = 0x10de,

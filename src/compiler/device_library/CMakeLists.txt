@@ -12,9 +12,16 @@ add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/device-library.bc DEPENDS ${part
   COMMAND ${llvm_bin}/llvm-link ${parts} -o ${CANDOR_PRIVATE_DIR}/device-library.bc)
 
 # The scalar math functions of libclc, so that a GPU needs no more than its driver.
-find_file(CANDOR_LIBCLC_PTX nvptx64--.bc PATHS ${CANDOR_LLVM_DIR}/share/clc /usr/lib/clc /usr/share/clc REQUIRED)
-add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/math-ptx.bc DEPENDS ${CANDOR_LIBCLC_PTX} VERBATIM
-  COMMAND ${llvm_bin}/llvm-extract --recursive "--rfunc=^_Z[0-9]+[a-z0-9]+[fd]+(Pi|i)?$" "--rglob=." ${CANDOR_LIBCLC_PTX}
-          -o ${CANDOR_PRIVATE_DIR}/math-ptx.bc)
+set(libraries ${CANDOR_PRIVATE_DIR}/device-library.bc)
+function(candor_extract_math family triple)
+  find_file(CANDOR_LIBCLC_${family} ${triple}.bc PATHS ${CANDOR_LLVM_DIR}/share/clc /usr/lib/clc /usr/share/clc REQUIRED)
+  set(output ${CANDOR_PRIVATE_DIR}/math-${family}.bc)
+  add_custom_command(OUTPUT ${output} DEPENDS ${CANDOR_LIBCLC_${family}} VERBATIM
+    COMMAND ${llvm_bin}/llvm-extract --recursive "--rfunc=^_Z[0-9]+[a-z0-9]+[fd]+(Pi|i)?$" "--rglob=."
+            ${CANDOR_LIBCLC_${family}} -o ${output})
+  set(libraries ${libraries} ${output} PARENT_SCOPE)
+endfunction()
+candor_extract_math(ptx nvptx64--)
+candor_extract_math(amdgcn amdgcn-amd-amdhsa)
 
-add_custom_target(candor_bitcode ALL DEPENDS ${CANDOR_PRIVATE_DIR}/device-library.bc ${CANDOR_PRIVATE_DIR}/math-ptx.bc)
+add_custom_target(candor_bitcode ALL DEPENDS ${libraries})

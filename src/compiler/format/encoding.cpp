@@ -22,12 +22,12 @@ CANDOR_JSON_FIELDS(AspectUse, aspect, file, line)
 CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimensions, index_type, contract,
                    closure_size, captures, constants, used_aspects, required_group_size, group_size_hint,
                    required_aspects, required_sub_group_size)
-CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size)
+CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size, sub_group_size, fp64)
 CANDOR_JSON_FIELDS(Specialization, key, bytes)
 CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants)
 CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant)
 CANDOR_JSON_FIELDS(TrapSite, what, place, assertion)
-CANDOR_JSON_FIELDS(Lowered, traps, static_local_bytes, sub_group_size, work_bytes, cost)
+CANDOR_JSON_FIELDS(Lowered, traps, static_local_bytes, sub_group_size, one_row, private_bytes, work_bytes, cost)
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }
 

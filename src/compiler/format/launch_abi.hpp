@@ -32,9 +32,16 @@ static_assert(sizeof(LaunchHeader) == closure_offset);
 /// A variant with a global offset has it after the closure, as three more words.
 constexpr size_t offset_position(size_t closure_size) { return (closure_offset + closure_size + 7) / 8 * 8; }
 
+/// Always whole words.
 constexpr size_t argument_bytes(size_t closure_size, bool has_offset) {
-  return has_offset ? offset_position(closure_size) + 3 * sizeof(uint64_t) : closure_offset + closure_size;
+  return offset_position(closure_size) + (has_offset ? 3 * sizeof(uint64_t) : 0);
 }
+
+// In SPIR-V, local memory and buffers have no address that the host could know. So after the block of arguments come
+// one parameter for local memory and one for each accessor among the captures, whose binding then holds an offset.
+
+/// The most threads in a block of a range, on a GPU. A kernel of any register count fits it.
+inline constexpr uint32_t range_block = 256;
 
 /// The alignment of a work-group's local memory.
 inline constexpr size_t local_alignment = 128;

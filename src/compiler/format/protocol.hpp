@@ -13,10 +13,12 @@ namespace candor {
 
 /// The machine to lower for.
 struct Target {
-  std::string family;    ///< `cpu` or `ptx`
-  std::string processor; ///< `x86-64-v3`, `sm_90`
+  std::string family;    ///< `cpu`, `ptx`, `spirv` or `amdgcn`
+  std::string processor; ///< `x86-64-v3`, `sm_90`, `v1.4`, `gfx942`
   std::string features;  ///< `+ptx80`
   uint32_t max_group_size = 0;
+  uint32_t sub_group_size = 0; ///< SPIR-V and AMD: for a kernel that requires none
+  bool fp64 = true;
 };
 
 /// The value of a specialization constant; see image::SpecializationRecord.
@@ -55,6 +57,8 @@ struct Lowered {
   std::vector<TrapSite> traps;
   uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors
   uint32_t sub_group_size = 1;
+  bool one_row = false; ///< SPIR-V: a work-group is launched with all of its work-items on axis 0
+  uint64_t private_bytes = 0; ///< CPU: of the variables of one work-item that stay in memory
   uint64_t work_bytes = 0; ///< CPU: scratch memory for each thread
   uint64_t cost = 0;       ///< CPU: instructions for each work-item; 0 if it has loops
 };

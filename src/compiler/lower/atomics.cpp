@@ -22,6 +22,8 @@ SyncScope::ID scope_id(const Job& job, memory_scope scope) {
   if (scope == memory_scope::system) return SyncScope::System;
   if (job.request.target.family == "cpu") // one thread runs a whole work-group
     return scope == memory_scope::device ? SyncScope::System : SyncScope::SingleThread;
+  if (job.request.target.family == "amdgcn")
+    return context.getOrInsertSyncScopeID(scope == memory_scope::device ? "agent" : "workgroup");
   return context.getOrInsertSyncScopeID(scope == memory_scope::device ? "device" : "block");
 }
 

@@ -89,6 +89,13 @@ void expand_sizes(Job& job) {
     }
 }
 
+bool sees_sub_groups(Job& job) {
+  return any_of(all_of_type<CallInst>(*job.kernel), [](const CallInst* call) {
+    const StringRef name = callee_of(*call);
+    return name.starts_with("__candor_sub_group_") || name == "__candor_shuffle" || name == "__candor_ballot";
+  });
+}
+
 uint64_t scratch_per_sub_group(Job& job) {
   uint64_t bytes = 0;
   for (const CallInst* call : calls_of(*job.module, "__candor_group_scratch"))

@@ -32,6 +32,9 @@ void check_call(const Job& job, const CallInst& call) {
              "write the recursion as a loop");
     return;
   }
+  if (call.getFunction() == job.kernel && !callee->isDeclaration() && job.request.target.family == "spirv")
+    refuse(call, format("recursion through `{}`, which SPIR-V does not have", demangle(name)),
+           "write the recursion as a loop");
   if (callee->isTargetIntrinsic())
     refuse(call, format("the host processor's own instruction `{}`", name.str()),
            "put it under `if (!candor::is_device())`");
@@ -45,6 +48,15 @@ void check_call(const Job& job, const CallInst& call) {
                          "__SYCL_DEVICE_ONLY__ is never defined"));
 }
 
+/// The facts of a kernel cover its own file. This finds what came from a SYCL_EXTERNAL function of another.
+void check_fp64(const Instruction& instruction) {
+  const bool computes = isa<BinaryOperator, FCmpInst, FPExtInst, FPTruncInst, CallInst>(instruction);
+  const auto is_double = [](const Value* value) { return value->getType()->isDoubleTy(); };
+  if (computes && (is_double(&instruction) || any_of(instruction.operand_values(), is_double)))
+    fail_at(instruction, Report(Code::kernel_not_supported, "the kernel needs the aspect fp64, which the device lacks")
+                             .fix("use float there, or choose the device with sycl::aspect_selector"));
+}
+
 } // namespace
 
 void check_legality(Job& job) {
@@ -52,6 +64,7 @@ void check_legality(Job& job) {
   for (const Instruction* instruction : all_of_type<Instruction>(*job.module)) {
     const auto* call = dyn_cast<CallInst>(instruction);
     if (call) check_call(job, *call);
+    if (!job.request.target.fp64) check_fp64(*instruction);
     if (const auto* variable = dyn_cast<AllocaInst>(instruction); variable && !variable->isStaticAlloca())
       refuse(*instruction, "a variable-length array", "give the array a constant size, or use a local_accessor");
     if (instruction->getType()->isX86_FP80Ty() ||

@@ -59,8 +59,10 @@ Machine::Machine(const std::string& triple, const std::string& processor, const 
   std::string error;
   const llvm::Target* target = TargetRegistry::lookupTarget(Triple(triple), error);
   if (!target) throw Failure{Report(Code::toolchain_missing, "this LLVM has no back end for {}: {}", triple, error)};
+  // A SPIR-V driver optimises for its own device, and some lack what LLVM's preparations for a machine bring in.
+  const CodeGenOptLevel level = Triple(triple).isSPIRV() ? CodeGenOptLevel::None : CodeGenOptLevel::Aggressive;
   machine_.reset(target->createTargetMachine(Triple(triple), processor, features, TargetOptions(), Reloc::PIC_,
-                                             std::nullopt, CodeGenOptLevel::Aggressive));
+                                             std::nullopt, level));
 }
 
 Machine::~Machine() = default;

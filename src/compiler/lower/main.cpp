@@ -12,6 +12,7 @@
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/TargetSelect.h>
 
+#include <csignal>
 #include <unistd.h>
 
 namespace candor::lower {
@@ -46,6 +47,8 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   const std::string& family = job.request.target.family;
   if (family == "cpu") return lower_for_cpu(job);
   if (family == "ptx") return lower_for_ptx(job);
+  if (family == "spirv") return lower_for_spirv(job);
+  if (family == "amdgcn") return lower_for_amdgcn(job);
   throw Failure{Report(Code::build_failed, "candor-lower knows no target `{}`", family)};
 }
 
@@ -73,6 +76,7 @@ std::array<std::string, 2> answer(std::span<const std::string> message) {
 int main(int argc, char** argv) {
   const llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("");
+  std::signal(SIGCHLD, SIG_DFL); // the program that started this one may ignore it, and then no child can be waited for
   llvm::InitializeAllTargetInfos();
   llvm::InitializeAllTargets();
   llvm::InitializeAllTargetMCs();

@@ -50,6 +50,9 @@ void expand_reports(Job& job);
 /// geometry.cpp. Replaces the sizes of the launch by constants or loads, and bounds the ids.
 void expand_sizes(Job& job);
 
+/// geometry.cpp. Whether the kernel could tell how its work-items are divided into sub-groups.
+bool sees_sub_groups(Job& job);
+
 /// geometry.cpp. The bytes of group scratch that the kernel needs for each sub-group.
 uint64_t scratch_per_sub_group(Job& job);
 

@@ -12,4 +12,10 @@ std::string lower_for_cpu(Job& job);
 /// PTX text.
 std::string lower_for_ptx(Job& job);
 
+/// A module for OpenCL and Level Zero.
+std::string lower_for_spirv(Job& job);
+
+/// An AMD code object.
+std::string lower_for_amdgcn(Job& job);
+
 } // namespace candor::lower

@@ -51,7 +51,8 @@ CANDOR_ANSWER(device, backend_version, facts(object).version)
 CANDOR_ANSWER(device, profile, "FULL_PROFILE")
 CANDOR_ANSWER(device, platform, object.get_platform())
 CANDOR_ANSWER(device, aspects, aspects_of(object))
-CANDOR_ANSWER(device, extensions, {})
+CANDOR_ANSWER(device, extensions, candor::runtime::items_of(facts(object).extensions, ' '))
+CANDOR_ANSWER(device, built_in_kernels, impl(object).built_in_kernels())
 CANDOR_ANSWER(device, is_available, true)
 CANDOR_ANSWER(device, is_compiler_available, object.has(aspect::online_compiler))
 CANDOR_ANSWER(device, is_linker_available, object.has(aspect::online_linker))
@@ -68,7 +69,7 @@ CANDOR_ANSWER(device, max_work_group_size, facts(object).max_group_size)
 CANDOR_ANSWER(device, max_num_sub_groups, facts(object).max_group_size / facts(object).sub_group_sizes[0])
 CANDOR_ANSWER(device, sub_group_sizes, impl(object).sub_group_sizes())
 CANDOR_ANSWER(device, sub_group_independent_forward_progress, false)
-CANDOR_ANSWER(device, max_parameter_size, facts(object).max_argument_bytes - candor::abi::closure_offset)
+CANDOR_ANSWER(device, max_parameter_size, facts(object).max_argument_bytes - candor::abi::closure_offset - (impl(object).takes_parameters() ? sizeof(void*) : 0))
 
 template <int Dimensions>
 auto sycl::info::device::max_work_item_sizes<Dimensions>::query(const sycl::device& object) -> return_type {

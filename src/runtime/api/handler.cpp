@@ -1,6 +1,7 @@
 #include "runtime/api/handles.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/extents.hpp"
+#include "runtime/foreign_launch.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
@@ -70,6 +71,11 @@ void bring_accessors_to_host(Command& command) {
   }
 }
 
+void list_native_memory(Command& command) {
+  for (const runtime::Requirement& need : command.requirements)
+    if (need.location) command.interop->memories.push_back({need.accessor, need.place, need.end - need.begin});
+}
+
 [[noreturn]] void refuse_constants_with_bundle(source_location where) {
   raise(Report(Code::bad_bundle, "a command group that uses a kernel bundle has no specialization constants of its own")
             .at(where)
@@ -104,8 +110,11 @@ handler::~handler() {
 }
 
 event handler::finish() {
-  if (impl_->action == Action::launch) runtime::prepare_launch(*impl_);
-  if (impl_->action == Action::host_task) bring_accessors_to_host(*impl_);
+  if (impl_->action == Action::launch) {
+    const bool ours = impl_->launch.kernel->origin == runtime::Kernel::Origin::single_source;
+    ours ? runtime::prepare_launch(*impl_) : runtime::prepare_foreign_launch(*impl_);
+  }
+  if (impl_->action == Action::host_task) impl_->interop ? list_native_memory(*impl_) : bring_accessors_to_host(*impl_);
   event done = backstage::make<event>(impl_);
   impl_->queue->submit(*impl_);
   submitted_ = true;
@@ -132,11 +141,35 @@ const void* handler::find_constant(const void* id, location where) const {
   return impl_->launch.constants.find(id);
 }
 
-void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*), size_t size,
-                          location where) {
+void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, Command*), size_t size,
+                          bool interoperates, location where) {
   begin_action(*impl_, Action::host_task, "host_task", where).task = std::move(task);
   impl_->run_task = call;
   impl_->task_bytes = size;
+  if (interoperates) impl_->interop = std::make_unique<runtime::Interop>();
+}
+
+void handler::set_value(int index, const void* value, size_t bytes, location where) {
+  const auto* first = static_cast<const std::byte*>(value);
+  runtime::argument_at(*impl_, index, where) = {{CANDOR_PARAMETER_VALUE, bytes}, {first, first + bytes}};
+}
+
+void handler::set_pointer(int index, const void* address, location where) {
+  runtime::argument_at(*impl_, index, where).parameter = {.kind = CANDOR_PARAMETER_MEMORY, .memory = {nullptr, reinterpret_cast<uintptr_t>(address)}};
+}
+
+void handler::set_local(int index, size_t bytes, location where) {
+  runtime::argument_at(*impl_, index, where).parameter = {CANDOR_PARAMETER_LOCAL, std::max<size_t>(bytes, 1)};
+}
+
+void handler::set_accessor(int index, const copy_end& accessor, location where) {
+  if (accessor.binding.accessor == 0) return set_pointer(index, nullptr, where);
+  const runtime::Requirement& need = requirement_of(*impl_, accessor, where);
+  runtime::argument_at(*impl_, index, where).parameter = {CANDOR_PARAMETER_MEMORY, need.end - need.begin, nullptr, need.place};
+}
+
+void handler::launch_object(const kernel& object, const detail::launch_request& request, location where) {
+  capture_foreign_launch(begin_action(*impl_, Action::launch, "kernel", where), backstage::impl(object), request);
 }
 
 void handler::require_end(const copy_end& accessor, location where) { requirement_of(*impl_, accessor, where); }

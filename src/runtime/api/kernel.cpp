@@ -1,7 +1,6 @@
 #include "runtime/api/handles.hpp"
 #include "runtime/bundle.hpp"
 #include "runtime/extents.hpp"
-#include "runtime/images.hpp"
 #include "runtime/launch_checks.hpp"
 
 #include <sycl/kernel_bundle.hpp>
@@ -13,45 +12,41 @@ using namespace candor;
 using detail::backstage;
 using runtime::impl;
 using runtime::raise;
+using Origin = runtime::Kernel::Origin;
 
 namespace {
 
 const KernelFacts& facts_of(const sycl::kernel& kernel) { return impl(kernel).kernel->facts; }
 
-/// The variant that takes any group size, unless the kernel requires one.
-Variant variant_for_queries(const runtime::BundledKernel& held) {
-  const KernelFacts& facts = held.kernel->facts;
-  Variant variant{.constants = held.bundle->constants.for_lowering()};
-  if (!facts.required_group_size.empty() && facts.kind == KernelKind::nd_range) {
-    variant.local = {1, 1, 1};
-    std::ranges::reverse_copy(facts.required_group_size, variant.local.begin());
-  }
-  return variant;
-}
-
-const runtime::Binary& load(const runtime::BundledKernel& held, runtime::Device& device) {
-  held.bundle->context->check_member(device, {});
-  if (const std::optional<Report> reason = runtime::unmet_requirement(held.kernel->facts, device)) raise(*reason);
-  for (const image::KernelRecord* record : runtime::all_kernel_records())
-    if (record->state == held.kernel) return held.kernel->binary(*record, device, variant_for_queries(held));
-  raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded"));
-}
-
 const runtime::Binary& binary_for(const sycl::kernel& kernel, const sycl::device& device) {
   return runtime::adding([&](Report& report) { impl(device).about(report).kernel(facts_of(kernel).name); },
-                         [&]() -> const runtime::Binary& { return load(impl(kernel), impl(device)); });
+                         [&]() -> const runtime::Binary& { return impl(kernel).binary_on(impl(kernel).bundle->context->member(impl(device), {})); });
+}
+
+/// In SYCL's order; empty if it requires none.
+std::vector<uint64_t> required_extents(const sycl::kernel& kernel, const sycl::device& device) {
+  if (impl(kernel).kernel->origin == Origin::single_source) return facts_of(kernel).required_group_size;
+  const uint32_t* required = binary_for(kernel, device).info.required_local;
+  return required[0] == 0 ? std::vector<uint64_t>() : std::vector<uint64_t>{required[2], required[1], required[0]};
 }
 
 size_t largest_group(const sycl::kernel& kernel, const sycl::device& device) {
   const size_t limit = std::min(binary_for(kernel, device).info.max_group_size, impl(device).info.max_group_size);
-  const std::vector<uint64_t>& required = facts_of(kernel).required_group_size;
+  const std::vector<uint64_t> required = required_extents(kernel, device);
   return required.empty() ? limit : std::accumulate(required.begin(), required.end(), size_t{1}, std::multiplies());
 }
 
-sycl::range<3> required_group(const KernelFacts& facts) {
-  sycl::range<3> size = facts.required_group_size.empty() ? sycl::range(0, 0, 0) : sycl::range(1, 1, 1);
-  for (int d = 0; d < std::ssize(facts.required_group_size); ++d) size[d] = facts.required_group_size[d];
+sycl::range<3> as_range(const std::vector<uint64_t>& extents) {
+  sycl::range<3> size = extents.empty() ? sycl::range(0, 0, 0) : sycl::range(1, 1, 1);
+  for (int d = 0; d < std::ssize(extents); ++d) size[d] = extents[d];
   return size;
+}
+
+std::vector<sycl::kernel_id> built_in_ids(const runtime::Device& device) {
+  std::vector<sycl::kernel_id> ids;
+  for (const std::string& name : device.built_in_kernels())
+    ids.push_back(backstage::make<sycl::kernel_id>(&runtime::Kernel::named(Origin::built_in, name)));
+  return ids;
 }
 
 std::string attributes_of(const KernelFacts& facts) {
@@ -83,15 +78,25 @@ kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
 }
 
 uint32_t info::kernel::num_args::query(const sycl::kernel& object) {
-  refuse_query(object, "info::kernel::num_args", "a lambda or a functor has captures, not numbered arguments");
+  if (impl(object).kernel->origin == Origin::single_source)
+    refuse_query(object, "info::kernel::num_args", "a lambda or a functor has captures, not numbered arguments");
+  for (runtime::Device* device : impl(object).bundle->devices) {
+    if (!impl(object).native && runtime::unmet_requirement(*impl(object).kernel, *device)) continue;
+    if (const int32_t count = binary_for(object, runtime::handle(*device)).info.parameter_count; count >= 0) return count;
+  }
+  raise(impl(object).bundle->devices[0]->about(Report(Code::not_supported, "the driver does not tell how many arguments a kernel has")));
 }
 
-range<3> info::kernel_device_specific::global_work_size::query(const sycl::kernel& object, const sycl::device&) {
-  refuse_query(object, "global_work_size", "only built-in kernels and custom devices have one");
+range<3> info::kernel_device_specific::global_work_size::query(const sycl::kernel& object, const sycl::device& target) {
+  if (impl(object).kernel->origin != Origin::built_in)
+    refuse_query(object, "global_work_size", "only built-in kernels and custom devices have one");
+  const candor_device_info& info = binary_for(object, target).device.info;
+  return {info.max_groups[2] * info.max_local[2], info.max_groups[1] * info.max_local[1], info.max_groups[0] * info.max_local[0]};
 }
 
 } // namespace sycl
 
+CANDOR_ANSWER(device, built_in_kernel_ids, built_in_ids(impl(object)))
 CANDOR_ANSWER(kernel, attributes, attributes_of(facts_of(object)))
 
 #define CANDOR_KERNEL_ANSWER(name, ...)                                                                                \
@@ -100,7 +105,8 @@ CANDOR_ANSWER(kernel, attributes, attributes_of(facts_of(object)))
     return __VA_ARGS__;                                                                                                \
   }
 CANDOR_KERNEL_ANSWER(work_group_size, largest_group(kernel, device))
-CANDOR_KERNEL_ANSWER(compile_work_group_size, required_group(facts_of(kernel)))
+CANDOR_KERNEL_ANSWER(compile_work_group_size, as_range(required_extents(kernel, device)))
+CANDOR_KERNEL_ANSWER(private_mem_size, binary_for(kernel, device).info.private_bytes + binary_for(kernel, device).lowered.private_bytes)
 CANDOR_KERNEL_ANSWER(preferred_work_group_size_multiple, max_sub_group_size::query(kernel, device))
 CANDOR_KERNEL_ANSWER(max_num_sub_groups,
                      runtime::divide_up(largest_group(kernel, device), max_sub_group_size::query(kernel, device)))

@@ -4,7 +4,7 @@
 #include "runtime/images.hpp"
 #include "runtime/launch_checks.hpp"
 
-#include <sycl/kernel_bundle.hpp>
+#include <sycl/interop.hpp>
 
 #include <algorithm>
 #include <unordered_set>
@@ -26,18 +26,70 @@ std::vector<Device*> members_of(const runtime::Context& context, const std::vect
                                 source_location where) {
   if (devices.empty()) raise(Report(Code::bad_bundle, "a kernel bundle needs at least one device").at(where));
   std::vector<Device*> members;
-  for (const sycl::device& device : devices) context.check_member(*members.emplace_back(&impl(device)), where);
+  members.reserve(devices.size());
+  for (const sycl::device& device : devices) members.push_back(&context.member(impl(device), where));
   return members;
 }
 
 bool runs_on_any(const Kernel& kernel, const std::vector<Device*>& devices) {
   return std::ranges::any_of(devices,
-                             [&](const Device* device) { return !runtime::unmet_requirement(kernel.facts, *device); });
+                             [&](const Device* device) { return !runtime::unmet_requirement(kernel, *device); });
+}
+
+/// Compiles each of the user's programs, or links them into one, as far as `state` needs.
+std::vector<runtime::NativeRef> built_to(const std::vector<runtime::NativeRef>& programs, sycl::bundle_state state) {
+  if (programs.empty()) return {};
+  Device& device = programs[0]->device;
+  const auto build = device.adapter.interop->program_build;
+  const bool executable = state == sycl::bundle_state::executable;
+  if (!build && !executable)
+    raise(device.about(Report(Code::not_supported, "this backend's programs exist only in the executable state")));
+  if (!build) return programs;
+
+  std::vector<candor_native> handles;
+  handles.reserve(programs.size());
+  for (const runtime::NativeRef& program : programs) handles.push_back(program->handle);
+  const size_t step = executable ? handles.size() : 1;
+  std::vector<runtime::NativeRef> results;
+  for (size_t first = 0; first < handles.size(); first += step) {
+    candor_native built = 0;
+    device.check(build(device.session(), &handles[first], step, static_cast<candor_program_state>(state), &built));
+    results.push_back(runtime::Native::take(device, CANDOR_OBJECT_PROGRAM, built));
+  }
+  return results;
 }
 
 any_bundle wrap(std::shared_ptr<runtime::Context> context, const std::vector<Device*>& devices,
-                const std::vector<Kernel*>& kernels) {
-  return backstage::make<any_bundle>(std::make_shared<const Bundle>(std::move(context), devices, kernels));
+                const std::vector<Kernel*>& kernels, std::vector<runtime::NativeRef> programs = {}) {
+  const auto bundle = std::make_shared<Bundle>(std::move(context), devices, kernels);
+  bundle->programs = std::move(programs);
+  return backstage::make<any_bundle>(bundle);
+}
+
+any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices, std::optional<sycl::bundle_state> state,
+                         source_location where) {
+  if (bundles.empty()) raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").at(where));
+  const Bundle& first = impl(bundles[0]);
+  std::vector<Device*> targets = devices ? members_of(*first.context, *devices, where) : first.devices;
+  for (const any_bundle& each : bundles) {
+    if (impl(each).context != first.context)
+      raise(Report(Code::bad_bundle, "the kernel bundles are of different contexts").at(where));
+    const size_t dropped = std::erase_if(targets, [&](const Device* device) { return !impl(each).has(*device); });
+    if (targets.empty() || (devices && dropped != 0))
+      raise(Report(Code::bad_bundle, "not every kernel bundle is for {}",
+                   devices ? "each of the devices" : "a common device")
+                .at(where));
+  }
+  std::vector<Kernel*> kernels;
+  for (const any_bundle& each : bundles)
+    for (const runtime::BundledKernel& held : impl(each).kernels)
+      if (runs_on_any(*held.kernel, targets)) kernels.push_back(held.kernel);
+  std::vector<runtime::NativeRef> programs;
+  for (const any_bundle& each : bundles) std::ranges::copy(impl(each).programs, std::back_inserter(programs));
+  if (state) programs = runtime::called_at(where, [&] { return built_to(programs, *state); });
+  any_bundle merged = wrap(first.context, targets, kernels, programs);
+  for (const any_bundle& each : bundles) impl(merged).constants.add(impl(each).constants);
+  return merged;
 }
 
 } // namespace
@@ -70,15 +122,17 @@ sycl::kernel_id find_kernel(const void* name_tag, const char* signature, source_
 }
 
 any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
-                       const std::vector<sycl::kernel_id>& ids, source_location where) {
+                       const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where) {
   const std::vector<Device*> members = members_of(impl(owner), devices, where);
   std::vector<Kernel*> kernels;
   for (const sycl::kernel_id& id : ids) {
     const Kernel& kernel = *kernels.emplace_back(&impl(id));
+    if (kernel.origin == Kernel::Origin::built_in && state != sycl::bundle_state::executable)
+      raise(Report(Code::bad_bundle, "the built-in kernel `{}` exists only in the executable state", kernel.facts.name).at(where));
     if (runs_on_any(kernel, members)) continue;
     Report report(Code::bad_bundle, "the kernel `{}` can run on none of the bundle's devices", kernel.facts.name);
     for (const Device* device : members)
-      if (const std::optional<Report> reason = runtime::unmet_requirement(kernel.facts, *device))
+      if (const std::optional<Report> reason = runtime::unmet_requirement(kernel, *device))
         report.cause(reason->diagnostic());
     raise(report.at(where));
   }
@@ -93,38 +147,36 @@ std::vector<sycl::kernel_id> kernels_for(const sycl::context& owner, const std::
   return ids;
 }
 
-any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
-                         source_location where) {
-  if (bundles.empty()) raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").at(where));
-  const Bundle& first = impl(bundles[0]);
-  std::vector<Device*> targets = devices ? members_of(*first.context, *devices, where) : first.devices;
-  for (const any_bundle& each : bundles) {
-    if (impl(each).context != first.context)
-      raise(Report(Code::bad_bundle, "the kernel bundles are of different contexts").at(where));
-    const size_t dropped = std::erase_if(targets, [&](const Device* device) { return !impl(each).has(*device); });
-    if (targets.empty() || (devices && dropped != 0))
-      raise(Report(Code::bad_bundle, "not every kernel bundle is for {}",
-                   devices ? "each of the devices" : "a common device")
-                .at(where));
-  }
-  std::vector<Kernel*> kernels;
-  for (const any_bundle& each : bundles)
-    for (const runtime::BundledKernel& held : impl(each).kernels)
-      if (runs_on_any(*held.kernel, targets)) kernels.push_back(held.kernel);
-  any_bundle merged = wrap(first.context, targets, kernels);
-  for (const any_bundle& each : bundles) impl(merged).constants.add(impl(each).constants);
-  return merged;
+bool can_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices, const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where) {
+  const std::vector<Device*> members = members_of(impl(owner), devices, where);
+  return std::ranges::all_of(ids, [&](const sycl::kernel_id& id) {
+    return runs_on_any(impl(id), members) && (impl(id).origin != Kernel::Origin::built_in || state == sycl::bundle_state::executable);
+  });
 }
 
-any_bundle join_bundles(const std::vector<any_bundle>& bundles, source_location where) {
-  any_bundle joined = merge_bundles(bundles, nullptr, where);
+any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner, const std::vector<sycl::device>& devices, const native_input& programs, sycl::bundle_state state, source_location where) {
+  return runtime::called_at(where, [&] {
+    const std::vector<Device*> members = members_of(impl(owner), devices, where);
+    runtime::interop_of(*members[0], backend);
+    std::vector<runtime::NativeRef> held;
+    for (const native handle : programs.handles) held.push_back(runtime::hold(*members[0], CANDOR_OBJECT_PROGRAM, handle, programs.handed_over));
+    return wrap(backstage::impl(owner), members, {}, built_to(held, state));
+  });
+}
+
+any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices, sycl::bundle_state state, source_location where) {
+  return merge(bundles, devices, state, where);
+}
+
+any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices, source_location where) {
+  any_bundle joined = merge(bundles, devices, std::nullopt, where);
   for (const any_bundle& each : bundles)
-    if (impl(each).devices.size() != impl(joined).devices.size())
+    if (!devices && impl(each).devices.size() != impl(joined).devices.size())
       raise(Report(Code::bad_bundle, "kernel bundles that are joined must be for the same devices").at(where));
   return joined;
 }
 
-bool any_bundle::empty() const noexcept { return impl_->kernels.empty(); }
+bool any_bundle::empty() const noexcept { return impl_->kernels.empty() && impl_->programs.empty() && !impl_->native_kernel; }
 sycl::backend any_bundle::get_backend() const noexcept { return get_context().get_backend(); }
 sycl::context any_bundle::get_context() const noexcept { return backstage::make<sycl::context>(impl_->context); }
 std::vector<sycl::device> any_bundle::get_devices() const { return runtime::handles(impl_->devices); }

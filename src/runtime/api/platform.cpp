@@ -29,6 +29,7 @@ std::vector<platform> platform::get_platforms() {
   std::vector<platform> all;
   for (runtime::Backend& backend : runtime::backends())
     for (runtime::Platform* found : backend.findings().platforms) all.push_back(backstage::make<platform>(found));
+  runtime::log_adapter_total();
   return all;
 }
 
@@ -98,7 +99,7 @@ CANDOR_ANSWER(platform, name, impl(object).info.name)
 CANDOR_ANSWER(platform, vendor, impl(object).info.vendor)
 CANDOR_ANSWER(platform, version, impl(object).info.version)
 CANDOR_ANSWER(platform, profile, "FULL_PROFILE")
-CANDOR_ANSWER(platform, extensions, {})
+CANDOR_ANSWER(platform, extensions, runtime::items_of(impl(object).info.extensions, ' '))
 
 CANDOR_ANSWER(context, platform, object.get_platform())
 CANDOR_ANSWER(context, devices, object.get_devices())
@@ -118,9 +119,15 @@ std::vector<BackendStatus> candor::backend_status() {
     all.push_back({backend.id, std::string(backend.name()), backend.is_promising(), runtime::handles(found.devices),
                    found.problems});
   }
+  runtime::log_adapter_total();
   return all;
 }
 
 std::string candor::device_id(const sycl::device& device) { return impl(device).id; }
+
+std::string candor::why_no_kernels(const sycl::device& device) {
+  const char* reason = impl(device).info.no_kernels;
+  return reason ? reason : "";
+}
 
 std::string candor::aspect_name(sycl::aspect aspect) { return std::string(runtime::name_of(aspect)); }

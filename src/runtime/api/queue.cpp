@@ -24,11 +24,11 @@ queue::queue(const context& owner, const device& target, const property_list& pr
 
 queue::queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties,
              source_location where) {
-  impl(owner).check_member(impl(target), where);
+  runtime::Device& member = impl(owner).member(impl(target), where);
   if (properties.has_property<property::queue::enable_profiling>() && !target.has(aspect::queue_profiling))
     runtime::raise(
         impl(target).about(Report(Code::not_supported, "enable_profiling needs the aspect queue_profiling")).at(where));
-  impl_ = std::make_shared<runtime::Queue>(impl(target), backstage::impl(owner), handler, properties);
+  impl_ = std::make_shared<runtime::Queue>(member, backstage::impl(owner), handler, properties);
 }
 
 backend queue::get_backend() const noexcept { return impl_->device.platform.backend.id; }

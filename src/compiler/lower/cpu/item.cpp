@@ -54,13 +54,6 @@ void make_item_function(Job& job, unsigned sub_group_size) {
     replace(*call, ConstantInt::get(call->getType(), sub_group_size));
 }
 
-bool sees_sub_groups(Job& job) {
-  return any_of(all_of_type<CallInst>(*job.kernel), [](const CallInst* call) {
-    const StringRef name = callee_of(*call);
-    return name.starts_with("__candor_sub_group_") || name == "__candor_shuffle" || name == "__candor_ballot";
-  });
-}
-
 Packing pack_group(const Job& job, std::optional<unsigned> width) {
   const auto [x, y, z] = job.request.variant.local;
   const bool one_row = job.facts.dimensions == 1 || (y == 1 && z == 1);

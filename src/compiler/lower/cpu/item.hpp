@@ -32,9 +32,6 @@ struct Packing {
 /// Turns `job.kernel` into the function of one work-item.
 void make_item_function(Job& job, unsigned sub_group_size);
 
-/// Whether the kernel can tell how its work-items are divided into sub-groups.
-bool sees_sub_groups(Job& job);
-
 /// Sub-groups of `width`, or of the width that suits the group's shape best.
 Packing pack_group(const Job& job, std::optional<unsigned> width);
 

@@ -113,6 +113,8 @@ std::string lower_for_cpu(Job& job) {
   simplify(module, machine.get());
   math_to_calls(module);
   avoid_imprecise_math(module);
+  for (const AllocaInst* variable : all_of_type<AllocaInst>(*job.kernel))
+    job.lowered.private_bytes += variable->getAllocationSize(module.getDataLayout()).value_or(TypeSize::getZero());
   job.lowered.cost = estimate_cost(*job.kernel);
 
   if (job.facts.kind == KernelKind::nd_range)

@@ -51,16 +51,6 @@ void stride_through_range(Job& job, IRBuilder<>& builder, BasicBlock* body, Valu
 
 } // namespace
 
-Value* linear_thread_id(const Job& job, const Grid& grid, IRBuilderBase& builder) {
-  const Geometry geometry(job, builder, job.kernel->getArg(0));
-  Value* linear = builder.getInt32(0);
-  for (unsigned axis = job.facts.dimensions; axis-- > 0;) {
-    Value* rows = builder.CreateNUWMul(linear, builder.CreateTrunc(geometry.local_size(axis), builder.getInt32Ty()));
-    linear = builder.CreateNUWAdd(rows, grid.thread_id(builder, axis));
-  }
-  return linear;
-}
-
 void map_to_grid(Job& job, const Grid& grid) {
   if (job.facts.kind == KernelKind::single_task) return;
   IRBuilder<> builder(job.module->getContext());
@@ -68,7 +58,6 @@ void map_to_grid(Job& job, const Grid& grid) {
   const Geometry geometry(job, builder, job.kernel->getArg(0));
   const bool is_range = job.facts.kind == KernelKind::range;
   const bool wide = job.request.variant.wide;
-  Type* index = builder.getIntNTy(wide ? 64 : 32);
   const auto widen = [&](Value* id) { return builder.CreateZExt(id, builder.getInt64Ty(), "", /*IsNonNeg=*/true); };
 
   Ids local{};
@@ -76,11 +65,14 @@ void map_to_grid(Job& job, const Grid& grid) {
   Ids global{};
   Value* inside = builder.getTrue();
   for (unsigned axis = 0; axis < job.facts.dimensions; ++axis) {
-    Value* thread = builder.CreateZExt(grid.thread_id(builder, axis), index);
+    Value* thread = grid.thread_id(builder, axis);
+    Type* index = wide ? builder.getInt64Ty() : thread->getType();
+    thread = builder.CreateZExt(thread, index);
     Value* block = builder.CreateZExt(grid.block_id(builder, axis), index);
     // Block sizes of ranges are powers of two, so even the threads past the end have ids of at most INT_MAX.
     Value* start = builder.CreateMul(block, builder.CreateTrunc(geometry.local_size(axis), index), "", true, true);
-    Value* id = builder.CreateAdd(start, thread, "", true, true);
+    Value* id = grid.global_id(builder, axis);
+    if (!id) id = builder.CreateAdd(start, thread, "", true, true);
     inside =
         builder.CreateAnd(builder.CreateICmpSLT(id, builder.CreateTrunc(geometry.global_size(axis), index)), inside);
     local[axis] = widen(thread);

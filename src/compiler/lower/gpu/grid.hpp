@@ -7,19 +7,40 @@
 
 namespace candor::lower {
 
-/// Where a thread is in the native grid, as 32-bit values.
+/// What a GPU has instructions for.
 class Grid {
 public:
   virtual ~Grid() = default;
+
+  /// Where a thread is. Ids have 32 or 64 bits, as the target likes them.
   virtual Value* thread_id(IRBuilderBase& builder, unsigned axis) const = 0;
   virtual Value* block_id(IRBuilderBase& builder, unsigned axis) const = 0;
+
+  /// Null if it has to be computed from those two.
+  virtual Value* global_id(IRBuilderBase&, unsigned) const { return nullptr; }
+
+  /// As 32-bit values. By default, consecutive threads form a sub-group.
+  virtual Value* lane(const Job& job, IRBuilderBase& builder) const;
+  virtual Value* sub_group_id(const Job& job, IRBuilderBase& builder) const;
+
+  // The device built-ins of these names.
+  virtual void barrier(IRBuilderBase& builder) const = 0;
+  virtual void sub_group_barrier(IRBuilderBase& builder) const = 0;
+  virtual Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) const = 0;
+  virtual Value* ballot(IRBuilderBase& builder, Value* vote) const = 0;
 };
 
 /// Gives the id built-ins their values. A range kernel also gets its guard against the threads that round the grid
 /// up or, in the wide variant, a loop in which each thread takes many work-items.
 void map_to_grid(Job& job, const Grid& grid);
 
-/// The thread's position in its block, counted with the fastest axis first.
-Value* linear_thread_id(const Job& job, const Grid& grid, IRBuilderBase& builder);
+/// Sets the job's sub-group size, and the local memory that group scratch takes at that size.
+void plan_sub_groups(Job& job, uint32_t size);
+
+/// Replaces the built-ins of groups and sub-groups.
+void expand_group_builtins(Job& job, const Grid& grid, Value* scratch, Value* local_memory);
+
+/// The same, for a target whose local memory is variables in address space 3.
+void expand_group_builtins(Job& job, const Grid& grid);
 
 } // namespace candor::lower

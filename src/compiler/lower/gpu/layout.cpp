@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace candor::lower {
 namespace {
@@ -50,6 +51,23 @@ void pin_layout(Module& module) {
     variable.setAlignment(layout.getPreferredAlign(&variable));
     variable.replaceInitializer(packed(variable.getInitializer(), layout));
   }
+}
+
+void move_to_space(GlobalVariable& variable, Constant* initializer, unsigned space) {
+  auto* moved = new GlobalVariable(*variable.getParent(), initializer->getType(), variable.isConstant(),
+                                   GlobalValue::InternalLinkage, initializer, "constant", nullptr,
+                                   GlobalValue::NotThreadLocal, space);
+  moved->setAlignment(std::max(variable.getAlign().valueOrOne(), Align(8)));
+  variable.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
+  variable.eraseFromParent();
+}
+
+void drop_hints(Module& module) {
+  for (IntrinsicInst* call : all_of_type<IntrinsicInst>(module))
+    if (call->getIntrinsicID() == Intrinsic::invariant_start)
+      replace(*call, PoisonValue::get(call->getType()));
+    else if (call->use_empty() && (call->isAssumeLikeIntrinsic() || call->getIntrinsicID() == Intrinsic::prefetch))
+      call->eraseFromParent();
 }
 
 } // namespace candor::lower

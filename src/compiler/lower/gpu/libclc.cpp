@@ -1,6 +1,7 @@
 #include "compiler/lower/gpu/libclc.hpp"
 
 #include "compiler/lower/math.hpp"
+#include "compiler/lower/steps.hpp"
 
 namespace candor::lower {
 
@@ -16,6 +17,15 @@ bool name_math_as_opencl(Module& module) {
     found = true;
   }
   return found;
+}
+
+void link_libclc(Module& module, StringRef library) {
+  math_to_calls(module);
+  if (name_math_as_opencl(module)) link_library(module, library);
+  for (Function& function : module) {
+    function.removeFnAttr("target-cpu");
+    function.removeFnAttr("target-features");
+  }
 }
 
 } // namespace candor::lower

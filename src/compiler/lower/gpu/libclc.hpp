@@ -8,4 +8,7 @@ namespace candor::lower {
 /// Returns whether there was any.
 bool name_math_as_opencl(Module& module);
 
+/// Supplies the module's math from the bitcode file `library`.
+void link_libclc(Module& module, StringRef library);
+
 } // namespace candor::lower

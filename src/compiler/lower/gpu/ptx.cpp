@@ -1,20 +1,19 @@
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/gpu/grid.hpp"
 #include "compiler/lower/gpu/layout.hpp"
 #include "compiler/lower/gpu/libclc.hpp"
 #include "compiler/lower/llvm_passes.hpp"
-#include "compiler/lower/math.hpp"
-#include "compiler/lower/steps.hpp"
 #include "compiler/lower/targets.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
-#include <llvm/Support/NVPTXAddrSpace.h>
 
 namespace candor::lower {
 namespace {
 
 constexpr unsigned warp_size = 32;
+
+/// A lane that does not exist counts as having exited, so this serves a partial warp too.
+constexpr unsigned all_lanes = ~0U;
 
 class CudaGrid : public Grid {
   Value* thread_id(IRBuilderBase& builder, unsigned axis) const override {
@@ -28,57 +27,24 @@ class CudaGrid : public Grid {
                              Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
     return builder.CreateIntrinsic(ids.at(axis), {});
   }
-};
 
-/// With no bytes, the memory that the launch sizes.
-Constant* shared_memory(Module& module, StringRef name, uint64_t bytes) {
-  Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
-  auto* memory =
-      new GlobalVariable(module, type, false, bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
-                         bytes ? UndefValue::get(type) : nullptr, name, nullptr, GlobalValue::NotThreadLocal,
-                         NVPTXAS::ADDRESS_SPACE_SHARED);
-  memory->setAlignment(Align(abi::local_alignment));
-  return ConstantExpr::getAddrSpaceCast(memory, PointerType::getUnqual(module.getContext()));
-}
-
-void expand_group_builtins(Job& job, const Grid& grid) {
-  Module& module = *job.module;
-  const uint64_t scratch = scratch_per_sub_group(job) * divideCeil(job.group_size_bound(), warp_size);
-  job.lowered.static_local_bytes = alignTo(scratch, abi::local_alignment);
-  job.lowered.sub_group_size = warp_size;
-  Constant* local_memory = shared_memory(module, "local_memory", 0);
-  Constant* scratch_memory = scratch ? shared_memory(module, "group_scratch", scratch) : nullptr;
-
-  for (CallInst* call : all_of_type<CallInst>(*job.kernel)) {
-    StringRef name = callee_of(*call);
-    if (!name.consume_front("__candor_")) continue;
-    IRBuilder<> builder(call);
-    // A lane that does not exist counts as having exited, so the full mask serves a partial warp too.
-    Value* all_lanes = builder.getInt32(~0U);
-    if (name == "local_memory") {
-      replace(*call, local_memory);
-    } else if (name == "group_scratch") {
-      replace(*call, scratch_memory);
-    } else if (name == "sub_group_max_size") {
-      replace(*call, builder.getInt32(warp_size));
-    } else if (name == "sub_group_lane") {
-      replace(*call, builder.CreateURem(linear_thread_id(job, grid, builder), builder.getInt32(warp_size)));
-    } else if (name == "sub_group_id") {
-      replace(*call, builder.CreateUDiv(linear_thread_id(job, grid, builder), builder.getInt32(warp_size)));
-    } else if (name == "barrier") {
-      replace(*call, builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all, {builder.getInt32(0)}));
-    } else if (name == "sub_group_barrier") {
-      replace(*call, builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {all_lanes}));
-    } else if (name == "shuffle") {
-      replace(*call, builder.CreateIntrinsic(
-                         Intrinsic::nvvm_shfl_sync_idx_i32,
-                         {all_lanes, call->getArgOperand(0), call->getArgOperand(1), builder.getInt32(warp_size - 1)}));
-    } else if (name == "ballot") {
-      Value* votes = builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {all_lanes, call->getArgOperand(0)});
-      replace(*call, builder.CreateZExt(votes, call->getType()));
-    }
+  void barrier(IRBuilderBase& builder) const override {
+    builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all, {builder.getInt32(0)});
   }
-}
+
+  void sub_group_barrier(IRBuilderBase& builder) const override {
+    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {builder.getInt32(all_lanes)});
+  }
+
+  Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) const override {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
+                                   {builder.getInt32(all_lanes), value, lane, builder.getInt32(warp_size - 1)});
+  }
+
+  Value* ballot(IRBuilderBase& builder, Value* vote) const override {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {builder.getInt32(all_lanes), vote});
+  }
+};
 
 /// LLVM's back end gives every read-modify-write the scope of the device. It expands the operations that PTX lacks
 /// into a compare-and-swap, which does keep its scope.
@@ -126,14 +92,13 @@ std::string lower_for_ptx(Job& job) {
   machine.adopt(module);
 
   const CudaGrid grid;
+  plan_sub_groups(job, warp_size);
   expand_group_builtins(job, grid);
   map_to_grid(job, grid);
   make_entry(job);
   simplify(module, machine.get());
   keep_system_scope(module);
-  math_to_calls(module);
-  if (name_math_as_opencl(module)) link_library(module, "math-ptx.bc");
-  for (Function& function : module) function.removeFnAttr("target-features");
+  link_libclc(module, "math-ptx.bc");
   run_passes(module, "default<O3>", machine.get());
   return machine.assembly(module);
 }

@@ -1,0 +1,172 @@
+#include "adapter/cuda/vendor.hpp"
+
+#include <array>
+
+namespace candor::adapter::cuda {
+namespace {
+
+candor_error_kind kind_of(Result result) {
+  if (result == error_out_of_memory) return CANDOR_ERROR_OUT_OF_MEMORY;
+  const bool fault = result == error_illegal_address || result == error_launch_timeout ||
+                     (result >= error_hardware_stack && result <= error_launch_failed);
+  return fault ? CANDOR_ERROR_DEVICE_FAULT : CANDOR_ERROR_OTHER;
+}
+
+Address address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+Module compile(const std::string& ptx) {
+  std::string log(1 << 20, '\0');
+  std::array options{jit_error_log, jit_error_log_size};
+  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  Module module = nullptr;
+  const Result result =
+      cuModuleLoadDataEx.unchecked(&module, ptx.c_str(), options.size(), options.data(), values.data());
+  if (result == success) return module;
+  throw build_error(error_for(result, cuModuleLoadDataEx.name), log.c_str());
+}
+
+/// 0 past the last parameter, and where the driver cannot tell.
+size_t parameter_bytes(Function function, size_t index) {
+  size_t offset = 0;
+  size_t bytes = 0;
+  if (cuFuncGetParamInfo.unchecked) cuFuncGetParamInfo.unchecked(function, index, &offset, &bytes);
+  return bytes;
+}
+
+void launch_kernel(Stream stream, const candor_launch& launch, void** values) {
+  cuLaunchKernel(reinterpret_cast<Function>(launch.kernel), launch.groups[0], launch.groups[1], launch.groups[2],
+                 launch.local[0], launch.local[1], launch.local[2], launch.local_bytes, stream, values, nullptr);
+}
+
+} // namespace
+
+Error error_for(Result result, const char* call) {
+  const char* name = nullptr;
+  const char* description = nullptr;
+  cuGetErrorName.unchecked(result, &name);
+  cuGetErrorString.unchecked(result, &description);
+  // The toolkit's stub fails even these two calls.
+  if (!name) name = result == error_stub_library ? "CUDA_ERROR_STUB_LIBRARY" : unnamed_error;
+  return {kind_of(result), description ? description : "", result, name, call};
+}
+
+void load_driver() {
+  const VendorLibrary library{"libcuda.so.1"};
+#define CANDOR_REQUIRE(name, suffix, ...) library.require(#name #suffix, name);
+#define CANDOR_LOOK_FOR(name, suffix, ...) library.look_for(#name #suffix, name);
+  CANDOR_CUDA_FUNCTIONS(CANDOR_REQUIRE)
+  CANDOR_CUDA_NEWER_FUNCTIONS(CANDOR_LOOK_FOR)
+}
+
+/// The CUDA runtime works in this context too, so memory passes freely between SYCL and CUDA libraries.
+Scope primary_scope(uint32_t ordinal) {
+  Scope scope{};
+  cuDeviceGet(&scope.device, static_cast<int>(ordinal));
+  cuDevicePrimaryCtxRetain(&scope.context, scope.device);
+  return scope;
+}
+
+bool context_holds(Context context, uint32_t ordinal) {
+  const Using scope({0, context});
+  Device held = 0;
+  Device wanted = 0;
+  cuCtxGetDevice(&held);
+  cuDeviceGet(&wanted, static_cast<int>(ordinal));
+  return held == wanted;
+}
+
+void activate(const Scope& scope) { cuCtxSetCurrent(scope.context); }
+
+void* allocate(candor_usm_kind kind, uint64_t bytes) {
+  void* host = nullptr;
+  Address device = 0;
+  if (kind == CANDOR_USM_HOST) cuMemHostAlloc(&host, bytes, host_alloc_portable);
+  if (kind == CANDOR_USM_DEVICE) cuMemAlloc(&device, bytes);
+  if (kind == CANDOR_USM_SHARED) cuMemAllocManaged(&device, bytes, attach_global);
+  return host ? host : reinterpret_cast<void*>(device);
+}
+
+void deallocate(candor_usm_kind kind, void* address) {
+  kind == CANDOR_USM_HOST ? cuMemFreeHost(address) : cuMemFree(address_of(address));
+}
+
+uint64_t bytes_from(void* address) {
+  Address start = 0;
+  size_t bytes = 0;
+  cuMemGetAddressRange(&start, &bytes, address_of(address));
+  return start + bytes - address_of(address);
+}
+
+Function load(const std::string& binary, const char* entry, Module& module) {
+  Function function = nullptr;
+  module = compile(binary);
+  cuModuleGetFunction(&function, module, entry);
+  return function;
+}
+
+candor_kernel_info prepare(const Scope& scope, Function function) {
+  const auto get = [&](int which) {
+    int value = 0;
+    cuFuncGetAttribute(&value, which, function);
+    return static_cast<uint32_t>(value);
+  };
+  // Past 48 KiB a kernel has to opt in. That only raises a limit: a launch gets what it asks for.
+  cuFuncSetAttribute(function, function_max_dynamic_shared,
+                     attribute(scope.device, max_shared_memory_opt_in) - static_cast<int>(get(function_static_shared)));
+  candor_kernel_info info{get(function_max_threads), get(function_registers), get(function_private_bytes)};
+  Module module = nullptr;
+  cuFuncGetModule(&module, function);
+  info.program = as_native(module);
+  while (parameter_bytes(function, info.parameter_count) != 0) ++info.parameter_count;
+  if (!cuFuncGetParamInfo.unchecked) info.parameter_count = -1;
+  if (cuFuncGetName.unchecked) cuFuncGetName(&info.name, function);
+  return info;
+}
+
+bool is_stream_of(const Scope& scope, Stream stream) {
+  Context context = nullptr;
+  cuStreamGetCtx(stream, &context);
+  return context == scope.context;
+}
+
+void launch_with_block(Stream stream, const candor_launch& launch) {
+  void* block = const_cast<void*>(launch.arguments);
+  launch_kernel(stream, launch, &block);
+}
+
+void launch_with_values(Stream stream, const candor_launch& launch, void** values) {
+  for (uint32_t index = 0; index < launch.parameter_count; ++index) {
+    const candor_parameter& given = launch.parameters[index];
+    const size_t wanted = parameter_bytes(reinterpret_cast<Function>(launch.kernel), index);
+    if (wanted != 0 && wanted != value_bytes(given))
+      throw Error{CANDOR_ERROR_INVALID, "argument " + std::to_string(index) + " has " +
+                                            std::to_string(value_bytes(given)) + " bytes, and the kernel takes " +
+                                            std::to_string(wanted)};
+  }
+  launch_kernel(stream, launch, values);
+}
+
+void copy_bytes(Stream stream, void* to, const void* from, uint64_t bytes) {
+  cuMemcpyAsync(address_of(to), address_of(from), bytes, stream);
+}
+
+void copy_rows(Stream stream, const candor_copy& copy) {
+  const Copy2d rows{{.memory_type = memory_type_unified, .device = adapter::address_of(copy.from), .pitch = copy.from_pitch},
+                    {.memory_type = memory_type_unified, .device = adapter::address_of(copy.to), .pitch = copy.to_pitch},
+                    copy.row_bytes,
+                    copy.rows};
+  cuMemcpy2DAsync(&rows, stream);
+}
+
+void set_words(Stream stream, void* to, uint32_t word, uint64_t word_bytes, uint64_t count) {
+  if (word_bytes == 1) cuMemsetD8Async(address_of(to), word, count, stream);
+  if (word_bytes == 2) cuMemsetD16Async(address_of(to), word, count, stream);
+  if (word_bytes == 4) cuMemsetD32Async(address_of(to), word, count, stream);
+}
+
+void migrate(const Scope& scope, Stream stream, const void* shared, uint64_t bytes) {
+  if (attribute(scope.device, concurrent_managed_access))
+    cuMemPrefetchAsync(address_of(shared), bytes, scope.device, stream);
+}
+
+} // namespace candor::adapter::cuda

@@ -1,0 +1,56 @@
+// CUDA's side of cuda_like/adapter.cpp, on the driver API.
+#pragma once
+
+#include "adapter/cuda/api.hpp"
+#include "adapter/vendor_library.hpp"
+
+namespace candor::adapter::cuda {
+
+#include "adapter/cuda_like/vendor_contract.hpp"
+
+Error error_for(Result result, const char* call);
+
+#define CANDOR_CUDA_FUNCTION(name, suffix, ...) inline constinit VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
+CANDOR_CUDA_FUNCTIONS(CANDOR_CUDA_FUNCTION)
+CANDOR_CUDA_NEWER_FUNCTIONS(CANDOR_CUDA_FUNCTION)
+#undef CANDOR_CUDA_FUNCTION
+
+void load_driver();
+int attribute(Device device, int which);
+
+namespace call {
+inline constexpr auto& memory_info = cuMemGetInfo;
+inline constexpr auto& stream_create = cuStreamCreate;
+inline constexpr auto& stream_wait = cuStreamSynchronize;
+inline constexpr auto& stream_query = cuStreamQuery;
+inline constexpr auto& stream_await = cuStreamWaitEvent;
+inline constexpr auto& event_create = cuEventCreate;
+inline constexpr auto& event_record = cuEventRecord;
+inline constexpr auto& event_wait = cuEventSynchronize;
+inline constexpr auto& event_query = cuEventQuery;
+inline constexpr auto& event_distance = cuEventElapsedTime;
+} // namespace call
+
+/// Makes a scope active, and afterwards restores any other that the user's own CUDA code had chosen.
+class Using {
+public:
+  explicit Using(const Scope& scope) {
+    cuCtxGetCurrent(&previous_);
+    if (previous_ == scope.context)
+      previous_ = nullptr;
+    else
+      activate(scope);
+  }
+
+  Using(const Using&) = delete;
+  Using& operator=(const Using&) = delete;
+
+  ~Using() {
+    if (previous_) cuCtxSetCurrent.unchecked(previous_);
+  }
+
+private:
+  Context previous_ = nullptr;
+};
+
+} // namespace candor::adapter::cuda

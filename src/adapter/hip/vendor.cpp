@@ -1,0 +1,126 @@
+#include "adapter/hip/vendor.hpp"
+
+#include <array>
+
+namespace candor::adapter::hip {
+namespace {
+
+#define CANDOR_HIP_OTHER(name, ...) constinit PlainFunction<__VA_ARGS__> name{#name};
+CANDOR_HIP_OTHERS(CANDOR_HIP_OTHER)
+
+candor_error_kind kind_of(Result result) {
+  if (result == error_out_of_memory) return CANDOR_ERROR_OUT_OF_MEMORY;
+  const bool fault = result == error_illegal_address || result == error_launch_timeout || result == error_launch_failed;
+  return fault ? CANDOR_ERROR_DEVICE_FAULT : CANDOR_ERROR_OTHER;
+}
+
+void launch_kernel(Stream stream, const candor_launch& launch, void** values, void** extra) {
+  hipModuleLaunchKernel(reinterpret_cast<Function>(launch.kernel), launch.groups[0], launch.groups[1], launch.groups[2],
+                        launch.local[0], launch.local[1], launch.local[2], launch.local_bytes, stream, values, extra);
+}
+
+} // namespace
+
+Error error_for(Result result, const char* call) {
+  const std::string_view name = hipGetErrorName.unchecked(result);
+  const std::string description = hipGetErrorString.unchecked(result);
+  return {kind_of(result), description == name ? "" : description, result, keep(std::string(name)), call};
+}
+
+void load_driver() {
+  // AMD's own packages do not tell the dynamic loader of their folder.
+  const VendorLibrary library{"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                              "/opt/rocm/lib/libamdhip64.so"};
+#define CANDOR_REQUIRE(name, ...) library.require(#name, name);
+  CANDOR_HIP_FUNCTIONS(CANDOR_REQUIRE)
+  CANDOR_HIP_OTHERS(CANDOR_REQUIRE)
+#define CANDOR_LOOK_FOR(name, ...) library.look_for(#name, name);
+  CANDOR_HIP_NEWER_FUNCTIONS(CANDOR_LOOK_FOR)
+}
+
+Scope primary_scope(uint32_t ordinal) {
+  Scope scope{static_cast<Device>(ordinal)};
+  hipDevicePrimaryCtxRetain(&scope.context, scope.device);
+  return scope;
+}
+
+/// A device has no context but its primary one.
+bool context_holds(Context context, uint32_t ordinal) { return context == primary_scope(ordinal).context; }
+
+void activate(const Scope& scope) { hipSetDevice(scope.device); }
+
+void* allocate(candor_usm_kind kind, uint64_t bytes) {
+  void* address = nullptr;
+  if (kind == CANDOR_USM_HOST) hipHostMalloc(&address, bytes, host_alloc_portable | host_alloc_coherent);
+  if (kind == CANDOR_USM_DEVICE) hipMalloc(&address, bytes);
+  if (kind == CANDOR_USM_SHARED) hipMallocManaged(&address, bytes, attach_global);
+  return address;
+}
+
+void deallocate(candor_usm_kind kind, void* address) { kind == CANDOR_USM_HOST ? hipHostFree(address) : hipFree(address); }
+
+uint64_t bytes_from(void* address) {
+  void* start = nullptr;
+  size_t bytes = 0;
+  hipMemGetAddressRange(&start, &bytes, address);
+  return as_native(start) + bytes - as_native(address);
+}
+
+Function load(const std::string& binary, const char* entry, Module& module) {
+  // Some releases go on reading the code object after the call.
+  if (const Result result = hipModuleLoadData.unchecked(&module, keep(binary)))
+    throw build_error(error_for(result, hipModuleLoadData.name), "HIP keeps no log; AMD_LOG_LEVEL=3 prints one");
+  Function function = nullptr;
+  hipModuleGetFunction(&function, module, entry);
+  return function;
+}
+
+candor_kernel_info prepare(const Scope&, Function function) {
+  const auto get = [&](int which) {
+    int value = 0;
+    hipFuncGetAttribute(&value, which, function);
+    return static_cast<uint32_t>(value);
+  };
+  return {get(function_max_threads), get(function_registers), get(function_private_bytes), 0, /*parameter_count=*/-1};
+}
+
+bool is_stream_of(const Scope& scope, Stream stream) {
+  Device device = scope.device;
+  if (hipStreamGetDevice.unchecked) hipStreamGetDevice(stream, &device);
+  return device == scope.device;
+}
+
+void launch_with_block(Stream stream, const candor_launch& launch) {
+  size_t bytes = launch.argument_bytes;
+  const auto tag = [](uintptr_t number) { return reinterpret_cast<void*>(number); };
+  std::array<void*, 5> extra{tag(launch_buffer), const_cast<void*>(launch.arguments), tag(launch_buffer_size), &bytes,
+                             tag(launch_end)};
+  launch_kernel(stream, launch, nullptr, extra.data());
+}
+
+void launch_with_values(Stream stream, const candor_launch& launch, void** values) {
+  launch_kernel(stream, launch, values, nullptr);
+}
+
+void copy_bytes(Stream stream, void* to, const void* from, uint64_t bytes) {
+  hipMemcpyAsync(to, from, bytes, copy_any_direction, stream);
+}
+
+void copy_rows(Stream stream, const candor_copy& copy) {
+  hipMemcpy2DAsync(pointer_to(copy.to), copy.to_pitch, pointer_to(copy.from), copy.from_pitch, copy.row_bytes,
+                   copy.rows, copy_any_direction, stream);
+}
+
+void set_words(Stream stream, void* to, uint32_t word, uint64_t word_bytes, uint64_t count) {
+  if (word_bytes == 1) hipMemsetD8Async(to, word, count, stream);
+  if (word_bytes == 2) hipMemsetD16Async(to, word, count, stream);
+  if (word_bytes == 4) hipMemsetD32Async(to, static_cast<int>(word), count, stream);
+}
+
+/// A hint, which the driver refuses where managed memory cannot move.
+void migrate(const Scope& scope, Stream stream, const void* shared, uint64_t bytes) {
+  const Result result = hipMemPrefetchAsync.unchecked(shared, bytes, scope.device, stream);
+  if (kind_of(result) == CANDOR_ERROR_DEVICE_FAULT) hipMemPrefetchAsync.check(result);
+}
+
+} // namespace candor::adapter::hip

@@ -1,0 +1,53 @@
+// HIP's side of cuda_like/adapter.cpp.
+#pragma once
+
+#include "adapter/hip/api.hpp"
+#include "adapter/vendor_library.hpp"
+
+namespace candor::adapter::hip {
+
+#include "adapter/cuda_like/vendor_contract.hpp"
+
+Error error_for(Result result, const char* call);
+
+#define CANDOR_HIP_FUNCTION(name, ...) inline constinit VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
+CANDOR_HIP_FUNCTIONS(CANDOR_HIP_FUNCTION)
+CANDOR_HIP_NEWER_FUNCTIONS(CANDOR_HIP_FUNCTION)
+#undef CANDOR_HIP_FUNCTION
+
+void load_driver();
+
+namespace call {
+inline constexpr auto& memory_info = hipMemGetInfo;
+inline constexpr auto& stream_create = hipStreamCreateWithFlags;
+inline constexpr auto& stream_wait = hipStreamSynchronize;
+inline constexpr auto& stream_query = hipStreamQuery;
+inline constexpr auto& stream_await = hipStreamWaitEvent;
+inline constexpr auto& event_create = hipEventCreateWithFlags;
+inline constexpr auto& event_record = hipEventRecord;
+inline constexpr auto& event_wait = hipEventSynchronize;
+inline constexpr auto& event_query = hipEventQuery;
+inline constexpr auto& event_distance = hipEventElapsedTime;
+} // namespace call
+
+/// Makes a device the thread's, and afterwards restores the one that the user's own HIP code had.
+class Using {
+public:
+  explicit Using(const Scope& scope) : own_(scope.device) {
+    hipGetDevice(&previous_);
+    if (previous_ != own_) activate(scope);
+  }
+
+  Using(const Using&) = delete;
+  Using& operator=(const Using&) = delete;
+
+  ~Using() {
+    if (previous_ != own_) hipSetDevice.unchecked(previous_);
+  }
+
+private:
+  Device own_;
+  Device previous_ = 0;
+};
+
+} // namespace candor::adapter::hip

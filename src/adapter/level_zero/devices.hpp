@@ -1,0 +1,44 @@
+// The Level Zero loader, opened at run time, and the devices that it lists.
+#pragma once
+
+#include "adapter/level_zero/api.hpp"
+#include "adapter/vendor_library.hpp"
+
+#include <vector>
+
+namespace candor::adapter::level_zero {
+
+Error error_for(Result result, const char* call);
+
+#define CANDOR_LEVEL_ZERO_FUNCTION(name, ...) inline constinit VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
+CANDOR_LEVEL_ZERO_FUNCTIONS(CANDOR_LEVEL_ZERO_FUNCTION)
+CANDOR_LEVEL_ZERO_NEWER_FUNCTIONS(CANDOR_LEVEL_ZERO_FUNCTION)
+#undef CANDOR_LEVEL_ZERO_FUNCTION
+
+template <class Properties, class Object>
+Properties get(const VendorFunction<error_for, Result, Object, Properties*>& query, Object object) {
+  Properties properties{};
+  query(object, &properties);
+  return properties;
+}
+
+/// For a function that is called twice: for the count, and for the items.
+template <class Item> std::vector<Item> get_list(const auto& query, auto... objects) {
+  uint32_t count = 0;
+  query(objects..., &count, nullptr);
+  std::vector<Item> items(count);
+  if (count != 0) query(objects..., &count, items.data());
+  return items;
+}
+
+/// As `zeDriverGetApiVersion` and `spirv_version_supported` have it.
+constexpr uint32_t version(uint32_t major, uint32_t minor) { return major << 16 | minor; }
+
+void start(uint32_t* platform_count);
+void platform_info(uint32_t platform, candor_platform_info* info);
+void device_info(uint32_t platform, uint32_t index, candor_device_info* info);
+
+Driver driver_at(uint32_t platform);
+Device device_at(uint32_t platform, uint32_t index);
+
+} // namespace candor::adapter::level_zero

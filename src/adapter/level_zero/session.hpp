@@ -1,0 +1,72 @@
+// An opened Level Zero device, and the entries of the table by the file that defines them.
+#pragma once
+
+#include "adapter/level_zero/devices.hpp"
+
+#include <atomic>
+#include <deque>
+#include <functional>
+
+namespace level_zero = candor::adapter::level_zero;
+
+struct candor_session_t {
+  level_zero::Device device;
+  level_zero::Context context;
+  uint32_t engine; ///< the group of queues that computes
+  uint64_t widest_fill;
+  bool has_in_order_lists;
+
+  std::mutex mutex;
+  std::deque<candor_event> unused_events; ///< oldest first; one that was recorded may not have been reached yet
+};
+
+/// An event may be reset only when it has been signalled, and no command waits for it any more.
+struct candor_event_t {
+  candor_session session;
+  level_zero::Event native;
+  uint64_t* time; ///< in host USM
+  bool recorded = false;
+  std::atomic<int> users = 0; ///< the runtime, and each stream that may still wait for it
+
+  // What its stream had in use before it, and lets go of once it is signalled.
+  std::vector<candor_event> awaited;
+  std::vector<level_zero::List> lists;
+};
+
+/// An immediate command list or, if the user gave one, a queue that gets a list for each command.
+struct candor_stream_t {
+  candor_session session;
+  level_zero::List list = nullptr;
+  level_zero::Queue queue = nullptr;
+  bool in_order = false; ///< if not, a barrier goes before each command
+
+  std::recursive_mutex mutex; ///< a list takes one thread at a time, and waiting appends to it too
+  std::vector<candor_event> awaited;
+  std::vector<level_zero::List> lists;
+  candor_event end = nullptr; ///< recorded after the last command, or null
+  bool idle = true;
+};
+
+namespace candor::adapter::level_zero {
+
+// streams.cpp
+
+/// Runs `command(list)`, which appends one, after all that the stream has been given.
+void append(candor_stream stream, const std::function<void(List)>& command);
+
+void stream_create(candor_session session, int timed, candor_stream* stream);
+void stream_adopt(candor_session session, candor_object kind, candor_native native, candor_stream* stream, uint32_t* traits);
+void stream_wait(candor_stream stream);
+void stream_is_idle(candor_stream stream, int* idle);
+void await_native(candor_stream stream, candor_native event);
+void await_event(candor_stream stream, candor_event event);
+void event_record(candor_stream stream, int timed, candor_event* event);
+void event_wait(candor_event event);
+void event_is_done(candor_event event, int* done);
+void event_times(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time);
+void event_release(candor_event event);
+
+// adapter.cpp
+void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address);
+
+} // namespace candor::adapter::level_zero

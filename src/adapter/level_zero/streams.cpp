@@ -1,0 +1,155 @@
+// Streams and events. A stream is waited for through an event, which drivers of every age can do.
+#include "adapter/level_zero/session.hpp"
+
+#include <memory>
+#include <utility>
+
+namespace candor::adapter::level_zero {
+namespace {
+
+using HeldEvent = std::unique_ptr<candor_event_t, decltype([](candor_event event) { event_release(event); })>;
+
+/// Under the session's lock.
+void add_events(candor_session session) {
+  constexpr uint32_t count = 256;
+  const PoolDescription description{.flags = pool_host_visible, .count = count};
+  Pool pool = nullptr;
+  void* times = nullptr;
+  zeEventPoolCreate(session->context, &description, 0, nullptr, &pool);
+  usm_allocate(session, CANDOR_USM_HOST, count * sizeof(uint64_t), &times);
+  for (uint32_t index = 0; index < count; ++index) {
+    const EventDescription each{.index = index, .signal = event_scope_host, .wait = event_scope_host};
+    Event event = nullptr;
+    zeEventCreate(pool, &each, &event);
+    session->unused_events.push_front(new candor_event_t{session, event, static_cast<uint64_t*>(times) + index});
+  }
+}
+
+HeldEvent take_event(candor_session session) {
+  std::unique_lock lock(session->mutex);
+  std::deque<candor_event>& unused = session->unused_events;
+  if (unused.empty() || (unused.front()->recorded && !zeEventQueryStatus.is_ready(not_ready, unused.front()->native)))
+    add_events(session);
+  unused.front()->users = 1;
+  HeldEvent event(unused.front());
+  unused.pop_front();
+  lock.unlock();
+
+  if (event->recorded) zeEventHostReset(event->native);
+  event->recorded = false;
+  for (candor_event awaited : std::exchange(event->awaited, {})) event_release(awaited);
+  for (List list : std::exchange(event->lists, {})) zeCommandListDestroy(list);
+  return event;
+}
+
+/// An event that is signalled when the stream has run all that it has now. The user may have added to it.
+HeldEvent end_of(candor_stream stream, bool fresh) {
+  const std::lock_guard lock(stream->mutex);
+  if (fresh || !stream->end) {
+    candor_event event = nullptr;
+    event_record(stream, false, &event);
+    stream->end = event;
+  }
+  ++stream->end->users;
+  return HeldEvent(stream->end);
+}
+
+void note_reached(candor_stream stream, candor_event event) {
+  const std::lock_guard lock(stream->mutex);
+  if (stream->end == event) stream->idle = true;
+}
+
+} // namespace
+
+void append(candor_stream stream, const std::function<void(List)>& command) {
+  const std::lock_guard lock(stream->mutex);
+  if (stream->end) event_release(std::exchange(stream->end, nullptr));
+  stream->idle = false;
+  List list = stream->list;
+  if (stream->queue) {
+    const ListDescription description{.command_queue_group_ordinal = stream->session->engine};
+    zeCommandListCreate(stream->session->context, stream->session->device, &description, &list);
+    stream->lists.push_back(list);
+  }
+  if (!stream->in_order) zeCommandListAppendBarrier(list, nullptr, 0, nullptr);
+  command(list);
+  if (!stream->queue) return;
+  zeCommandListClose(list);
+  zeCommandQueueExecuteCommandLists(stream->queue, 1, &list, nullptr);
+}
+
+void stream_create(candor_session session, int, candor_stream* stream) {
+  const bool in_order = session->has_in_order_lists;
+  const QueueDescription description{.ordinal = session->engine, .flags = in_order ? queue_in_order : 0U, .mode = queue_asynchronous};
+  List list = nullptr;
+  zeCommandListCreateImmediate(session->context, session->device, &description, &list);
+  *stream = new candor_stream_t{session, list, nullptr, in_order};
+}
+
+void stream_adopt(candor_session session, candor_object kind, candor_native native, candor_stream* stream, uint32_t* traits) {
+  *stream = kind == CANDOR_OBJECT_STREAM ? new candor_stream_t{session, reinterpret_cast<List>(native)}
+                                         : new candor_stream_t{session, nullptr, reinterpret_cast<Queue>(native)};
+  *traits = 0;
+}
+
+void stream_wait(candor_stream stream) {
+  const HeldEvent end = end_of(stream, /*fresh=*/true);
+  event_wait(end.get());
+  note_reached(stream, end.get());
+}
+
+void stream_is_idle(candor_stream stream, int* idle) {
+  const std::lock_guard lock(stream->mutex);
+  if (!stream->idle) // an event that is added now tells it only at a later call
+    stream->idle = stream->in_order ? zeCommandListHostSynchronize.is_ready(not_ready, stream->list, 0)
+                                    : zeEventQueryStatus.is_ready(not_ready, end_of(stream, /*fresh=*/false)->native);
+  *idle = stream->idle;
+}
+
+void await_native(candor_stream stream, candor_native native) {
+  auto* event = reinterpret_cast<Event>(native);
+  append(stream, [&](List list) { zeCommandListAppendBarrier(list, nullptr, 1, &event); });
+}
+
+void await_event(candor_stream stream, candor_event event) {
+  const std::lock_guard lock(stream->mutex);
+  stream->awaited.push_back(event);
+  ++event->users;
+  await_native(stream, as_native(event->native));
+}
+
+void event_record(candor_stream stream, int timed, candor_event* recorded) {
+  HeldEvent event = take_event(stream->session);
+  const std::lock_guard lock(stream->mutex);
+  append(stream, [&](List list) {
+    timed ? zeCommandListAppendWriteGlobalTimestamp(list, event->time, event->native, 0, nullptr)
+          : zeCommandListAppendBarrier(list, event->native, 0, nullptr);
+  });
+  event->recorded = true;
+  event->awaited.swap(stream->awaited);
+  event->lists.swap(stream->lists);
+  *recorded = event.release();
+}
+
+void event_wait(candor_event event) { zeEventHostSynchronize(event->native, UINT64_MAX); }
+
+void event_is_done(candor_event event, int* done) { *done = zeEventQueryStatus.is_ready(not_ready, event->native); }
+
+/// The device's counter has fewer than 64 bits and wraps, so times go by their distance from now.
+void event_times(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time) {
+  const DeviceProperties device = get(zeDeviceGetProperties, first->session->device);
+  const uint64_t mask = UINT64_MAX >> (64 - device.timestamp_valid_bits);
+  uint64_t drivers_now = 0;
+  uint64_t ticks = 0;
+  zeDeviceGetGlobalTimestamps(first->session->device, &drivers_now, &ticks);
+  *first_time = monotonic_nanoseconds() - ((ticks - *first->time) & mask) * device.timer_resolution;
+  *second_time = *first_time + ((*second->time - *first->time) & mask) * device.timer_resolution;
+}
+
+void event_release(candor_event event) {
+  if (--event->users != 0) return;
+  const std::lock_guard lock(event->session->mutex);
+  event->session->unused_events.push_back(event);
+}
+
+} // namespace candor::adapter::level_zero

@@ -1,0 +1,21 @@
+// The platforms and devices that the loader lists.
+#pragma once
+
+#include "adapter/opencl/library.hpp"
+
+namespace candor::adapter::opencl {
+
+void start(uint32_t* platform_count);
+void platform_info(uint32_t platform, candor_platform_info* info);
+void device_info(uint32_t platform, uint32_t index, candor_device_info* info);
+
+Platform platform_at(uint32_t platform);
+std::vector<Device> devices_of(uint32_t platform);
+
+bool is_pocl(Device device);
+bool has_intel_usm(Device device);
+
+/// A set of `svm_coarse` and its kin.
+Flags svm_capabilities(Device device);
+
+} // namespace candor::adapter::opencl

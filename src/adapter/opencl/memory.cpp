@@ -1,0 +1,117 @@
+// USM is Intel's extension where the device has it, and else SVM. Buffers are memory objects.
+#include "adapter/fill.hpp"
+#include "adapter/opencl/session.hpp"
+
+#include <functional>
+#include <memory>
+
+namespace candor::adapter::opencl {
+namespace {
+
+void* allocate_svm(const candor_session_t& session, candor_usm_kind kind, uint64_t bytes) {
+  Flags flags = mem_read_write;
+  if (kind != CANDOR_USM_DEVICE) flags |= mem_svm_fine_grain_buffer | (session.svm & svm_atomics ? mem_svm_atomics : 0);
+  void* address = clSVMAlloc.unchecked(session.context, flags, bytes, CANDOR_ALLOCATION_ALIGNMENT);
+  if (!address) throw error_for(error_allocation, clSVMAlloc.name); // it gives no reason
+  return address;
+}
+
+void* allocate_usm(const candor_session_t& session, const UsmFunctions& usm, candor_usm_kind kind, uint64_t bytes) {
+  if (kind == CANDOR_USM_HOST) return usm.clHostMemAllocINTEL(session.context, nullptr, bytes, CANDOR_ALLOCATION_ALIGNMENT);
+  const auto& allocate = kind == CANDOR_USM_DEVICE ? usm.clDeviceMemAllocINTEL : usm.clSharedMemAllocINTEL;
+  return allocate(session.context, session.device, nullptr, bytes, CANDOR_ALLOCATION_ALIGNMENT);
+}
+
+void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t bytes);
+
+/// No call copies between a memory object and memory that only the device can reach.
+void copy_through_host(candor_stream stream, candor_place to, candor_place from, uint64_t bytes) {
+  auto staging = std::make_unique_for_overwrite<std::byte[]>(bytes);
+  const candor_place between{nullptr, as_native(staging.get())};
+  try {
+    copy_row(stream, between, from, bytes);
+    copy_row(stream, to, between, bytes);
+    clSetEventCallback(
+        stream->last_event(), complete, [](Event, int, void* memory) { delete[] static_cast<std::byte*>(memory); },
+        staging.get());
+    std::ignore = staging.release();
+  } catch (...) {
+    clFinish.unchecked(stream->queue); // which may still use the memory
+    throw;
+  }
+}
+
+void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t bytes) {
+  const candor_session_t& session = stream->session;
+  const bool mixed = !to.memory != !from.memory;
+  if (mixed && session.allocations.kind_at((to.memory ? from : to).offset) == CANDOR_USM_DEVICE)
+    return copy_through_host(stream, to, from, bytes);
+  if (!to.memory && !from.memory && !session.usm && !session.svm)
+    throw Error{CANDOR_ERROR_UNSUPPORTED, "a device without USM cannot copy from one pointer to another"};
+  stream->enqueue([&](Queue queue, Event* done) {
+    if (to.memory && from.memory)
+      clEnqueueCopyBuffer(queue, native(from.memory), native(to.memory), from.offset, to.offset, bytes, 0, nullptr, done);
+    else if (to.memory)
+      clEnqueueWriteBuffer(queue, native(to.memory), false, to.offset, bytes, pointer_to(from), 0, nullptr, done);
+    else if (from.memory)
+      clEnqueueReadBuffer(queue, native(from.memory), false, from.offset, bytes, pointer_to(to), 0, nullptr, done);
+    else
+      (session.usm ? session.usm->clEnqueueMemcpyINTEL : clEnqueueSVMMemcpy)(queue, false, pointer_to(to), pointer_to(from), bytes, 0, nullptr, done);
+  });
+}
+
+} // namespace
+
+void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address) {
+  *address = session->usm ? allocate_usm(*session, *session->usm, kind, bytes) : allocate_svm(*session, kind, bytes);
+  session->allocations.add(*address, bytes, kind);
+}
+
+void usm_free(candor_session session, candor_usm_kind, void* address) {
+  session->allocations.remove(address);
+  session->usm ? session->usm->clMemBlockingFreeINTEL(session->context, address)
+               : clSVMFree.unchecked(session->context, address);
+}
+
+void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memory, void** address) {
+  *memory = reinterpret_cast<candor_memory>(clCreateBuffer(session->context, mem_read_write, bytes, nullptr));
+  *address = nullptr;
+}
+
+void buffer_free(candor_session, candor_memory memory) { clReleaseMemObject(native(memory)); }
+
+void copy(candor_stream stream, const candor_copy* copy) { copy_by_rows(*copy, std::bind_front(copy_row, stream)); }
+
+void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {
+  constexpr uint64_t widest_word = 128;
+  const std::optional<UsmFunctions>& usm = stream->session.usm;
+  const auto set = [&](candor_place place, const void* word, uint64_t word_bytes, uint64_t words) {
+    stream->enqueue([&](Queue queue, Event* done) {
+      if (place.memory)
+        clEnqueueFillBuffer(queue, native(place.memory), word, word_bytes, place.offset, word_bytes * words, 0, nullptr, done);
+      else
+        (usm ? usm->clEnqueueMemFillINTEL : clEnqueueSVMMemFill)(queue, pointer_to(place), word, word_bytes, word_bytes * words, 0, nullptr, done);
+    });
+  };
+  fill_in_words(to, pattern, pattern_bytes, count, widest_word, set, std::bind_front(copy_row, stream));
+}
+
+void memory_info(candor_session session, candor_memory memory, void** address, uint64_t* bytes) {
+  check_context(*session, get<Context>(clGetMemObjectInfo, native(memory), mem_context), "cl_mem");
+  *address = nullptr;
+  *bytes = get<size_t>(clGetMemObjectInfo, native(memory), mem_size);
+}
+
+OwnedMemory part_of(candor_place place, uint64_t bytes) {
+  Memory memory = native(place.memory);
+  if (place.offset == 0) {
+    if (memory) clRetainMemObject(memory);
+    return OwnedMemory(memory);
+  }
+  // A user's memory object may be a part itself, and a part has no parts.
+  auto* parent = get<Memory>(clGetMemObjectInfo, memory, mem_associated_memobject);
+  const size_t region[] = {get<size_t>(clGetMemObjectInfo, memory, mem_offset) + place.offset, bytes};
+  return OwnedMemory(clCreateSubBuffer(parent ? parent : memory, 0, buffer_create_type_region, region));
+}
+
+} // namespace candor::adapter::opencl

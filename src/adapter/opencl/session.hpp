@@ -1,0 +1,74 @@
+// An opened OpenCL device, and the entries of the table by the file that defines them.
+#pragma once
+
+#include "adapter/allocations.hpp"
+#include "adapter/opencl/devices.hpp"
+
+namespace opencl = candor::adapter::opencl;
+
+struct candor_session_t {
+  opencl::Device device;
+  opencl::Context context;
+  std::optional<opencl::UsmFunctions> usm; ///< without these, USM is SVM
+  opencl::Flags svm;
+  candor::adapter::Allocations& allocations; ///< of all sessions in the context
+};
+
+struct candor_stream_t {
+  /// Runs `command(queue, event)`, which enqueues one, and sees to it that it starts.
+  template <class Command> void enqueue(const Command& command) {
+    if (!in_order) opencl::clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr);
+    opencl::Event event = nullptr;
+    command(queue, &event);
+    opencl::OwnedEvent replaced(event);
+    opencl::clFlush(queue);
+    const std::lock_guard lock(mutex);
+    std::swap(last, replaced);
+  }
+
+  /// The event of the last command; null if there has been none. OpenCL has no other way to tell an idle queue.
+  opencl::OwnedEvent last_event() {
+    const std::lock_guard lock(mutex);
+    if (last) opencl::clRetainEvent(last);
+    return opencl::OwnedEvent(opencl::Event(last));
+  }
+
+  candor_session_t& session;
+  opencl::Queue queue;
+  bool in_order = true; ///< only a user's queue may not be
+
+  std::mutex mutex;
+  opencl::OwnedEvent last;
+};
+
+namespace candor::adapter::opencl {
+
+inline Memory native(candor_memory memory) { return reinterpret_cast<Memory>(memory); }
+
+// memory.cpp
+void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address);
+void usm_free(candor_session session, candor_usm_kind kind, void* address);
+void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memory, void** address);
+void buffer_free(candor_session session, candor_memory memory);
+void copy(candor_stream stream, const candor_copy* copy);
+void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count);
+void memory_info(candor_session session, candor_memory memory, void** address, uint64_t* bytes);
+
+/// A memory object for exactly those bytes.
+OwnedMemory part_of(candor_place place, uint64_t bytes);
+
+// kernels.cpp
+void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char* path, const char* entry,
+                 candor_kernel* kernel, candor_kernel_info* info);
+void kernel_adopt(candor_session session, candor_kernel kernel, candor_kernel_info* info);
+void program_build(candor_session session, const candor_native* programs, uint32_t count, candor_program_state state,
+                   candor_native* result);
+void launch(candor_stream stream, const candor_launch* launch);
+
+/// Throws unless a user's object, whose context this is, is of the session's.
+inline void check_context(const candor_session_t& session, Context context, const std::string& object) {
+  if (context != session.context)
+    throw Error{CANDOR_ERROR_INVALID, "the " + object + " belongs to another cl_context than the SYCL context does"};
+}
+
+} // namespace candor::adapter::opencl

@@ -1,0 +1,78 @@
+#include "compiler/format/launch_abi.hpp"
+#include "compiler/lower/geometry.hpp"
+#include "compiler/lower/gpu/grid.hpp"
+#include "compiler/lower/steps.hpp"
+
+namespace candor::lower {
+namespace {
+
+/// The thread's position in its block, counted with the fastest axis first.
+Value* linear_thread_id(const Job& job, const Grid& grid, IRBuilderBase& builder) {
+  const Geometry geometry(job, builder, job.kernel->getArg(0));
+  Value* linear = builder.getInt32(0);
+  for (unsigned axis = job.facts.dimensions; axis-- > 0;) {
+    Value* rows = builder.CreateNUWMul(linear, builder.CreateTrunc(geometry.local_size(axis), builder.getInt32Ty()));
+    linear = builder.CreateNUWAdd(rows, builder.CreateTrunc(grid.thread_id(builder, axis), builder.getInt32Ty()));
+  }
+  return linear;
+}
+
+/// With no bytes, the memory that the launch sizes.
+Constant* shared_memory(Module& module, StringRef name, uint64_t bytes) {
+  constexpr unsigned shared_space = 3;
+  Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
+  auto* memory = new GlobalVariable(module, type, false, bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+                                    bytes ? PoisonValue::get(type) : nullptr, name, nullptr, GlobalValue::NotThreadLocal, shared_space);
+  memory->setAlignment(Align(abi::local_alignment));
+  return ConstantExpr::getAddrSpaceCast(memory, PointerType::getUnqual(module.getContext()));
+}
+
+} // namespace
+
+Value* Grid::lane(const Job& job, IRBuilderBase& builder) const {
+  return builder.CreateURem(linear_thread_id(job, *this, builder), builder.getInt32(job.lowered.sub_group_size));
+}
+
+Value* Grid::sub_group_id(const Job& job, IRBuilderBase& builder) const {
+  return builder.CreateUDiv(linear_thread_id(job, *this, builder), builder.getInt32(job.lowered.sub_group_size));
+}
+
+void plan_sub_groups(Job& job, uint32_t size) {
+  job.lowered.sub_group_size = size;
+  job.lowered.static_local_bytes =
+      alignTo(scratch_per_sub_group(job) * divideCeil(job.group_size_bound(), size), abi::local_alignment);
+}
+
+void expand_group_builtins(Job& job, const Grid& grid, Value* scratch, Value* local_memory) {
+  for (CallInst* call : all_of_type<CallInst>(*job.kernel)) {
+    StringRef name = callee_of(*call);
+    if (!name.consume_front("__candor_")) continue;
+    IRBuilder<> builder(call);
+    if (name == "local_memory") {
+      replace(*call, local_memory);
+    } else if (name == "group_scratch") {
+      replace(*call, scratch);
+    } else if (name == "sub_group_max_size") {
+      replace(*call, builder.getInt32(job.lowered.sub_group_size));
+    } else if (name == "sub_group_lane") {
+      replace(*call, grid.lane(job, builder));
+    } else if (name == "sub_group_id") {
+      replace(*call, grid.sub_group_id(job, builder));
+    } else if (name == "barrier" || name == "sub_group_barrier") {
+      name == "barrier" ? grid.barrier(builder) : grid.sub_group_barrier(builder);
+      call->eraseFromParent();
+    } else if (name == "shuffle") {
+      replace(*call, grid.shuffle(builder, call->getArgOperand(0), call->getArgOperand(1)));
+    } else if (name == "ballot") {
+      replace(*call, builder.CreateZExt(grid.ballot(builder, call->getArgOperand(0)), call->getType()));
+    }
+  }
+}
+
+void expand_group_builtins(Job& job, const Grid& grid) {
+  const uint64_t scratch = job.lowered.static_local_bytes;
+  expand_group_builtins(job, grid, scratch ? shared_memory(*job.module, "group_scratch", scratch) : nullptr,
+                        shared_memory(*job.module, "local_memory", 0));
+}
+
+} // namespace candor::lower

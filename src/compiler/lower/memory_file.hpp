@@ -1,0 +1,34 @@
+#pragma once
+
+#include "compiler/lower/job.hpp"
+
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace candor::lower {
+
+/// A file that needs no writable folder.
+class MemoryFile {
+public:
+  MemoryFile() : descriptor_(memfd_create("kernel", MFD_CLOEXEC)), stream_(descriptor_, /*shouldClose=*/true, /*unbuffered=*/true) {}
+
+  std::string path() const { return format("/proc/self/fd/{}", descriptor_); }
+
+  void write(std::string_view bytes) { stream_ << bytes; }
+
+  std::string contents() const {
+    const ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFile(path());
+    if (!file) throw Failure{Report(Code::build_failed, "cannot read {}: {}", path(), file.getError().message())};
+    return (*file)->getBuffer().str();
+  }
+
+  void become_standard_output() const { dup2(descriptor_, STDOUT_FILENO); }
+
+private:
+  int descriptor_;
+  raw_fd_ostream stream_;
+};
+
+} // namespace candor::lower

@@ -1,0 +1,180 @@
+#include "compiler/lower/gpu/layout.hpp"
+#include "compiler/lower/llvm_passes.hpp"
+#include "compiler/lower/spirv/steps.hpp"
+
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/CodeGen/IntrinsicLowering.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/IntegerDivision.h>
+#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
+
+namespace candor::lower::spirv {
+namespace {
+
+/// The exact result, at twice the width.
+Value* exactly(IRBuilder<>& builder, BinaryOpIntrinsic& call) {
+  Type* wide = call.getLHS()->getType()->getExtendedType();
+  return builder.CreateBinOp(call.getBinaryOp(), builder.CreateIntCast(call.getLHS(), wide, call.isSigned()),
+                             builder.CreateIntCast(call.getRHS(), wide, call.isSigned()));
+}
+
+Value* with_overflow(IRBuilder<>& builder, WithOverflowInst& call) {
+  Value* exact = exactly(builder, call);
+  Value* result = builder.CreateTrunc(exact, call.getLHS()->getType());
+  Value* overflow = builder.CreateICmpNE(builder.CreateIntCast(result, exact->getType(), call.isSigned()), exact);
+  return builder.CreateInsertValue(builder.CreateInsertValue(PoisonValue::get(call.getType()), result, 0), overflow, 1);
+}
+
+Value* saturated(IRBuilder<>& builder, SaturatingInst& call) {
+  const unsigned bits = call.getType()->getIntegerBitWidth();
+  Value* exact = exactly(builder, call);
+  Value* low = builder.getInt(call.isSigned() ? APInt::getSignedMinValue(bits).sext(2 * bits) : APInt(2 * bits, 0));
+  Value* high = builder.getInt(APInt::getLowBitsSet(2 * bits, bits - call.isSigned()));
+  exact = builder.CreateSelect(builder.CreateICmpSLT(exact, low), low, exact);
+  return builder.CreateTrunc(builder.CreateSelect(builder.CreateICmpSGT(exact, high), high, exact), call.getType());
+}
+
+Value* funnel_shift(IRBuilder<>& builder, IntrinsicInst& call) {
+  Value* bits = ConstantInt::get(call.getType(), call.getType()->getIntegerBitWidth());
+  const bool left = call.getIntrinsicID() == Intrinsic::fshl;
+  Value* distance = builder.CreateURem(call.getArgOperand(2), bits);
+  Value* rest = builder.CreateSub(bits, distance);
+  Value* joined = builder.CreateOr(builder.CreateShl(call.getArgOperand(0), left ? distance : rest),
+                                   builder.CreateLShr(call.getArgOperand(1), left ? rest : distance));
+  return builder.CreateSelect(builder.CreateIsNull(distance), call.getArgOperand(left ? 0 : 1), joined);
+}
+
+/// Reverses the order of the pieces of `step` bits.
+Value* reversed(IRBuilder<>& builder, Value* value, unsigned step) {
+  const unsigned bits = value->getType()->getIntegerBitWidth();
+  Value* result = Constant::getNullValue(value->getType());
+  for (unsigned at = 0; at < bits; at += step) {
+    Value* piece = builder.CreateAnd(builder.CreateLShr(value, at), APInt::getLowBitsSet(bits, step));
+    result = builder.CreateOr(builder.CreateShl(piece, bits - step - at), result);
+  }
+  return result;
+}
+
+Value* is_in_class(IRBuilder<>& builder, Value* value, FPClassTest classes) {
+  const fltSemantics& format = value->getType()->getFltSemantics();
+  Value* bits = builder.CreateBitCast(value, builder.getIntNTy(value->getType()->getScalarSizeInBits()));
+  const APInt sign = APFloat::getZero(format, true).bitcastToAPInt();
+  const APInt normal = APFloat::getSmallestNormalized(format).bitcastToAPInt();
+  const APInt infinite = APFloat::getInf(format).bitcastToAPInt();
+  const APInt quiet = APFloat::getQNaN(format).bitcastToAPInt();
+  const APInt zero = APInt::getZero(sign.getBitWidth());
+  // Each class of one sign is a stretch of the encodings.
+  const std::tuple<FPClassTest, APInt, APInt> stretches[] = {
+      {fcPosZero, zero, zero + 1},        {fcPosSubnormal, zero + 1, normal}, {fcPosNormal, normal, infinite},
+      {fcPosInf, infinite, infinite + 1}, {fcSNan, infinite + 1, quiet},      {fcQNan, quiet, sign}};
+  Value* result = builder.getFalse();
+  for (const auto& [kind, begin, end] : stretches)
+    for (const bool negative : {false, true}) {
+      if (!(classes & (negative ? fneg(kind) : kind))) continue;
+      Value* distance = builder.CreateSub(bits, builder.getInt(negative ? begin | sign : begin));
+      result = builder.CreateOr(builder.CreateICmpULT(distance, builder.getInt(end - begin)), result);
+    }
+  return result;
+}
+
+/// Drivers fuse a product and a sum only where they come as one operation.
+void offer_to_fuse(BinaryOperator& sum) {
+  const bool subtracts = sum.getOpcode() == Instruction::FSub;
+  if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract()) return;
+  for (const unsigned side : {0, 1}) {
+    const auto* product = dyn_cast<BinaryOperator>(sum.getOperand(side));
+    if (!product || product->getOpcode() != Instruction::FMul || !product->hasOneUse() || !product->hasAllowContract()) continue;
+    IRBuilder<> builder(&sum);
+    Value* factor = product->getOperand(0);
+    Value* other = sum.getOperand(1 - side);
+    if (Value*& subtrahend = side == 0 ? other : factor; subtracts) subtrahend = builder.CreateFNeg(subtrahend);
+    return replace(sum, builder.CreateIntrinsic(Intrinsic::fmuladd, {sum.getType()}, {factor, product->getOperand(1), other}));
+  }
+}
+
+bool is_native_width(const Type* type) { return is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits()); }
+
+/// Null if SPIR-V has it.
+Value* expand(IRBuilder<>& builder, IntrinsicInst& call) {
+  Value* x = call.getArgOperand(0);
+  if (auto* checked = dyn_cast<WithOverflowInst>(&call)) return with_overflow(builder, *checked);
+  if (auto* order = dyn_cast<CmpIntrinsic>(&call))
+    return builder.CreateSub(builder.CreateZExt(builder.CreateICmp(order->getGTPredicate(), x, order->getRHS()), call.getType()),
+                             builder.CreateZExt(builder.CreateICmp(order->getLTPredicate(), x, order->getRHS()), call.getType()));
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::fshl:
+  case Intrinsic::fshr: return funnel_shift(builder, call);
+  case Intrinsic::bswap: return reversed(builder, x, 8);
+  case Intrinsic::bitreverse: return reversed(builder, x, 1);
+  case Intrinsic::is_fpclass: return is_in_class(builder, x, static_cast<FPClassTest>(literal_argument(call, 1)));
+  case Intrinsic::fmuladd: return instruction(builder, "ocl_mad", x->getType(), {x, call.getArgOperand(1), call.getArgOperand(2)});
+  case Intrinsic::ptrmask: {
+    Value* dropped = builder.CreateAnd(builder.CreatePtrToInt(x, builder.getInt64Ty()), builder.CreateNot(call.getArgOperand(1)));
+    return builder.CreatePtrAdd(x, builder.CreateNeg(dropped));
+  }
+  default: break;
+  }
+  if (is_native_width(call.getType())) return nullptr;
+  if (auto* clamped = dyn_cast<SaturatingInst>(&call)) return saturated(builder, *clamped);
+  if (auto* extreme = dyn_cast<MinMaxIntrinsic>(&call))
+    return builder.CreateSelect(builder.CreateICmp(extreme->getPredicate(), x, extreme->getRHS()), x, extreme->getRHS());
+  if (call.getIntrinsicID() == Intrinsic::abs) return builder.CreateSelect(builder.CreateIsNeg(x), builder.CreateNeg(x), x);
+  return nullptr;
+}
+
+void expand_as_loop(MemIntrinsic& call) {
+  const TargetTransformInfo costs(call.getDataLayout());
+  if (auto* set = dyn_cast<MemSetInst>(&call)) expandMemSetAsLoop(set);
+  if (auto* copy = dyn_cast<MemCpyInst>(&call)) expandMemCpyAsLoop(copy, costs);
+  if (auto* move = dyn_cast<MemMoveInst>(&call)) expandMemMoveAsLoop(move, costs);
+  call.eraseFromParent();
+}
+
+/// Structures are copied in words: LLVM's loop would take them byte by byte, and keep them out of registers.
+bool expand_in_words(MemIntrinsic& call) {
+  constexpr uint64_t most_words = 64;
+  auto* copy = dyn_cast<MemTransferInst>(&call);
+  const auto* length = dyn_cast<ConstantInt>(call.getLength());
+  if (!length) return false;
+  const Align alignment = std::min({Align(8), call.getDestAlign().valueOrOne(), copy ? copy->getSourceAlign().valueOrOne() : Align(8)});
+  const uint64_t word = commonAlignment(alignment, length->getZExtValue()).value();
+  if (length->getZExtValue() > most_words * word) return false;
+
+  IRBuilder<> builder(&call);
+  IntegerType* type = builder.getIntNTy(word * 8);
+  SmallVector<Value*> words; // all are read first, since the two sides may overlap
+  for (uint64_t at = 0; at < length->getZExtValue(); at += word)
+    words.push_back(copy ? builder.CreateAlignedLoad(type, builder.CreatePtrAdd(copy->getRawSource(), builder.getInt64(at)), Align(word))
+                         : builder.CreateMul(builder.CreateZExt(call.getArgOperand(1), type), builder.getInt(APInt::getSplat(word * 8, APInt(8, 1)))));
+  for (const auto [index, value] : enumerate(words))
+    builder.CreateAlignedStore(value, builder.CreatePtrAdd(call.getRawDest(), builder.getInt64(index * word)), Align(word));
+  call.eraseFromParent();
+  return true;
+}
+
+} // namespace
+
+void expand_operations(Function& kernel) {
+  Module& module = *kernel.getParent();
+  drop_hints(module);
+  for (MemIntrinsic* call : all_of_type<MemIntrinsic>(kernel))
+    if (!expand_in_words(*call)) expand_as_loop(*call);
+  for (BinaryOperator* operation : all_of_type<BinaryOperator>(kernel)) offer_to_fuse(*operation);
+  for (BinaryOperator* operation : all_of_type<BinaryOperator>(kernel)) {
+    if (!operation->isIntDivRem() || operation->getType()->getScalarSizeInBits() <= 64) continue;
+    const bool remainder = operation->getOpcode() == Instruction::URem || operation->getOpcode() == Instruction::SRem;
+    remainder ? expandRemainder(operation) : expandDivision(operation);
+  }
+  for (IntrinsicInst* call : all_of_type<IntrinsicInst>(kernel)) {
+    IRBuilder<> builder(call);
+    const bool counts = is_contained({Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::ctpop}, call->getIntrinsicID());
+    if (counts && !is_native_width(call->getType()))
+      IntrinsicLowering(module.getDataLayout()).LowerIntrinsicCall(call);
+    else if (Value* expanded = call->arg_empty() ? nullptr : expand(builder, *call))
+      replace(*call, expanded);
+  }
+  for (FreezeInst* freeze : all_of_type<FreezeInst>(kernel)) replace(*freeze, freeze->getOperand(0));
+  run_passes(module, "function(instsimplify,dce)");
+}
+
+} // namespace candor::lower::spirv

@@ -1,0 +1,229 @@
+#include "compiler/format/launch_abi.hpp"
+#include "compiler/lower/geometry.hpp"
+#include "compiler/lower/gpu/grid.hpp"
+#include "compiler/lower/gpu/layout.hpp"
+#include "compiler/lower/gpu/libclc.hpp"
+#include "compiler/lower/llvm_passes.hpp"
+#include "compiler/lower/math.hpp"
+#include "compiler/lower/memory_file.hpp"
+#include "compiler/lower/spirv/steps.hpp"
+#include "compiler/lower/steps.hpp"
+#include "compiler/lower/targets.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/Support/CommandLine.h>
+#include <sycl/detail/binding.hpp>
+
+#include <sys/wait.h>
+
+namespace candor::lower {
+namespace spirv {
+
+CallInst* instruction(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> operands) {
+  // The back end finds an instruction by its C++ name, and a pointer's type in that name's parameters.
+  const auto letter = [](const Type* type) {
+    return type->isHalfTy() ? "Dh" : type->isFloatTy() ? "f" : type->isDoubleTy() ? "d" : type->isIntegerTy(64) ? "m" : "j";
+  };
+  std::string symbol = format("_Z{}__spirv_{}", std::size("__spirv_") - 1 + name.size(), name.str());
+  for (const Value* operand : operands) {
+    if (!operand->getType()->isPointerTy()) {
+      symbol += letter(operand->getType());
+      continue;
+    }
+    const unsigned space = operand->getType()->getPointerAddressSpace();
+    symbol += format("P{}{}", space ? format("U3AS{}", space) : "", letter(result->isVoidTy() ? operands.back()->getType() : result));
+  }
+  const auto types = map_to_vector(operands, [](const Value* operand) { return operand->getType(); });
+  auto* callee = cast<Function>(builder.GetInsertBlock()->getModule()->getOrInsertFunction(operands.empty() ? symbol + 'v' : symbol, FunctionType::get(result, types, false)).getCallee());
+  callee->setDoesNotThrow();
+  callee->setWillReturn();
+  if (name.starts_with("BuiltIn") || name.starts_with("ocl_"))
+    callee->setDoesNotAccessMemory();
+  else
+    callee->setConvergent();
+  return builder.CreateCall(callee, operands);
+}
+
+} // namespace spirv
+
+namespace {
+
+using namespace spirv;
+
+/// Ids keep their 64 bits: a driver that vectorises must see that neighbours' addresses follow each other.
+class SpirvGrid : public Grid {
+public:
+  explicit SpirvGrid(const Job& job) : job_(job) {}
+
+private:
+  static Value* id(IRBuilderBase& builder, StringRef name, unsigned axis) {
+    return instruction(builder, name, builder.getInt64Ty(), {builder.getInt32(axis)});
+  }
+
+  bool alone() const { return job_.lowered.sub_group_size == 1; }
+
+  Value* thread_id(IRBuilderBase& builder, unsigned axis) const override {
+    if (!job_.lowered.one_row) return id(builder, "BuiltInLocalInvocationId", axis);
+    const Geometry geometry(job_, builder, job_.kernel->getArg(0));
+    return geometry.split(id(builder, "BuiltInLocalInvocationId", 0), geometry.local_size(0), geometry.local_size(1)).at(axis);
+  }
+
+  Value* block_id(IRBuilderBase& builder, unsigned axis) const override { return id(builder, "BuiltInWorkgroupId", axis); }
+
+  Value* global_id(IRBuilderBase& builder, unsigned axis) const override {
+    return job_.lowered.one_row ? nullptr : id(builder, "BuiltInGlobalInvocationId", axis);
+  }
+
+  Value* lane(const Job& job, IRBuilderBase& builder) const override {
+    return alone() ? Grid::lane(job, builder) : instruction(builder, "BuiltInSubgroupLocalInvocationId", builder.getInt32Ty(), {});
+  }
+
+  Value* sub_group_id(const Job& job, IRBuilderBase& builder) const override {
+    return alone() ? Grid::sub_group_id(job, builder) : instruction(builder, "BuiltInSubgroupId", builder.getInt32Ty(), {});
+  }
+
+  static void meet(IRBuilderBase& builder, Scope scope) {
+    instruction(builder, "ControlBarrier", builder.getVoidTy(),
+                {builder.getInt32(scope), builder.getInt32(scope), builder.getInt32(semantics_of(AtomicOrdering::SequentiallyConsistent))});
+  }
+
+  void barrier(IRBuilderBase& builder) const override { meet(builder, work_group); }
+
+  void sub_group_barrier(IRBuilderBase& builder) const override {
+    if (!alone()) meet(builder, sub_group);
+  }
+
+  Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) const override {
+    if (alone()) return value;
+    return instruction(builder, "SubgroupShuffleINTEL", value->getType(), {value, builder.CreateAnd(lane, job_.lowered.sub_group_size - 1)});
+  }
+
+  Value* ballot(IRBuilderBase& builder, Value* vote) const override {
+    if (alone()) return vote;
+    constexpr unsigned reduce = 0;
+    Type* votes = builder.getIntNTy(std::max(job_.lowered.sub_group_size, 32U));
+    Value* own = builder.CreateShl(builder.CreateZExt(vote, votes), builder.CreateZExt(lane(job_, builder), votes));
+    return instruction(builder, "GroupIAdd", votes, {builder.getInt32(sub_group), builder.getInt32(reduce), own});
+  }
+
+  const Job& job_;
+};
+
+/// Adds the parameters of launch_abi.hpp. The kernel then works on a copy of its arguments with the accessors' true
+/// addresses, which the optimiser takes apart.
+void make_entry(Job& job) {
+  LLVMContext& context = job.module->getContext();
+  SmallVector<uint64_t> bindings;
+  for (const Capture& capture : job.facts.captures)
+    if (capture.kind == Capture::Kind::accessor)
+      bindings.push_back(abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data));
+  SmallVector<Type*> more{PointerType::get(context, local_space)};
+  more.append(bindings.size(), PointerType::get(context, global_space));
+  Function& kernel = *(job.kernel = extend(*job.kernel, Type::getVoidTy(context), more));
+  kernel.setCallingConv(CallingConv::SPIR_KERNEL);
+  kernel.setConvergent();
+  if (bindings.empty()) return;
+
+  IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
+  Argument* given = kernel.getArg(0);
+  AllocaInst* copy = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), job.argument_bytes()));
+  copy->setAlignment(Align(abi::argument_alignment));
+  given->replaceAllUsesWith(copy);
+  builder.CreateMemCpy(copy, copy->getAlign(), given, Align(8), job.argument_bytes());
+  for (const auto [index, at] : enumerate(bindings)) {
+    Value* offset = builder.CreateLoad(builder.getInt64Ty(), builder.CreatePtrAdd(given, builder.getInt64(at)));
+    Value* memory = builder.CreateAddrSpaceCast(kernel.getArg(2 + index), builder.getPtrTy());
+    builder.CreateStore(builder.CreatePtrAdd(memory, offset), builder.CreatePtrAdd(copy, builder.getInt64(at)));
+  }
+}
+
+void expand_builtins(Job& job) {
+  const uint32_t required = job.facts.required_sub_group_size;
+  plan_sub_groups(job, required != 0 ? required : job.request.target.sub_group_size);
+  Function& kernel = *job.kernel;
+  IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
+  if (job.lowered.sub_group_size > 1 && (required != 0 || sees_sub_groups(job))) {
+    kernel.setMetadata("intel_reqd_sub_group_size", MDNode::get(kernel.getContext(), ConstantAsMetadata::get(builder.getInt32(job.lowered.sub_group_size))));
+    // Some drivers end a sub-group at the end of each row.
+    job.lowered.one_row = job.facts.kind == KernelKind::nd_range && job.facts.dimensions > 1;
+  }
+  const SpirvGrid grid(job);
+  Value* scratch = builder.CreateAddrSpaceCast(kernel.getArg(1), builder.getPtrTy());
+  expand_group_builtins(job, grid, scratch, builder.CreateInBoundsPtrAdd(scratch, builder.getInt64(job.lowered.static_local_bytes)));
+  map_to_grid(job, grid);
+}
+
+/// Leaves nothing that the back end would have to translate or might trip over.
+void finish(Job& job) {
+  Module& module = *job.module;
+  Function& kernel = *job.kernel;
+  LLVMContext& context = module.getContext();
+  kernel.setAttributes({});
+  unfold_constant_expressions(kernel);
+  // A structure, since drivers take no array; of words, since they align it by its type.
+  Type* block = StructType::create("arguments", ArrayType::get(Type::getInt64Ty(context), job.argument_bytes() / 8));
+  kernel.getArg(0)->addAttrs(AttrBuilder(context).addByValAttr(block).addAlignmentAttr(8));
+  BasicBlock* previous = nullptr;
+  for (BasicBlock* block : ReversePostOrderTraversal(&kernel)) {
+    if (previous) block->moveAfter(previous);
+    previous = block;
+    block->setName("");
+    for (Instruction& each : *block) {
+      each.dropUnknownNonDebugMetadata();
+      if (!each.getType()->isVoidTy()) each.setName("");
+      if (auto* call = dyn_cast<CallInst>(&each)) call->setAttributes({});
+    }
+  }
+  for (NamedMDNode& note : make_early_inc_range(module.named_metadata())) note.eraseFromParent();
+  if (job.facts.contract) module.getOrInsertNamedMetadata("opencl.enable.FP_CONTRACT");
+}
+
+/// The back end keeps the ids of one module in static variables, and spoils the next with them. So it runs in a child.
+std::string emit(const Machine& machine, Module& module) {
+  MemoryFile output;
+  const pid_t child = fork();
+  if (child == 0) {
+    try {
+      output.write(machine.object(module));
+      _exit(module.getContext().getDiagHandlerPtr()->HasErrors);
+    } catch (...) {
+      _exit(1);
+    }
+  }
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
+    throw Failure{Report(Code::build_failed, "LLVM's SPIR-V back end failed")};
+  return output.contents();
+}
+
+} // namespace
+
+std::string lower_for_spirv(Job& job) {
+  [[maybe_unused]] static const bool extended = cl::getRegisteredOptions()["spirv-ext"]->addOccurrence(0, "spirv-ext", "+SPV_INTEL_subgroups");
+  Module& module = *job.module;
+  const Machine machine(format("spirv64{}-unknown-unknown", job.request.target.processor), "", "");
+  pin_layout(module);
+  machine.adopt(module);
+
+  make_entry(job);
+  job.kernel->getArg(0)->removeAttr(Attribute::Alignment);
+  expand_builtins(job);
+  simplify(module, nullptr);
+  run_passes(module, "function(scalarizer<load-store>,lower-switch),globaldce");
+  pin_layout(module);
+  math_to_calls(module);
+  name_math_as_opencl(module);
+  expand_operations(*job.kernel);
+  legalize_integers(*job.kernel);
+  name_address_spaces(*job.kernel);
+  run_passes(module, "function(infer-address-spaces)", machine.get());
+  translate_atomics(*job.kernel);
+  run_passes(module, "function(instsimplify,early-cse,dce),globaldce");
+  finish(job);
+  return emit(machine, module);
+}
+
+} // namespace candor::lower
