@@ -24,6 +24,7 @@ run: all
 
 test: all
 	@scripts/setup test
+	@scripts/fetch-drivers $(BUILD)
 	@cmake --build $(BUILD) --target tests examples
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
 

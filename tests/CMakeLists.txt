@@ -6,23 +6,31 @@ target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_compile_options(test_main PUBLIC -O1 -UNDEBUG)
 
 function(candor_test_properties name)
-  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 FAIL_REGULAR_EXPRESSION "candor: (warning|error)"
-                       ENVIRONMENT "CANDOR_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;${ARGN}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "candor: (warning|error)"
+    ENVIRONMENT "CANDOR_BUILD=${PROJECT_BINARY_DIR};CANDOR_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;${ARGN}")
 endfunction()
 
-function(candor_add_test name)
+function(candor_add_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_main)
   add_dependencies(tests ${name})
-  add_test(NAME ${name} COMMAND ${name})
-  candor_test_properties(${name})
 endfunction()
 
-candor_add_test(unit_tests compiler/image_test.cpp diagnostic/diagnostic_test.cpp)
-target_link_libraries(unit_tests PRIVATE candor_format)
+# The test PROGRAM.DRIVERS[.AS]: see with-driver.
+function(candor_run_on program drivers)
+  cmake_parse_arguments(PARSE_ARGV 2 run "" AS "ARGUMENTS;SETTINGS")
+  string(JOIN . name ${program} ${drivers} ${run_AS})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-driver ${drivers} $<TARGET_FILE:${program}> ${run_ARGUMENTS})
+  candor_test_properties(${name} ${run_SETTINGS})
+endfunction()
 
-# These run on the default device, and once more on the CPU, which on a machine without a GPU is the same.
-candor_add_test(device_tests
+add_subdirectory(stand_ins)
+
+candor_add_test_program(unit_tests compiler/image_test.cpp diagnostic/diagnostic_test.cpp)
+target_link_libraries(unit_tests PRIVATE candor_format)
+candor_run_on(unit_tests cpu)
+
+candor_add_test_program(device_tests
   compiler/control_flow_test.cpp
   compiler/integer_test.cpp
   compiler/one_pass_test.cpp
@@ -42,31 +50,54 @@ candor_add_test(device_tests
   sycl/reduction_test.cpp
   sycl/specialization_test.cpp)
 add_sycl_to_target(TARGET device_tests)
-add_test(NAME device_tests.cpu COMMAND device_tests)
-candor_test_properties(device_tests.cpu ONEAPI_DEVICE_SELECTOR=cpu:*)
-set_tests_properties(device_tests.cpu PROPERTIES DEPENDS device_tests)
+foreach(driver cpu cuda offload intel level_zero-stand-in)
+  candor_run_on(device_tests ${driver})
+endforeach()
+# PoCL 7.1's compiler aborts on that one kernel, which passes spirv-val.
+candor_run_on(device_tests pocl ARGUMENTS "--test-case-exclude=*<variant>*")
+set(memory_and_order "--source-file=*/runtime/*,*/accessor_test.cpp,*/reduction_test.cpp")
+candor_run_on(device_tests opencl-stand-in AS svm SETTINGS STAND_IN_NO_USM=1 ARGUMENTS ${memory_and_order})
+candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MINOR=3 ARGUMENTS ${memory_and_order})
+candor_run_on(device_tests cpu,intel,level_zero-stand-in ARGUMENTS "--test-case=*all devices*")
 
-candor_add_test(adapter_tests adapter/adapter_test.cpp)
+candor_add_test_program(adapter_tests adapter/adapter_test.cpp)
 target_link_libraries(adapter_tests PRIVATE candor_options)
-target_compile_definitions(adapter_tests PRIVATE ADAPTER_FOLDER="${CANDOR_PRIVATE_DIR}")
 add_dependencies(adapter_tests candor)
+foreach(driver cpu cuda offload intel pocl debian-pocl cuda-stand-in hip-stand-in level_zero-stand-in offload-stand-in)
+  candor_run_on(adapter_tests ${driver})
+endforeach()
 
-# A stand-in for NVIDIA's driver. A program that links it has it loaded when the adapter asks for libcuda.so.1.
-add_library(cuda_stand_in SHARED adapter/cuda/stand_in.cpp)
-target_link_libraries(cuda_stand_in PRIVATE candor_options)
-set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_ins)
+# A program that links a stand-in has it loaded when the adapter asks for the vendor's library.
+function(candor_add_backend_test name library)
+  candor_add_test_program(${name}_tests adapter/${name}_test.cpp)
+  add_sycl_to_target(TARGET ${name}_tests)
+  target_link_libraries(${name}_tests PRIVATE ${library} candor_options)
+endfunction()
 
-candor_add_test(cuda_stand_in_tests adapter/cuda/errors_test.cpp)
-add_sycl_to_target(TARGET cuda_stand_in_tests)
-target_link_libraries(cuda_stand_in_tests PRIVATE cuda_stand_in)
-candor_test_properties(cuda_stand_in_tests ONEAPI_DEVICE_SELECTOR=)
+candor_add_backend_test(cuda_calls cuda_stand_in)
+candor_run_on(cuda_calls_tests cpu,cuda-stand-in)
+candor_add_backend_test(cuda_interop cuda_stand_in)
+candor_run_on(cuda_interop_tests cuda-stand-in SETTINGS STAND_IN_DEVICES=2)
+candor_add_backend_test(hip_interop hip_stand_in)
+candor_run_on(hip_interop_tests hip-stand-in SETTINGS STAND_IN_DEVICES=2)
+candor_add_backend_test(opencl_interop OpenCL)
+foreach(driver intel pocl debian-pocl)
+  candor_run_on(opencl_interop_tests cpu,${driver})
+endforeach()
 
-add_test(NAME adapter_tests.cuda_stand_in COMMAND adapter_tests)
-candor_test_properties(adapter_tests.cuda_stand_in ADAPTER=cuda LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/stand_ins)
+candor_add_backend_test(level_zero_interop level_zero_stand_in)
+add_custom_command(OUTPUT scale.spv DEPENDS adapter/scale.cl VERBATIM
+  COMMAND ${CANDOR_LLVM_DIR}/bin/clang --target=spirv64v1.2 -c ${CMAKE_CURRENT_SOURCE_DIR}/adapter/scale.cl -o scale.spv)
+target_sources(level_zero_interop_tests PRIVATE scale.spv)
+candor_run_on(level_zero_interop_tests level_zero-stand-in)
+
+add_executable(workload adapter/workload.cpp)
+add_sycl_to_target(TARGET workload)
+add_dependencies(tests workload)
 
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
 foreach(folder adapter cli compiler package runtime)
   add_test(NAME programs.${folder} COMMAND /usr/bin/python3 -B -m pytest -q ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  candor_test_properties(programs.${folder} CANDOR_BUILD=${PROJECT_BINARY_DIR})
+  candor_test_properties(programs.${folder})
 endforeach()

@@ -77,7 +77,22 @@ def shop(tmp_path):
     return Workshop(folder)
 
 
-@pytest.fixture
-def stand_in():
-    """The settings under which a program finds the stand-in for NVIDIA's driver."""
-    return {"LD_LIBRARY_PATH": BUILD / "tests/stand_ins"}
+@pytest.fixture(scope="module")
+def shared_shop(tmp_path_factory):
+    """For a program that all tests of a file run."""
+    return Workshop(tmp_path_factory.mktemp("shared"))
+
+
+@pytest.fixture(scope="session")
+def driver():
+    """The settings under which a program runs on some drivers: see with-driver."""
+
+    def settings(names):
+        command = [Path(__file__).parent / "with-driver", names, "env", "-0"]
+        result = subprocess.run(command, env={"CANDOR_BUILD": str(BUILD)}, capture_output=True, text=True, check=False)
+        if result.returncode == 77:
+            pytest.skip(result.stderr)
+        assert result.returncode == 0, result.stderr
+        return dict(entry.split("=", 1) for entry in result.stdout.split("\0") if entry)
+
+    return settings

@@ -37,12 +37,14 @@ template <class Input, class Returned = Input> struct given_as {
   using returned = Returned;
 };
 
-#define CANDOR_NATIVE(name, Object, ...) \
+#define CANDOR_NATIVE(name, Object, ...)                                                                               \
   template <> struct native_types<sycl::backend::name, sycl::Object> : given_as<__VA_ARGS__> {};
-#define CANDOR_NATIVE_BUFFER(name, ...) \
-  template <class T, int D, class A> struct native_types<sycl::backend::name, sycl::buffer<T, D, A>> : given_as<__VA_ARGS__> {};
-#define CANDOR_NATIVE_BUNDLE(name, ...) \
-  template <sycl::bundle_state S> struct native_types<sycl::backend::name, sycl::kernel_bundle<S>> : given_as<__VA_ARGS__> {};
+#define CANDOR_NATIVE_BUFFER(name, ...)                                                                                \
+  template <class T, int D, class A>                                                                                   \
+  struct native_types<sycl::backend::name, sycl::buffer<T, D, A>> : given_as<__VA_ARGS__> {};
+#define CANDOR_NATIVE_BUNDLE(name, ...)                                                                                \
+  template <sycl::bundle_state S>                                                                                      \
+  struct native_types<sycl::backend::name, sycl::kernel_bundle<S>> : given_as<__VA_ARGS__> {};
 
 CANDOR_NATIVE(opencl, platform, _cl_platform_id*)
 CANDOR_NATIVE(opencl, device, _cl_device_id*)

@@ -26,7 +26,15 @@ template <class T, int D> inline constexpr bool is_local_accessor<sycl::local_ac
 
 /// For a `sycl::kernel`, which has no closure.
 template <int D> launch_request request_for_object(const sycl::nd_range<D>& space) {
-  return {nullptr, nullptr, D, triple::of(space.get_global_range()), triple::of(space.get_local_range()), triple::of(space.get_offset()), 0, nullptr, 0};
+  return {nullptr,
+          nullptr,
+          D,
+          triple::of(space.get_global_range()),
+          triple::of(space.get_local_range()),
+          triple::of(space.get_offset()),
+          0,
+          nullptr,
+          0};
 }
 template <int D> launch_request request_for_object(const sycl::range<D>& space) {
   launch_request request = request_for_object(sycl::nd_range<D>(space, space));
@@ -109,7 +117,8 @@ public:
         (*static_cast<stored*>(self))();
       }
     };
-    run_on_host({new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }}, call, sizeof(stored), interoperates, where);
+    run_on_host({new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }}, call,
+                sizeof(stored), interoperates, where);
   }
 
   void memcpy(void* to, const void* from, std::size_t bytes, CANDOR_CALLER);
@@ -171,7 +180,8 @@ private:
       candor::detail::launch<Name>(*this, where, space, first, rest...);
   }
 
-  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, candor::runtime::Command*), std::size_t size, bool interoperates, location where);
+  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, candor::runtime::Command*),
+                   std::size_t size, bool interoperates, location where);
   void launch_object(const kernel& object, const candor::detail::launch_request& request, location where);
   void set_value(int index, const void* value, std::size_t bytes, location where);
   void set_pointer(int index, const void* address, location where);

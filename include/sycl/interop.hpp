@@ -23,15 +23,22 @@ native_output natives_of(sycl::backend backend, const sycl::buffer<T, D, A>& obj
 
 sycl::platform platform_from(sycl::backend backend, const native_input& input, source_location where);
 sycl::device device_from(sycl::backend backend, const native_input& input, source_location where);
-sycl::context context_from(sycl::backend backend, const native_input& input, const sycl::async_handler& handler, source_location where);
-sycl::queue queue_from(sycl::backend backend, const native_input& input, const sycl::context& owner, const sycl::async_handler& handler, source_location where);
-sycl::event event_from(sycl::backend backend, const native_input& input, const sycl::context& owner, source_location where);
-sycl::kernel kernel_from(sycl::backend backend, const native_input& input, const sycl::context& owner, source_location where);
+sycl::context context_from(sycl::backend backend, const native_input& input, const sycl::async_handler& handler,
+                           source_location where);
+sycl::queue queue_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
+                       const sycl::async_handler& handler, source_location where);
+sycl::event event_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
+                       source_location where);
+sycl::kernel kernel_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
+                         source_location where);
 
 /// Fills in the range of `setup`.
-buffer_handle buffer_from(sycl::backend backend, const native_input& input, const sycl::context& owner, const sycl::event& ready, buffer_setup& setup, source_location where);
+buffer_handle buffer_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
+                          const sycl::event& ready, buffer_setup& setup, source_location where);
 
-any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner, const std::vector<sycl::device>& devices, const native_input& programs, sycl::bundle_state state, source_location where);
+any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner,
+                              const std::vector<sycl::device>& devices, const native_input& programs,
+                              sycl::bundle_state state, source_location where);
 
 } // namespace candor::detail
 
@@ -50,35 +57,43 @@ template <backend Backend> device make_device(const backend_input_t<Backend, dev
 }
 
 template <backend Backend>
-context make_context(const backend_input_t<Backend, context>& native, const async_handler& handler = {}, CANDOR_CALLER) {
+context make_context(const backend_input_t<Backend, context>& native, const async_handler& handler = {},
+                     CANDOR_CALLER) {
   return candor::detail::context_from(Backend, candor::detail::to_input(native), handler, where);
 }
 
 template <backend Backend>
-queue make_queue(const backend_input_t<Backend, queue>& native, const context& owner, const async_handler& handler = {}, CANDOR_CALLER) {
+queue make_queue(const backend_input_t<Backend, queue>& native, const context& owner, const async_handler& handler = {},
+                 CANDOR_CALLER) {
   return candor::detail::queue_from(Backend, candor::detail::to_input(native), owner, handler, where);
 }
 
-template <backend Backend> event make_event(const backend_input_t<Backend, event>& native, const context& owner, CANDOR_CALLER) {
+template <backend Backend>
+event make_event(const backend_input_t<Backend, event>& native, const context& owner, CANDOR_CALLER) {
   return candor::detail::event_from(Backend, candor::detail::to_input(native), owner, where);
 }
 
 template <backend Backend, class T, int Dimensions = 1, class Allocator = buffer_allocator<std::remove_const_t<T>>>
-buffer<T, Dimensions, Allocator> make_buffer(const backend_input_t<Backend, buffer<T, Dimensions, Allocator>>& native, const context& owner, const event& ready = {}, CANDOR_CALLER) {
+buffer<T, Dimensions, Allocator> make_buffer(const backend_input_t<Backend, buffer<T, Dimensions, Allocator>>& native,
+                                             const context& owner, const event& ready = {}, CANDOR_CALLER) {
   static_assert(Dimensions == 1, "native memory has one dimension; reinterpret the buffer for more");
   candor::detail::buffer_setup setup{};
   setup.element_size = sizeof(T);
   setup.alignment = alignof(T);
   auto made = candor::detail::buffer_from(Backend, candor::detail::to_input(native), owner, ready, setup, where);
-  return candor::detail::backstage::make<buffer<T, 1, Allocator>>(std::move(made), range<1>(setup.range[2]), Allocator());
+  return candor::detail::backstage::make<buffer<T, 1, Allocator>>(std::move(made), range<1>(setup.range[2]),
+                                                                  Allocator());
 }
 
 template <backend Backend, bundle_state State>
-kernel_bundle<State> make_kernel_bundle(const backend_input_t<Backend, kernel_bundle<State>>& native, const context& owner, CANDOR_CALLER) {
-  return candor::detail::in_state<State>(candor::detail::bundle_of_programs(Backend, owner, owner.get_devices(), candor::detail::to_input(native), State, where));
+kernel_bundle<State> make_kernel_bundle(const backend_input_t<Backend, kernel_bundle<State>>& native,
+                                        const context& owner, CANDOR_CALLER) {
+  return candor::detail::in_state<State>(candor::detail::bundle_of_programs(
+      Backend, owner, owner.get_devices(), candor::detail::to_input(native), State, where));
 }
 
-template <backend Backend> kernel make_kernel(const backend_input_t<Backend, kernel>& native, const context& owner, CANDOR_CALLER) {
+template <backend Backend>
+kernel make_kernel(const backend_input_t<Backend, kernel>& native, const context& owner, CANDOR_CALLER) {
   return candor::detail::kernel_from(Backend, candor::detail::to_input(native), owner, where);
 }
 

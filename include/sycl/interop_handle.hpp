@@ -13,7 +13,8 @@ public:
   backend get_backend() const noexcept;
 
   template <backend Backend, class T, int D, access_mode M, target G, access::placeholder P>
-  backend_return_t<Backend, buffer<T, (D > 0 ? D : 1)>> get_native_mem(const accessor<T, D, M, G, P>& memory, CANDOR_CALLER) const {
+  backend_return_t<Backend, buffer<T, (D > 0 ? D : 1)>> get_native_mem(const accessor<T, D, M, G, P>& memory,
+                                                                       CANDOR_CALLER) const {
     const std::uint64_t id = candor::detail::backstage::impl(memory).binding.accessor;
     return candor::detail::to_returned<Backend, buffer<T, (D > 0 ? D : 1)>>(memory_handle(Backend, id, where));
   }

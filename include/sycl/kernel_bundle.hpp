@@ -78,7 +78,8 @@ any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::devic
                        const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where);
 
 /// Whether `make_bundle` would find all of the kernels.
-bool can_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices, const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where);
+bool can_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
+                const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where);
 
 /// The kernels that can run on one of the devices.
 std::vector<sycl::kernel_id> kernels_for(const sycl::context& owner, const std::vector<sycl::device>& devices,
@@ -90,7 +91,8 @@ any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vect
                          sycl::bundle_state state, source_location where);
 
 /// As `merge_bundles`, but nothing is built and, without `devices`, all must have the same ones.
-any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices, source_location where);
+any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
+                        source_location where);
 
 template <sycl::bundle_state, class Source> std::vector<any_bundle> as_list(const Source& source) {
   if constexpr (std::is_base_of_v<any_bundle, Source>)
@@ -201,7 +203,8 @@ template <class Name, bundle_state State> bool has_kernel_bundle(const context& 
 
 template <bundle_state State>
 kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles, CANDOR_CALLER) {
-  return candor::detail::in_state<State>(candor::detail::join_bundles({bundles.begin(), bundles.end()}, nullptr, where));
+  return candor::detail::in_state<State>(
+      candor::detail::join_bundles({bundles.begin(), bundles.end()}, nullptr, where));
 }
 
 /// Each step comes with and without a list of devices. They are templates so that a program that calls none
@@ -211,12 +214,12 @@ kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles, CAND
   kernel_bundle<State> name(const Source& source, const std::vector<device>& devices, const property_list& = {},       \
                             CANDOR_CALLER) {                                                                           \
     return candor::detail::in_state<State>(                                                                            \
-        candor::detail::merge_bundles(candor::detail::as_list<State>(source), &devices, State, where));                       \
+        candor::detail::merge_bundles(candor::detail::as_list<State>(source), &devices, State, where));                \
   }                                                                                                                    \
   template <bundle_state State = bundle_state::To>                                                                     \
   kernel_bundle<State> name(const Source& source, const property_list& = {}, CANDOR_CALLER) {                          \
     return candor::detail::in_state<State>(                                                                            \
-        candor::detail::merge_bundles(candor::detail::as_list<State>(source), nullptr, State, where));                        \
+        candor::detail::merge_bundles(candor::detail::as_list<State>(source), nullptr, State, where));                 \
   }
 CANDOR_BUNDLE_STEP(compile, object, kernel_bundle<bundle_state::input>)
 CANDOR_BUNDLE_STEP(build, executable, kernel_bundle<bundle_state::input>)

@@ -6,6 +6,8 @@
 namespace candor::adapter {
 
 /// The wavefront size that candor-lower compiles for: RDNA (gfx1030 and up) has four digits, and runs 32 lanes.
-inline uint32_t amd_wavefront(std::string_view processor) { return processor.size() > std::size("gfx90a") - 1 ? 32 : 64; }
+inline uint32_t amd_wavefront(std::string_view processor) {
+  return processor.size() > std::size("gfx90a") - 1 ? 32 : 64;
+}
 
 } // namespace candor::adapter

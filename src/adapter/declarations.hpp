@@ -7,5 +7,5 @@
 #define CANDOR_VENDOR_CONSTANT(name, vendor_name, value) inline constexpr int name = value;
 
 /// The body of a `switch` that returns an error's name.
-#define CANDOR_VENDOR_ERROR(name, value) \
+#define CANDOR_VENDOR_ERROR(name, value)                                                                               \
   case value: return #name;

@@ -47,7 +47,8 @@ void list_devices(const ListOptions& options) {
                           device.get_info<info::driver_version>());
       if (options.verbose) print_details(device);
       if (const std::string reason = why_no_kernels(device); !reason.empty())
-        (options.verbose ? std::cout : std::cerr) << format("{} cannot run SYCL kernels: {}\n", device_id(device), reason);
+        (options.verbose ? std::cout : std::cerr)
+            << format("{} cannot run SYCL kernels: {}\n", device_id(device), reason);
     }
   for (const BackendStatus& backend : backends)
     if (options.verbose || (backend.hardware_seen && backend.backend != sycl::backend::opencl && selector.empty()))

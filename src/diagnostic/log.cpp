@@ -25,7 +25,8 @@ Level read_threshold() {
   const std::string value = settings::log.value();
   const std::optional<Level> level = level_named(value);
   if (!level && !value.empty())
-    print(Level::warning, format("{}={} is not one of {}; using warning", settings::log.name, value, join(level_names)));
+    print(Level::warning,
+          format("{}={} is not one of {}; using warning", settings::log.name, value, join(level_names)));
   return level.value_or(Level::warning);
 }
 
@@ -78,8 +79,8 @@ std::string Channel::apply(std::string_view part) {
 
 void Channel::write(Level level, std::string_view message) const {
   if (!tag_) return print(level, message);
-  std::fprintf(output_, "<%s>[%s]: %.*s\n", tag_, level_tags[static_cast<size_t>(level)], static_cast<int>(message.size()),
-               message.data());
+  std::fprintf(output_, "<%s>[%s]: %.*s\n", tag_, level_tags[static_cast<size_t>(level)],
+               static_cast<int>(message.size()), message.data());
   std::fflush(output_);
 }
 

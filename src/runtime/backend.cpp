@@ -68,8 +68,8 @@ void log_adapter_total() {
   static std::atomic<unsigned> told = 0;
   const unsigned asked = adapters_asked;
   if (told.exchange(asked) != asked)
-    loader_log().at(log::Level::info, "loaded {} of {} adapters; {} not asked", adapters_loaded.load(), backends().size(),
-                    backends().size() - asked);
+    loader_log().at(log::Level::info, "loaded {} of {} adapters; {} not asked", adapters_loaded.load(),
+                    backends().size(), backends().size() - asked);
 }
 
 const Backend::Findings& Backend::findings() {

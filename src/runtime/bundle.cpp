@@ -36,7 +36,8 @@ const Binary& BundledKernel::binary_on(Device& device) const {
   if (kernel->origin == Kernel::Origin::built_in) return kernel->built_in_binary(device);
 
   Variant variant{.constants = bundle->constants.for_lowering()};
-  if (const KernelFacts& facts = kernel->facts; !facts.required_group_size.empty() && facts.kind == KernelKind::nd_range) {
+  if (const KernelFacts& facts = kernel->facts;
+      !facts.required_group_size.empty() && facts.kind == KernelKind::nd_range) {
     variant.local = {1, 1, 1};
     std::ranges::reverse_copy(facts.required_group_size, variant.local.begin());
   }
@@ -45,13 +46,15 @@ const Binary& BundledKernel::binary_on(Device& device) const {
   raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded"));
 }
 
-std::shared_ptr<const BundledKernel> adopt_kernel(std::shared_ptr<Context> context, const NativeRef& kernel, const Bundle* parent) {
+std::shared_ptr<const BundledKernel> adopt_kernel(std::shared_ptr<Context> context, const NativeRef& kernel,
+                                                  const Bundle* parent) {
   std::vector<Binary> binaries;
   std::vector<Device*> devices;
   std::vector<Report> refusals;
   for (Device* device : context->devices) {
     Binary binary{*device, {}, {}, reinterpret_cast<candor_kernel>(kernel->handle)};
-    if (const candor_status status = device->adapter.interop->kernel_adopt(device->session(), binary.native, &binary.info)) {
+    if (const candor_status status =
+            device->adapter.interop->kernel_adopt(device->session(), binary.native, &binary.info)) {
       refusals.push_back(device->report(*status));
       continue;
     }
@@ -63,10 +66,11 @@ std::shared_ptr<const BundledKernel> adopt_kernel(std::shared_ptr<Context> conte
 
   const candor_kernel_info info = binaries[0].info;
   const auto bundle = std::make_shared<Bundle>(std::move(context), devices, std::vector<Kernel*>());
-  if (parent)
-    bundle->programs = parent->programs;
-  else if (info.program)
-    bundle->programs.push_back(std::make_shared<const Native>(*devices[0], CANDOR_OBJECT_PROGRAM, info.program, false));
+  if (parent) bundle->programs = parent->programs;
+  // Intel's OpenCL forgets the handle of a program that the user has released, even while its kernel lives.
+  const auto retain = devices[0]->adapter.interop->retain;
+  if (!parent && info.program && !(retain && retain(CANDOR_OBJECT_PROGRAM, info.program)))
+    bundle->programs.push_back(Native::take(*devices[0], CANDOR_OBJECT_PROGRAM, info.program));
   Kernel& named = Kernel::named(Kernel::Origin::native, info.name ? info.name : "a native kernel");
   return {bundle, &bundle->native_kernel.emplace(&named, bundle.get(), kernel, std::move(binaries))};
 }

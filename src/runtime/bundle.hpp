@@ -35,13 +35,14 @@ public:
   std::vector<BundledKernel> kernels;
   std::vector<NativeRef> programs;            ///< from `make_kernel_bundle`
   std::optional<BundledKernel> native_kernel; ///< it has no id
-  mutable Specializations constants; ///< set only in the input state, in which nothing is launched
+  mutable Specializations constants;          ///< set only in the input state, in which nothing is launched
 };
 
 /// Throws unless a kernel's command may use the bundle that it was given.
 void check_bundle(const Command& command, const Bundle& bundle);
 
 /// A `sycl::kernel` of the user's native one. `parent`, unless null, has the program that holds it.
-std::shared_ptr<const BundledKernel> adopt_kernel(std::shared_ptr<Context> context, const NativeRef& kernel, const Bundle* parent);
+std::shared_ptr<const BundledKernel> adopt_kernel(std::shared_ptr<Context> context, const NativeRef& kernel,
+                                                  const Bundle* parent);
 
 } // namespace candor::runtime

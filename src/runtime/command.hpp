@@ -131,7 +131,7 @@ public:
   std::shared_ptr<void> task;
   size_t task_bytes = 0;
   void (*run_task)(void*, Command*) = nullptr;
-  std::unique_ptr<Interop> interop; ///< of a host task that takes an interop_handle
+  std::unique_ptr<Interop> interop;     ///< of a host task that takes an interop_handle
   std::vector<NativeRef> native_events; ///< for `make_event`: all that the command does is to wait for these
 
   // Its place in the graph, under the scheduler's lock.

@@ -1,5 +1,6 @@
 #include "runtime/device.hpp"
 
+#include "compiler/format/aspect_names.hpp"
 #include "diagnostic/log.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/context.hpp"
@@ -21,8 +22,9 @@ Device::Device(Platform& platform, uint32_t index_in_platform, unsigned index_in
       id(format("{}:{}", platform.backend.name(), index)), index_in_platform_(index_in_platform) {}
 
 Device::Device(Device& primary, candor_session session, candor_native context)
-    : primary(primary), users_context(context), platform(primary.platform), adapter(primary.adapter), info(primary.info),
-      index(primary.index), id(primary.id), index_in_platform_(primary.index_in_platform_), open_(true), session_(session) {}
+    : primary(primary), users_context(context), platform(primary.platform), adapter(primary.adapter),
+      info(primary.info), index(primary.index), id(primary.id), index_in_platform_(primary.index_in_platform_),
+      open_(true), session_(session) {}
 
 Device* Device::in_context(candor_native context) {
   const candor_interop& interop = *adapter.interop;
@@ -78,7 +80,8 @@ Target Device::target() const {
   constexpr uint32_t usual_size = 16; // where there is a choice, as on Intel's devices
   const std::vector<size_t> sizes = sub_group_sizes();
   const auto size = static_cast<uint32_t>(std::ranges::count(sizes, usual_size) != 0 ? usual_size : sizes.back());
-  return {info.target_family, info.target_processor, info.target_features, info.max_group_size, size, has(CANDOR_FEATURE_FP64)};
+  return {info.target_family,      info.target_processor, info.target_features, info.max_group_size, size,
+          has(CANDOR_FEATURE_FP64)};
 }
 
 candor_session Device::session() {
@@ -140,11 +143,8 @@ std::vector<std::string> items_of(const char* list, char separator) {
 }
 
 std::string_view name_of(sycl::aspect aspect) {
-#define CANDOR_ASPECT(name) #name,
-  static constexpr std::string_view names[] = {CANDOR_ASPECTS(CANDOR_ASPECT)};
-#undef CANDOR_ASPECT
   const auto index = static_cast<size_t>(aspect);
-  return index < std::size(names) ? names[index] : "unknown";
+  return index < std::size(aspect_names) ? aspect_names[index] : "unknown";
 }
 
 std::span<const sycl::aspect> all_aspects() {

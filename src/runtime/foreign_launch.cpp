@@ -15,11 +15,13 @@ void check_arguments(const Command& command) {
   const std::vector<Argument>& given = command.launch.arguments;
   const int32_t count = command.launch.binary->info.parameter_count;
   if (count >= 0 && std::ssize(given) > count)
-    raise(command.about(Report(Code::bad_argument, "argument {} is set, and the kernel takes {} in all", given.size() - 1, count)
-                            .limit(given.size(), count)
-                            .fix("count the arguments from 0")));
+    raise(command.about(
+        Report(Code::bad_argument, "argument {} is set, and the kernel takes {} in all", given.size() - 1, count)
+            .limit(given.size(), count)
+            .fix("count the arguments from 0")));
   if (command.device->adapter.interop->keeps_parameters) return;
-  const auto unset = std::ranges::find(given, CANDOR_PARAMETER_UNSET, [](const Argument& each) { return each.parameter.kind; });
+  const auto unset =
+      std::ranges::find(given, CANDOR_PARAMETER_UNSET, [](const Argument& each) { return each.parameter.kind; });
   if (unset != given.end() || std::ssize(given) < count)
     raise(command.about(Report(Code::bad_argument, "argument {} of the kernel is not set", unset - given.begin())
                             .fix("call set_arg for it in this command group")));
@@ -35,17 +37,21 @@ Argument& argument_at(Command& command, int index, source_location where) {
   return arguments[index] = {};
 }
 
-void capture_foreign_launch(Command& command, std::shared_ptr<const BundledKernel> kernel, const detail::launch_request& request) {
+void capture_foreign_launch(Command& command, std::shared_ptr<const BundledKernel> kernel,
+                            const detail::launch_request& request) {
   Launch& launch = command.launch;
   launch.request = request;
   launch.kernel = kernel->kernel;
   if (launch.kernel->origin == Kernel::Origin::single_source)
-    raise(command.about(Report(Code::invalid_argument, "a sycl::kernel of a lambda or a functor has no captures to launch it with")
-                            .fix("pass the lambda or the functor itself, after use_kernel_bundle")));
+    raise(command.about(
+        Report(Code::invalid_argument, "a sycl::kernel of a lambda or a functor has no captures to launch it with")
+            .fix("pass the lambda or the functor itself, after use_kernel_bundle")));
   if (has_offset(request))
-    raise(command.about(Report(Code::not_supported, "a native or built-in kernel takes no global offset").fix("pass the offset as an argument")));
+    raise(command.about(Report(Code::not_supported, "a native or built-in kernel takes no global offset")
+                            .fix("pass the offset as an argument")));
   check_bundle(command, *kernel->bundle);
-  launch.binary = &adding([&](Report& report) { command.about(report); }, [&]() -> const Binary& { return kernel->binary_on(*command.device); });
+  launch.binary = &adding([&](Report& report) { command.about(report); },
+                          [&]() -> const Binary& { return kernel->binary_on(*command.device); });
   command.keep_alive = std::move(kernel);
 }
 

@@ -10,7 +10,8 @@ namespace candor::runtime {
 Argument& argument_at(Command& command, int index, source_location where);
 
 /// A `request` with `user_dimensions` is a plain range, whose groups the driver chooses.
-void capture_foreign_launch(Command& command, std::shared_ptr<const BundledKernel> kernel, const detail::launch_request& request);
+void capture_foreign_launch(Command& command, std::shared_ptr<const BundledKernel> kernel,
+                            const detail::launch_request& request);
 
 /// At the end of the command group, as `prepare_launch`.
 void prepare_foreign_launch(Command& command);

@@ -94,7 +94,8 @@ const Binary& Kernel::built_in_binary(Device& device) {
   Variant any;
   if (const Binary* known = find(device, any)) return *known;
   auto binary = std::make_unique<Binary>(device);
-  device.check(device.adapter.kernel_load(device.session(), nullptr, 0, nullptr, facts.name.c_str(), &binary->native, &binary->info));
+  device.check(device.adapter.kernel_load(device.session(), nullptr, 0, nullptr, facts.name.c_str(), &binary->native,
+                                          &binary->info));
   return publish(std::move(binary));
 }
 

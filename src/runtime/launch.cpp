@@ -67,7 +67,8 @@ void bind_captures(Command& command) {
               .fix("make it with this handler or, if it is a placeholder, call require({}) on the handler",
                    capture.name)));
     const uint64_t data = has_parameters ? need->place.offset : reinterpret_cast<uintptr_t>(need->address);
-    std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)], &data, sizeof data);
+    std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)], &data,
+                sizeof data);
     if (has_parameters) parameters.back().memory = {need->place.memory, 0};
   }
 }
@@ -77,7 +78,8 @@ void refuse_hidden_accessors(const Command& command) {
   const std::string_view closure(reinterpret_cast<const char*>(command.payload.data()), command.payload.size());
   for (const Requirement& need : command.requirements) {
     const auto is_its_capture = [&](const Capture& capture) {
-      return capture.kind == Capture::Kind::accessor && read_capture<detail::buffer_binding>(command, capture).accessor == need.accessor;
+      return capture.kind == Capture::Kind::accessor &&
+             read_capture<detail::buffer_binding>(command, capture).accessor == need.accessor;
     };
     if (std::ranges::none_of(command.launch.kernel->facts.captures, is_its_capture) &&
         closure.find({reinterpret_cast<const char*>(&need.accessor), sizeof need.accessor}) != std::string_view::npos)
@@ -105,8 +107,7 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
   const detail::launch_request& request = command.launch.request;
   const Device& device = *command.device;
   const bool has_groups = command.launch.kernel->facts.kind == KernelKind::nd_range;
-  Variant variant{.wide = items > INT32_MAX,
-                  .offset = has_offset(request)};
+  Variant variant{.wide = items > INT32_MAX, .offset = has_offset(request)};
   for (int axis = 0; axis < 3; ++axis) {
     header.global[axis] = request.global[2 - axis];
     header.local[axis] = has_groups ? request.local[2 - axis] : 1;
@@ -121,7 +122,10 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
     variant.wide = true;
     const uint64_t blocks =
         std::min(divide_up(items, block), uint64_t{device.info.compute_units} * gpu_blocks_per_unit * 4);
-    header = {{header.global[0], header.global[1], header.global[2]}, {blocks, 1, 1}, {static_cast<uint16_t>(block), 1, 1}, nullptr};
+    header = {{header.global[0], header.global[1], header.global[2]},
+              {blocks, 1, 1},
+              {static_cast<uint16_t>(block), 1, 1},
+              nullptr};
   }
   return variant;
 }
@@ -172,8 +176,9 @@ void prepare_launch(Command& command) {
   Device& device = *command.device;
   if (launch.bundle) check_bundle(command, *launch.bundle);
   if (!launch.arguments.empty())
-    raise(command.about(Report(Code::bad_argument, "set_arg is for native and built-in kernels, not for a lambda or a functor")
-                            .fix("capture the values instead")));
+    raise(command.about(
+        Report(Code::bad_argument, "set_arg is for native and built-in kernels, not for a lambda or a functor")
+            .fix("capture the values instead")));
   bind_captures(command);
   if (device.takes_parameters()) refuse_hidden_accessors(command);
   const uint64_t items = check_launch(command);

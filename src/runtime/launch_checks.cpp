@@ -47,7 +47,8 @@ public:
   void check_required_group(const std::vector<uint64_t>& required) const {
     const triple& local = request_.local;
     if (required.empty() || std::ranges::equal(required, std::span(local.values).last(request_.dimensions))) return;
-    fail(with_range(Report(Code::group_size_mismatch, "the local range is {}, and the kernel requires {{{}}}", text(local), join(required)))
+    fail(with_range(Report(Code::group_size_mismatch, "the local range is {}, and the kernel requires {{{}}}",
+                           text(local), join(required)))
              .limit(text(local), format("{{{}}}", join(required)))
              .fix("launch it with that local range, or change its reqd_work_group_size"));
   }
@@ -174,8 +175,9 @@ std::optional<Report> unmet_requirement(const Kernel& kernel, const Device& devi
     return device.about(Report(Code::kernel_not_supported, "the device has no built-in kernel of this name"));
   }
   if (device.info.no_kernels)
-    return device.about(Report(Code::kernel_not_supported, "the device cannot run SYCL kernels: {}", device.info.no_kernels)
-                            .fix("choose another device; the default selector passes this one by"));
+    return device.about(
+        Report(Code::kernel_not_supported, "the device cannot run SYCL kernels: {}", device.info.no_kernels)
+            .fix("choose another device; the default selector passes this one by"));
   const auto unmet = [&](Report report) {
     return device.about(report.note("defined", "{}:{}", facts.file, facts.line));
   };
@@ -184,8 +186,10 @@ std::optional<Report> unmet_requirement(const Kernel& kernel, const Device& devi
       return unmet(
           Report(Code::kernel_not_supported, "the kernel needs the aspect {}, which the device lacks", name_of(aspect))
               .note("needed at", "{}:{}", use.file, use.line)
-              .fix("use a 32-bit type there (0.1 is a double, 0.1f a float), or choose the device with "
-                   "sycl::aspect_selector"));
+              .fix("{}choose the device with sycl::aspect_selector",
+                   aspect == sycl::aspect::fp64       ? "use float there (0.1 is a double, 0.1f a float), or "
+                   : aspect == sycl::aspect::atomic64 ? "use a 32-bit type there, or "
+                                                      : ""));
   for (const uint64_t required : facts.required_aspects)
     if (const auto aspect = static_cast<sycl::aspect>(required); !device.has(aspect))
       return unmet(Report(Code::kernel_not_supported, "the kernel requires the aspect {}, which the device lacks",
@@ -213,8 +217,7 @@ std::optional<Report> unmet_requirement(const Kernel& kernel, const Device& devi
 uint64_t check_launch(const Command& command) {
   const Checker checker(command);
   const Launch& launch = command.launch;
-  if (std::optional<Report> reason = unmet_requirement(*launch.kernel, *command.device))
-    raise(command.about(*reason));
+  if (std::optional<Report> reason = unmet_requirement(*launch.kernel, *command.device)) raise(command.about(*reason));
   checker.check_captures();
   if (launch.request.user_dimensions != 0) checker.check_index_type(launch.user_range, launch.request.user_dimensions);
   const uint64_t items = checker.check_index_type(launch.request.global, launch.request.dimensions);

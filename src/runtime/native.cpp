@@ -34,8 +34,8 @@ const candor_interop& interop_of(const Device& device, sycl::backend named) {
   const Backend& own = device.platform.backend;
   if (own.id != named)
     raise(device
-              .about(Report(Code::backend_mismatch, "the object is of the {} backend, and the call is for {}", own.name(),
-                            backend_of(named).name()))
+              .about(Report(Code::backend_mismatch, "the object is of the {} backend, and the call is for {}",
+                            own.name(), backend_of(named).name()))
               .limit(backend_of(named).name(), own.name())
               .fix("ask get_backend() first, or set ONEAPI_DEVICE_SELECTOR={}:*", backend_of(named).name()));
   if (!device.adapter.interop) raise(device.about(Report(Code::not_supported, "this backend has no native objects")));

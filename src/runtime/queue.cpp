@@ -21,7 +21,9 @@ Queue::~Queue() {
 
 Stream& Queue::choose_stream(const Command& command) {
   const std::span<Stream* const> own = streams();
-  const size_t limit = in_order_ || shared_.load(std::memory_order_relaxed) ? 1 : std::min<size_t>(max_streams, device.info.concurrent_streams);
+  const size_t limit = in_order_ || shared_.load(std::memory_order_relaxed)
+                           ? 1
+                           : std::min<size_t>(max_streams, device.info.concurrent_streams);
   if (limit == 1 && !own.empty()) return *own[0];
   // Following a dependency on its own stream needs no event.
   for (const CommandRef& dependency : command.dependencies)

@@ -52,9 +52,10 @@ void send_on(Ready ready);
 void run_task(Command& command) {
   if (!command.interop) return command.run_task(command.task.get(), &command);
   const std::unique_ptr<Command, decltype([](Command* self) {
-    if (Stream* stream = self->interop->stream) stream->wait_for_users_work();
-    self->interop.reset();
-  })> finish(&command);
+                          if (Stream* stream = self->interop->stream) stream->wait_for_users_work();
+                          self->interop.reset();
+                        })>
+      finish(&command);
   Device& device = *command.device;
   if (const candor_interop* interop = device.adapter.interop; interop && interop->make_current)
     device.check(interop->make_current(device.session()));

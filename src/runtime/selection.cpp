@@ -94,7 +94,8 @@ Device* select_device(const aspect_filter& filter, source_location where) {
 Device* select_device(int (*score)(const void*, const sycl::device&), const void* selector, source_location where) {
   runtime::called_at(where, runtime::DeviceFilter::current);
   // What the user's selector throws is not ours to add to.
-  if (Device* best = best_of([&](const sycl::device& device) { return score(selector, device); }, false, {})) return best;
+  if (Device* best = best_of([&](const sycl::device& device) { return score(selector, device); }, false, {}))
+    return best;
   return runtime::called_at(where, []() -> Device* {
     refuse("is accepted by the program's selector", [](const Device&) { return "got a negative score"; });
   });

@@ -85,7 +85,8 @@ Storage::Allocation Storage::allocation_on(Device& device) {
 void Storage::locate(Requirement& need) {
   if (need.location) {
     const Allocation allocation = allocation_on(*need.location);
-    need.address = reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(allocation.address) + allocation.padding + need.begin);
+    need.address =
+        reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(allocation.address) + allocation.padding + need.begin);
     need.place = {allocation.memory, allocation.padding + need.begin};
   } else {
     need.address = static_cast<std::byte*>(host_memory()) + need.begin;

@@ -20,7 +20,8 @@ constexpr size_t backlog_step = 256;
 } // namespace
 
 Stream::Stream(Device& device, Kind kind) : device(device), kind_(kind), traps_(device) {
-  if (kind != Kind::adopted) device.check(device.adapter.stream_create(device.session(), kind == Kind::timed, &native_));
+  if (kind != Kind::adopted)
+    device.check(device.adapter.stream_create(device.session(), kind == Kind::timed, &native_));
 }
 
 Stream& Stream::acquire(Device& device, bool timed, std::shared_ptr<ErrorSink> errors) {
@@ -46,7 +47,8 @@ Stream& Stream::take(Device& device, Kind kind, std::shared_ptr<ErrorSink> error
   const std::lock_guard lock(pool.mutex);
   Stream* found = nullptr;
   for (Stream* stream : pool.streams)
-    if (!found && !stream->in_use_ && &stream->device == &device && stream->kind_ == kind && stream->is_idle()) found = stream;
+    if (!found && !stream->in_use_ && &stream->device == &device && stream->kind_ == kind && stream->is_idle())
+      found = stream;
   if (!found) found = pool.streams.emplace_back(new Stream(device, kind));
   found->in_use_ = true;
   const std::lock_guard own_lock(found->mutex_);

@@ -1,4 +1,4 @@
-// The contract of the adapter table, on the adapter that $ADAPTER names (by default, cpu). Kernels need the runtime,
+// The contract of the adapter table, on the adapter that with-driver names in $ADAPTER. Kernels need the runtime,
 // and are in the device tests.
 #include "adapter/table.h"
 
@@ -20,8 +20,9 @@ std::string describe(candor_status status) { return status ? std::string("failed
 
 const candor_adapter& started_adapter() {
   const char* name = std::getenv("ADAPTER");
-  const char* folder = std::getenv("ADAPTER_FOLDER");
-  const std::string path = std::string(folder ? folder : ADAPTER_FOLDER) + "/adapter-" + (name ? name : "cpu") + ".so";
+  const char* build = std::getenv("CANDOR_BUILD");
+  REQUIRE_MESSAGE((name && build), "run this through ctest or with-driver");
+  const std::string path = std::string(build) + "/lib/candor/adapter-" + name + ".so";
   void* library = dlopen(path.c_str(), RTLD_NOW);
   REQUIRE_MESSAGE(library, path);
   const candor_adapter& table =
@@ -40,10 +41,14 @@ const candor_adapter& adapter() {
 struct Opened {
   Opened() {
     OK(device_open(0, 0, &session));
-    OK(stream_create(session, 1, &stream));
+    OK(device_info(0, 0, &info));
+    OK(stream_create(session, timed(), &stream));
   }
 
+  bool timed() const { return (info.features & CANDOR_FEATURE_PROFILING) != 0; }
+
   const candor_adapter& table = adapter();
+  candor_device_info info{};
   candor_session session = nullptr;
   candor_stream stream = nullptr;
 };
@@ -56,16 +61,14 @@ TEST_CASE_FIXTURE(Opened, "the table is whole, and the device describes itself")
   CHECK(table.version == CANDOR_ADAPTER_VERSION);
   CHECK(table.size == sizeof table);
   const auto* entries = reinterpret_cast<const uintptr_t*>(&table);
-  CHECK(std::count(entries, entries + sizeof table / sizeof *entries, 0) == 0);
+  CHECK(std::count(entries, entries + offsetof(candor_adapter, interop) / sizeof *entries, 0) == 0);
 
-  candor_device_info info{};
-  OK(device_info(0, 0, &info));
   CHECK_FALSE(std::string(info.name).empty());
   CHECK(info.sub_group_sizes[0] > 0);
   CHECK(info.max_group_size >= info.max_local[0]);
   uint64_t free = 0;
-  OK(free_memory(session, &free));
-  CHECK((free > 0 && free <= info.global_memory_bytes));
+  const candor_status unknown = table.free_memory(session, &free);
+  CHECK((unknown ? unknown->kind == CANDOR_ERROR_UNSUPPORTED : free > 0 && free <= info.global_memory_bytes));
 }
 
 TEST_CASE_FIXTURE(Opened, "memory is aligned, and too much of it is an error of its own kind") {
@@ -96,17 +99,53 @@ TEST_CASE_FIXTURE(Opened, "a stream runs fills and copies in order, by handle an
   OK(buffer_free(session, memory));
 }
 
+TEST_CASE_FIXTURE(Opened, "a copy goes between a buffer and memory that only the device has, at odd places") {
+  candor_memory memory = nullptr;
+  void* address = nullptr;
+  void* block = nullptr;
+  OK(buffer_allocate(session, 1024, &memory, &address));
+  OK(usm_allocate(session, CANDOR_USM_DEVICE, 1024, &block));
+  const candor_place odd = at(static_cast<char*>(block) + 1);
+  std::string result(16, ' ');
+  OK(fill(stream, odd, "abcdefgh", 8, 100));
+  for (const candor_copy& step :
+       {candor_copy{{memory, 3}, odd, 800, 1}, {at(block), {memory, 5}, 16, 1}, {at(result.data()), at(block), 16, 1}})
+    OK(copy(stream, &step));
+  OK(stream_wait(stream));
+  CHECK(result == "cdefghabcdefghab");
+  OK(usm_free(session, CANDOR_USM_DEVICE, block));
+  OK(buffer_free(session, memory));
+}
+
+TEST_CASE_FIXTURE(Opened, "events may be released before they are reached, and by the thousand") {
+  candor_stream other = nullptr;
+  void* block = nullptr;
+  OK(stream_create(session, false, &other));
+  OK(usm_allocate(session, CANDOR_USM_HOST, sizeof(int), &block));
+  for (int round = 1; round <= 2000; ++round) {
+    std::swap(stream, other);
+    candor_event event = nullptr;
+    OK(fill(other, at(block), &round, sizeof round, 1));
+    OK(event_record(other, false, &event));
+    OK(await_event(stream, event));
+    OK(event_release(event));
+  }
+  OK(stream_wait(stream));
+  CHECK(*static_cast<int*>(block) == 2000);
+  OK(usm_free(session, CANDOR_USM_HOST, block));
+}
+
 TEST_CASE_FIXTURE(Opened, "one stream waits for another's event, and events tell the time") {
   constexpr size_t bytes = 1 << 24;
   candor_stream other = nullptr;
   void* block = nullptr;
   candor_event before = nullptr;
   candor_event after = nullptr;
-  OK(stream_create(session, 1, &other));
+  OK(stream_create(session, timed(), &other));
   OK(usm_allocate(session, CANDOR_USM_DEVICE, bytes, &block));
-  OK(event_record(other, 1, &before));
+  OK(event_record(other, timed(), &before));
   OK(fill(other, at(block), "x", 1, bytes));
-  OK(event_record(other, 1, &after));
+  OK(event_record(other, timed(), &after));
   OK(await_event(stream, after));
   char last = 0;
   const candor_copy read{at(&last), at(static_cast<char*>(block) + bytes - 1), 1, 1, 0, 0};
@@ -120,8 +159,9 @@ TEST_CASE_FIXTURE(Opened, "one stream waits for another's event, and events tell
   uint64_t end = 0;
   OK(event_is_done(after, &done));
   OK(stream_is_idle(stream, &idle));
-  OK(event_times(before, after, &start, &end));
-  CHECK((done && idle && start > 0 && start <= end));
+  CHECK((done && idle));
+  const candor_status untimed = table.event_times(before, after, &start, &end);
+  CHECK((timed() ? !untimed && start > 0 && start <= end : untimed && untimed->kind == CANDOR_ERROR_UNSUPPORTED));
   OK(event_release(before));
   OK(event_release(after));
   OK(usm_free(session, CANDOR_USM_DEVICE, block));

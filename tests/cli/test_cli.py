@@ -6,11 +6,11 @@ import pytest
 
 
 @pytest.fixture
-def ls(shop, stand_in):
+def ls(shop, driver):
     """sycl-ls on a machine with two GPUs."""
 
     def run(*flags, selector="", **settings):
-        settings = stand_in | {"ONEAPI_DEVICE_SELECTOR": selector, "STAND_IN_DEVICES": 2} | settings
+        settings = driver("cuda-stand-in") | {"ONEAPI_DEVICE_SELECTOR": selector, "STAND_IN_DEVICES": 2} | settings
         return shop.attempt(shop.build / "bin/sycl-ls", *flags, **settings)
 
     return run
@@ -74,7 +74,7 @@ def test_an_endless_selector_is_refused(ls):
 
 
 def test_a_driver_that_does_not_start_hides_no_other_backend(ls):
-    result = ls("--verbose", STAND_IN_INIT_ERROR=100)
+    result = ls("--verbose", STAND_IN_FAIL="cuInit=100")
     assert ids(result) == "cpu:0"
     assert "cuda backend failed with error: 100 (CUDA_ERROR_NO_DEVICE)" in result.stdout
 
@@ -84,6 +84,29 @@ def test_a_broken_library_is_reported_in_the_words_of_the_loader(shop, ls):
     result = ls("--verbose", LD_LIBRARY_PATH=shop.folder)
     assert ids(result) == "cpu:0"
     assert f"{shop.folder}/libcuda.so.1: file too short" in result.stdout
+
+
+def test_a_device_that_takes_no_spirv_is_listed_with_the_reason_and_passed_by(shop, driver):
+    settings = driver("debian-pocl")
+    result = shop.attempt(shop.build / "bin/sycl-ls", **settings)
+    assert ids(result) == "opencl:0"
+    assert "opencl:0 cannot run SYCL kernels: its OpenCL driver takes no SPIR-V" in result.stderr
+    output = shop.run(shop.program(""), **settings)
+    assert re.search(r"^  device +opencl:0 \(.*\) cannot run SYCL kernels: .* takes no SPIR-V", output, re.MULTILINE)
+
+
+def test_the_cpu_backend_does_not_keep_out_a_driver_that_needs_a_newer_tbb(shop, driver):
+    assert ids(shop.attempt(shop.build / "bin/sycl-ls", **driver("cpu,intel"))) == "cpu:0 opencl:0"
+
+
+def test_the_default_is_a_gpu_or_the_built_in_cpu_and_never_offload(shop, driver):
+    program = shop.program(
+        'std::printf("%s", candor::device_id(q.get_device()).c_str());', before="#include <candor/backends.hpp>"
+    )
+    assert shop.run(program, **driver("offload-stand-in,intel,cpu")) == "cpu:0"
+    assert shop.run(program, **driver("offload-stand-in,intel")) == "opencl:0"
+    assert shop.run(program, **driver("offload-stand-in,hip-stand-in")) == "hip:0"
+    assert shop.run(program, **driver("offload-stand-in")) == "offload:0"
 
 
 def test_explain(shop):

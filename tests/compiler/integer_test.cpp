@@ -34,7 +34,8 @@ TEST_CASE("24-bit integers wrap, divide and extend by their own width") {
     using Narrow = _BitInt(24);
     const auto a = static_cast<Narrow>(n);
     const auto b = static_cast<Narrow>(static_cast<unsigned _BitInt(24)>(n) * 5U + 3U);
-    return static_cast<int64_t>(a / Narrow{-3}) + static_cast<int64_t>(b >> 5) * 7 + (a < b) + static_cast<int64_t>(static_cast<float>(b));
+    return static_cast<int64_t>(a / Narrow{-3}) + static_cast<int64_t>(b >> 5) * 7 + (a < b) +
+           static_cast<int64_t>(static_cast<float>(b));
   });
 }
 
@@ -43,11 +44,12 @@ TEST_CASE("overflow checks, rotations, byte swaps and three-way comparisons") {
     int64_t sum = 0;
     uint64_t product = 0;
     int32_t difference = 0;
-    const int overflows = __builtin_add_overflow(static_cast<int64_t>(n), INT64_MAX, &sum) + 2 * __builtin_mul_overflow(n, n, &product) +
+    const int overflows = __builtin_add_overflow(static_cast<int64_t>(n), INT64_MAX, &sum) +
+                          2 * __builtin_mul_overflow(n, n, &product) +
                           4 * __builtin_sub_overflow(static_cast<int32_t>(n), INT32_MIN, &difference);
     const std::strong_ordering order = n <=> uint64_t{64};
-    return std::rotl(n, static_cast<int>(n % 200)) ^ __builtin_bswap64(n) * 3 ^ __builtin_bitreverse32(n) ^ sum ^ product ^ difference ^
-           overflows << 8 ^ std::bit_cast<int8_t>(order);
+    return std::rotl(n, static_cast<int>(n % 200)) ^ __builtin_bswap64(n) * 3 ^ __builtin_bitreverse32(n) ^ sum ^
+           product ^ difference ^ overflows << 8 ^ std::bit_cast<int8_t>(order);
   });
 }
 
@@ -55,7 +57,8 @@ TEST_CASE("the class of a floating-point number") {
   check_on({0, 1, 0x80000000, 0x80000001, 0x3f800000, 0xbf800000, 0x7f800000, 0xff800000, 0x7fc00000, 0xffc00001},
            [](uint64_t bits) {
              const auto x = std::bit_cast<float>(static_cast<uint32_t>(bits));
-             return std::isnormal(x) + 2 * std::isinf(x) + 4 * std::isnan(x) + 8 * std::isfinite(x) + 16 * __builtin_issubnormal(x);
+             return std::isnormal(x) + 2 * std::isinf(x) + 4 * std::isnan(x) + 8 * std::isfinite(x) +
+                    16 * __builtin_issubnormal(x);
            });
 }
 

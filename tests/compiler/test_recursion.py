@@ -15,8 +15,8 @@ def test_it_runs_on_the_default_device(shop):
     assert shop.run(shop.program(BODY, before=FIBONACCI)) == "144 39"
 
 
-def test_spirv_refuses_it_at_the_users_line(shop, opencl):
-    failure = json.loads(shop.run(shop.program(BODY, before=FIBONACCI), **opencl).splitlines()[0])
+def test_spirv_refuses_it_at_the_users_line(shop, driver):
+    failure = json.loads(shop.run(shop.program(BODY, before=FIBONACCI), **driver("intel")).splitlines()[0])
     assert failure["code"] == "illegal-in-kernel"
     assert "recursion" in failure["message"]
     assert failure["facts"]["place"] == "main.cpp:9"

@@ -17,7 +17,7 @@ def prefix(shop):
 def test_the_programs_use_nothing_of_the_build_folder(shop, prefix):
     shop.run(prefix / "bin/candor++", EXAMPLE, "-o", "saxpy")
     assert "1048576 of 1048576" in shop.run("./saxpy")
-    assert "[cpu:0]" in shop.run(prefix / "bin/sycl-ls")
+    assert "[cpu:0]" in shop.run(prefix / "bin/sycl-ls", ONEAPI_DEVICE_SELECTOR="", OCL_ICD_VENDORS="/dev/null")
     for program in "saxpy", prefix / "bin/candor":
         assert str(shop.build) not in shop.run("ldd", program)
 

@@ -32,20 +32,20 @@ def test_a_child_of_fork_is_told_why_it_cannot_launch(shop):
     assert json.loads(output.splitlines()[0])["code"] == "forked"
 
 
-def test_a_selector_that_hides_everything_is_named(shop, stand_in):
-    output = shop.run(shop.program(""), ONEAPI_DEVICE_SELECTOR="cuda:3", **stand_in)
+def test_a_selector_that_hides_everything_is_named(shop, driver):
+    output = shop.run(shop.program(""), **driver("cuda-stand-in") | {"ONEAPI_DEVICE_SELECTOR": "cuda:3"})
     assert "cuda:0 (Stand-in GPU) is hidden by ONEAPI_DEVICE_SELECTOR=cuda:3" in output
     assert "cpu backend: it is hidden by ONEAPI_DEVICE_SELECTOR=cuda:3" in output
 
 
 @pytest.mark.skipif(Path("/dev/nvidiactl").exists(), reason="this machine has an NVIDIA GPU")
-def test_without_a_sign_of_its_hardware_a_driver_is_loaded_only_on_demand(shop, stand_in):
+def test_without_a_sign_of_its_hardware_a_driver_is_loaded_only_on_demand(shop, driver):
     show = 'std::printf("%d ", dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) != nullptr);'
     program = shop.program(f"{show} sycl::queue{{sycl::gpu_selector_v}}; {show}", before="#include <dlfcn.h>")
-    assert shop.run(program, ONEAPI_DEVICE_SELECTOR="", **stand_in) == "0 1 "
+    assert shop.run(program, **driver("cuda-stand-in") | {"ONEAPI_DEVICE_SELECTOR": ""}) == "0 1 "
 
 
 def test_the_log_level_is_read_in_any_case_and_a_wrong_one_is_named(shop):
     program = shop.program("")
-    assert "candor: info: cpu backend" in shop.attempt(program, CANDOR_LOG=" Info\r\n").stderr
+    assert "candor: info: Native CPU: found 1 platforms" in shop.attempt(program, CANDOR_LOG=" Info\r\n").stderr
     assert "CANDOR_LOG=loud is not one of" in shop.attempt(program, CANDOR_LOG="loud").stderr

@@ -1,6 +1,7 @@
 #include "support/testing.hpp"
 
 #include <numeric>
+#include <optional>
 
 namespace {
 
@@ -146,4 +147,15 @@ TEST_CASE("explicit copies and fills follow the accessors' boxes") {
   queue.copy(std::make_shared<int>(99), sycl::accessor(other, {1, 1}));
   CHECK(contents(other) == std::vector{99, 10, 11, -1, -1, 15, -1, -1, 17});
   FAILURE("outside-buffer", invalid, queue.copy(sycl::accessor(grid), sycl::accessor(other)));
+}
+
+TEST_CASE("an accessor inside an optional works, or is refused where buffers are parameters") {
+  sycl::queue queue;
+  sycl::buffer<int> buffer(1);
+  const candor::Diagnostic failure = failure_of([&] {
+    queue.submit([&](sycl::handler& group) {
+      group.single_task([cells = std::optional(buffer.get_access(group))] { (*cells)[0] = 7; });
+    });
+  });
+  CHECK((runs_spirv() ? failure.code == "bad-capture" : buffer.get_host_access()[0] == 7));
 }

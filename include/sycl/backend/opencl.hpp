@@ -22,11 +22,11 @@ inline ::cl_int get_error_code(const exception& error) {
   return failure.backend == "opencl" ? static_cast<::cl_int>(failure.native.number) : CL_SUCCESS;
 }
 
-#define CANDOR_REFERENCE_COUNT(Handle, query, property) \
-  inline ::cl_uint get_reference_count(Handle object) { \
-    ::cl_uint count = 0; \
-    query(object, property, sizeof count, &count, nullptr); \
-    return count; \
+#define CANDOR_REFERENCE_COUNT(Handle, query, property)                                                                \
+  inline ::cl_uint get_reference_count(Handle object) {                                                                \
+    ::cl_uint count = 0;                                                                                               \
+    query(object, property, sizeof count, &count, nullptr);                                                            \
+    return count;                                                                                                      \
   }
 CANDOR_REFERENCE_COUNT(cl_device_id, clGetDeviceInfo, CL_DEVICE_REFERENCE_COUNT)
 CANDOR_REFERENCE_COUNT(cl_context, clGetContextInfo, CL_CONTEXT_REFERENCE_COUNT)
@@ -38,14 +38,18 @@ CANDOR_REFERENCE_COUNT(cl_kernel, clGetKernelInfo, CL_KERNEL_REFERENCE_COUNT)
 #undef CANDOR_REFERENCE_COUNT
 
 template <bundle_state State>
-kernel_bundle<State> create_bundle(const context& owner, const std::vector<device>& devices, const std::vector<cl_program>& programs, CANDOR_CALLER) {
-  return candor::detail::in_state<State>(candor::detail::bundle_of_programs(backend::opencl, owner, devices, candor::detail::to_input(programs), State, where));
+kernel_bundle<State> create_bundle(const context& owner, const std::vector<device>& devices,
+                                   const std::vector<cl_program>& programs, CANDOR_CALLER) {
+  return candor::detail::in_state<State>(candor::detail::bundle_of_programs(
+      backend::opencl, owner, devices, candor::detail::to_input(programs), State, where));
 }
 
-inline kernel_bundle<bundle_state::executable> create_bundle(const context& owner, const std::vector<device>& devices, const std::vector<cl_kernel>& kernels, CANDOR_CALLER) {
+inline kernel_bundle<bundle_state::executable> create_bundle(const context& owner, const std::vector<device>& devices,
+                                                             const std::vector<cl_kernel>& kernels, CANDOR_CALLER) {
   std::vector<candor::detail::any_bundle> bundles;
   bundles.reserve(kernels.size());
-  for (cl_kernel each : kernels) bundles.push_back(make_kernel<backend::opencl>(each, owner, where).get_kernel_bundle());
+  for (cl_kernel each : kernels)
+    bundles.push_back(make_kernel<backend::opencl>(each, owner, where).get_kernel_bundle());
   return candor::detail::in_state<bundle_state::executable>(candor::detail::join_bundles(bundles, &devices, where));
 }
 

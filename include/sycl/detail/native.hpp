@@ -27,7 +27,9 @@ struct native_output {
 /// Between a backend's type and the two structures above. This one is for a single handle; none gives a null.
 template <class Handle> struct native_form {
   static native_input input(Handle handle) { return {{(native)handle}}; } // NOLINT: a pointer or an integer
-  static Handle from(const native_output& output) { return output.handles.empty() ? Handle() : (Handle)output.handles[0]; } // NOLINT
+  static Handle from(const native_output& output) {
+    return output.handles.empty() ? Handle() : (Handle)output.handles[0];
+  } // NOLINT
 };
 
 template <class Handle> struct native_form<std::vector<Handle>> {

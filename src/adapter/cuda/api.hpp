@@ -66,7 +66,7 @@ struct Copy2d {
   X(max_shared_memory_opt_in, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                               \
   X(function_max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                  \
   X(function_static_shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                    \
-  X(function_private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3) \
+  X(function_private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                                     \
   X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                 \
   X(function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                   \
   X(jit_error_log, CU_JIT_ERROR_LOG_BUFFER, 5)                                                                         \
@@ -93,8 +93,8 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuDevicePrimaryCtxRetain, , Context*, Device)                                                                      \
   X(cuCtxGetCurrent, , Context*)                                                                                       \
   X(cuCtxSetCurrent, , Context)                                                                                        \
-  X(cuCtxGetDevice, , Device*) \
-  X(cuMemGetAddressRange, _v2, Address*, size_t*, Address) \
+  X(cuCtxGetDevice, , Device*)                                                                                         \
+  X(cuMemGetAddressRange, _v2, Address*, size_t*, Address)                                                             \
   X(cuMemGetInfo, _v2, size_t*, size_t*)                                                                               \
   X(cuMemAlloc, _v2, Address*, size_t)                                                                                 \
   X(cuMemAllocManaged, , Address*, size_t, unsigned)                                                                   \
@@ -109,13 +109,13 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuMemPrefetchAsync, , Address, size_t, Device, Stream)                                                             \
   X(cuModuleLoadDataEx, , Module*, const void*, unsigned, int*, void**)                                                \
   X(cuModuleGetFunction, , Function*, Module, const char*)                                                             \
-  X(cuFuncGetModule, , Module*, Function) \
+  X(cuFuncGetModule, , Module*, Function)                                                                              \
   X(cuFuncGetAttribute, , int*, int, Function)                                                                         \
   X(cuFuncSetAttribute, , Function, int, int)                                                                          \
   X(cuLaunchKernel, , Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**,  \
     void**)                                                                                                            \
   X(cuStreamCreate, , Stream*, unsigned)                                                                               \
-  X(cuStreamGetCtx, , Stream, Context*) \
+  X(cuStreamGetCtx, , Stream, Context*)                                                                                \
   X(cuStreamSynchronize, , Stream)                                                                                     \
   X(cuStreamQuery, , Stream)                                                                                           \
   X(cuStreamWaitEvent, , Stream, Event, unsigned)                                                                      \
@@ -126,8 +126,8 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuEventElapsedTime, , float*, Event, Event)
 
 // Since CUDA 12.4.
-#define CANDOR_CUDA_NEWER_FUNCTIONS(X) \
-  X(cuFuncGetName, , const char**, Function) \
+#define CANDOR_CUDA_NEWER_FUNCTIONS(X)                                                                                 \
+  X(cuFuncGetName, , const char**, Function)                                                                           \
   X(cuFuncGetParamInfo, , Function, size_t, size_t*, size_t*)
 
 } // namespace candor::adapter::cuda

@@ -151,10 +151,11 @@ void copy_bytes(Stream stream, void* to, const void* from, uint64_t bytes) {
 }
 
 void copy_rows(Stream stream, const candor_copy& copy) {
-  const Copy2d rows{{.memory_type = memory_type_unified, .device = adapter::address_of(copy.from), .pitch = copy.from_pitch},
-                    {.memory_type = memory_type_unified, .device = adapter::address_of(copy.to), .pitch = copy.to_pitch},
-                    copy.row_bytes,
-                    copy.rows};
+  const Copy2d rows{
+      {.memory_type = memory_type_unified, .device = adapter::address_of(copy.from), .pitch = copy.from_pitch},
+      {.memory_type = memory_type_unified, .device = adapter::address_of(copy.to), .pitch = copy.to_pitch},
+      copy.row_bytes,
+      copy.rows};
   cuMemcpy2DAsync(&rows, stream);
 }
 

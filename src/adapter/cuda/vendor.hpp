@@ -10,7 +10,8 @@ namespace candor::adapter::cuda {
 
 Error error_for(Result result, const char* call);
 
-#define CANDOR_CUDA_FUNCTION(name, suffix, ...) inline constinit VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
+#define CANDOR_CUDA_FUNCTION(name, suffix, ...)                                                                        \
+  inline constinit VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
 CANDOR_CUDA_FUNCTIONS(CANDOR_CUDA_FUNCTION)
 CANDOR_CUDA_NEWER_FUNCTIONS(CANDOR_CUDA_FUNCTION)
 #undef CANDOR_CUDA_FUNCTION

@@ -132,7 +132,8 @@ auto row_copier(candor_stream stream) {
 
 void copy(candor_stream stream, const candor_copy* copy) {
   const Using scope(stream->session->scope);
-  if (copy->rows > 1 && std::max(copy->to_pitch, copy->from_pitch) <= INT32_MAX) return copy_rows(stream->native, *copy);
+  if (copy->rows > 1 && std::max(copy->to_pitch, copy->from_pitch) <= INT32_MAX)
+    return copy_rows(stream->native, *copy);
   copy_by_rows(*copy, row_copier(stream));
 }
 
@@ -191,7 +192,9 @@ void event_record(candor_stream stream, int timed, candor_event* event) {
 
 void event_wait(candor_event event) { call::event_wait(event->native); }
 
-void event_is_done(candor_event event, int* done) { *done = call::event_query.is_ready(error_not_ready, event->native); }
+void event_is_done(candor_event event, int* done) {
+  *done = call::event_query.is_ready(error_not_ready, event->native);
+}
 
 uint64_t nanoseconds_between(Event first, Event second) {
   float milliseconds = 0;
@@ -225,7 +228,8 @@ void session_adopt(uint32_t, uint32_t ordinal, candor_native native, candor_sess
   *session = context_holds(scope.context, ordinal) ? new candor_session_t{scope} : nullptr;
 }
 
-void stream_adopt(candor_session session, candor_object, candor_native native, candor_stream* stream, uint32_t* traits) {
+void stream_adopt(candor_session session, candor_object, candor_native native, candor_stream* stream,
+                  uint32_t* traits) {
   const Using scope(session->scope);
   const candor_stream_t adopted{session, reinterpret_cast<Stream>(native)};
   *stream = is_stream_of(session->scope, adopted.native) ? new candor_stream_t(adopted) : nullptr;

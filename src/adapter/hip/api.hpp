@@ -49,71 +49,72 @@ struct Properties {
 };
 
 // X(our name, the header's name, value)
-#define CANDOR_HIP_CONSTANTS(X) \
-  X(error_out_of_memory, hipErrorOutOfMemory, 2) \
-  X(error_deinitialized, hipErrorDeinitialized, 4) \
-  X(error_no_device, hipErrorNoDevice, 100) \
-  X(error_not_ready, hipErrorNotReady, 600) \
-  X(error_illegal_address, hipErrorIllegalAddress, 700) \
-  X(error_launch_timeout, hipErrorLaunchTimeOut, 702) \
-  X(error_launch_failed, hipErrorLaunchFailure, 719) \
-  X(function_max_threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0) \
-  X(function_private_bytes, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3) \
-  X(function_registers, HIP_FUNC_ATTRIBUTE_NUM_REGS, 4) \
-  X(stream_non_blocking, hipStreamNonBlocking, 1) \
-  X(event_disable_timing, hipEventDisableTiming, 2) \
-  X(attach_global, hipMemAttachGlobal, 1) \
-  X(host_alloc_portable, hipHostMallocPortable, 1) \
-  X(host_alloc_coherent, hipHostMallocCoherent, 0x40000000) \
-  X(copy_any_direction, hipMemcpyDefault, 4) \
-  X(launch_buffer, HIP_LAUNCH_PARAM_BUFFER_POINTER, 1) \
-  X(launch_buffer_size, HIP_LAUNCH_PARAM_BUFFER_SIZE, 2) \
+#define CANDOR_HIP_CONSTANTS(X)                                                                                        \
+  X(error_out_of_memory, hipErrorOutOfMemory, 2)                                                                       \
+  X(error_deinitialized, hipErrorDeinitialized, 4)                                                                     \
+  X(error_no_device, hipErrorNoDevice, 100)                                                                            \
+  X(error_not_ready, hipErrorNotReady, 600)                                                                            \
+  X(error_illegal_address, hipErrorIllegalAddress, 700)                                                                \
+  X(error_launch_timeout, hipErrorLaunchTimeOut, 702)                                                                  \
+  X(error_launch_failed, hipErrorLaunchFailure, 719)                                                                   \
+  X(function_max_threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                 \
+  X(function_private_bytes, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                                    \
+  X(function_registers, HIP_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                \
+  X(stream_non_blocking, hipStreamNonBlocking, 1)                                                                      \
+  X(event_disable_timing, hipEventDisableTiming, 2)                                                                    \
+  X(attach_global, hipMemAttachGlobal, 1)                                                                              \
+  X(host_alloc_portable, hipHostMallocPortable, 1)                                                                     \
+  X(host_alloc_coherent, hipHostMallocCoherent, 0x40000000)                                                            \
+  X(copy_any_direction, hipMemcpyDefault, 4)                                                                           \
+  X(launch_buffer, HIP_LAUNCH_PARAM_BUFFER_POINTER, 1)                                                                 \
+  X(launch_buffer_size, HIP_LAUNCH_PARAM_BUFFER_SIZE, 2)                                                               \
   X(launch_end, HIP_LAUNCH_PARAM_END, 3)
 
 CANDOR_HIP_CONSTANTS(CANDOR_VENDOR_CONSTANT)
 
 // X(name, parameters...)
-#define CANDOR_HIP_FUNCTIONS(X) \
-  X(hipInit, unsigned) \
-  X(hipRuntimeGetVersion, int*) \
-  X(hipGetDeviceCount, int*) \
-  X(hipGetDeviceProperties, Properties*, int) \
-  X(hipGetDevice, int*) \
-  X(hipSetDevice, int) \
-  X(hipDevicePrimaryCtxRetain, Context*, Device) \
-  X(hipMemGetInfo, size_t*, size_t*) \
-  X(hipMalloc, void**, size_t) \
-  X(hipMallocManaged, void**, size_t, unsigned) \
-  X(hipHostMalloc, void**, size_t, unsigned) \
-  X(hipMemGetAddressRange, void**, size_t*, void*) \
-  X(hipFree, void*) \
-  X(hipHostFree, void*) \
-  X(hipMemcpyAsync, void*, const void*, size_t, int, Stream) \
-  X(hipMemcpy2DAsync, void*, size_t, const void*, size_t, size_t, size_t, int, Stream) \
-  X(hipMemsetD8Async, void*, unsigned char, size_t, Stream) \
-  X(hipMemsetD16Async, void*, unsigned short, size_t, Stream) \
-  X(hipMemsetD32Async, void*, int, size_t, Stream) \
-  X(hipMemPrefetchAsync, const void*, size_t, int, Stream) \
-  X(hipModuleLoadData, Module*, const void*) \
-  X(hipModuleGetFunction, Function*, Module, const char*) \
-  X(hipFuncGetAttribute, int*, int, Function) \
-  X(hipModuleLaunchKernel, Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, void**) \
-  X(hipStreamCreateWithFlags, Stream*, unsigned) \
-  X(hipStreamSynchronize, Stream) \
-  X(hipStreamQuery, Stream) \
-  X(hipStreamWaitEvent, Stream, Event, unsigned) \
-  X(hipEventCreateWithFlags, Event*, unsigned) \
-  X(hipEventRecord, Event, Stream) \
-  X(hipEventSynchronize, Event) \
-  X(hipEventQuery, Event) \
+#define CANDOR_HIP_FUNCTIONS(X)                                                                                        \
+  X(hipInit, unsigned)                                                                                                 \
+  X(hipRuntimeGetVersion, int*)                                                                                        \
+  X(hipGetDeviceCount, int*)                                                                                           \
+  X(hipGetDeviceProperties, Properties*, int)                                                                          \
+  X(hipGetDevice, int*)                                                                                                \
+  X(hipSetDevice, int)                                                                                                 \
+  X(hipDevicePrimaryCtxRetain, Context*, Device)                                                                       \
+  X(hipMemGetInfo, size_t*, size_t*)                                                                                   \
+  X(hipMalloc, void**, size_t)                                                                                         \
+  X(hipMallocManaged, void**, size_t, unsigned)                                                                        \
+  X(hipHostMalloc, void**, size_t, unsigned)                                                                           \
+  X(hipMemGetAddressRange, void**, size_t*, void*)                                                                     \
+  X(hipFree, void*)                                                                                                    \
+  X(hipHostFree, void*)                                                                                                \
+  X(hipMemcpyAsync, void*, const void*, size_t, int, Stream)                                                           \
+  X(hipMemcpy2DAsync, void*, size_t, const void*, size_t, size_t, size_t, int, Stream)                                 \
+  X(hipMemsetD8Async, void*, unsigned char, size_t, Stream)                                                            \
+  X(hipMemsetD16Async, void*, unsigned short, size_t, Stream)                                                          \
+  X(hipMemsetD32Async, void*, int, size_t, Stream)                                                                     \
+  X(hipMemPrefetchAsync, const void*, size_t, int, Stream)                                                             \
+  X(hipModuleLoadData, Module*, const void*)                                                                           \
+  X(hipModuleGetFunction, Function*, Module, const char*)                                                              \
+  X(hipFuncGetAttribute, int*, int, Function)                                                                          \
+  X(hipModuleLaunchKernel, Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream,     \
+    void**, void**)                                                                                                    \
+  X(hipStreamCreateWithFlags, Stream*, unsigned)                                                                       \
+  X(hipStreamSynchronize, Stream)                                                                                      \
+  X(hipStreamQuery, Stream)                                                                                            \
+  X(hipStreamWaitEvent, Stream, Event, unsigned)                                                                       \
+  X(hipEventCreateWithFlags, Event*, unsigned)                                                                         \
+  X(hipEventRecord, Event, Stream)                                                                                     \
+  X(hipEventSynchronize, Event)                                                                                        \
+  X(hipEventQuery, Event)                                                                                              \
   X(hipEventElapsedTime, float*, Event, Event)
 
 // Since ROCm 5.6.
 #define CANDOR_HIP_NEWER_FUNCTIONS(X) X(hipStreamGetDevice, Stream, Device*)
 
 // X(name, result, parameters...)
-#define CANDOR_HIP_OTHERS(X) \
-  X(hipGetErrorName, const char*, Result) \
+#define CANDOR_HIP_OTHERS(X)                                                                                           \
+  X(hipGetErrorName, const char*, Result)                                                                              \
   X(hipGetErrorString, const char*, Result)
 
 } // namespace candor::adapter::hip

@@ -57,7 +57,9 @@ void* allocate(candor_usm_kind kind, uint64_t bytes) {
   return address;
 }
 
-void deallocate(candor_usm_kind kind, void* address) { kind == CANDOR_USM_HOST ? hipHostFree(address) : hipFree(address); }
+void deallocate(candor_usm_kind kind, void* address) {
+  kind == CANDOR_USM_HOST ? hipHostFree(address) : hipFree(address);
+}
 
 uint64_t bytes_from(void* address) {
   void* start = nullptr;

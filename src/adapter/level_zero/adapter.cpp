@@ -12,21 +12,25 @@ void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, 
   const HostAllocation host;
   const DeviceAllocation device;
   if (kind == CANDOR_USM_HOST) zeMemAllocHost(session->context, &host, bytes, alignment, address);
-  if (kind == CANDOR_USM_DEVICE) zeMemAllocDevice(session->context, &device, bytes, alignment, session->device, address);
-  if (kind == CANDOR_USM_SHARED) zeMemAllocShared(session->context, &device, &host, bytes, alignment, session->device, address);
+  if (kind == CANDOR_USM_DEVICE)
+    zeMemAllocDevice(session->context, &device, bytes, alignment, session->device, address);
+  if (kind == CANDOR_USM_SHARED)
+    zeMemAllocShared(session->context, &device, &host, bytes, alignment, session->device, address);
 }
 
 namespace {
 
 void session_adopt(uint32_t platform, uint32_t index, candor_native context, candor_session* session) {
   Device device = device_at(platform, index);
-  const std::vector<EngineProperties> engines = get_list<EngineProperties>(zeDeviceGetCommandQueueGroupProperties, device);
-  const auto engine = std::ranges::find_if(engines, [](const EngineProperties& each) { return each.flags & engine_computes; });
+  const std::vector<EngineProperties> engines =
+      get_list<EngineProperties>(zeDeviceGetCommandQueueGroupProperties, device);
+  const auto engine =
+      std::ranges::find_if(engines, [](const EngineProperties& each) { return each.flags & engine_computes; });
   if (engine == engines.end()) throw Error{CANDOR_ERROR_UNSUPPORTED, "the device has no engine that runs kernels"};
-  *session = new candor_session_t{device, reinterpret_cast<Context>(context),
-                                  static_cast<uint32_t>(engine - engines.begin()),
-                                  std::bit_floor(std::clamp<size_t>(engine->max_memory_fill_pattern_size, 1, CANDOR_ALLOCATION_ALIGNMENT)),
-                                  get(zeDriverGetApiVersion, driver_at(platform)) >= version(1, 9) && zeCommandListHostSynchronize.unchecked};
+  *session = new candor_session_t{
+      device, reinterpret_cast<Context>(context), static_cast<uint32_t>(engine - engines.begin()),
+      std::bit_floor(std::clamp<size_t>(engine->max_memory_fill_pattern_size, 1, CANDOR_ALLOCATION_ALIGNMENT)),
+      get(zeDriverGetApiVersion, driver_at(platform)) >= version(1, 9) && zeCommandListHostSynchronize.unchecked};
 }
 
 void device_open(uint32_t platform, uint32_t index, candor_session* session) {
@@ -56,7 +60,8 @@ void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memo
 
 void buffer_free(candor_session session, candor_memory memory) { usm_free(session, CANDOR_USM_DEVICE, memory); }
 
-template <class Object> std::string text_of(const VendorFunction<error_for, Result, Object, size_t*, char*>& query, Object object) {
+template <class Object>
+std::string text_of(const VendorFunction<error_for, Result, Object, size_t*, char*>& query, Object object) {
   size_t bytes = 0;
   query(object, &bytes, nullptr);
   std::vector<char> text(bytes + 1);
@@ -65,7 +70,10 @@ template <class Object> std::string text_of(const VendorFunction<error_for, Resu
 }
 
 Module build(candor_session session, const void* binary, uint64_t bytes) {
-  const ModuleDescription description{.format = module_is_spirv, .input_size = bytes, .input_module = static_cast<const uint8_t*>(binary), .build_flags = ""};
+  const ModuleDescription description{.format = module_is_spirv,
+                                      .input_size = bytes,
+                                      .input_module = static_cast<const uint8_t*>(binary),
+                                      .build_flags = ""};
   Module module = nullptr;
   BuildLog log = nullptr;
   const Result result = zeModuleCreate.unchecked(session->context, session->device, &description, &module, &log);
@@ -99,8 +107,10 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
 
 void set_parameter(Kernel kernel, uint32_t index, const candor_parameter& parameter) {
   const uintptr_t address = address_of(parameter.memory);
-  if (parameter.kind == CANDOR_PARAMETER_MEMORY) return zeKernelSetArgumentValue(kernel, index, sizeof address, address ? &address : nullptr);
-  if (parameter.kind != CANDOR_PARAMETER_UNSET) zeKernelSetArgumentValue(kernel, index, parameter.bytes, parameter.value);
+  if (parameter.kind == CANDOR_PARAMETER_MEMORY)
+    return zeKernelSetArgumentValue(kernel, index, sizeof address, address ? &address : nullptr);
+  if (parameter.kind != CANDOR_PARAMETER_UNSET)
+    zeKernelSetArgumentValue(kernel, index, parameter.bytes, parameter.value);
 }
 
 void launch(candor_stream stream, const candor_launch* launch) {
@@ -122,7 +132,9 @@ void launch(candor_stream stream, const candor_launch* launch) {
 }
 
 void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t bytes) {
-  append(stream, [&](List list) { zeCommandListAppendMemoryCopy(list, pointer_to(to), pointer_to(from), bytes, nullptr, 0, nullptr); });
+  append(stream, [&](List list) {
+    zeCommandListAppendMemoryCopy(list, pointer_to(to), pointer_to(from), bytes, nullptr, 0, nullptr);
+  });
 }
 
 void copy(candor_stream stream, const candor_copy* copy) { copy_by_rows(*copy, std::bind_front(copy_row, stream)); }
@@ -133,7 +145,8 @@ void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t p
       zeCommandListAppendMemoryFill(list, pointer_to(place), word, word_bytes, word_bytes * words, nullptr, 0, nullptr);
     });
   };
-  fill_in_words({nullptr, address_of(to)}, pattern, pattern_bytes, count, stream->session->widest_fill, set, std::bind_front(copy_row, stream));
+  fill_in_words({nullptr, address_of(to)}, pattern, pattern_bytes, count, stream->session->widest_fill, set,
+                std::bind_front(copy_row, stream));
 }
 
 void prefetch(candor_stream stream, const void* shared, uint64_t bytes) {

@@ -27,7 +27,8 @@ const char* api_version(Driver driver) {
 /// Intel's driver packs a major, a minor and a build number.
 const char* driver_version(Driver driver) {
   const uint32_t number = get(zeDriverGetProperties, driver).driver_version;
-  return keep(std::to_string(number >> 24) + "." + std::to_string(number >> 16 & 0xff) + "." + std::to_string(number & 0xffff));
+  return keep(std::to_string(number >> 24) + "." + std::to_string(number >> 16 & 0xff) + "." +
+              std::to_string(number & 0xffff));
 }
 
 uint32_t features_of(Device device) {
@@ -65,7 +66,9 @@ void start(uint32_t* platform_count) {
 
 Driver driver_at(uint32_t platform) { return get_list<Driver>(zeDriverGet).at(platform); }
 
-Device device_at(uint32_t platform, uint32_t index) { return get_list<Device>(zeDeviceGet, driver_at(platform)).at(index); }
+Device device_at(uint32_t platform, uint32_t index) {
+  return get_list<Device>(zeDeviceGet, driver_at(platform)).at(index);
+}
 
 void platform_info(uint32_t platform, candor_platform_info* info) {
   Driver driver = driver_at(platform);
@@ -104,7 +107,8 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .concurrent_streams = 4,
            .max_group_size = most,
            .max_local = {most, std::min(most, compute.max_group_size_y), std::min(most, compute.max_group_size_z)},
-           .max_groups = {groups(compute.max_group_count_x), groups(compute.max_group_count_y), groups(compute.max_group_count_z)},
+           .max_groups = {groups(compute.max_group_count_x), groups(compute.max_group_count_y),
+                          groups(compute.max_group_count_z)},
            .max_argument_bytes = code.max_arguments_size,
            .local_memory_bytes = compute.max_shared_local_memory,
            .max_allocation_bytes = general.max_mem_alloc_size,

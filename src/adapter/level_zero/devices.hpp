@@ -10,7 +10,8 @@ namespace candor::adapter::level_zero {
 
 Error error_for(Result result, const char* call);
 
-#define CANDOR_LEVEL_ZERO_FUNCTION(name, ...) inline constinit VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
+#define CANDOR_LEVEL_ZERO_FUNCTION(name, ...)                                                                          \
+  inline constinit VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
 CANDOR_LEVEL_ZERO_FUNCTIONS(CANDOR_LEVEL_ZERO_FUNCTION)
 CANDOR_LEVEL_ZERO_NEWER_FUNCTIONS(CANDOR_LEVEL_ZERO_FUNCTION)
 #undef CANDOR_LEVEL_ZERO_FUNCTION

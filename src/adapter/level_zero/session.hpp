@@ -55,7 +55,8 @@ namespace candor::adapter::level_zero {
 void append(candor_stream stream, const std::function<void(List)>& command);
 
 void stream_create(candor_session session, int timed, candor_stream* stream);
-void stream_adopt(candor_session session, candor_object kind, candor_native native, candor_stream* stream, uint32_t* traits);
+void stream_adopt(candor_session session, candor_object kind, candor_native native, candor_stream* stream,
+                  uint32_t* traits);
 void stream_wait(candor_stream stream);
 void stream_is_idle(candor_stream stream, int* idle);
 void await_native(candor_stream stream, candor_native event);

@@ -80,13 +80,15 @@ void append(candor_stream stream, const std::function<void(List)>& command) {
 
 void stream_create(candor_session session, int, candor_stream* stream) {
   const bool in_order = session->has_in_order_lists;
-  const QueueDescription description{.ordinal = session->engine, .flags = in_order ? queue_in_order : 0U, .mode = queue_asynchronous};
+  const QueueDescription description{
+      .ordinal = session->engine, .flags = in_order ? queue_in_order : 0U, .mode = queue_asynchronous};
   List list = nullptr;
   zeCommandListCreateImmediate(session->context, session->device, &description, &list);
   *stream = new candor_stream_t{session, list, nullptr, in_order};
 }
 
-void stream_adopt(candor_session session, candor_object kind, candor_native native, candor_stream* stream, uint32_t* traits) {
+void stream_adopt(candor_session session, candor_object kind, candor_native native, candor_stream* stream,
+                  uint32_t* traits) {
   *stream = kind == CANDOR_OBJECT_STREAM ? new candor_stream_t{session, reinterpret_cast<List>(native)}
                                          : new candor_stream_t{session, nullptr, reinterpret_cast<Queue>(native)};
   *traits = 0;

@@ -35,7 +35,9 @@ void free_memory(candor_session, uint64_t*) {
 }
 
 void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address) {
-  const int type = kind == CANDOR_USM_HOST ? alloc_type_host : kind == CANDOR_USM_DEVICE ? alloc_type_device : alloc_type_managed;
+  const int type = kind == CANDOR_USM_HOST     ? alloc_type_host
+                   : kind == CANDOR_USM_DEVICE ? alloc_type_device
+                                               : alloc_type_managed;
   olMemAlloc(session->device, type, bytes, address);
   allocations().add(*address, bytes, kind);
 }
@@ -97,7 +99,8 @@ auto row_copier(candor_stream stream) {
     // A queue takes no copy within the host.
     const bool within_host = side_of(to) == host_device() && side_of(from) == host_device();
     if (within_host) stream_wait(stream);
-    olMemcpy(within_host ? nullptr : stream->queue, pointer_to(to), side_of(to), pointer_to(from), side_of(from), bytes);
+    olMemcpy(within_host ? nullptr : stream->queue, pointer_to(to), side_of(to), pointer_to(from), side_of(from),
+             bytes);
   };
 }
 

@@ -8,7 +8,7 @@ namespace candor::adapter::offload {
 
 Error error_for(Result result, const char* call);
 
-#define CANDOR_OFFLOAD_FUNCTION(name, ...)  \
+#define CANDOR_OFFLOAD_FUNCTION(name, ...)                                                                             \
   inline constinit VendorFunction<error_for, Result __VA_OPT__(, ) __VA_ARGS__> name{#name};
 CANDOR_OFFLOAD_FUNCTIONS(CANDOR_OFFLOAD_FUNCTION)
 #undef CANDOR_OFFLOAD_FUNCTION

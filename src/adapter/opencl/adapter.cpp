@@ -56,10 +56,12 @@ void free_memory(candor_session, uint64_t*) {
 }
 
 void stream_create(candor_session session, int timed, candor_stream* stream) {
-  *stream = new candor_stream_t{*session, clCreateCommandQueue(session->context, session->device, timed ? queue_profiling_enable : 0)};
+  *stream = new candor_stream_t{
+      *session, clCreateCommandQueue(session->context, session->device, timed ? queue_profiling_enable : 0)};
 }
 
-void stream_adopt(candor_session session, candor_object, candor_native native, candor_stream* stream, uint32_t* traits) {
+void stream_adopt(candor_session session, candor_object, candor_native native, candor_stream* stream,
+                  uint32_t* traits) {
   auto* queue = reinterpret_cast<Queue>(native);
   check_context(*session, get<Context>(clGetCommandQueueInfo, queue, queue_context), "cl_command_queue");
   const auto flags = get<Flags>(clGetCommandQueueInfo, queue, queue_properties);
@@ -115,8 +117,7 @@ void event_times(candor_event first, candor_event second, uint64_t* first_time, 
 
 void event_release(candor_event event) { delete event; }
 
-template <class Object>
-void count(const VendorFunction<error_for, Result, Object>& change, candor_native native) {
+template <class Object> void count(const VendorFunction<error_for, Result, Object>& change, candor_native native) {
   change(reinterpret_cast<Object>(native));
 }
 

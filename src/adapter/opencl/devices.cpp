@@ -20,7 +20,8 @@ template <class T> T get_or(Device device, int which, T otherwise) {
 
 std::string text_or_none(Device device, int which) {
   size_t bytes = 0;
-  return clGetDeviceInfo.unchecked(device, which, 0, nullptr, &bytes) == 0 ? get_text(clGetDeviceInfo, device, which) : "";
+  return clGetDeviceInfo.unchecked(device, which, 0, nullptr, &bytes) == 0 ? get_text(clGetDeviceInfo, device, which)
+                                                                           : "";
 }
 
 bool has_extension(Device device, const std::string& name) {
@@ -59,7 +60,8 @@ const char* why_no_kernels(Device device, uint32_t features) {
   if (text_or_none(device, device_il_version).find("SPIR-V") == std::string::npos)
     return "its OpenCL driver takes no SPIR-V";
   if (get<unsigned>(clGetDeviceInfo, device, device_address_bits) != 64) return "its pointers do not have 64 bits";
-  if (!get_or<unsigned>(device, device_generic_address_space, 1)) return "its OpenCL driver has no generic address space";
+  if (!get_or<unsigned>(device, device_generic_address_space, 1))
+    return "its OpenCL driver has no generic address space";
   if (!(features & CANDOR_FEATURE_USM_HOST)) return "its OpenCL driver has neither Intel's USM nor fine-grained SVM";
   return nullptr;
 }
@@ -67,7 +69,8 @@ const char* why_no_kernels(Device device, uint32_t features) {
 /// Lowering has to fix the size, and needs a shuffle. Without either, each work-item is a sub-group of its own.
 std::vector<size_t> sub_group_sizes(Device device) {
   // PoCL lists both, but makes a shuffle of two barriers of the whole work-group.
-  if (is_pocl(device) || !has_extension(device, "cl_intel_required_subgroup_size") || !has_extension(device, "cl_intel_subgroups"))
+  if (is_pocl(device) || !has_extension(device, "cl_intel_required_subgroup_size") ||
+      !has_extension(device, "cl_intel_subgroups"))
     return {1};
   std::vector<size_t> sizes = get_list<size_t>(clGetDeviceInfo, device, device_sub_group_sizes);
   std::erase_if(sizes, [](size_t size) { return !std::has_single_bit(size) || size > 64; });
@@ -77,7 +80,9 @@ std::vector<size_t> sub_group_sizes(Device device) {
 
 } // namespace
 
-bool is_pocl(Device device) { return get_text(clGetDeviceInfo, device, device_version).find("PoCL") != std::string::npos; }
+bool is_pocl(Device device) {
+  return get_text(clGetDeviceInfo, device, device_version).find("PoCL") != std::string::npos;
+}
 
 bool has_intel_usm(Device device) { return has_extension(device, "cl_intel_unified_shared_memory"); }
 
@@ -127,7 +132,8 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .version = text(device_version),
            .driver_version = text(driver_version),
            .target_family = "spirv",
-           .target_processor = text_or_none(device, device_il_version).find("SPIR-V_1.4") == std::string::npos ? "v1.2" : "v1.4",
+           .target_processor =
+               text_or_none(device, device_il_version).find("SPIR-V_1.4") == std::string::npos ? "v1.2" : "v1.4",
            .target_features = "",
            .no_kernels = why_no_kernels(device, features),
            .extensions = text(device_extensions),

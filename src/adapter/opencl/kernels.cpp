@@ -24,8 +24,9 @@ void build(Program program, Devices devices) {
 }
 
 void compile(Program program, Devices devices) {
-  check_build(clCompileProgram.unchecked(program, devices.size(), devices.data(), "", 0, nullptr, nullptr, nullptr, nullptr),
-              clCompileProgram.name, program, devices);
+  check_build(
+      clCompileProgram.unchecked(program, devices.size(), devices.data(), "", 0, nullptr, nullptr, nullptr, nullptr),
+      clCompileProgram.name, program, devices);
 }
 
 OwnedProgram link(Context context, std::span<const Program> objects, Devices devices, const char* options) {
@@ -38,7 +39,9 @@ OwnedProgram link(Context context, std::span<const Program> objects, Devices dev
 
 candor_program_state state_of(Program program, Device device) {
   const auto type = static_cast<int>(get<unsigned>(clGetProgramBuildInfo, program, device, program_binary_type));
-  return type == binary_none ? CANDOR_PROGRAM_INPUT : type == binary_executable ? CANDOR_PROGRAM_EXECUTABLE : CANDOR_PROGRAM_OBJECT;
+  return type == binary_none         ? CANDOR_PROGRAM_INPUT
+         : type == binary_executable ? CANDOR_PROGRAM_EXECUTABLE
+                                     : CANDOR_PROGRAM_OBJECT;
 }
 
 void set_parameter(const candor_session_t& session, Kernel kernel, unsigned index, const candor_parameter& parameter,
@@ -47,8 +50,10 @@ void set_parameter(const candor_session_t& session, Kernel kernel, unsigned inde
   if (parameter.kind != CANDOR_PARAMETER_MEMORY) return clSetKernelArg(kernel, index, parameter.bytes, parameter.value);
   const candor_place& place = parameter.memory;
   if (!place.memory && place.offset != 0)
-    return (session.usm ? session.usm->clSetKernelArgMemPointerINTEL : clSetKernelArgSVMPointer)(kernel, index, pointer_to(place));
-  Memory memory = place.offset == 0 ? native(place.memory) : Memory(parts.emplace_back(part_of(place, parameter.bytes)));
+    return (session.usm ? session.usm->clSetKernelArgMemPointerINTEL : clSetKernelArgSVMPointer)(kernel, index,
+                                                                                                 pointer_to(place));
+  Memory memory =
+      place.offset == 0 ? native(place.memory) : Memory(parts.emplace_back(part_of(place, parameter.bytes)));
   clSetKernelArg(kernel, index, sizeof(Memory), static_cast<const void*>(&memory));
 }
 
@@ -62,8 +67,10 @@ void kernel_adopt(candor_session session, candor_kernel adopted, candor_kernel_i
   for (const int kind : {kernel_reaches_host_usm, kernel_reaches_device_usm, kernel_reaches_shared_usm})
     if (session->usm) clSetKernelExecInfo(kernel, kind, sizeof yes, &yes);
 
-  const auto required = get<std::array<size_t, 3>>(clGetKernelWorkGroupInfo, kernel, session->device, kernel_compile_work_group_size);
-  *info = {.max_group_size = static_cast<uint32_t>(get<size_t>(clGetKernelWorkGroupInfo, kernel, session->device, kernel_work_group_size)),
+  const auto required =
+      get<std::array<size_t, 3>>(clGetKernelWorkGroupInfo, kernel, session->device, kernel_compile_work_group_size);
+  *info = {.max_group_size = static_cast<uint32_t>(
+               get<size_t>(clGetKernelWorkGroupInfo, kernel, session->device, kernel_work_group_size)),
            .private_bytes = get<uint64_t>(clGetKernelWorkGroupInfo, kernel, session->device, kernel_private_mem_size),
            .program = as_native(get<Program>(clGetKernelInfo, kernel, kernel_program)),
            .parameter_count = get<int32_t>(clGetKernelInfo, kernel, kernel_num_args),
@@ -73,15 +80,18 @@ void kernel_adopt(candor_session session, candor_kernel adopted, candor_kernel_i
 
 void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char*, const char* entry,
                  candor_kernel* kernel, candor_kernel_info* info) {
-  const OwnedProgram program(binary ? clCreateProgramWithIL(session->context, binary, bytes)
-                                    : clCreateProgramWithBuiltInKernels(session->context, 1, &session->device, entry));
-  // The standard says that built-in kernels need no build. PoCL's do.
-  if (binary)
-    build(program, {&session->device, 1});
-  else
-    clBuildProgram.unchecked(program, 1, &session->device, "", nullptr, nullptr);
+  OwnedProgram program(binary ? clCreateProgramWithIL(session->context, binary, bytes)
+                              : clCreateProgramWithBuiltInKernels(session->context, 1, &session->device, entry));
+  try {
+    if (binary || is_pocl(session->device)) build(program, {&session->device, 1}); // no other builds its built-in ones
+  } catch (Error& error) {
+    if (!binary)
+      error.detail += "\nPoCL builds it from share/pocl/common_builtin_kernels.cl, which some packages leave out";
+    throw;
+  }
   OwnedKernel made(clCreateKernel(program, entry));
   kernel_adopt(session, reinterpret_cast<candor_kernel>(Kernel(made)), info);
+  info->program = as_native(program.release());
   *kernel = reinterpret_cast<candor_kernel>(made.release());
 }
 
@@ -92,7 +102,8 @@ void program_build(candor_session session, const candor_native* natives, uint32_
   for (Program program : programs) {
     check_context(*session, get<Context>(clGetProgramInfo, program, program_context), "cl_program");
     const candor_program_state now = state_of(program, session->device);
-    if (now > state) throw Error{CANDOR_ERROR_INVALID, "the cl_program is already built further than the bundle's state"};
+    if (now > state)
+      throw Error{CANDOR_ERROR_INVALID, "the cl_program is already built further than the bundle's state"};
     if (now != CANDOR_PROGRAM_INPUT || state == CANDOR_PROGRAM_INPUT) continue;
     count == 1 && state == CANDOR_PROGRAM_EXECUTABLE ? build(program, devices) : compile(program, devices);
   }

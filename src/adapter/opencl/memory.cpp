@@ -17,7 +17,8 @@ void* allocate_svm(const candor_session_t& session, candor_usm_kind kind, uint64
 }
 
 void* allocate_usm(const candor_session_t& session, const UsmFunctions& usm, candor_usm_kind kind, uint64_t bytes) {
-  if (kind == CANDOR_USM_HOST) return usm.clHostMemAllocINTEL(session.context, nullptr, bytes, CANDOR_ALLOCATION_ALIGNMENT);
+  if (kind == CANDOR_USM_HOST)
+    return usm.clHostMemAllocINTEL(session.context, nullptr, bytes, CANDOR_ALLOCATION_ALIGNMENT);
   const auto& allocate = kind == CANDOR_USM_DEVICE ? usm.clDeviceMemAllocINTEL : usm.clSharedMemAllocINTEL;
   return allocate(session.context, session.device, nullptr, bytes, CANDOR_ALLOCATION_ALIGNMENT);
 }
@@ -50,13 +51,15 @@ void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t
     throw Error{CANDOR_ERROR_UNSUPPORTED, "a device without USM cannot copy from one pointer to another"};
   stream->enqueue([&](Queue queue, Event* done) {
     if (to.memory && from.memory)
-      clEnqueueCopyBuffer(queue, native(from.memory), native(to.memory), from.offset, to.offset, bytes, 0, nullptr, done);
+      clEnqueueCopyBuffer(queue, native(from.memory), native(to.memory), from.offset, to.offset, bytes, 0, nullptr,
+                          done);
     else if (to.memory)
       clEnqueueWriteBuffer(queue, native(to.memory), false, to.offset, bytes, pointer_to(from), 0, nullptr, done);
     else if (from.memory)
       clEnqueueReadBuffer(queue, native(from.memory), false, from.offset, bytes, pointer_to(to), 0, nullptr, done);
     else
-      (session.usm ? session.usm->clEnqueueMemcpyINTEL : clEnqueueSVMMemcpy)(queue, false, pointer_to(to), pointer_to(from), bytes, 0, nullptr, done);
+      (session.usm ? session.usm->clEnqueueMemcpyINTEL : clEnqueueSVMMemcpy)(queue, false, pointer_to(to),
+                                                                             pointer_to(from), bytes, 0, nullptr, done);
   });
 }
 
@@ -88,9 +91,11 @@ void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t p
   const auto set = [&](candor_place place, const void* word, uint64_t word_bytes, uint64_t words) {
     stream->enqueue([&](Queue queue, Event* done) {
       if (place.memory)
-        clEnqueueFillBuffer(queue, native(place.memory), word, word_bytes, place.offset, word_bytes * words, 0, nullptr, done);
+        clEnqueueFillBuffer(queue, native(place.memory), word, word_bytes, place.offset, word_bytes * words, 0, nullptr,
+                            done);
       else
-        (usm ? usm->clEnqueueMemFillINTEL : clEnqueueSVMMemFill)(queue, pointer_to(place), word, word_bytes, word_bytes * words, 0, nullptr, done);
+        (usm ? usm->clEnqueueMemFillINTEL : clEnqueueSVMMemFill)(queue, pointer_to(place), word, word_bytes,
+                                                                 word_bytes * words, 0, nullptr, done);
     });
   };
   fill_in_words(to, pattern, pattern_bytes, count, widest_word, set, std::bind_front(copy_row, stream));

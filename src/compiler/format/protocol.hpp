@@ -57,10 +57,10 @@ struct Lowered {
   std::vector<TrapSite> traps;
   uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors
   uint32_t sub_group_size = 1;
-  bool one_row = false; ///< SPIR-V: a work-group is launched with all of its work-items on axis 0
+  bool one_row = false;       ///< SPIR-V: a work-group is launched with all of its work-items on axis 0
   uint64_t private_bytes = 0; ///< CPU: of the variables of one work-item that stay in memory
-  uint64_t work_bytes = 0; ///< CPU: scratch memory for each thread
-  uint64_t cost = 0;       ///< CPU: instructions for each work-item; 0 if it has loops
+  uint64_t work_bytes = 0;    ///< CPU: scratch memory for each thread
+  uint64_t cost = 0;          ///< CPU: instructions for each work-item; 0 if it has loops
 };
 
 struct LowerReply {

@@ -7,6 +7,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace candor::lower {
@@ -54,6 +55,8 @@ void simplify(Module& module, TargetMachine* machine) {
         builder.buildFunctionSimplificationPipeline(OptimizationLevel::O3, ThinOrFullLTOPhase::None)));
   });
 }
+
+void set_option(StringRef name, StringRef value) { cl::getRegisteredOptions()[name]->addOccurrence(0, name, value); }
 
 Machine::Machine(const std::string& triple, const std::string& processor, const std::string& features) {
   std::string error;

@@ -19,6 +19,9 @@ void run_passes(llvm::Module& module, llvm::StringRef pipeline, llvm::TargetMach
 /// The passes of -O3 that keep a function scalar and its barriers where they are.
 void simplify(llvm::Module& module, llvm::TargetMachine* machine);
 
+/// Sets one of LLVM's own command-line options, for the job at hand: each run of LLD resets them all.
+void set_option(llvm::StringRef name, llvm::StringRef value);
+
 class Machine {
 public:
   Machine(const std::string& triple, const std::string& processor, const std::string& features);

@@ -12,7 +12,9 @@ namespace candor::lower {
 /// A file that needs no writable folder.
 class MemoryFile {
 public:
-  MemoryFile() : descriptor_(memfd_create("kernel", MFD_CLOEXEC)), stream_(descriptor_, /*shouldClose=*/true, /*unbuffered=*/true) {}
+  MemoryFile()
+      : descriptor_(memfd_create("kernel", MFD_CLOEXEC)),
+        stream_(descriptor_, /*shouldClose=*/true, /*unbuffered=*/true) {}
 
   std::string path() const { return format("/proc/self/fd/{}", descriptor_); }
 

@@ -1,36 +1,49 @@
 #pragma once
 
 #include "compiler/format/facts.hpp"
-
-#include <clang/Basic/SourceLocation.h>
+#include "compiler/plugin/attribute_values.hpp"
 
 #include <map>
 
 namespace clang {
 class ASTContext;
-class FunctionDecl;
+class DeclContext;
 class Stmt;
 } // namespace clang
 
 namespace candor {
 
 /// Finds the optional features that kernels use. It goes by the types in the source, since the host's ABI makes
-/// `double`s and 64-bit integers of things that are neither.
+/// `double`s and 64-bit integers of things that are neither. On its way, it warns of attributes that cannot hold.
 class AspectFinder {
 public:
-  explicit AspectFinder(const clang::ASTContext& context) : context_(context) {}
+  explicit AspectFinder(clang::Sema& sema);
 
   std::vector<AspectUse> uses_of(const clang::FunctionDecl& entry);
+
+  /// Of a function that a kernel reaches.
+  const Attributes& attributes_of(const clang::FunctionDecl& function) { return visit(function).attributes; }
+
+  /// Checks the user's functions that have `device_has`, whether or not a kernel of this file calls them.
+  void check_functions_in(const clang::DeclContext& scope);
 
 private:
   /// For each aspect, the first place that needs it: in the user's code, where there is such a place.
   using Uses = std::map<uint64_t, clang::SourceLocation>;
 
-  const Uses& visit(const clang::FunctionDecl& function);
-  void visit(const clang::Stmt* node, Uses& uses);
+  struct Findings {
+    const clang::FunctionDecl* function;
+    Attributes attributes;
+    Uses uses;
+  };
 
+  const Findings& visit(const clang::FunctionDecl& function);
+  void visit(const clang::Stmt* node, Findings& caller);
+  void check_declared(const Findings& found, const std::vector<uint64_t>& declared) const;
+
+  clang::Sema& sema_;
   const clang::ASTContext& context_;
-  std::map<const clang::FunctionDecl*, Uses> functions_;
+  std::map<const clang::FunctionDecl*, Findings> functions_;
 };
 
 } // namespace candor

@@ -1,5 +1,6 @@
 #include "compiler/plugin/attribute_values.hpp"
 
+#include "compiler/format/aspect_names.hpp"
 #include "compiler/plugin/annotations.hpp"
 
 #include <clang/AST/Attr.h>
@@ -25,12 +26,15 @@ VarDecl* instantiated_local(const FunctionDecl& function, const VarDecl& pattern
 
 class Reader {
 public:
-  Reader(Sema& sema, const FunctionDecl& function, KernelFacts& facts)
-      : sema_(sema), function_(function), facts_(facts) {}
+  Reader(Sema& sema, const FunctionDecl& function) : sema_(sema), function_(function) {}
+
+  Attributes found;
 
   template <class Annotation> void read(const Annotation& attribute) {
     StringRef name = attribute.getAnnotation();
-    if (!name.consume_front(annotation::attribute) || name == "vec_type_hint") return;
+    if (!name.consume_front(annotation::attribute)) return;
+    if (name != "device_has") found.kernel_only = name;
+    if (name == "vec_type_hint") return; // no target has a use for it
     name_ = name;
     location_ = attribute.getLocation();
 
@@ -89,13 +93,15 @@ private:
 
   void store(const std::vector<uint64_t>& values) {
     if (name_ == "device_has") {
-      facts_.required_aspects = values;
+      if (llvm::any_of(values, [](uint64_t value) { return value >= std::size(aspect_names); }))
+        return complain("takes values of sycl::aspect");
+      found.device_has = values;
     } else if (name_ == "reqd_sub_group_size") {
       if (values.size() != 1) return complain("takes one size");
-      facts_.required_sub_group_size = std::min<uint64_t>(values[0], UINT32_MAX);
+      found.required_sub_group_size = std::min<uint64_t>(values[0], UINT32_MAX);
     } else {
       if (values.empty() || values.size() > 3) return complain("takes one to three sizes");
-      (name_ == "reqd_work_group_size" ? facts_.required_group_size : facts_.group_size_hint) = values;
+      (name_ == "reqd_work_group_size" ? found.required_group_size : found.group_size_hint) = values;
     }
   }
 
@@ -106,22 +112,27 @@ private:
 
   Sema& sema_;
   const FunctionDecl& function_;
-  KernelFacts& facts_;
   StringRef name_;
   SourceLocation location_;
 };
 
 } // namespace
 
-void read_kernel_attributes(Sema& sema, const FunctionDecl& call_operator, KernelFacts& facts) {
-  Reader reader(sema, call_operator, facts);
-  for (const auto* attribute : call_operator.specific_attrs<AnnotateAttr>()) reader.read(*attribute);
+Attributes read_attributes(Sema& sema, const FunctionDecl& function) {
+  Reader reader(sema, function);
+  for (const auto* attribute : function.getMostRecentDecl()->specific_attrs<AnnotateAttr>()) reader.read(*attribute);
+  for (const FunctionDecl* declaration : function.redecls()) {
+    const TypeSourceInfo* written = declaration->getTypeSourceInfo();
+    if (!written) continue;
+    for (auto type = written->getTypeLoc().getAsAdjusted<AttributedTypeLoc>(); type;
+         type = type.getModifiedLoc().getAsAdjusted<AttributedTypeLoc>())
+      if (const auto* attribute = type.getAttrAs<AnnotateTypeAttr>()) reader.read(*attribute);
+  }
+  return reader.found;
+}
 
-  const TypeSourceInfo* written = call_operator.getTypeSourceInfo();
-  if (!written) return;
-  for (auto type = written->getTypeLoc().getAsAdjusted<AttributedTypeLoc>(); type;
-       type = type.getModifiedLoc().getAsAdjusted<AttributedTypeLoc>())
-    if (const auto* attribute = type.getAttrAs<AnnotateTypeAttr>()) reader.read(*attribute);
+bool is_ours(const NamedDecl& declaration) {
+  return StringRef(declaration.getQualifiedNameAsString()).starts_with("candor::detail::");
 }
 
 } // namespace candor

@@ -3,7 +3,6 @@
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/aspects.hpp"
 #include "compiler/plugin/attribute_spelling.hpp"
-#include "compiler/plugin/attribute_values.hpp"
 #include "compiler/plugin/captures.hpp"
 
 #include <clang/AST/ASTLambda.h>
@@ -17,10 +16,6 @@ namespace candor {
 namespace {
 
 using namespace clang;
-
-bool is_ours(const NamedDecl& declaration) {
-  return StringRef(declaration.getQualifiedNameAsString()).starts_with("candor::detail::");
-}
 
 bool is_entry(const FunctionDecl& function) {
   return function.getIdentifier() && function.getName() == "kernel_entry" && function.getTemplateSpecializationArgs() &&
@@ -81,10 +76,11 @@ public:
   // By now every template is instantiated. Code generation comes after this, since only templates use an entry.
   void HandleTranslationUnit(ASTContext& context) override {
     if (compiler_.getDiagnostics().hasErrorOccurred()) return;
-    AspectFinder aspects(context);
+    AspectFinder aspects(compiler_.getSema());
     for (FunctionDecl* entry : entries_)
       entry->addAttr(AnnotateAttr::CreateImplicit(context, annotation::kernel.str() + encode(facts_of(*entry, aspects)),
                                                   nullptr, 0));
+    aspects.check_functions_in(*context.getTranslationUnitDecl());
   }
 
 private:
@@ -110,8 +106,13 @@ private:
       facts.line = place.getLine();
     }
     llvm::SmallPtrSet<const FunctionDecl*, 16> seen;
-    if (const FunctionDecl* call_operator = find_call_operator(entry.getBody(), kernel, seen))
-      read_kernel_attributes(compiler_.getSema(), *call_operator, facts);
+    if (const FunctionDecl* call_operator = find_call_operator(entry.getBody(), kernel, seen)) {
+      const Attributes& attributes = aspects.attributes_of(*call_operator);
+      facts.required_group_size = attributes.required_group_size;
+      facts.group_size_hint = attributes.group_size_hint;
+      facts.required_sub_group_size = attributes.required_sub_group_size;
+      facts.required_aspects = attributes.device_has.value_or(std::vector<uint64_t>());
+    }
     return facts;
   }
 

@@ -69,7 +69,9 @@ CANDOR_ANSWER(device, max_work_group_size, facts(object).max_group_size)
 CANDOR_ANSWER(device, max_num_sub_groups, facts(object).max_group_size / facts(object).sub_group_sizes[0])
 CANDOR_ANSWER(device, sub_group_sizes, impl(object).sub_group_sizes())
 CANDOR_ANSWER(device, sub_group_independent_forward_progress, false)
-CANDOR_ANSWER(device, max_parameter_size, facts(object).max_argument_bytes - candor::abi::closure_offset - (impl(object).takes_parameters() ? sizeof(void*) : 0))
+CANDOR_ANSWER(device, max_parameter_size,
+              facts(object).max_argument_bytes - candor::abi::closure_offset -
+                  (impl(object).takes_parameters() ? sizeof(void*) : 0))
 
 template <int Dimensions>
 auto sycl::info::device::max_work_item_sizes<Dimensions>::query(const sycl::device& object) -> return_type {

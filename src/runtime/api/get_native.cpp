@@ -32,7 +32,8 @@ native_output contexts_of(sycl::backend backend, const runtime::Context& context
   interop_of(*context.devices[0], backend);
   native_output all;
   for (Device* device : context.devices)
-    if (const native handle = handle_of(*device, CANDOR_OBJECT_CONTEXT, device->session()); std::ranges::count(all.handles, handle) == 0)
+    if (const native handle = handle_of(*device, CANDOR_OBJECT_CONTEXT, device->session());
+        std::ranges::count(all.handles, handle) == 0)
       all.handles.push_back(handle);
   return all;
 }
@@ -69,7 +70,9 @@ native_output natives_of(sycl::backend backend, const sycl::device& object, sour
 }
 
 native_output natives_of(sycl::backend backend, const sycl::context& object, source_location where) {
-  return called_at(where, [&] { return retained(*impl(object).devices[0], CANDOR_OBJECT_CONTEXT, contexts_of(backend, impl(object))); });
+  return called_at(where, [&] {
+    return retained(*impl(object).devices[0], CANDOR_OBJECT_CONTEXT, contexts_of(backend, impl(object)));
+  });
 }
 
 native_output natives_of(sycl::backend backend, const sycl::queue& object, source_location where) {
@@ -120,7 +123,8 @@ native_output natives_of(sycl::backend backend, const any_bundle& object, source
 native_output natives_of(sycl::backend backend, runtime::Buffer& buffer, source_location where) {
   native_output memories;
   for (const auto& [device, memory] : buffer.storage().memories_on(backend))
-    memories.handles.push_back(called_at(where, [&] { return memory_at(*device, {memory, buffer.begin()}, buffer.bytes()); }));
+    memories.handles.push_back(
+        called_at(where, [&] { return memory_at(*device, {memory, buffer.begin()}, buffer.bytes()); }));
   return memories;
 }
 
@@ -157,7 +161,9 @@ native_output interop_handle::memory_handle(backend named, uint64_t accessor, so
     runtime::Interop& reach = *impl_->interop;
     const auto found = std::ranges::find(reach.memories, accessor, &runtime::Interop::Memory::accessor);
     if (found == reach.memories.end())
-      raise(device.about(Report(Code::invalid_argument, "the accessor is not one that this command group has on the device"))
+      raise(device
+                .about(
+                    Report(Code::invalid_argument, "the accessor is not one that this command group has on the device"))
                 .fix("make it with this handler and target::device or, if it is a placeholder, call require"));
     if (!found->place.memory) return native_output{{0}}; // an empty buffer
     const native handle = memory_at(device, found->place, found->bytes);

@@ -155,7 +155,8 @@ void handler::set_value(int index, const void* value, size_t bytes, location whe
 }
 
 void handler::set_pointer(int index, const void* address, location where) {
-  runtime::argument_at(*impl_, index, where).parameter = {.kind = CANDOR_PARAMETER_MEMORY, .memory = {nullptr, reinterpret_cast<uintptr_t>(address)}};
+  runtime::argument_at(*impl_, index, where).parameter = {.kind = CANDOR_PARAMETER_MEMORY,
+                                                          .memory = {nullptr, reinterpret_cast<uintptr_t>(address)}};
 }
 
 void handler::set_local(int index, size_t bytes, location where) {
@@ -165,7 +166,8 @@ void handler::set_local(int index, size_t bytes, location where) {
 void handler::set_accessor(int index, const copy_end& accessor, location where) {
   if (accessor.binding.accessor == 0) return set_pointer(index, nullptr, where);
   const runtime::Requirement& need = requirement_of(*impl_, accessor, where);
-  runtime::argument_at(*impl_, index, where).parameter = {CANDOR_PARAMETER_MEMORY, need.end - need.begin, nullptr, need.place};
+  runtime::argument_at(*impl_, index, where).parameter = {CANDOR_PARAMETER_MEMORY, need.end - need.begin, nullptr,
+                                                          need.place};
 }
 
 void handler::launch_object(const kernel& object, const detail::launch_request& request, location where) {

@@ -20,7 +20,9 @@ const KernelFacts& facts_of(const sycl::kernel& kernel) { return impl(kernel).ke
 
 const runtime::Binary& binary_for(const sycl::kernel& kernel, const sycl::device& device) {
   return runtime::adding([&](Report& report) { impl(device).about(report).kernel(facts_of(kernel).name); },
-                         [&]() -> const runtime::Binary& { return impl(kernel).binary_on(impl(kernel).bundle->context->member(impl(device), {})); });
+                         [&]() -> const runtime::Binary& {
+                           return impl(kernel).binary_on(impl(kernel).bundle->context->member(impl(device), {}));
+                         });
 }
 
 /// In SYCL's order; empty if it requires none.
@@ -82,16 +84,19 @@ uint32_t info::kernel::num_args::query(const sycl::kernel& object) {
     refuse_query(object, "info::kernel::num_args", "a lambda or a functor has captures, not numbered arguments");
   for (runtime::Device* device : impl(object).bundle->devices) {
     if (!impl(object).native && runtime::unmet_requirement(*impl(object).kernel, *device)) continue;
-    if (const int32_t count = binary_for(object, runtime::handle(*device)).info.parameter_count; count >= 0) return count;
+    if (const int32_t count = binary_for(object, runtime::handle(*device)).info.parameter_count; count >= 0)
+      return count;
   }
-  raise(impl(object).bundle->devices[0]->about(Report(Code::not_supported, "the driver does not tell how many arguments a kernel has")));
+  raise(impl(object).bundle->devices[0]->about(
+      Report(Code::not_supported, "the driver does not tell how many arguments a kernel has")));
 }
 
 range<3> info::kernel_device_specific::global_work_size::query(const sycl::kernel& object, const sycl::device& target) {
   if (impl(object).kernel->origin != Origin::built_in)
     refuse_query(object, "global_work_size", "only built-in kernels and custom devices have one");
   const candor_device_info& info = binary_for(object, target).device.info;
-  return {info.max_groups[2] * info.max_local[2], info.max_groups[1] * info.max_local[1], info.max_groups[0] * info.max_local[0]};
+  return {info.max_groups[2] * info.max_local[2], info.max_groups[1] * info.max_local[1],
+          info.max_groups[0] * info.max_local[0]};
 }
 
 } // namespace sycl
@@ -106,7 +111,8 @@ CANDOR_ANSWER(kernel, attributes, attributes_of(facts_of(object)))
   }
 CANDOR_KERNEL_ANSWER(work_group_size, largest_group(kernel, device))
 CANDOR_KERNEL_ANSWER(compile_work_group_size, as_range(required_extents(kernel, device)))
-CANDOR_KERNEL_ANSWER(private_mem_size, binary_for(kernel, device).info.private_bytes + binary_for(kernel, device).lowered.private_bytes)
+CANDOR_KERNEL_ANSWER(private_mem_size,
+                     binary_for(kernel, device).info.private_bytes + binary_for(kernel, device).lowered.private_bytes)
 CANDOR_KERNEL_ANSWER(preferred_work_group_size_multiple, max_sub_group_size::query(kernel, device))
 CANDOR_KERNEL_ANSWER(max_num_sub_groups,
                      runtime::divide_up(largest_group(kernel, device), max_sub_group_size::query(kernel, device)))

@@ -66,8 +66,8 @@ any_bundle wrap(std::shared_ptr<runtime::Context> context, const std::vector<Dev
   return backstage::make<any_bundle>(bundle);
 }
 
-any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices, std::optional<sycl::bundle_state> state,
-                         source_location where) {
+any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
+                 std::optional<sycl::bundle_state> state, source_location where) {
   if (bundles.empty()) raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").at(where));
   const Bundle& first = impl(bundles[0]);
   std::vector<Device*> targets = devices ? members_of(*first.context, *devices, where) : first.devices;
@@ -128,7 +128,8 @@ any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::devic
   for (const sycl::kernel_id& id : ids) {
     const Kernel& kernel = *kernels.emplace_back(&impl(id));
     if (kernel.origin == Kernel::Origin::built_in && state != sycl::bundle_state::executable)
-      raise(Report(Code::bad_bundle, "the built-in kernel `{}` exists only in the executable state", kernel.facts.name).at(where));
+      raise(Report(Code::bad_bundle, "the built-in kernel `{}` exists only in the executable state", kernel.facts.name)
+                .at(where));
     if (runs_on_any(kernel, members)) continue;
     Report report(Code::bad_bundle, "the kernel `{}` can run on none of the bundle's devices", kernel.facts.name);
     for (const Device* device : members)
@@ -147,28 +148,35 @@ std::vector<sycl::kernel_id> kernels_for(const sycl::context& owner, const std::
   return ids;
 }
 
-bool can_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices, const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where) {
+bool can_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
+                const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where) {
   const std::vector<Device*> members = members_of(impl(owner), devices, where);
   return std::ranges::all_of(ids, [&](const sycl::kernel_id& id) {
-    return runs_on_any(impl(id), members) && (impl(id).origin != Kernel::Origin::built_in || state == sycl::bundle_state::executable);
+    return runs_on_any(impl(id), members) &&
+           (impl(id).origin != Kernel::Origin::built_in || state == sycl::bundle_state::executable);
   });
 }
 
-any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner, const std::vector<sycl::device>& devices, const native_input& programs, sycl::bundle_state state, source_location where) {
+any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner,
+                              const std::vector<sycl::device>& devices, const native_input& programs,
+                              sycl::bundle_state state, source_location where) {
   return runtime::called_at(where, [&] {
     const std::vector<Device*> members = members_of(impl(owner), devices, where);
     runtime::interop_of(*members[0], backend);
     std::vector<runtime::NativeRef> held;
-    for (const native handle : programs.handles) held.push_back(runtime::hold(*members[0], CANDOR_OBJECT_PROGRAM, handle, programs.handed_over));
+    for (const native handle : programs.handles)
+      held.push_back(runtime::hold(*members[0], CANDOR_OBJECT_PROGRAM, handle, programs.handed_over));
     return wrap(backstage::impl(owner), members, {}, built_to(held, state));
   });
 }
 
-any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices, sycl::bundle_state state, source_location where) {
+any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
+                         sycl::bundle_state state, source_location where) {
   return merge(bundles, devices, state, where);
 }
 
-any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices, source_location where) {
+any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
+                        source_location where) {
   any_bundle joined = merge(bundles, devices, std::nullopt, where);
   for (const any_bundle& each : bundles)
     if (!devices && impl(each).devices.size() != impl(joined).devices.size())
@@ -176,7 +184,9 @@ any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vecto
   return joined;
 }
 
-bool any_bundle::empty() const noexcept { return impl_->kernels.empty() && impl_->programs.empty() && !impl_->native_kernel; }
+bool any_bundle::empty() const noexcept {
+  return impl_->kernels.empty() && impl_->programs.empty() && !impl_->native_kernel;
+}
 sycl::backend any_bundle::get_backend() const noexcept { return get_context().get_backend(); }
 sycl::context any_bundle::get_context() const noexcept { return backstage::make<sycl::context>(impl_->context); }
 std::vector<sycl::device> any_bundle::get_devices() const { return runtime::handles(impl_->devices); }

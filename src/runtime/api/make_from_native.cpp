@@ -21,7 +21,8 @@ using runtime::raise;
   runtime::Backend& backend = runtime::backend_of(id);
   Report report(Code::bad_native, "{} that this backend lists", what);
   for (const Device* device : backend.findings().hidden)
-    report.note("device", "{} ({}) is hidden by {}", device->id, device->info.name, runtime::DeviceFilter::current().setting());
+    report.note("device", "{} ({}) is hidden by {}", device->id, device->info.name,
+                runtime::DeviceFilter::current().setting());
   for (const Diagnostic& problem : backend.findings().problems) report.cause(problem);
   raise(report.backend(backend.name()));
 }
@@ -51,13 +52,16 @@ sycl::device device_from(sycl::backend backend, const native_input& input, sourc
   });
 }
 
-sycl::context context_from(sycl::backend backend, const native_input& input, const sycl::async_handler& handler, source_location where) {
+sycl::context context_from(sycl::backend backend, const native_input& input, const sycl::async_handler& handler,
+                           source_location where) {
   return called_at(where, [&] {
-    if (input.handles[0] == 0) raise(Report(Code::bad_native, "the native handle is null").backend(runtime::backend_of(backend).name()));
+    if (input.handles[0] == 0)
+      raise(Report(Code::bad_native, "the native handle is null").backend(runtime::backend_of(backend).name()));
     // A Level Zero context does not tell its devices, so there the user names them.
     const bool named = backend == sycl::backend::level_zero;
     std::vector<Device*> members;
-    for (const sycl::device& device : named ? input.devices : runtime::handles(runtime::backend_of(backend).findings().devices)) {
+    for (const sycl::device& device :
+         named ? input.devices : runtime::handles(runtime::backend_of(backend).findings().devices)) {
       interop_of(impl(device), backend);
       if (Device* member = impl(device).in_context(input.handles[0])) members.push_back(member);
     }
@@ -66,7 +70,8 @@ sycl::context context_from(sycl::backend backend, const native_input& input, con
   });
 }
 
-sycl::queue queue_from(sycl::backend backend, const native_input& input, const sycl::context& owner, const sycl::async_handler& handler, source_location where) {
+sycl::queue queue_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
+                       const sycl::async_handler& handler, source_location where) {
   return called_at(where, [&] {
     const candor_object kind = input.batches ? CANDOR_OBJECT_BATCH_QUEUE : CANDOR_OBJECT_STREAM;
     for (Device* device : candidates(backend, owner, input)) {
@@ -79,18 +84,23 @@ sycl::queue queue_from(sycl::backend backend, const native_input& input, const s
       using namespace sycl::property::queue;
       const bool ordered = (traits & CANDOR_STREAM_IN_ORDER) || input.properties.has_property<in_order>();
       const bool timed = (traits & CANDOR_STREAM_TIMED) || input.properties.has_property<enable_profiling>();
-      const sycl::property_list properties[2][2] = {{{}, {enable_profiling()}}, {{in_order()}, {in_order(), enable_profiling()}}};
-      const auto queue = std::make_shared<runtime::Queue>(*device, backstage::impl(owner), handler, properties[ordered][timed]);
+      const sycl::property_list properties[2][2] = {{{}, {enable_profiling()}},
+                                                    {{in_order()}, {in_order(), enable_profiling()}}};
+      const auto queue =
+          std::make_shared<runtime::Queue>(*device, backstage::impl(owner), handler, properties[ordered][timed]);
       queue->adopt_stream(std::move(users), stream);
       return backstage::make<sycl::queue>(queue);
     }
-    raise(impl(owner).devices[0]->about(Report(Code::bad_native, "the native queue is of none of the context's devices"))
+    raise(impl(owner)
+              .devices[0]
+              ->about(Report(Code::bad_native, "the native queue is of none of the context's devices"))
               .fix("make the SYCL context from the native queue's own, with make_context"));
   });
 }
 
 /// The event is that of a command which waits for the native ones, on a queue of its own.
-sycl::event event_from(sycl::backend backend, const native_input& input, const sycl::context& owner, source_location where) {
+sycl::event event_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
+                       source_location where) {
   return called_at(where, [&] {
     Device& device = *candidates(backend, owner, input)[0];
     const auto queue = std::make_shared<runtime::Queue>(device, backstage::impl(owner), nullptr, sycl::property_list());
@@ -103,13 +113,15 @@ sycl::event event_from(sycl::backend backend, const native_input& input, const s
   });
 }
 
-buffer_handle buffer_from(sycl::backend backend, const native_input& input, const sycl::context& owner, const sycl::event& ready, buffer_setup& setup, source_location where) {
+buffer_handle buffer_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
+                          const sycl::event& ready, buffer_setup& setup, source_location where) {
   return called_at(where, [&] {
     Device& device = *candidates(backend, owner, input)[0];
     runtime::NativeRef users = hold(device, CANDOR_OBJECT_MEMORY, input.handles[0], input.handed_over);
     void* address = nullptr;
     uint64_t bytes = 0;
-    device.check(device.adapter.interop->memory_info(device.session(), reinterpret_cast<candor_memory>(users->handle), &address, &bytes));
+    device.check(device.adapter.interop->memory_info(device.session(), reinterpret_cast<candor_memory>(users->handle),
+                                                     &address, &bytes));
     setup.range = {{1, 1, bytes / setup.element_size}};
     auto buffer = std::make_shared<runtime::Buffer>(setup, where);
     buffer->storage().adopt(std::move(users), address, runtime::CommandRef(backstage::impl(ready)));
@@ -117,11 +129,13 @@ buffer_handle buffer_from(sycl::backend backend, const native_input& input, cons
   });
 }
 
-sycl::kernel kernel_from(sycl::backend backend, const native_input& input, const sycl::context& owner, source_location where) {
+sycl::kernel kernel_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
+                         source_location where) {
   return called_at(where, [&] {
     Device& device = *candidates(backend, owner, input)[0];
     const runtime::NativeRef users = hold(device, CANDOR_OBJECT_KERNEL, input.handles[0], input.handed_over);
-    return backstage::make<sycl::kernel>(runtime::adopt_kernel(backstage::impl(owner), users, input.bundle ? &impl(*input.bundle) : nullptr));
+    return backstage::make<sycl::kernel>(
+        runtime::adopt_kernel(backstage::impl(owner), users, input.bundle ? &impl(*input.bundle) : nullptr));
   });
 }
 

@@ -11,7 +11,8 @@ using runtime::impl;
 void* detail::allocate_usm(sycl::usm::alloc kind, size_t alignment, size_t count, size_t size,
                            const sycl::device* target, const sycl::context& owner, source_location where) {
   const runtime::Context& context = impl(owner);
-  runtime::Device& device = target && kind != sycl::usm::alloc::host ? context.member(impl(*target), where) : *context.devices[0];
+  runtime::Device& device =
+      target && kind != sycl::usm::alloc::host ? context.member(impl(*target), where) : *context.devices[0];
   return runtime::allocate_usm({.kind = kind, .device = &device, .context = &context, .where = where}, alignment, count,
                                size);
 }

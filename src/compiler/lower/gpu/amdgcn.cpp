@@ -20,12 +20,14 @@ public:
 
 private:
   Value* thread_id(IRBuilderBase& builder, unsigned axis) const override {
-    constexpr std::array ids{Intrinsic::amdgcn_workitem_id_x, Intrinsic::amdgcn_workitem_id_y, Intrinsic::amdgcn_workitem_id_z};
+    constexpr std::array ids{Intrinsic::amdgcn_workitem_id_x, Intrinsic::amdgcn_workitem_id_y,
+                             Intrinsic::amdgcn_workitem_id_z};
     return builder.CreateIntrinsic(ids.at(axis), {});
   }
 
   Value* block_id(IRBuilderBase& builder, unsigned axis) const override {
-    constexpr std::array ids{Intrinsic::amdgcn_workgroup_id_x, Intrinsic::amdgcn_workgroup_id_y, Intrinsic::amdgcn_workgroup_id_z};
+    constexpr std::array ids{Intrinsic::amdgcn_workgroup_id_x, Intrinsic::amdgcn_workgroup_id_y,
+                             Intrinsic::amdgcn_workgroup_id_z};
     return builder.CreateIntrinsic(ids.at(axis), {});
   }
 
@@ -59,7 +61,8 @@ void place_variables(Module& module) {
   drop_hints(module); // a lifetime marker takes no cast
   for (AllocaInst* variable : all_of_type<AllocaInst>(module)) {
     IRBuilder<> builder(variable);
-    AllocaInst* own = builder.CreateAlloca(variable->getAllocatedType(), AMDGPUAS::PRIVATE_ADDRESS, variable->getArraySize());
+    AllocaInst* own =
+        builder.CreateAlloca(variable->getAllocatedType(), AMDGPUAS::PRIVATE_ADDRESS, variable->getArraySize());
     own->setAlignment(variable->getAlign());
     replace(*variable, builder.CreateAddrSpaceCast(own, variable->getType()));
   }
@@ -99,6 +102,8 @@ std::string lower_for_amdgcn(Job& job) {
   if (AMDGPU::parseArchAMDGCN(target.processor) == AMDGPU::GK_NONE)
     throw Failure{Report(Code::build_failed, "LLVM 22 does not know the AMD GPU `{}`", target.processor)};
   const Machine machine("amdgcn-amd-amdhsa", target.processor, format("+wavefrontsize{}", target.sub_group_size));
+  // A launch may need all of the local memory, so the back end must not keep private arrays there.
+  set_option("disable-promote-alloca-to-lds", "true");
   pin_layout(module);
   place_variables(module);
   machine.adopt(module);

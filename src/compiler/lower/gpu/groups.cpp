@@ -21,8 +21,9 @@ Value* linear_thread_id(const Job& job, const Grid& grid, IRBuilderBase& builder
 Constant* shared_memory(Module& module, StringRef name, uint64_t bytes) {
   constexpr unsigned shared_space = 3;
   Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
-  auto* memory = new GlobalVariable(module, type, false, bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
-                                    bytes ? PoisonValue::get(type) : nullptr, name, nullptr, GlobalValue::NotThreadLocal, shared_space);
+  auto* memory = new GlobalVariable(
+      module, type, false, bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+      bytes ? PoisonValue::get(type) : nullptr, name, nullptr, GlobalValue::NotThreadLocal, shared_space);
   memory->setAlignment(Align(abi::local_alignment));
   return ConstantExpr::getAddrSpaceCast(memory, PointerType::getUnqual(module.getContext()));
 }

@@ -39,8 +39,9 @@ public:
         {Xor, "AtomicXor"},       {Max, "AtomicSMax"}, {Min, "AtomicSMin"}, {UMax, "AtomicUMax"}, {UMin, "AtomicUMin"}};
     const auto* known = find_if(names, [&](const auto& name) { return name.first == original.getOperation(); });
     if (known == std::end(names)) return modify_in_loop(original);
-    Value* old = instruction(builder_, known->second, bits_of(original.getType()),
-                             {original.getPointerOperand(), scope_, order(ordering_), as_bits(original.getValOperand())});
+    Value* old =
+        instruction(builder_, known->second, bits_of(original.getType()),
+                    {original.getPointerOperand(), scope_, order(ordering_), as_bits(original.getValOperand())});
     return builder_.CreateBitOrPointerCast(old, original.getType());
   }
 
@@ -51,8 +52,9 @@ private:
 
   Value* exchange_if(Value* address, Value* expected, Value* desired) {
     Value* old = instruction(builder_, "AtomicCompareExchange", bits_of(expected->getType()),
-                             {address, scope_, order(ordering_), order(AtomicCmpXchgInst::getStrongestFailureOrdering(ordering_)),
-                              as_bits(desired), as_bits(expected)});
+                             {address, scope_, order(ordering_),
+                              order(AtomicCmpXchgInst::getStrongestFailureOrdering(ordering_)), as_bits(desired),
+                              as_bits(expected)});
     return builder_.CreateBitOrPointerCast(old, expected->getType());
   }
 
@@ -60,7 +62,8 @@ private:
   Value* modify_in_loop(AtomicRMWInst& original) {
     Type* type = original.getType();
     Value* address = original.getPointerOperand();
-    Value* first = instruction(builder_, "AtomicLoad", bits_of(type), {address, scope_, order(AtomicOrdering::Monotonic)});
+    Value* first =
+        instruction(builder_, "AtomicLoad", bits_of(type), {address, scope_, order(AtomicOrdering::Monotonic)});
     BasicBlock* before = original.getParent();
     BasicBlock* loop = SplitBlock(before, &original);
     BasicBlock* after = SplitBlock(loop, &original);

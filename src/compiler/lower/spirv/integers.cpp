@@ -21,7 +21,8 @@ unsigned limb_count(const Value* value) { return divideCeil(width(value), 64); }
 
 class Legalizer {
 public:
-  explicit Legalizer(LLVMContext& context) : builder_(context), limb_(builder_.getInt64Ty()), zero_(builder_.getInt64(0)) {}
+  explicit Legalizer(LLVMContext& context)
+      : builder_(context), limb_(builder_.getInt64Ty()), zero_(builder_.getInt64(0)) {}
 
   void run(Function& kernel) {
     SmallVector<Instruction*> originals;
@@ -79,7 +80,8 @@ private:
     for (const auto [x, y] : zip(a, b)) {
       Value* plain = builder_.CreateAdd(x, y);
       sum.push_back(builder_.CreateAdd(plain, carry));
-      carry = builder_.CreateZExt(builder_.CreateOr(builder_.CreateICmpULT(plain, x), builder_.CreateICmpULT(sum.back(), plain)), limb_);
+      carry = builder_.CreateZExt(
+          builder_.CreateOr(builder_.CreateICmpULT(plain, x), builder_.CreateICmpULT(sum.back(), plain)), limb_);
     }
     return sum;
   }
@@ -146,19 +148,22 @@ private:
 
   Limbs read(LoadInst& load) {
     Limbs parts(limb_count(&load), zero_);
-    for_pieces(load, load.getPointerOperand(), load.getAlign(), [&](unsigned limb, unsigned shift, Value* address, Type* type, Align alignment) {
-      Value* piece = builder_.CreateZExt(builder_.CreateAlignedLoad(type, address, alignment), limb_);
-      parts[limb] = builder_.CreateOr(builder_.CreateShl(piece, shift), parts[limb]);
-    });
+    for_pieces(load, load.getPointerOperand(), load.getAlign(),
+               [&](unsigned limb, unsigned shift, Value* address, Type* type, Align alignment) {
+                 Value* piece = builder_.CreateZExt(builder_.CreateAlignedLoad(type, address, alignment), limb_);
+                 parts[limb] = builder_.CreateOr(builder_.CreateShl(piece, shift), parts[limb]);
+               });
     return parts;
   }
 
   Value* write(StoreInst& store) {
     const Limbs parts = limbs_of(store.getValueOperand());
     Value* last = nullptr;
-    for_pieces(*store.getValueOperand(), store.getPointerOperand(), store.getAlign(), [&](unsigned limb, unsigned shift, Value* address, Type* type, Align alignment) {
-      last = builder_.CreateAlignedStore(builder_.CreateTrunc(builder_.CreateLShr(parts[limb], shift), type), address, alignment);
-    });
+    for_pieces(*store.getValueOperand(), store.getPointerOperand(), store.getAlign(),
+               [&](unsigned limb, unsigned shift, Value* address, Type* type, Align alignment) {
+                 last = builder_.CreateAlignedStore(builder_.CreateTrunc(builder_.CreateLShr(parts[limb], shift), type),
+                                                    address, alignment);
+               });
     return last;
   }
 
@@ -168,7 +173,8 @@ private:
     Value* result = nullptr;
     for (size_t index = 0; index < a.size(); ++index) { // the highest limb that differs decides
       const bool top = index + 1 == a.size();
-      Value* here = builder_.CreateICmp(top ? comparison.getPredicate() : comparison.getUnsignedPredicate(), a[index], b[index]);
+      Value* here =
+          builder_.CreateICmp(top ? comparison.getPredicate() : comparison.getUnsignedPredicate(), a[index], b[index]);
       result = result ? builder_.CreateSelect(builder_.CreateICmpEQ(a[index], b[index]), result, here) : here;
     }
     return result;
@@ -208,7 +214,8 @@ private:
 
   [[noreturn]] static void refuse(const Instruction& original) {
     const Value* odd = is_odd(&original) ? &original : *find_if(original.operand_values(), is_odd);
-    throw Failure{Report(Code::illegal_in_kernel, "the kernel uses `{}` on an integer of {} bits, which SPIR-V does not have",
+    throw Failure{Report(Code::illegal_in_kernel,
+                         "the kernel uses `{}` on an integer of {} bits, which SPIR-V does not have",
                          original.getOpcodeName(), width(odd))
                       .fix("convert it to a 64-bit integer first")};
   }

@@ -83,12 +83,14 @@ void offer_to_fuse(BinaryOperator& sum) {
   if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract()) return;
   for (const unsigned side : {0, 1}) {
     const auto* product = dyn_cast<BinaryOperator>(sum.getOperand(side));
-    if (!product || product->getOpcode() != Instruction::FMul || !product->hasOneUse() || !product->hasAllowContract()) continue;
+    if (!product || product->getOpcode() != Instruction::FMul || !product->hasOneUse() || !product->hasAllowContract())
+      continue;
     IRBuilder<> builder(&sum);
     Value* factor = product->getOperand(0);
     Value* other = sum.getOperand(1 - side);
     if (Value*& subtrahend = side == 0 ? other : factor; subtracts) subtrahend = builder.CreateFNeg(subtrahend);
-    return replace(sum, builder.CreateIntrinsic(Intrinsic::fmuladd, {sum.getType()}, {factor, product->getOperand(1), other}));
+    return replace(
+        sum, builder.CreateIntrinsic(Intrinsic::fmuladd, {sum.getType()}, {factor, product->getOperand(1), other}));
   }
 }
 
@@ -99,17 +101,20 @@ Value* expand(IRBuilder<>& builder, IntrinsicInst& call) {
   Value* x = call.getArgOperand(0);
   if (auto* checked = dyn_cast<WithOverflowInst>(&call)) return with_overflow(builder, *checked);
   if (auto* order = dyn_cast<CmpIntrinsic>(&call))
-    return builder.CreateSub(builder.CreateZExt(builder.CreateICmp(order->getGTPredicate(), x, order->getRHS()), call.getType()),
-                             builder.CreateZExt(builder.CreateICmp(order->getLTPredicate(), x, order->getRHS()), call.getType()));
+    return builder.CreateSub(
+        builder.CreateZExt(builder.CreateICmp(order->getGTPredicate(), x, order->getRHS()), call.getType()),
+        builder.CreateZExt(builder.CreateICmp(order->getLTPredicate(), x, order->getRHS()), call.getType()));
   switch (call.getIntrinsicID()) {
   case Intrinsic::fshl:
   case Intrinsic::fshr: return funnel_shift(builder, call);
   case Intrinsic::bswap: return reversed(builder, x, 8);
   case Intrinsic::bitreverse: return reversed(builder, x, 1);
   case Intrinsic::is_fpclass: return is_in_class(builder, x, static_cast<FPClassTest>(literal_argument(call, 1)));
-  case Intrinsic::fmuladd: return instruction(builder, "ocl_mad", x->getType(), {x, call.getArgOperand(1), call.getArgOperand(2)});
+  case Intrinsic::fmuladd:
+    return instruction(builder, "ocl_mad", x->getType(), {x, call.getArgOperand(1), call.getArgOperand(2)});
   case Intrinsic::ptrmask: {
-    Value* dropped = builder.CreateAnd(builder.CreatePtrToInt(x, builder.getInt64Ty()), builder.CreateNot(call.getArgOperand(1)));
+    Value* dropped =
+        builder.CreateAnd(builder.CreatePtrToInt(x, builder.getInt64Ty()), builder.CreateNot(call.getArgOperand(1)));
     return builder.CreatePtrAdd(x, builder.CreateNeg(dropped));
   }
   default: break;
@@ -117,8 +122,10 @@ Value* expand(IRBuilder<>& builder, IntrinsicInst& call) {
   if (is_native_width(call.getType())) return nullptr;
   if (auto* clamped = dyn_cast<SaturatingInst>(&call)) return saturated(builder, *clamped);
   if (auto* extreme = dyn_cast<MinMaxIntrinsic>(&call))
-    return builder.CreateSelect(builder.CreateICmp(extreme->getPredicate(), x, extreme->getRHS()), x, extreme->getRHS());
-  if (call.getIntrinsicID() == Intrinsic::abs) return builder.CreateSelect(builder.CreateIsNeg(x), builder.CreateNeg(x), x);
+    return builder.CreateSelect(builder.CreateICmp(extreme->getPredicate(), x, extreme->getRHS()), x,
+                                extreme->getRHS());
+  if (call.getIntrinsicID() == Intrinsic::abs)
+    return builder.CreateSelect(builder.CreateIsNeg(x), builder.CreateNeg(x), x);
   return nullptr;
 }
 
@@ -136,7 +143,8 @@ bool expand_in_words(MemIntrinsic& call) {
   auto* copy = dyn_cast<MemTransferInst>(&call);
   const auto* length = dyn_cast<ConstantInt>(call.getLength());
   if (!length) return false;
-  const Align alignment = std::min({Align(8), call.getDestAlign().valueOrOne(), copy ? copy->getSourceAlign().valueOrOne() : Align(8)});
+  const Align alignment =
+      std::min({Align(8), call.getDestAlign().valueOrOne(), copy ? copy->getSourceAlign().valueOrOne() : Align(8)});
   const uint64_t word = commonAlignment(alignment, length->getZExtValue()).value();
   if (length->getZExtValue() > most_words * word) return false;
 
@@ -144,10 +152,13 @@ bool expand_in_words(MemIntrinsic& call) {
   IntegerType* type = builder.getIntNTy(word * 8);
   SmallVector<Value*> words; // all are read first, since the two sides may overlap
   for (uint64_t at = 0; at < length->getZExtValue(); at += word)
-    words.push_back(copy ? builder.CreateAlignedLoad(type, builder.CreatePtrAdd(copy->getRawSource(), builder.getInt64(at)), Align(word))
-                         : builder.CreateMul(builder.CreateZExt(call.getArgOperand(1), type), builder.getInt(APInt::getSplat(word * 8, APInt(8, 1)))));
+    words.push_back(copy ? builder.CreateAlignedLoad(
+                               type, builder.CreatePtrAdd(copy->getRawSource(), builder.getInt64(at)), Align(word))
+                         : builder.CreateMul(builder.CreateZExt(call.getArgOperand(1), type),
+                                             builder.getInt(APInt::getSplat(word * 8, APInt(8, 1)))));
   for (const auto [index, value] : enumerate(words))
-    builder.CreateAlignedStore(value, builder.CreatePtrAdd(call.getRawDest(), builder.getInt64(index * word)), Align(word));
+    builder.CreateAlignedStore(value, builder.CreatePtrAdd(call.getRawDest(), builder.getInt64(index * word)),
+                               Align(word));
   call.eraseFromParent();
   return true;
 }

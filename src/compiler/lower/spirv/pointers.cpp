@@ -23,7 +23,8 @@ void number_functions(Function& kernel) {
   uint64_t number = 0;
   for (Function& function : *kernel.getParent())
     if (&function != &kernel && !function.isDeclaration()) // even, since an odd member pointer is a virtual one
-      function.replaceAllUsesWith(ConstantExpr::getIntToPtr(at_start(kernel).getInt64(number += 2), function.getType()));
+      function.replaceAllUsesWith(
+          ConstantExpr::getIntToPtr(at_start(kernel).getInt64(number += 2), function.getType()));
   for (Function& function : make_early_inc_range(*kernel.getParent()))
     if (&function != &kernel && function.use_empty()) function.eraseFromParent();
 }
@@ -45,7 +46,8 @@ Constant* as_words(Constant* value, const DataLayout& layout) {
   Type* word = Type::getInt64Ty(value->getContext());
   SmallVector<uint64_t> words(divideCeil(layout.getTypeAllocSize(value->getType()), 8));
   for (const auto [index, each] : enumerate(words))
-    if (const auto* known = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(value, word, APInt(64, 8 * index), layout)))
+    if (const auto* known =
+            dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(value, word, APInt(64, 8 * index), layout)))
       each = known->getZExtValue();
   return ConstantDataArray::get(value->getContext(), words);
 }
@@ -74,7 +76,8 @@ void place_constants(Function& kernel) {
     move_to_space(*variable, as_words(variable->getInitializer(), layout), global_space);
 }
 
-/// A pointer is stored and compared as its 64 bits. One that the host wrote into the arguments can only be to global memory.
+/// A pointer is stored and compared as its 64 bits. One that the host wrote into the arguments can only be to global
+/// memory.
 void keep_pointers_out_of_memory(Function& kernel) {
   for (LoadInst* load : all_of_type<LoadInst>(kernel)) {
     if (!load->getType()->isPointerTy() || load->isAtomic()) continue;
@@ -100,7 +103,9 @@ void keep_pointers_out_of_memory(Function& kernel) {
     Type* type = variable->getAllocatedType();
     const uint64_t bytes = kernel.getDataLayout().getTypeAllocSize(type);
     const uint64_t word = commonAlignment(std::min(variable->getAlign(), Align(4)), bytes).value();
-    if (!type->isFloatingPointTy()) variable->setAllocatedType(ArrayType::get(Type::getIntNTy(kernel.getContext(), word * 8), std::max<uint64_t>(bytes / word, 1)));
+    if (!type->isFloatingPointTy())
+      variable->setAllocatedType(
+          ArrayType::get(Type::getIntNTy(kernel.getContext(), word * 8), std::max<uint64_t>(bytes / word, 1)));
   }
   for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(kernel))
     if (address->getSourceElementType()->isPointerTy()) {
@@ -127,7 +132,8 @@ void make_flat_generic(Function& kernel) {
   ValueToValueMapTy same;
   FlatToGeneric types;
   for (Instruction* instruction : all_of_type<Instruction>(kernel))
-    if (!isa<AllocaInst>(instruction)) RemapInstruction(instruction, same, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, &types);
+    if (!isa<AllocaInst>(instruction))
+      RemapInstruction(instruction, same, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, &types);
   IRBuilder<> builder = at_start(kernel);
   for (Value* variable : own) {
     const SmallVector<Use*> uses(make_pointer_range(variable->uses()));

@@ -14,7 +14,6 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/DiagnosticHandler.h>
-#include <llvm/Support/CommandLine.h>
 #include <sycl/detail/binding.hpp>
 
 #include <sys/wait.h>
@@ -25,7 +24,11 @@ namespace spirv {
 CallInst* instruction(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> operands) {
   // The back end finds an instruction by its C++ name, and a pointer's type in that name's parameters.
   const auto letter = [](const Type* type) {
-    return type->isHalfTy() ? "Dh" : type->isFloatTy() ? "f" : type->isDoubleTy() ? "d" : type->isIntegerTy(64) ? "m" : "j";
+    return type->isHalfTy()        ? "Dh"
+           : type->isFloatTy()     ? "f"
+           : type->isDoubleTy()    ? "d"
+           : type->isIntegerTy(64) ? "m"
+                                   : "j";
   };
   std::string symbol = format("_Z{}__spirv_{}", std::size("__spirv_") - 1 + name.size(), name.str());
   for (const Value* operand : operands) {
@@ -34,10 +37,15 @@ CallInst* instruction(IRBuilderBase& builder, StringRef name, Type* result, Arra
       continue;
     }
     const unsigned space = operand->getType()->getPointerAddressSpace();
-    symbol += format("P{}{}", space ? format("U3AS{}", space) : "", letter(result->isVoidTy() ? operands.back()->getType() : result));
+    symbol += format("P{}{}", space ? format("U3AS{}", space) : "",
+                     letter(result->isVoidTy() ? operands.back()->getType() : result));
   }
   const auto types = map_to_vector(operands, [](const Value* operand) { return operand->getType(); });
-  auto* callee = cast<Function>(builder.GetInsertBlock()->getModule()->getOrInsertFunction(operands.empty() ? symbol + 'v' : symbol, FunctionType::get(result, types, false)).getCallee());
+  auto* callee = cast<Function>(
+      builder.GetInsertBlock()
+          ->getModule()
+          ->getOrInsertFunction(operands.empty() ? symbol + 'v' : symbol, FunctionType::get(result, types, false))
+          .getCallee());
   callee->setDoesNotThrow();
   callee->setWillReturn();
   if (name.starts_with("BuiltIn") || name.starts_with("ocl_"))
@@ -68,26 +76,32 @@ private:
   Value* thread_id(IRBuilderBase& builder, unsigned axis) const override {
     if (!job_.lowered.one_row) return id(builder, "BuiltInLocalInvocationId", axis);
     const Geometry geometry(job_, builder, job_.kernel->getArg(0));
-    return geometry.split(id(builder, "BuiltInLocalInvocationId", 0), geometry.local_size(0), geometry.local_size(1)).at(axis);
+    return geometry.split(id(builder, "BuiltInLocalInvocationId", 0), geometry.local_size(0), geometry.local_size(1))
+        .at(axis);
   }
 
-  Value* block_id(IRBuilderBase& builder, unsigned axis) const override { return id(builder, "BuiltInWorkgroupId", axis); }
+  Value* block_id(IRBuilderBase& builder, unsigned axis) const override {
+    return id(builder, "BuiltInWorkgroupId", axis);
+  }
 
   Value* global_id(IRBuilderBase& builder, unsigned axis) const override {
     return job_.lowered.one_row ? nullptr : id(builder, "BuiltInGlobalInvocationId", axis);
   }
 
   Value* lane(const Job& job, IRBuilderBase& builder) const override {
-    return alone() ? Grid::lane(job, builder) : instruction(builder, "BuiltInSubgroupLocalInvocationId", builder.getInt32Ty(), {});
+    return alone() ? Grid::lane(job, builder)
+                   : instruction(builder, "BuiltInSubgroupLocalInvocationId", builder.getInt32Ty(), {});
   }
 
   Value* sub_group_id(const Job& job, IRBuilderBase& builder) const override {
-    return alone() ? Grid::sub_group_id(job, builder) : instruction(builder, "BuiltInSubgroupId", builder.getInt32Ty(), {});
+    return alone() ? Grid::sub_group_id(job, builder)
+                   : instruction(builder, "BuiltInSubgroupId", builder.getInt32Ty(), {});
   }
 
   static void meet(IRBuilderBase& builder, Scope scope) {
     instruction(builder, "ControlBarrier", builder.getVoidTy(),
-                {builder.getInt32(scope), builder.getInt32(scope), builder.getInt32(semantics_of(AtomicOrdering::SequentiallyConsistent))});
+                {builder.getInt32(scope), builder.getInt32(scope),
+                 builder.getInt32(semantics_of(AtomicOrdering::SequentiallyConsistent))});
   }
 
   void barrier(IRBuilderBase& builder) const override { meet(builder, work_group); }
@@ -98,7 +112,8 @@ private:
 
   Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) const override {
     if (alone()) return value;
-    return instruction(builder, "SubgroupShuffleINTEL", value->getType(), {value, builder.CreateAnd(lane, job_.lowered.sub_group_size - 1)});
+    return instruction(builder, "SubgroupShuffleINTEL", value->getType(),
+                       {value, builder.CreateAnd(lane, job_.lowered.sub_group_size - 1)});
   }
 
   Value* ballot(IRBuilderBase& builder, Value* vote) const override {
@@ -146,13 +161,16 @@ void expand_builtins(Job& job) {
   Function& kernel = *job.kernel;
   IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
   if (job.lowered.sub_group_size > 1 && (required != 0 || sees_sub_groups(job))) {
-    kernel.setMetadata("intel_reqd_sub_group_size", MDNode::get(kernel.getContext(), ConstantAsMetadata::get(builder.getInt32(job.lowered.sub_group_size))));
+    kernel.setMetadata(
+        "intel_reqd_sub_group_size",
+        MDNode::get(kernel.getContext(), ConstantAsMetadata::get(builder.getInt32(job.lowered.sub_group_size))));
     // Some drivers end a sub-group at the end of each row.
     job.lowered.one_row = job.facts.kind == KernelKind::nd_range && job.facts.dimensions > 1;
   }
   const SpirvGrid grid(job);
   Value* scratch = builder.CreateAddrSpaceCast(kernel.getArg(1), builder.getPtrTy());
-  expand_group_builtins(job, grid, scratch, builder.CreateInBoundsPtrAdd(scratch, builder.getInt64(job.lowered.static_local_bytes)));
+  expand_group_builtins(job, grid, scratch,
+                        builder.CreateInBoundsPtrAdd(scratch, builder.getInt64(job.lowered.static_local_bytes)));
   map_to_grid(job, grid);
 }
 
@@ -202,7 +220,7 @@ std::string emit(const Machine& machine, Module& module) {
 } // namespace
 
 std::string lower_for_spirv(Job& job) {
-  [[maybe_unused]] static const bool extended = cl::getRegisteredOptions()["spirv-ext"]->addOccurrence(0, "spirv-ext", "+SPV_INTEL_subgroups");
+  set_option("spirv-ext", "+SPV_INTEL_subgroups");
   Module& module = *job.module;
   const Machine machine(format("spirv64{}-unknown-unknown", job.request.target.processor), "", "");
   pin_layout(module);

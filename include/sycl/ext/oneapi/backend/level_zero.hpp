@@ -62,7 +62,9 @@ inline native_input input_of(const void* handle, ownership owner) {
 } // namespace ze
 
 template <class Handle> struct native_form<ze::object<Handle>> {
-  static native_input input(const ze::object<Handle>& given) { return ze::input_of(given.NativeHandle, given.Ownership); }
+  static native_input input(const ze::object<Handle>& given) {
+    return ze::input_of(given.NativeHandle, given.Ownership);
+  }
 };
 
 template <> struct native_form<ze::context> {
@@ -75,7 +77,8 @@ template <> struct native_form<ze::context> {
 
 template <> struct native_form<ze::queue> {
   static native_input input(const ze::queue& given) {
-    native_input queue = std::visit([&](auto* handle) { return ze::input_of(handle, given.Ownership); }, given.NativeHandle);
+    native_input queue =
+        std::visit([&](auto* handle) { return ze::input_of(handle, given.Ownership); }, given.NativeHandle);
     queue.batches = given.NativeHandle.index() == 0;
     queue.devices = {given.Device};
     queue.properties = given.Properties;

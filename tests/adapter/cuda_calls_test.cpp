@@ -1,5 +1,5 @@
 // The runtime and the CUDA adapter against a stand-in driver: which calls they make, and what becomes of its errors.
-#include "stand_in.hpp"
+#include "stand_ins/cuda.hpp"
 #include "support/testing.hpp"
 
 #include <atomic>
@@ -15,7 +15,7 @@ struct Nothing {
 
 struct Gpu {
   sycl::queue queue{sycl::gpu_selector_v, sycl::property::queue::in_order()};
-  stand_in::State& driver = stand_in::state();
+  stand_in::Cuda& driver = stand_in::cuda();
 };
 
 std::string first_line(const candor::Diagnostic& failure) {

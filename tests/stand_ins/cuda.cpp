@@ -1,0 +1,129 @@
+#include "stand_ins/cuda.hpp"
+
+#include "adapter/cuda/api.hpp"
+
+#include <cstring>
+
+using namespace candor::adapter::cuda;
+using namespace stand_in;
+
+Cuda& stand_in::cuda() {
+  static auto* const state = new Cuda;
+  return *state;
+}
+
+Calls& stand_in::calls() { return cuda(); }
+
+namespace {
+
+thread_local Context current = nullptr;
+
+Memory& memory() {
+  static auto* const all = new Memory;
+  return *all;
+}
+
+/// A device's primary context is its number and a tag. A stream is a pointer to its context.
+Context context_of(Device device) { return reinterpret_cast<Context>(uintptr_t{0x1000} + device); }
+
+void* at(Address address) { return reinterpret_cast<void*>(address); }
+
+template <class Pointer> Result allocate(Pointer* address, size_t bytes) {
+  require(current, "memory is allocated in a context");
+  *address = reinterpret_cast<Pointer>(memory().allocate(bytes));
+  return *address ? success : error_out_of_memory;
+}
+
+int attribute(int which) {
+  static const std::map<int, int> values{{max_threads_per_block, 1024},  {max_block_x, 1024},
+                                         {max_block_x + 1, 1024},        {max_block_x + 2, 64},
+                                         {max_grid_x, INT32_MAX},        {max_grid_x + 1, 65535},
+                                         {max_grid_x + 2, 65535},        {multiprocessor_count, 132},
+                                         {capability_major, 9},          {managed_memory, 1},
+                                         {concurrent_managed_access, 1}, {max_shared_memory_opt_in, 232448}};
+  return values.contains(which) ? values.at(which) : 0;
+}
+
+int function_attribute(int which) {
+  return which == function_max_threads ? cuda().max_threads
+         : which == function_registers ? 65536 / cuda().max_threads
+                                       : 0;
+}
+
+} // namespace
+
+extern "C" Result cuGetErrorName(Result result, const char** name) {
+  static const std::map<int, const char*> names{{1, "CUDA_ERROR_INVALID_VALUE"},     {2, "CUDA_ERROR_OUT_OF_MEMORY"},
+                                                {100, "CUDA_ERROR_NO_DEVICE"},       {218, "CUDA_ERROR_INVALID_PTX"},
+                                                {700, "CUDA_ERROR_ILLEGAL_ADDRESS"}, {999, "CUDA_ERROR_UNKNOWN"}};
+  *name = names.contains(result) ? names.at(result) : nullptr;
+  return *name ? success : 1;
+}
+
+extern "C" Result cuGetErrorString(Result, const char** text) {
+  *text = "as the stand-in was told";
+  return success;
+}
+
+extern "C" Result cuModuleLoadDataEx(Module* module, const void*, unsigned count, int* options, void** values) {
+  const Result result = injected(__func__);
+  *module = new_handle<Module>();
+  for (unsigned i = 0; i < count; ++i)
+    if (result != success && options[i] == jit_error_log)
+      std::memcpy(values[i], build_log().c_str(), build_log().size() + 1);
+  return result;
+}
+
+STAND_IN(cuInit, (unsigned flags), require(flags == 0, "cuInit has no flags"));
+STAND_IN(cuDriverGetVersion, (int* version), *version = 13000);
+STAND_IN(cuDeviceGetCount, (int* count), *count = number_from("STAND_IN_DEVICES", 1));
+STAND_IN(cuDeviceGet, (Device * device, int ordinal), *device = ordinal);
+STAND_IN(cuDeviceGetName, (char* name, int size, Device), std::strncpy(name, "Stand-in GPU", size));
+STAND_IN(cuDeviceGetAttribute, (int* value, int which, Device), *value = attribute(which));
+STAND_IN(cuDeviceTotalMem_v2, (size_t* bytes, Device), *bytes = Memory::capacity);
+STAND_IN(cuDevicePrimaryCtxRetain, (Context * context, Device device), *context = context_of(device));
+STAND_IN(cuCtxGetCurrent, (Context * context), *context = current);
+STAND_IN(cuCtxSetCurrent, (Context context), current = context);
+STAND_IN(cuCtxGetDevice, (Device * device), *device = reinterpret_cast<uintptr_t>(current) % 0x1000);
+
+STAND_IN(cuMemGetInfo_v2, (size_t* free, size_t* total), *free = (*total = Memory::capacity) / 2);
+STAND_IN(cuMemAlloc_v2, (Address * address, size_t bytes), return allocate(address, bytes));
+STAND_IN(cuMemAllocManaged, (Address * address, size_t bytes, unsigned), return allocate(address, bytes));
+STAND_IN(cuMemHostAlloc, (void** address, size_t bytes, unsigned), return allocate(address, bytes));
+STAND_IN(cuMemGetAddressRange_v2, (Address * start, size_t* bytes, Address address),
+         *bytes = memory().size_of(at(*start = address)));
+STAND_IN(cuMemFree_v2, (Address address), memory().free(at(address)));
+STAND_IN(cuMemFreeHost, (void* address), memory().free(address));
+STAND_IN(cuMemcpyAsync, (Address to, Address from, size_t bytes, Stream), std::memcpy(at(to), at(from), bytes));
+STAND_IN(cuMemcpy2DAsync_v2, (const Copy2d* c, Stream),
+         copy_rows(at(c->to.device), c->to.pitch, at(c->from.device), c->from.pitch, c->width, c->height));
+STAND_IN(cuMemsetD8Async, (Address to, unsigned char value, size_t count, Stream), set_words(at(to), value, count));
+STAND_IN(cuMemsetD16Async, (Address to, unsigned short value, size_t count, Stream), set_words(at(to), value, count));
+STAND_IN(cuMemsetD32Async, (Address to, unsigned value, size_t count, Stream), set_words(at(to), value, count));
+STAND_IN(cuMemPrefetchAsync, (Address, size_t, Device, Stream), );
+
+STAND_IN(cuModuleGetFunction, (Function * function, Module, const char*), *function = new_handle<Function>());
+STAND_IN(cuFuncGetModule, (Module * module, Function), *module = new_handle<Module>());
+STAND_IN(cuFuncGetAttribute, (int* value, int which, Function), *value = function_attribute(which));
+STAND_IN(cuFuncSetAttribute, (Function, int, int value), cuda().opted_in_shared_bytes = value);
+STAND_IN(cuLaunchKernel,
+         (Function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned,
+          Stream stream, void**, void**),
+         {
+           require(!stream || *reinterpret_cast<Context*>(stream) == current,
+                   "a launch is made in its stream's context");
+           cuda().grid = {gx, gy, gz};
+           cuda().block = {bx, by, bz};
+         });
+
+STAND_IN(cuStreamCreate, (Stream * stream, unsigned), *stream = reinterpret_cast<Stream>(new Context(current)));
+STAND_IN(cuStreamGetCtx, (Stream stream, Context* context),
+         *context = stream ? *reinterpret_cast<Context*>(stream) : current);
+STAND_IN(cuStreamSynchronize, (Stream), );
+STAND_IN(cuStreamQuery, (Stream), );
+STAND_IN(cuStreamWaitEvent, (Stream, Event, unsigned), );
+STAND_IN(cuEventCreate, (Event * event, unsigned), *event = new_handle<Event>());
+STAND_IN(cuEventRecord, (Event, Stream), );
+STAND_IN(cuEventSynchronize, (Event), );
+STAND_IN(cuEventQuery, (Event), );
+STAND_IN(cuEventElapsedTime, (float* milliseconds, Event, Event), *milliseconds = 1);

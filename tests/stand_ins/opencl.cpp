@@ -1,0 +1,64 @@
+// A stand-in for the OpenCL loader, which passes each call on to the real one at $STAND_IN_OPENCL. With
+// $STAND_IN_NO_USM, it hides Intel's extension, so that a driver is used through SVM.
+#include "adapter/opencl/api.hpp"
+#include "stand_ins/common.hpp"
+
+#include <cstring>
+#include <dlfcn.h>
+#include <tuple>
+
+using namespace candor::adapter::opencl;
+using stand_in::injected;
+using stand_in::require;
+using stand_in::text_from;
+
+stand_in::Calls& stand_in::calls() {
+  static auto* const state = new Calls;
+  return *state;
+}
+
+namespace {
+
+void* real(const char* name) {
+  static void* const loader = dlopen(text_from("STAND_IN_OPENCL").c_str(), RTLD_NOW | RTLD_DEEPBIND);
+  require(loader, "STAND_IN_OPENCL names a loader");
+  return dlsym(loader, name);
+}
+
+void adjust(Result, auto...) {}
+
+/// clGetDeviceInfo.
+void adjust(Result result, Device, unsigned which, size_t, void* value, size_t*) {
+  if (result != 0 || which != device_extensions || !value || text_from("STAND_IN_NO_USM").empty()) return;
+  if (char* name = std::strstr(static_cast<char*>(value), "cl_intel_unified_shared_memory")) *name = '_';
+}
+
+template <const char* Name, class Returned, class... Parameters> Returned forward(Parameters... arguments) {
+  static const auto function = reinterpret_cast<Returned (*)(Parameters...)>(real(Name));
+  if constexpr (std::is_same_v<Returned, Result>) {
+    if (const int error = injected(Name)) return error;
+    const Result result = function(arguments...);
+    adjust(result, arguments...);
+    return result;
+  } else {
+    if constexpr ((std::is_same_v<Parameters, Result*> || ...))
+      if ((*std::get<Result*>(std::tuple(arguments...)) = injected(Name)) != 0) return nullptr;
+    return function(arguments...);
+  }
+}
+
+} // namespace
+
+// The list has no names for the parameters, so each symbol is made to stand for an instance of the template.
+#define FORWARD(name, ...)                                                                                             \
+  extern "C" {                                                                                                         \
+  static constexpr char name##_name[] = #name;                                                                         \
+  void* name##_choose() { return reinterpret_cast<void*>(&forward<name##_name, __VA_ARGS__>); }                        \
+  void name() __attribute__((ifunc(#name "_choose")));                                                                 \
+  }
+#define FUNCTION(name, ...) FORWARD(name, Result, __VA_ARGS__)
+#define MAKER(name, ...) FORWARD(name, __VA_ARGS__, Result*)
+
+CANDOR_OPENCL_FUNCTIONS(FUNCTION)
+CANDOR_OPENCL_MAKERS(MAKER)
+CANDOR_OPENCL_OTHERS(FORWARD)
