@@ -68,7 +68,9 @@ enum candor_feature {
   /* The device works in host memory, so buffers need no storage of their own on it. */
   CANDOR_FEATURE_HOST_MEMORY = 1 << 10,
   /* A copy with ordinary host memory, or within host memory, may return only once the stream has run it. */
-  CANDOR_FEATURE_HOST_COPIES_BLOCK = 1 << 11
+  CANDOR_FEATURE_HOST_COPIES_BLOCK = 1 << 11,
+  /* The driver does not tell the largest group of a kernel, so each has to fit the device's. */
+  CANDOR_FEATURE_NO_KERNEL_LIMITS = 1 << 12
 };
 
 /* Strings last as long as the process. */
@@ -106,6 +108,7 @@ struct candor_device_info {
   uint64_t max_groups[3];
   uint64_t max_axis_items; /* on one axis of a launch; 0 if the two limits above say it all */
   uint64_t max_argument_bytes;
+  uint64_t argument_alignment; /* the most that the block of arguments can have; 0 for no limit */
   uint64_t local_memory_bytes;
   uint64_t global_memory_bytes;
   uint64_t max_allocation_bytes;

@@ -80,8 +80,14 @@ Target Device::target() const {
   constexpr uint32_t usual_size = 16; // where there is a choice, as on Intel's devices
   const std::vector<size_t> sizes = sub_group_sizes();
   const auto size = static_cast<uint32_t>(std::ranges::count(sizes, usual_size) != 0 ? usual_size : sizes.back());
-  return {info.target_family,      info.target_processor, info.target_features, info.max_group_size, size,
-          has(CANDOR_FEATURE_FP64)};
+  return {info.target_family,
+          info.target_processor,
+          info.target_features,
+          info.max_group_size,
+          size,
+          has(CANDOR_FEATURE_FP64),
+          info.argument_alignment != 0 ? info.argument_alignment : abi::argument_alignment,
+          has(CANDOR_FEATURE_NO_KERNEL_LIMITS)};
 }
 
 candor_session Device::session() {

@@ -121,14 +121,17 @@ TEST_CASE_FIXTURE(Own, "a native kernel takes accessors, parts of buffers, local
 }
 
 TEST_CASE_FIXTURE(Own, "the last dimension of a range is a native kernel's first, and USM is an argument") {
-  Shared<int> cells(queue, 15);
+  int* usm = sycl::malloc_device<int>(15, queue);
   queue
       .submit([&](sycl::handler& group) {
-        group.set_arg(0, cells.data());
+        group.set_arg(0, usm);
         group.parallel_for(sycl::range(3, 5), kernel("rows"));
       })
       .wait();
+  std::vector<int> cells(15);
+  queue.copy(usm, cells.data(), 15).wait();
   CHECK_EACH(cells, i, i / 5);
+  sycl::free(usm, queue);
 }
 
 TEST_CASE_FIXTURE(Own, "wrong arguments and groups are refused by name") {
@@ -201,10 +204,12 @@ TEST_CASE_FIXTURE(Own, "a host task works on the native queue, and later command
 }
 
 TEST_CASE_FIXTURE(Own, "an event of a command is a native one") {
-  Shared<int> cell(queue, 1);
-  const std::vector<cl_event> events = sycl::get_native<opencl>(queue.fill(cell.data(), 5, 1));
+  sycl::buffer<int> buffer(1);
+  int cell = 0;
+  queue.fill(sycl::accessor(buffer), 5);
+  const std::vector<cl_event> events = sycl::get_native<opencl>(queue.copy(sycl::accessor(buffer), &cell));
   CHECK(clWaitForEvents(events.size(), events.data()) == CL_SUCCESS);
-  CHECK(cell[0] == 5);
+  CHECK(cell == 5);
 }
 
 TEST_CASE_FIXTURE(Own, "a program goes through the states of a bundle, and a failed build has the driver's log") {

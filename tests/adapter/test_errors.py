@@ -42,7 +42,9 @@ def test_every_call_may_fail(shop, fail, backend, settings):
     assert ("clEnqueueSVMMemFill" in calls) == bool(settings)
     number, name = PLAIN[backend]
     for call in calls:
-        failures, printed = fail(backend, call, number, **settings)
+        failures, printed = fail(backend, call, number, STAND_IN_CALLS=shop.folder / call, **settings)
+        if call not in (shop.folder / call).read_text().split():
+            continue  # a wait, for work that this time had already finished
         native = {"number": number, "name": name, "call": call.removesuffix("_v2")}
         thrown = any(failure.get("native") == native and failure["backend"] == backend for failure in failures)
         told = thrown or f"{backend} backend failed with error: {number} ({name})" in printed

@@ -9,7 +9,7 @@ FP64 = 7
 
 def lower(lowering, image, index, version, variant):
     target = {"family": "spirv", "processor": version, "max_group_size": 1024, "sub_group_size": 16}
-    reply, binary = lowering.lower(image, index, target, variant)
+    reply, binary = lowering.lower(image, index, target | {"argument_alignment": 8}, variant)
     assert "failure" not in reply, reply
     (lowering.shop.folder / "kernel.spv").write_bytes(binary)
 

@@ -124,7 +124,8 @@ TEST_CASE("a kernel with many live values runs in the largest group, or says whi
   launch(most); // lowering knows the size, and keeps to the registers that fit
   for (size_t size = 1; size <= 8; ++size) launch(size);
   const candor::Diagnostic failure = failure_of([&] { launch(most - 1); }); // the variant for any size does not
-  CHECK(failure.code == (is_nvidia() ? "group-too-large" : "no failure"));
-  if (is_nvidia()) launch(std::stoul(failure.fact("allowed")));
+  const bool cuda = queue.get_backend() == sycl::backend::cuda;
+  CHECK(failure.code == (cuda ? "group-too-large" : "no failure"));
+  if (cuda) launch(std::stoul(failure.fact("allowed")));
   CHECK_EACH(data, i, 1);
 }

@@ -92,6 +92,7 @@ OFFLOAD(olMemFill, (Queue, void* to, size_t step, const void* pattern, size_t by
         copy_rows(to, step, pattern, 0, step, bytes / step));
 OFFLOAD(olCreateProgram, (Device, const void* code, size_t bytes, Program* program), {
   require(static_cast<const char*>(code)[bytes - 1] == 0, "PTX ends with a zero");
+  require(!std::strstr(static_cast<const char*>(code), ".param .align 64"), "arguments have no padding before them");
   *program = new_handle<Program>();
 });
 OFFLOAD(olGetSymbol, (Program, const char*, int, Symbol* symbol), *symbol = new_handle<Symbol>());

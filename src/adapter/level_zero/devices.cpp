@@ -110,6 +110,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .max_groups = {groups(compute.max_group_count_x), groups(compute.max_group_count_y),
                           groups(compute.max_group_count_z)},
            .max_argument_bytes = code.max_arguments_size,
+           .argument_alignment = 8,
            .local_memory_bytes = compute.max_shared_local_memory,
            .max_allocation_bytes = general.max_mem_alloc_size,
            .cache_line_bytes = 64};

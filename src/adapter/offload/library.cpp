@@ -144,7 +144,8 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .target_features = "",
            .type = CANDOR_DEVICE_GPU,
            .features = CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_USM_DEVICE |
-                       CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED | CANDOR_FEATURE_HOST_COPIES_BLOCK,
+                       CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED | CANDOR_FEATURE_HOST_COPIES_BLOCK |
+                       CANDOR_FEATURE_NO_KERNEL_LIMITS,
            .vendor_id = get_or<uint32_t>(device, device_vendor_id, 0),
            .compute_units = get<uint32_t>(device, device_compute_units),
            .clock_mhz = get_or<uint32_t>(device, device_clock, 0),
@@ -155,6 +156,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .max_local = {local[0], local[1], local[2]},
            .max_groups = {INT32_MAX, INT32_MAX, INT32_MAX},
            .max_argument_bytes = 4096,
+           .argument_alignment = 16, // CUDA pads before a stricter one, and liboffload passes the block as it is
            .local_memory_bytes = get<uint64_t>(device, device_local_memory),
            .global_memory_bytes = memory,
            .max_allocation_bytes = memory,

@@ -152,6 +152,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .max_local = {extent(0), extent(1), extent(2)},
            .max_groups = {INT32_MAX, INT32_MAX, INT32_MAX},
            .max_argument_bytes = size(device_max_parameter_size),
+           .argument_alignment = 8,
            .local_memory_bytes = size(device_local_mem_size),
            .global_memory_bytes = size(device_global_mem_size),
            .max_allocation_bytes = size(device_max_mem_alloc_size),

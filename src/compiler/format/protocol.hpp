@@ -1,6 +1,8 @@
 // What the runtime asks of candor-lower, and what it gets back.
 #pragma once
 
+#include "compiler/format/launch_abi.hpp"
+
 #include <candor/diagnostic.hpp>
 
 #include <array>
@@ -19,6 +21,8 @@ struct Target {
   uint32_t max_group_size = 0;
   uint32_t sub_group_size = 0; ///< SPIR-V and AMD: for a kernel that requires none
   bool fp64 = true;
+  uint64_t argument_alignment = abi::argument_alignment;
+  bool must_fit_any_group = false; ///< PTX: even at the cost of spilled registers
 };
 
 /// The value of a specialization constant; see image::SpecializationRecord.

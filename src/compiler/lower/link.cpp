@@ -40,7 +40,7 @@ bool lacks_export_of(const Module& module, const image::View& image) {
   });
 }
 
-Function* add_kernel(Module& module, StringRef entry, uint64_t argument_bytes) {
+Function* add_kernel(Module& module, StringRef entry, uint64_t argument_bytes, uint64_t alignment) {
   IRBuilder<> builder(module.getContext());
   FunctionType* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
   Function* kernel = Function::Create(type, GlobalValue::ExternalLinkage, abi::entry, module);
@@ -48,7 +48,7 @@ Function* add_kernel(Module& module, StringRef entry, uint64_t argument_bytes) {
   kernel->getArg(0)->addAttrs(AttrBuilder(module.getContext())
                                   .addAttribute(Attribute::NoAlias)
                                   .addAttribute(Attribute::ReadOnly)
-                                  .addAlignmentAttr(abi::argument_alignment)
+                                  .addAlignmentAttr(alignment)
                                   .addDereferenceableAttr(argument_bytes));
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", kernel));
   builder.CreateCall(module.getOrInsertFunction(entry, type),
@@ -76,7 +76,8 @@ void load_kernel(Job& job, LLVMContext& context, std::span<const std::string> im
   for (const std::string& bytes : images) views.push_back(open(bytes));
   job.facts = decode_facts(views.at(0).facts(job.request.kernel));
   job.module = std::make_unique<Module>(job.facts.name, context);
-  job.kernel = add_kernel(*job.module, image::entry_name(job.request.kernel), job.argument_bytes());
+  job.kernel = add_kernel(*job.module, image::entry_name(job.request.kernel), job.argument_bytes(),
+                          job.request.target.argument_alignment);
 
   const auto link = [&](const image::View& view) { link_needed(*job.module, {view.bitcode(), "a kernel image"}); };
   link(views[0]);

@@ -80,7 +80,7 @@ void make_entry(Job& job) {
   kernel->setVisibility(GlobalValue::ProtectedVisibility);
   kernel->getArg(0)->addAttrs(AttrBuilder(context)
                                   .addByRefAttr(ArrayType::get(Type::getInt8Ty(context), job.argument_bytes()))
-                                  .addAlignmentAttr(abi::argument_alignment));
+                                  .addAlignmentAttr(job.request.target.argument_alignment));
   // The bound decides how many registers a work-item may have.
   const uint64_t most = job.facts.kind == KernelKind::nd_range ? job.group_size_bound() : abi::range_block;
   kernel->addFnAttr("amdgpu-flat-work-group-size", format("1,{}", most));

@@ -81,6 +81,8 @@ void make_entry(Job& job) {
   // Knowing the block, the driver's compiler keeps to as many registers as fit it.
   if (const auto& local = job.request.variant.local; local[0] != 0)
     kernel.addFnAttr("nvvm.reqntid", candor::join(local, ","));
+  else if (job.request.target.must_fit_any_group && job.facts.kind == KernelKind::nd_range)
+    kernel.addFnAttr("nvvm.maxntid", std::to_string(job.request.target.max_group_size));
 }
 
 } // namespace

@@ -227,7 +227,6 @@ std::string lower_for_spirv(Job& job) {
   machine.adopt(module);
 
   make_entry(job);
-  job.kernel->getArg(0)->removeAttr(Attribute::Alignment);
   expand_builtins(job);
   simplify(module, nullptr);
   run_passes(module, "function(scalarizer<load-store>,lower-switch),globaldce");
