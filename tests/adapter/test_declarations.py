@@ -18,7 +18,8 @@ SHAPES = """
 template <size_t Bytes, bool Record> struct Value {};
 template <class T, class = void> struct shape_of { using type = T; };  // void, float, or a structure that is only named
 template <class T> using shape = typename shape_of<std::remove_const_t<T>>::type;
-template <class T> struct shape_of<T, std::enable_if_t<sizeof(T) && !std::is_floating_point_v<T> && !std::is_pointer_v<T>>> {
+template <class T>
+struct shape_of<T, std::enable_if_t<sizeof(T) && !std::is_floating_point_v<T> && !std::is_pointer_v<T>>> {
   using type = Value<sizeof(T), std::is_class_v<T>>;
 };
 template <class T> struct shape_of<T*> { using type = shape<T>*; };
@@ -36,7 +37,8 @@ template <class R, class... P> struct shape_of<R(P...)> { using type = shape<R>(
 
 
 def check(shop, backend, header, checks, *flags):
-    text = f'#include "adapter/{backend}/api.hpp"\n{header}\n{SHAPES}\nnamespace candor::adapter::{backend} {{\n{checks}\n}}'
+    text = f'#include "adapter/{backend}/api.hpp"\n{header}\n{SHAPES}\n'
+    text += f"namespace candor::adapter::{backend} {{\n{checks}\n}}"
     shop.run(
         LLVM / "bin/clang++",
         "-std=c++20",
@@ -88,7 +90,8 @@ def test_cuda(shop):
     """
     checks = """
     #define QUOTE(name) #name
-    #define SYMBOL(name, suffix, ...) FUNCTION(name, __VA_ARGS__) static_assert(std::string_view(QUOTE(name)) == #name #suffix);
+    #define SYMBOL(name, suffix, ...) \
+      FUNCTION(name, __VA_ARGS__) static_assert(std::string_view(QUOTE(name)) == #name #suffix);
     CANDOR_CUDA_CONSTANTS(CONSTANT) CANDOR_CUDA_FUNCTIONS(SYMBOL) CANDOR_CUDA_NEWER_FUNCTIONS(SYMBOL)
     FIELD(Copy2d, from.memory_type, CUDA_MEMCPY2D, srcMemoryType) FIELD(Copy2d, to.device, CUDA_MEMCPY2D, dstDevice)
     FIELD(Copy2d, to.pitch, CUDA_MEMCPY2D, dstPitch) FIELD(Copy2d, width, CUDA_MEMCPY2D, WidthInBytes)
@@ -101,7 +104,8 @@ def test_opencl(shop):
     checks = """
     #define MAKER(name, Made, ...) AGREES(name, Made(__VA_ARGS__, Result*))
     CANDOR_OPENCL_CONSTANTS(CONSTANT) CANDOR_OPENCL_ERRORS(ERROR) CANDOR_OPENCL_FUNCTIONS(FUNCTION)
-    CANDOR_OPENCL_MAKERS(MAKER) CANDOR_OPENCL_OTHERS(OTHER) CANDOR_OPENCL_USM_FUNCTIONS(FUNCTION) CANDOR_OPENCL_USM_MAKERS(MAKER)
+    CANDOR_OPENCL_MAKERS(MAKER) CANDOR_OPENCL_OTHERS(OTHER)
+    CANDOR_OPENCL_USM_FUNCTIONS(FUNCTION) CANDOR_OPENCL_USM_MAKERS(MAKER)
     """
     check(shop, "opencl", "#include <CL/cl_ext.h>", checks, "-DCL_TARGET_OPENCL_VERSION=300")
 
@@ -154,5 +158,5 @@ def test_offload(shop):
 
 def test_a_wrong_declaration_is_caught(shop):
     header("/usr/include/CL/cl.h")
-    with pytest.raises(AssertionError, match="static assertion failed.*clFlush"):
+    with pytest.raises(AssertionError, match=r"static assertion failed.*clFlush"):
         check(shop, "opencl", "#include <CL/cl.h>", "FUNCTION(clFlush, Context)", "-DCL_TARGET_OPENCL_VERSION=300")
