@@ -23,10 +23,10 @@ set(CANDOR_PRIVATE_DIR ${CANDOR_LIB_DIR}/candor)
 file(MAKE_DIRECTORY ${CANDOR_PRIVATE_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 
-add_subdirectory(src)
-include(cmake/Package.cmake)
 include(cmake/AddSyclToTarget.cmake)
 set_property(GLOBAL PROPERTY CANDOR_COMPILER ${CANDOR_BIN_DIR}/candor++)
+add_subdirectory(src)
+include(cmake/Package.cmake)
 
 if(CANDOR_BUILD_TESTS)
   enable_testing()

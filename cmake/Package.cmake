@@ -4,7 +4,7 @@ get_property(adapters GLOBAL PROPERTY CANDOR_ADAPTERS)
 
 install(TARGETS candor EXPORT CandorTargets LIBRARY DESTINATION lib)
 install(TARGETS candor_driver candor_cli RUNTIME DESTINATION bin)
-install(TARGETS candor_lower candor_plugin ${adapters} RUNTIME DESTINATION lib/candor LIBRARY DESTINATION lib/candor)
+install(TARGETS candor_lower candor_plugin candor_probe ${adapters} RUNTIME DESTINATION lib/candor LIBRARY DESTINATION lib/candor)
 install(FILES ${CANDOR_BIN_DIR}/sycl-ls DESTINATION bin)
 install(DIRECTORY ${CANDOR_PRIVATE_DIR}/ DESTINATION lib/candor FILES_MATCHING PATTERN *.bc PATTERN libcandor-tbb.so)
 install(DIRECTORY include/ DESTINATION include)

@@ -12,5 +12,6 @@ target_link_options(candor_options INTERFACE LINKER:--gc-sections LINKER:--as-ne
 add_subdirectory(diagnostic)
 add_subdirectory(compiler)
 add_subdirectory(adapter)
+add_subdirectory(doctor)
 add_subdirectory(runtime)
 add_subdirectory(cli)

@@ -96,7 +96,7 @@ add_sycl_to_target(TARGET workload)
 add_dependencies(tests workload)
 
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
-foreach(folder adapter cli compiler package runtime)
+foreach(folder adapter cli compiler doctor package runtime)
   add_test(NAME programs.${folder} COMMAND /usr/bin/python3 -B -m pytest -q ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   candor_test_properties(programs.${folder})

@@ -4,6 +4,7 @@
 #include "adapter/table.h"
 
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <mutex>
@@ -114,6 +115,12 @@ inline const char* keep(std::string text) {
   static auto* const kept = new std::set<std::string>;
   const std::lock_guard lock(mutex);
   return kept->insert(std::move(text)).first->c_str();
+}
+
+inline const char* pci_address_of(uint32_t domain, uint32_t bus, uint32_t device) {
+  char text[32];
+  std::snprintf(text, sizeof text, "%04x:%02x:%02x", domain, bus, device);
+  return keep(text);
 }
 
 template <class Handle> candor_native as_native(Handle handle) { return reinterpret_cast<candor_native>(handle); }

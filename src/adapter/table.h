@@ -93,6 +93,7 @@ struct candor_device_info {
   const char* target_features;
   const char* no_kernels;       /* null, or why the device cannot run SYCL kernels */
   const char* extensions;       /* as a platform's */
+  const char* pci_address;      /* "0000:01:00", without the function; may be null */
   const char* built_in_kernels; /* separated by `;`; may be null */
   candor_native native;
   enum candor_device_type type;

@@ -1,59 +1,72 @@
 #include "cli/ls.hpp"
 
+#include "cli/printing.hpp"
 #include "diagnostic/settings.hpp"
-#include "diagnostic/text.hpp"
 
-#include <candor/backends.hpp>
-#include <sycl/platform.hpp>
-
-#include <iostream>
+#include <algorithm>
 
 namespace candor::cli {
 namespace {
 
-namespace info = sycl::info::device;
+using doctor::BackendReport;
+using doctor::DeviceReport;
+using doctor::Finding;
 
-void print_details(const sycl::device& device) {
-  const auto row = [](std::string_view name, const auto& value) { std::cout << format("  {:<17}{}\n", name, value); };
-  std::vector<std::string> aspects;
-  for (const sycl::aspect aspect : device.get_info<info::aspects>()) aspects.push_back(aspect_name(aspect));
-  row("vendor", device.get_info<info::vendor>());
-  row("compute units", device.get_info<info::max_compute_units>());
-  row("global memory", describe_bytes(device.get_info<info::global_mem_size>()));
-  row("local memory", describe_bytes(device.get_info<info::local_mem_size>()));
-  row("work-group size", format("up to {}", device.get_info<info::max_work_group_size>()));
-  row("sub-group sizes", join(device.get_info<info::sub_group_sizes>()));
-  row("aspects", join(aspects, " "));
+/// As DPC++ does, it leaves the ids out while a selector is set.
+void print_device(Printer& out, const BackendReport& backend, const DeviceReport& device, bool with_id) {
+  out.put(format("[{}:{}]{} {}, {} {}{} [{}]\n", backend.name, device.type, with_id ? format("[{}]", device.id) : "",
+                 device.platform, device.name, device.version,
+                 device.no_kernels.empty() ? "" : format(" (cannot run SYCL kernels: {})", device.no_kernels),
+                 device.driver));
+}
+
+void print_backends(Printer& out, const doctor::Examination& all) {
+  for (const BackendReport& backend : all.backends) {
+    out.put(format("\n{} backend: {}\n", backend.name, all.state_of(backend)));
+    for (const Diagnostic& problem : backend.problems)
+      out.put(format("  {}\n", join(split(problem.text(), '\n'), "\n  ")));
+    out.put(format("  to see more: {}\n", doctor::tools_for(backend.name)));
+  }
+}
+
+/// Whoever names a backend, or asks for details or a log, has every library loaded.
+doctor::Depth depth_for(const ListOptions& options) {
+  std::vector<Setting> asking{settings::device_selector, settings::log, settings::log_loader};
+  for (const doctor::BackendName& backend : doctor::backend_names) asking.push_back({backend.log_setting});
+  const bool plain = std::ranges::all_of(asking, &std::string::empty, &Setting::value);
+  return plain && !options.verbose && !options.json ? doctor::Depth::glance : doctor::Depth::listing;
 }
 
 } // namespace
 
-void list_devices(const ListOptions& options) {
+int list_devices(const ListOptions& options) {
   if (options.ignore_selector) unsetenv(settings::device_selector.name);
-  const std::vector<BackendStatus> backends = backend_status();
-  const std::string selector = settings::device_selector.value();
-  if (!selector.empty())
-    std::cerr << format("Only the devices that {}={} admits are listed. To see all, pass --ignore-device-selectors.\n",
-                        settings::device_selector.name, selector);
+  doctor::Machine machine({.probe = probe_path(), .sysroot = options.sysroot});
+  const doctor::Examination all = doctor::examine(machine, depth_for(options));
+  Printer out(stdout);
+  Printer errors(stderr);
+  if (!all.findings.empty() && all.findings[0].cause == "selector-syntax") {
+    options.json ? static_cast<void>(std::puts(encode(all).c_str())) : errors.finding(all.findings[0]);
+    return 1;
+  }
+  for (const BackendReport& backend : all.backends) doctor::log_backend(backend);
+  doctor::log_total();
+  if (options.json) return std::puts(encode(all).c_str()) < 0;
 
-  for (const BackendStatus& backend : backends)
-    for (const sycl::device& device : backend.devices) {
-      std::cout << format("[{}:{}][{}] {}, {} {} [{}]\n", backend.name,
-                          device.is_gpu()   ? "gpu"
-                          : device.is_cpu() ? "cpu"
-                                            : "fpga",
-                          device_id(device), device.get_platform().get_info<sycl::info::platform::name>(),
-                          device.get_info<info::name>(), device.get_info<info::version>(),
-                          device.get_info<info::driver_version>());
-      if (options.verbose) print_details(device);
-      if (const std::string reason = why_no_kernels(device); !reason.empty())
-        (options.verbose ? std::cout : std::cerr)
-            << format("{} cannot run SYCL kernels: {}\n", device_id(device), reason);
+  const bool filtered = !settings::device_selector.value().empty();
+  for (const BackendReport& backend : all.backends)
+    for (const DeviceReport& device : backend.devices) {
+      if (device.hidden) continue;
+      print_device(out, backend, device, !filtered);
+      if (!options.verbose) continue;
+      for (const auto& [name, value] : device.details) out.put(format("  {:<17}{}\n", name, value));
     }
-  for (const BackendStatus& backend : backends)
-    if (options.verbose || (backend.hardware_seen && backend.backend != sycl::backend::opencl && selector.empty()))
-      for (const Diagnostic& problem : backend.problems)
-        (options.verbose ? std::cout : std::cerr) << problem.text() << '\n';
+  if (options.verbose) print_backends(out, all);
+  std::fflush(stdout);
+  for (const Finding& finding : all.findings)
+    if (finding.is_problem || finding.link == doctor::link::mask || options.verbose) errors.finding(finding);
+  if (filtered) errors.put("To see all devices, with their ids, pass --ignore-device-selectors.\n");
+  return 0;
 }
 
 } // namespace candor::cli

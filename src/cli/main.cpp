@@ -1,4 +1,5 @@
 // The `candor` program. Under the name `sycl-ls` it is `candor ls`.
+#include "cli/doctor.hpp"
 #include "cli/explain.hpp"
 #include "cli/ls.hpp"
 
@@ -7,6 +8,25 @@
 namespace {
 
 constexpr int usage_error = 2;
+
+void add_common_options(CLI::App& command, bool& json, std::string& sysroot) {
+  command.add_flag("--json", json, "Print JSON");
+  command.add_option("--sysroot", sysroot, "Read /sys, /proc, /dev and /etc under this folder")
+      ->check(CLI::ExistingDirectory);
+}
+
+CLI::App* add_doctor(CLI::App& program, candor::cli::DoctorOptions& options) {
+  CLI::App* doctor = program.add_subcommand(
+      "doctor", "Account for every GPU, run a kernel on each device, and say how to fix what fails");
+  add_common_options(*doctor, options.json, options.sysroot);
+  doctor->add_option("--for", options.program, "Look with this program's libraries and search path")
+      ->type_name("PROGRAM");
+  doctor->add_option("--save", options.save, "Write the evidence for a bug report")->type_name("FILE");
+  doctor->add_option("--load", options.load, "Report on evidence that was saved elsewhere")
+      ->type_name("FILE")
+      ->excludes("--for", "--save", "--sysroot");
+  return doctor;
+}
 
 int run(int argc, char** argv) {
   constexpr const char* ls_summary = "List the SYCL devices, and say why a backend has none";
@@ -18,7 +38,10 @@ int run(int argc, char** argv) {
   CLI::App* ls = is_ls ? &program : program.add_subcommand("ls", ls_summary);
   ls->add_flag("-v,--verbose", listing.verbose, "Show each device's details, and each absent backend");
   ls->add_flag("--ignore-device-selectors", listing.ignore_selector, "List what ONEAPI_DEVICE_SELECTOR hides too");
+  add_common_options(*ls, listing.json, listing.sysroot);
 
+  candor::cli::DoctorOptions examining;
+  const CLI::App* doctor = is_ls ? nullptr : add_doctor(program, examining);
   std::string code;
   if (!is_ls) {
     program.add_subcommand("explain", "Explain the code in brackets at the end of an error's first line")
@@ -31,9 +54,9 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? 0 : usage_error;
   }
-  if (!is_ls && !ls->parsed()) return candor::cli::explain(code) ? 0 : 1;
-  candor::cli::list_devices(listing);
-  return 0;
+  if (is_ls || ls->parsed()) return candor::cli::list_devices(listing);
+  if (doctor->parsed()) return candor::cli::run_doctor(examining);
+  return candor::cli::explain(code) ? 0 : 1;
 }
 
 } // namespace
@@ -43,6 +66,6 @@ int main(int argc, char** argv) {
     return run(argc, argv);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
-    return 1;
+    return usage_error;
   }
 }

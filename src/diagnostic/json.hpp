@@ -16,3 +16,14 @@ void from_json(const Json& json, Diagnostic& diagnostic);
 std::string dump(const Json& json, int indent = -1);
 
 } // namespace candor
+
+/// Defines both conversions for a structure; a missing field keeps its default. The library's own macro is tied to its
+/// unordered JSON type.
+#define CANDOR_JSON_FIELDS(Type, ...)                                                                                  \
+  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {                                            \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))                                           \
+  }                                                                                                                    \
+  static void from_json(const Json& nlohmann_json_j, Type& nlohmann_json_t) {                                          \
+    const Type nlohmann_json_default_obj{};                                                                            \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM_WITH_DEFAULT, __VA_ARGS__))                            \
+  }

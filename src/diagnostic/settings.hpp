@@ -16,10 +16,7 @@ namespace settings {
 
 inline constexpr Setting device_selector{"ONEAPI_DEVICE_SELECTOR"};
 inline constexpr Setting log{"CANDOR_LOG"};
-inline constexpr Setting log_loader{"UR_LOG_LOADER"};
-/// In the order of `sycl::backend`.
-inline constexpr Setting log_adapter[] = {{"UR_LOG_NATIVE_CPU"}, {"UR_LOG_CUDA"}, {"UR_LOG_OPENCL"},
-                                          {"UR_LOG_LEVEL_ZERO"}, {"UR_LOG_HIP"},  {"UR_LOG_OFFLOAD"}};
+inline constexpr Setting log_loader{"UR_LOG_LOADER"}; ///< each backend has one too, in doctor/reports.hpp
 inline constexpr Setting cache_dir{"CANDOR_CACHE_DIR"};
 inline constexpr Setting llvm_dir{"CANDOR_LLVM_DIR"};
 

@@ -23,6 +23,8 @@ std::string describe_bytes(uint64_t bytes);
 /// The system's words for an `errno`.
 std::string describe_errno(int number);
 
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 

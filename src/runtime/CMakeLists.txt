@@ -12,6 +12,7 @@ add_library(candor SHARED
   api/queue.cpp
   api/usm.cpp
   backend.cpp
+  backend_report.cpp
   buffer.cpp
   bundle.cpp
   command.cpp
@@ -41,7 +42,7 @@ add_library(candor SHARED
   traps.cpp
   usm.cpp)
 add_library(Candor::sycl ALIAS candor)
-target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_format>)
+target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_format> $<BUILD_INTERFACE:candor_doctor>)
 target_include_directories(candor INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(candor INTERFACE cxx_std_17)
 # Its threads outlive any library that uses it, so it is never unloaded.

@@ -1,6 +1,5 @@
 #include "runtime/backend.hpp"
 
-#include "diagnostic/log.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -37,26 +36,18 @@ bool has_gpu_for_opencl() {
   return has_render_node([](const std::string& vendor) { return vendor != "0x10de"; }) || has_windows_gpu();
 }
 
-const log::Channel& loader_log() {
-  static const log::Channel channel(settings::log_loader);
-  return channel;
-}
-
-std::atomic<unsigned> adapters_asked = 0;
-std::atomic<unsigned> adapters_loaded = 0;
-
 } // namespace
 
 std::deque<Backend>& backends() {
   static auto* const all = [] {
     using enum sycl::backend;
     auto* list = new std::deque<Backend>;
-    list->emplace_back(cuda, "CUDA", [] { return exists("/dev/nvidiactl") || has_windows_gpu(); });
-    list->emplace_back(hip, "HIP", [] { return exists("/dev/kfd") || has_windows_gpu(); });
-    list->emplace_back(level_zero, "Level Zero", has_intel_gpu);
-    list->emplace_back(cpu, "Native CPU", [] { return true; });
-    list->emplace_back(opencl, "OpenCL", has_gpu_for_opencl);
-    list->emplace_back(offload, "Offload", [] { return false; });
+    list->emplace_back(cuda, [] { return exists("/dev/nvidiactl") || has_windows_gpu(); });
+    list->emplace_back(hip, [] { return exists("/dev/kfd") || has_windows_gpu(); });
+    list->emplace_back(level_zero, has_intel_gpu);
+    list->emplace_back(cpu, [] { return true; });
+    list->emplace_back(opencl, has_gpu_for_opencl);
+    list->emplace_back(offload, [] { return false; });
     return list;
   }();
   return *all;
@@ -64,35 +55,13 @@ std::deque<Backend>& backends() {
 
 Backend& backend_of(sycl::backend id) { return *std::ranges::find(backends(), id, &Backend::id); }
 
-void log_adapter_total() {
-  static std::atomic<unsigned> told = 0;
-  const unsigned asked = adapters_asked;
-  if (told.exchange(asked) != asked)
-    loader_log().at(log::Level::info, "loaded {} of {} adapters; {} not asked", adapters_loaded.load(),
-                    backends().size(), backends().size() - asked);
-}
-
 const Backend::Findings& Backend::findings() {
   const DeviceFilter& filter = DeviceFilter::current();
-  std::call_once(loaded_, [&] { log_findings(filter.may_admit(id), load(filter)); });
+  std::call_once(loaded_, [&] {
+    platform_count_ = load(filter);
+    doctor::log_backend(report());
+  });
   return findings_;
-}
-
-void Backend::log_findings(bool asked, uint32_t platform_count) const {
-  constexpr log::Level info = log::Level::info;
-  const log::Channel own_log(settings::log_adapter[static_cast<size_t>(id)]);
-  adapters_asked += asked;
-  adapters_loaded += adapter_ != nullptr;
-  if (adapter_)
-    loader_log().at(info, "loaded the {} adapter", title_);
-  else
-    loader_log().at(info, "did not load the {} adapter: {}", title_, findings_.problems[0].message);
-  if (!asked) return;
-  own_log.at(info, "{}: found {} platforms", title_, platform_count);
-  for (const Diagnostic& problem : findings_.problems) own_log.at(info, "{}", problem.text());
-  for (const Device& device : devices_)
-    own_log.at(log::Level::debug, "{} is {}{}", device.id, device.info.name,
-               std::ranges::count(findings_.hidden, &device) != 0 ? ", and is hidden" : "");
 }
 
 void Backend::note_absence(const std::string& reason) {
@@ -101,11 +70,7 @@ void Backend::note_absence(const std::string& reason) {
 
 bool Backend::succeeded(candor_status status) {
   if (!status) return true;
-  Report report = report_of(*status, name());
-  if (status->kind == CANDOR_ERROR_ABSENT && is_promising())
-    report.fix(
-        "this machine has the hardware: install or update the vendor's driver, or put its folder on LD_LIBRARY_PATH");
-  findings_.problems.push_back(report.diagnostic());
+  findings_.problems.push_back(report_of(*status, name()).diagnostic());
   return false;
 }
 

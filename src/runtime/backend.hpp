@@ -1,6 +1,7 @@
 // The loader. A backend is loaded when someone first asks for its devices, and remembers all that went wrong.
 #pragma once
 
+#include "doctor/reports.hpp"
 #include "runtime/device.hpp"
 #include "runtime/device_filter.hpp"
 
@@ -17,9 +18,8 @@ public:
     std::vector<Diagnostic> problems; ///< never empty if there is no device at all
   };
 
-  /// `title` is its name in logs. `has_hardware` looks for a cheap sign that it has a device that beats the CPU.
-  Backend(sycl::backend id, std::string_view title, bool (*has_hardware)())
-      : id(id), title_(title), has_hardware_(has_hardware) {}
+  /// `has_hardware` looks for a cheap sign that it has a device that beats the CPU.
+  Backend(sycl::backend id, bool (*has_hardware)()) : id(id), has_hardware_(has_hardware) {}
 
   std::string_view name() const { return backend_names[static_cast<size_t>(id)]; }
 
@@ -28,6 +28,9 @@ public:
 
   /// Throws only if ONEAPI_DEVICE_SELECTOR is malformed.
   const Findings& findings();
+
+  /// What it has found, for the doctor and the log. `findings` must have been called.
+  doctor::BackendReport report() const;
 
   const candor_adapter& adapter() const { return *adapter_; }
 
@@ -38,28 +41,27 @@ private:
   uint32_t load(const DeviceFilter& filter);
   void open_adapter();
   void note_absence(const std::string& reason);
-  void log_findings(bool asked, uint32_t platform_count) const;
   void list_platform(uint32_t index, const DeviceFilter& filter);
 
   /// Notes a failure, and says whether there was none.
   bool succeeded(candor_status status);
 
-  std::string_view title_;
   bool (*has_hardware_)();
   std::once_flag loaded_;
   const candor_adapter* adapter_ = nullptr;
   std::deque<Platform> platforms_;
   std::deque<Device> devices_;
   unsigned next_index_ = 0;
+  uint32_t platform_count_ = 0;
   Findings findings_;
 };
 
-/// In the order in which their devices are listed and, at equal scores, preferred.
+/// In the order of `doctor::backend_names`.
 std::deque<Backend>& backends();
 
 Backend& backend_of(sycl::backend id);
 
-/// At the end of a search through the backends. Says nothing if none has been loaded since the last.
-void log_adapter_total();
+/// Why devices are missing in this process, as far as the doctor can tell.
+std::vector<Diagnostic> diagnose_absences();
 
 } // namespace candor::runtime

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
 namespace candor::runtime {
 namespace {
@@ -30,6 +31,39 @@ std::optional<unsigned> number_in(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
+constexpr size_t max_repairs = 16;
+
+struct Mistake {
+  size_t start;
+  size_t length;
+  std::string problem;
+  std::string replacement;
+};
+
+/// By the letters in common, after the names that DPC++ has had. A star if nothing is near.
+std::string nearest(std::string word, std::span<const std::string_view> names) {
+  for (const std::string_view prefix : {"ext_oneapi_", "ext_intel_"})
+    if (word.starts_with(prefix)) word.erase(0, prefix.size());
+  std::ranges::sort(word);
+  std::string best = "*";
+  size_t best_score = word.size() / 2;
+  for (const std::string_view name : names) {
+    std::string letters(name);
+    std::string common;
+    std::ranges::sort(letters);
+    std::ranges::set_intersection(word, letters, std::back_inserter(common));
+    if (common.size() <= best_score || 2 * common.size() < name.size()) continue;
+    best = name;
+    best_score = common.size();
+  }
+  return best;
+}
+
+std::string as_term(const std::string& word) {
+  if (type_named(word) && !backend_named(word)) return "*:" + word;
+  return number_in(word) ? "*:" + word : (backend_named(word) ? word : nearest(word, backend_names)) + ":*";
+}
+
 } // namespace
 
 DeviceFilter::DeviceFilter(std::string text) : text_(std::move(text)) {
@@ -37,6 +71,29 @@ DeviceFilter::DeviceFilter(std::string text) : text_(std::move(text)) {
     raise(Report(Code::bad_selector, "{} has {} characters, and at most {} are read", settings::device_selector.name,
                  text_.size(), max_length)
               .limit(text_.size(), max_length));
+  const std::string given = text_;
+  std::optional<Mistake> first;
+  for (size_t repairs = 0;; ++repairs) { // each mends one part, so the last text is a value that works
+    try {
+      parse();
+      break;
+    } catch (const Mistake& mistake) {
+      if (!first) first = mistake;
+      text_ = repairs < max_repairs ? text_.replace(mistake.start, mistake.length, mistake.replacement) : "*:*";
+    }
+  }
+  if (!first) return;
+  raise(Report(Code::bad_selector, "{}: {}", settings::device_selector.name, first->problem)
+            .fact("value", given)
+            .fact("part", given.substr(first->start, first->length))
+            .fact("suggestion", text_)
+            .note("value", "{}\n{}{}", given, std::string(first->start, ' '),
+                  std::string(std::max<size_t>(first->length, 1), '^'))
+            .fix("export {}='{}'", settings::device_selector.name, text_));
+}
+
+void DeviceFilter::parse() {
+  rules_.clear();
   for (const std::string_view term : split(text_, ';'))
     if (!trim(term).empty()) parse_term(trim(term));
   if (std::ranges::all_of(rules_, &Rule::discards)) rules_.emplace_back(); // everything else is admitted
@@ -56,12 +113,10 @@ void DeviceFilter::parse_term(std::string_view term) {
   rule.backend = backend_named(name);
 
   if (colon == std::string_view::npos)
-    refuse(term, format("`{}` is not of the form backend:devices", term),
-           format("write `{}`", rule.backend                          ? name + ":*"
-                                : type_named(name) || number_in(name) ? "*:" + name
-                                                                      : "*:*"));
+    refuse(term, format("`{}` is not of the form backend:devices", term), as_term(name));
   if (!rule.backend && name != "*")
-    refuse(backend, format("`{}` is not a backend", backend), format("use one of {}, or *", join(backend_names)));
+    refuse(backend, format("`{}` is none of the backends {} and *", backend, join(backend_names)),
+           nearest(name, backend_names));
   for (const std::string_view device : split(term.substr(colon + 1), ',')) parse_device(rule, trim(device));
 }
 
@@ -71,22 +126,22 @@ void DeviceFilter::parse_device(Rule rule, std::string_view device) {
   rule.index = number_in(levels[0]);
   rule.sub_devices = levels.size() > 1;
   const auto is_position = [](std::string_view level) { return level == "*" || number_in(level); };
+  if (contains(device, ":")) { // the comma before it
+    const size_t comma = text_.rfind(',', device.data() - text_.data());
+    if (comma != std::string::npos && text_.find(';', comma) > static_cast<size_t>(device.data() - text_.data()))
+      refuse(std::string_view(text_).substr(comma, 1), "terms are separated by `;`, not by `,`", ";");
+  }
+  constexpr std::string_view types[] = {"cpu", "gpu", "fpga"};
   if (levels.size() > 3 || !(rule.type || is_position(levels[0])) ||
       !std::all_of(levels.begin() + 1, levels.end(), is_position))
-    refuse(device, device.empty() ? "a device is missing" : format("`{}` is not a device", device),
-           device.find(':') != std::string_view::npos ? "separate terms with `;`, not with `,`"
-                                                      : "use *, cpu, gpu, fpga or a number from sycl-ls");
+    refuse(device,
+           device.empty() ? "a device is missing" : format("`{}` is none of *, cpu, gpu, fpga and a number", device),
+           nearest(lower_case(levels[0]), types));
   rules_.push_back(rule);
 }
 
-void DeviceFilter::refuse(std::string_view part, const std::string& problem, const std::string& fix) const {
-  const std::string marker =
-      std::string(part.data() - text_.data(), ' ') + std::string(std::max<size_t>(part.size(), 1), '^');
-  raise(Report(Code::bad_selector, "{}: {}", settings::device_selector.name, problem)
-            .fact("value", text_)
-            .fact("part", part)
-            .note("value", "{}\n{}", text_, marker)
-            .fix("{}", fix));
+void DeviceFilter::refuse(std::string_view part, const std::string& problem, const std::string& replacement) const {
+  throw Mistake{static_cast<size_t>(part.data() - text_.data()), part.size(), problem, replacement};
 }
 
 bool DeviceFilter::admits(sycl::backend backend, device_type type, unsigned index) const {

@@ -43,7 +43,10 @@ private:
 
   void parse_term(std::string_view term);
   void parse_device(Rule rule, std::string_view device);
-  [[noreturn]] void refuse(std::string_view part, const std::string& problem, const std::string& fix) const;
+  void parse();
+
+  /// `part` points into the text. `replacement` is what it was most probably meant to be.
+  [[noreturn]] void refuse(std::string_view part, const std::string& problem, const std::string& replacement) const;
 
   std::string text_;
   std::vector<Rule> rules_;

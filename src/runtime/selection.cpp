@@ -28,7 +28,7 @@ Device* best_of(const Score& score, bool promising_only, std::optional<int> enou
         best_score = points;
       }
   }
-  runtime::log_adapter_total();
+  doctor::log_total();
   return best;
 }
 
@@ -55,10 +55,12 @@ uint64_t aspects_of(const Device& device) {
   for (Backend& backend : runtime::backends()) {
     for (const Device* device : backend.findings().devices) list(*device, objection(*device));
     for (const Device* device : backend.findings().hidden) list(*device, "is hidden by " + filter.setting());
-    for (const Diagnostic& problem : backend.findings().problems) report.cause(problem);
   }
+  for (const Diagnostic& cause : runtime::diagnose_absences()) report.cause(cause);
+  for (Backend& backend : runtime::backends())
+    for (const Diagnostic& problem : backend.findings().problems) report.cause(problem);
   if (!settings::device_selector.value().empty()) report.fix("change or unset {}", filter.setting());
-  runtime::raise(report.fix("run `sycl-ls --verbose` to see what this machine has"));
+  runtime::raise(report.fix("run `candor doctor` to see what this machine has"));
 }
 
 } // namespace

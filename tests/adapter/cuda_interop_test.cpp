@@ -59,7 +59,8 @@ TEST_CASE_FIXTURE(LastGpu, "objects make the round trip, and a stream finds its 
 
 TEST_CASE_FIXTURE(LastGpu, "waiting for a queue, or for an event, covers the user's work on the stream") {
   constexpr size_t count = 1 << 24;
-  for (sycl::queue each : {queue, sycl::make_queue<cuda>(nullptr, context)}) {
+  sycl::queue queues[] = {queue, sycl::make_queue<cuda>(nullptr, context)};
+  for (sycl::queue& each : queues) {
     int* cells = sycl::malloc_host<int>(count, each);
     each.fill(cells, 1, count).wait();
     cuMemsetD32Async(reinterpret_cast<Address>(cells), 2, count, sycl::get_native<cuda>(each));

@@ -1,5 +1,6 @@
 """sycl-ls, ONEAPI_DEVICE_SELECTOR and `candor explain`."""
 
+import json
 import re
 
 import pytest
@@ -18,6 +19,8 @@ def ls(shop, driver):
 
 def ids(result):
     assert result.returncode == 0, result.stderr
+    if result.stdout.startswith("{"):
+        return " ".join(device["id"] for device in json.loads(result.stdout)["devices"] if not device["hidden"])
     return " ".join(re.findall(r"^\[\w+:\w+\]\[(\S+)\]", result.stdout, re.MULTILINE))
 
 
@@ -44,7 +47,13 @@ def test_lines_have_the_format_of_dpcpp(ls):
     ],
 )
 def test_the_selector_chooses(ls, selector, visible):
-    assert ids(ls(selector=selector)) == visible
+    assert ids(ls("--json", selector=selector)) == visible
+
+
+def test_a_selector_takes_the_ids_away_and_what_it_hides_is_told(ls):
+    result = ls(selector="cuda:1")
+    assert result.stdout == "[cuda:gpu] NVIDIA CUDA, Stand-in GPU 9.0 [CUDA 13.0]\n"
+    assert "ONEAPI_DEVICE_SELECTOR=cuda:1 hides cuda:0 (Stand-in GPU), cpu:0" in result.stderr
 
 
 def test_the_selector_can_be_ignored(ls):
@@ -54,19 +63,21 @@ def test_the_selector_can_be_ignored(ls):
 @pytest.mark.parametrize(
     ("selector", "marker", "fix"),
     [
-        ("gpu", "^^^", "`*:gpu`"),
-        ("cpu:*;cuda", "      ^^^^", "`cuda:*`"),
-        ("cdua:0", "^^^^", "cpu, cuda, opencl"),
-        ("cuda:0,cpu:0", "       ^^^^^", "`;`"),
-        ("cuda:", "     ^", "a number"),
-        ("cuda:-1", "     ^^", "a number"),
+        ("gpu", "^^^", "*:gpu"),
+        ("cpu:*;cuda", "      ^^^^", "cpu:*;cuda:*"),
+        ("cdua:0", "^^^^", "cuda:0"),
+        ("cuda:0,cpu:0", "      ^", "cuda:0;cpu:0"),
+        ("cuda:", "     ^", "cuda:*"),
+        ("cuda:-1", "     ^^", "cuda:*"),
+        ("ext_oneapi_cuda:gup", "^^^^^^^^^^^^^^^", "cuda:gpu"),
     ],
 )
 def test_a_malformed_selector_is_pointed_at(ls, selector, marker, fix):
     result = ls(selector=selector)
     assert result.returncode == 1
-    assert f"  value   {selector}\n          {marker}\n" in result.stderr
-    assert fix in result.stderr.splitlines()[-1]
+    assert f"  seen   {selector}\n         {marker}\n" in result.stderr
+    assert result.stderr.endswith(f"export ONEAPI_DEVICE_SELECTOR='{fix}'\n")
+    assert ls(selector=fix).stdout.startswith("[cuda:gpu]")
 
 
 def test_an_endless_selector_is_refused(ls):
@@ -89,14 +100,13 @@ def test_a_broken_library_is_reported_in_the_words_of_the_loader(shop, ls):
 def test_a_device_that_takes_no_spirv_is_listed_with_the_reason_and_passed_by(shop, driver):
     settings = driver("debian-pocl")
     result = shop.attempt(shop.build / "bin/sycl-ls", **settings)
-    assert ids(result) == "opencl:0"
-    assert "opencl:0 cannot run SYCL kernels: its OpenCL driver takes no SPIR-V" in result.stderr
+    assert re.match(r"\[opencl:cpu\] .*\(cannot run SYCL kernels: its OpenCL driver takes no SPIR-V", result.stdout)
     output = shop.run(shop.program(""), **settings)
     assert re.search(r"^  device +opencl:0 \(.*\) cannot run SYCL kernels: .* takes no SPIR-V", output, re.MULTILINE)
 
 
 def test_the_cpu_backend_does_not_keep_out_a_driver_that_needs_a_newer_tbb(shop, driver):
-    assert ids(shop.attempt(shop.build / "bin/sycl-ls", **driver("cpu,intel"))) == "cpu:0 opencl:0"
+    assert ids(shop.attempt(shop.build / "bin/sycl-ls", "--json", **driver("cpu,intel"))) == "cpu:0 opencl:0"
 
 
 def test_the_default_is_a_gpu_or_the_built_in_cpu_and_never_offload(shop, driver):

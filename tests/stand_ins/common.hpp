@@ -1,6 +1,7 @@
 // What the stand-in drivers share. Each reads these variables:
 //
 //   STAND_IN_FAIL=call=number   the first call of that function returns that error
+//   STAND_IN_IF=NAME, or !NAME  but only while that variable is set, or is not
 //   STAND_IN_CALLS=file         gets the name of each function at its first call
 //   STAND_IN_DEVICES=number     of GPUs, where the stand-in can have several
 #pragma once
@@ -34,6 +35,11 @@ inline int number_from(const char* variable, int otherwise) {
   return text_from(variable).empty() ? otherwise : std::stoi(text_from(variable));
 }
 
+inline bool is_to_fail() {
+  const std::string name = text_from("STAND_IN_IF");
+  return name.empty() || (name[0] == '!' ? !std::getenv(&name[1]) : std::getenv(name.c_str()) != nullptr);
+}
+
 /// Counts a call, and returns the error that it is to give, or 0.
 inline int injected(const std::string& name) {
   Calls& all = calls();
@@ -41,7 +47,7 @@ inline int injected(const std::string& name) {
   if (all.calls[name]++ == 0) {
     if (const std::string file = text_from("STAND_IN_CALLS"); !file.empty())
       std::ofstream(file, std::ios::app) << name << '\n';
-    if (const std::string order = text_from("STAND_IN_FAIL"); order.starts_with(name + "="))
+    if (const std::string order = text_from("STAND_IN_FAIL"); order.starts_with(name + "=") && is_to_fail())
       return std::stoi(order.substr(name.size() + 1));
   }
   const auto failure = all.failures.extract(name);

@@ -3,6 +3,7 @@
 #include "adapter/cuda/api.hpp"
 
 #include <cstring>
+#include <unistd.h>
 
 using namespace candor::adapter::cuda;
 using namespace stand_in;
@@ -74,7 +75,8 @@ extern "C" Result cuModuleLoadDataEx(Module* module, const void*, unsigned count
   return result;
 }
 
-STAND_IN(cuInit, (unsigned flags), require(flags == 0, "cuInit has no flags"));
+STAND_IN(cuInit, (unsigned flags), require(flags == 0, "cuInit has no flags"); static const pid_t starter = getpid();
+         if (getpid() != starter) return 3 /* CUDA_ERROR_NOT_INITIALIZED */);
 STAND_IN(cuDriverGetVersion, (int* version), *version = 13000);
 STAND_IN(cuDeviceGetCount, (int* count), *count = number_from("STAND_IN_DEVICES", 1));
 STAND_IN(cuDeviceGet, (Device * device, int ordinal), *device = ordinal);

@@ -47,7 +47,7 @@ std::string answer(Device device, int which) {
   case device_platform: return bytes_of(&device->platform);
   case device_max_group: return bytes_of(1024);
   case device_max_local: return bytes_of(std::array{1024, 1024, 64});
-  case device_vendor_id:
+  case device_vendor_id: return bytes_of(0x10de);
   case device_compute_units:
   case device_clock: return bytes_of(132);
   case device_global_memory: return bytes_of(Memory::capacity);

@@ -1,5 +1,6 @@
 // A stand-in for the OpenCL loader, which passes each call on to the real one at $STAND_IN_OPENCL. With
-// $STAND_IN_NO_USM, it hides Intel's extension, so that a driver is used through SVM.
+// $STAND_IN_NO_USM, it hides Intel's extension, so that a driver is used through SVM, and with $STAND_IN_NO_SVM
+// that too. $STAND_IN_PLATFORM renames the platform.
 #include "adapter/opencl/api.hpp"
 #include "stand_ins/common.hpp"
 
@@ -27,8 +28,19 @@ void* real(const char* name) {
 
 void adjust(Result, auto...) {}
 
+/// clGetPlatformInfo.
+void adjust(Result& result, Platform, unsigned which, size_t, void* value, size_t* size) {
+  const std::string name = text_from("STAND_IN_PLATFORM");
+  if (which != platform_name || name.empty()) return;
+  result = 0;
+  if (size) *size = name.size() + 1;
+  if (value) std::memcpy(value, name.c_str(), name.size() + 1);
+}
+
 /// clGetDeviceInfo.
 void adjust(Result result, Device, unsigned which, size_t, void* value, size_t*) {
+  if (result == 0 && value && which == device_svm_capabilities && !text_from("STAND_IN_NO_SVM").empty())
+    *static_cast<Flags*>(value) = 0;
   if (result != 0 || which != device_extensions || !value || text_from("STAND_IN_NO_USM").empty()) return;
   if (char* name = std::strstr(static_cast<char*>(value), "cl_intel_unified_shared_memory")) *name = '_';
 }
@@ -37,12 +49,15 @@ template <const char* Name, class Returned, class... Parameters> Returned forwar
   static const auto function = reinterpret_cast<Returned (*)(Parameters...)>(real(Name));
   if constexpr (std::is_same_v<Returned, Result>) {
     if (const int error = injected(Name)) return error;
-    const Result result = function(arguments...);
+    Result result = function(arguments...);
     adjust(result, arguments...);
     return result;
   } else {
-    if constexpr ((std::is_same_v<Parameters, Result*> || ...))
-      if ((*std::get<Result*>(std::tuple(arguments...)) = injected(Name)) != 0) return nullptr;
+    if constexpr ((std::is_same_v<Parameters, Result*> || ...)) {
+      Result& error = *std::get<Result*>(std::tuple(arguments...));
+      error = injected(Name);
+      if (error != 0) return nullptr;
+    }
     return function(arguments...);
   }
 }

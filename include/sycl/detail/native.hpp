@@ -40,6 +40,7 @@ template <class Handle> struct native_form<std::vector<Handle>> {
   }
   static std::vector<Handle> from(const native_output& output) {
     std::vector<Handle> all;
+    all.reserve(output.handles.size());
     for (const native handle : output.handles) all.push_back(reinterpret_cast<Handle>(handle));
     return all;
   }

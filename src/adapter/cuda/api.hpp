@@ -56,6 +56,9 @@ struct Copy2d {
   X(clock_rate, CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                                                    \
   X(multiprocessor_count, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                \
   X(ecc_enabled, CU_DEVICE_ATTRIBUTE_ECC_ENABLED, 32)                                                                  \
+  X(pci_bus, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                                                       \
+  X(pci_device, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                                                                 \
+  X(pci_domain, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 50)                                                                 \
   X(l2_cache_size, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                                              \
   X(capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                                \
   X(capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                                \

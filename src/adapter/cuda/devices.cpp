@@ -84,6 +84,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .target_processor = keep("sm_" + std::to_string(target.architecture)),
            .target_features = keep("+ptx" + std::to_string(target.ptx)),
            .no_kernels = target.ptx != 0 ? nullptr : "Candor needs compute capability 7.0 and a driver for CUDA 11.7",
+           .pci_address = pci_address_of(get(pci_domain), get(pci_bus), get(pci_device)),
            .native = static_cast<candor_native>(device),
            .type = CANDOR_DEVICE_GPU,
            .features = features_of(device),

@@ -36,16 +36,20 @@ struct Properties {
   int minor;
   int multi_processor_count;
   int l2_cache_size;
-  int unused_2[13];
+  int unused_2[5];
+  int pci_domain_id;
+  int pci_bus_id;
+  int pci_device_id;
+  int unused_3[5];
   char gcn_arch_name[256];
-  int unused_3[22];
+  int unused_4[22];
   int ecc_enabled;
-  int unused_4[7];
+  int unused_5[7];
   int managed_memory;
   int direct_managed_mem_access_from_host;
   int concurrent_managed_access;
   int pageable_memory_access;
-  int unused_5;
+  int unused_6;
 };
 
 // X(our name, the header's name, value)

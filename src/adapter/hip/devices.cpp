@@ -61,6 +61,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
       .target_family = "amdgcn",
       .target_processor = keep(processor),
       .target_features = runtime_version() < 6 * per_major ? "code-object-v4" : "",
+      .pci_address = pci_address_of(device.pci_domain_id, device.pci_bus_id, device.pci_device_id),
       .native = ordinal,
       .type = CANDOR_DEVICE_GPU,
       .features = features_of(device),

@@ -152,9 +152,11 @@ CANDOR_LEVEL_ZERO_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(zeEventHostReset, Event)                                                                                           \
   X(zeEventDestroy, Event)
 
-// Since versions 1.6 and 1.7.
+// Since versions 1.3 to 1.7.
 #define CANDOR_LEVEL_ZERO_NEWER_CONSTANTS(X) X(queue_in_order, ZE_COMMAND_QUEUE_FLAG_IN_ORDER, 2)
-#define CANDOR_LEVEL_ZERO_NEWER_FUNCTIONS(X) X(zeCommandListHostSynchronize, List, uint64_t)
+#define CANDOR_LEVEL_ZERO_NEWER_FUNCTIONS(X)                                                                           \
+  X(zeDevicePciGetPropertiesExt, Device, PciProperties*)                                                               \
+  X(zeCommandListHostSynchronize, List, uint64_t)
 
 CANDOR_LEVEL_ZERO_NEWER_CONSTANTS(CANDOR_VENDOR_CONSTANT)
 

@@ -114,6 +114,9 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .local_memory_bytes = compute.max_shared_local_memory,
            .max_allocation_bytes = general.max_mem_alloc_size,
            .cache_line_bytes = 64};
+  if (PciProperties pci;
+      zeDevicePciGetPropertiesExt.unchecked && zeDevicePciGetPropertiesExt.unchecked(device, &pci) == 0)
+    info->pci_address = pci_address_of(pci.address[0], pci.address[1], pci.address[2]);
   std::copy_n(compute.sub_group_sizes, compute.num_sub_group_sizes, info->sub_group_sizes);
   std::sort(info->sub_group_sizes, info->sub_group_sizes + compute.num_sub_group_sizes);
   for (const MemoryProperties& memory : get_list<MemoryProperties>(zeDeviceGetMemoryProperties, device))

@@ -108,6 +108,14 @@ struct EngineProperties {
   uint32_t num_queues{};
 };
 
+/// ze_pci_ext_properties_t
+struct PciProperties {
+  int structure = 0x10008;
+  const void* next = nullptr;
+  uint32_t address[4]{};
+  uint64_t max_speed[2]{};
+};
+
 /// ze_kernel_properties_t
 struct KernelProperties {
   int structure = 30;

@@ -7,16 +7,6 @@
 
 namespace candor {
 
-// The library's own macro for this is tied to its unordered JSON type.
-#define CANDOR_JSON_FIELDS(Type, ...)                                                                                  \
-  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {                                            \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))                                           \
-  }                                                                                                                    \
-  static void from_json(const Json& nlohmann_json_j, Type& nlohmann_json_t) {                                          \
-    const Type nlohmann_json_default_obj{};                                                                            \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM_WITH_DEFAULT, __VA_ARGS__))                            \
-  }
-
 CANDOR_JSON_FIELDS(Capture, name, kind, offset)
 CANDOR_JSON_FIELDS(AspectUse, aspect, file, line)
 CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimensions, index_type, contract,

@@ -164,6 +164,7 @@ any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner,
     const std::vector<Device*> members = members_of(impl(owner), devices, where);
     runtime::interop_of(*members[0], backend);
     std::vector<runtime::NativeRef> held;
+    held.reserve(programs.handles.size());
     for (const native handle : programs.handles)
       held.push_back(runtime::hold(*members[0], CANDOR_OBJECT_PROGRAM, handle, programs.handed_over));
     return wrap(backstage::impl(owner), members, {}, built_to(held, state));

@@ -29,7 +29,7 @@ std::vector<platform> platform::get_platforms() {
   std::vector<platform> all;
   for (runtime::Backend& backend : runtime::backends())
     for (runtime::Platform* found : backend.findings().platforms) all.push_back(backstage::make<platform>(found));
-  runtime::log_adapter_total();
+  doctor::log_total();
   return all;
 }
 
@@ -119,7 +119,7 @@ std::vector<BackendStatus> candor::backend_status() {
     all.push_back({backend.id, std::string(backend.name()), backend.is_promising(), runtime::handles(found.devices),
                    found.problems});
   }
-  runtime::log_adapter_total();
+  doctor::log_total();
   return all;
 }
 

@@ -1,0 +1,56 @@
+// Devices that are listed, and do not work.
+#include "doctor/causes/causes.hpp"
+
+namespace candor::doctor {
+namespace {
+
+constexpr long long cuda_device_unavailable = 46;
+constexpr long long hip_no_binary_for_gpu = 209;
+
+} // namespace
+
+Finding explain_no_kernels(const Scene& scene, const DeviceReport& device) {
+  const std::string& reason = device.no_kernels;
+  if (device.id.starts_with("cuda:"))
+    return Finding("nv-driver-too-old", link::driver_start, "{}", reason)
+        .seen("it has compute capability {}, and a driver for {}", device.version, device.driver)
+        .fix("{}", number_in(device.version) < 7 ? "use a newer GPU" : scene.system.install(Package::nvidia_module));
+  const char* cause = contains(reason, "SPIR-V") ? "opencl-no-spirv"
+                      : contains(reason, "SVM")  ? "opencl-no-usm"
+                                                 : "no-kernels";
+  // If a GPU is lost by it, that GPU has a finding of its own.
+  return Finding(cause, link::driver_start, "it cannot run SYCL kernels: {}", reason)
+      .fix("use the {} backend", device.type == "cpu"         ? "cpu"
+                                 : device.vendor_id == nvidia ? "cuda"
+                                 : device.vendor_id == amd    ? "hip"
+                                                              : "level_zero")
+      .note_if(true);
+}
+
+Finding explain_failed_kernel(const DeviceReport& device, const Outcome& outcome) {
+  const std::string backend = device.id.substr(0, device.id.find(':'));
+  if (!outcome.failure)
+    return with_driver_errors(Finding(outcome.ending.kind == Ending::Kind::hung ? "probe-hangs" : "driver-crashes",
+                                      link::kernel, "it is listed, and does not survive a kernel")
+                                  .seen("the process {}", outcome.ending.how)
+                                  .fix("update or reinstall the driver"),
+                              {.ending = outcome.ending});
+  const Diagnostic& failure = *outcome.failure;
+  Finding finding("kernel-fails", link::kernel, "it is listed, and cannot run a kernel");
+  if (backend == "cuda" && failure.native.number == cuda_device_unavailable)
+    finding = Finding("nv-exclusive-busy", link::kernel, "it takes one process at a time, and another has it")
+                  .likely("nvidia-smi --query-gpu=compute_mode --format=csv; nvidia-smi")
+                  .fix("wait for that process, or share the GPU through MPS");
+  else if (backend == "hip" &&
+           (failure.native.number == hip_no_binary_for_gpu || contains(failure.message, "does not know the AMD GPU")))
+    finding =
+        Finding("amd-gfx-unsupported", link::kernel, "this ROCm or this LLVM has no support for {}", device.version)
+            .fix("update ROCm; for a gfx103x, export HSA_OVERRIDE_GFX_VERSION=10.3.0");
+  else if (failure.fixes.empty())
+    finding.unknown(tools_for(backend));
+  else
+    finding.fixes = failure.fixes;
+  return with_driver_errors(finding, {.problems = {failure}, .ending = outcome.ending});
+}
+
+} // namespace candor::doctor
