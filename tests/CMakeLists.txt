@@ -43,8 +43,10 @@ candor_add_test_program(device_tests
   sycl/atomic_test.cpp
   sycl/attribute_test.cpp
   sycl/device_test.cpp
+  sycl/free_function_test.cpp
   sycl/group_test.cpp
   sycl/kernel_bundle_test.cpp
+  sycl/kernel_compiler_test.cpp
   sycl/math_test.cpp
   sycl/range_test.cpp
   sycl/reduction_test.cpp

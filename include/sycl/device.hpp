@@ -6,6 +6,10 @@
 
 namespace sycl {
 
+namespace ext::oneapi::experimental {
+enum class source_language : int { opencl, spirv, sycl };
+} // namespace ext::oneapi::experimental
+
 class device {
 public:
   device(CANDOR_CALLER) : impl_(candor::detail::select_device(default_selector_v, where)) {}
@@ -23,6 +27,12 @@ public:
   bool is_gpu() const { return has(aspect::gpu); }
   bool is_accelerator() const { return has(aspect::accelerator); }
   CANDOR_GET_INFO
+
+  /// Whether `build` takes that language for it.
+  bool ext_oneapi_can_build(ext::oneapi::experimental::source_language language) const;
+  bool ext_oneapi_can_compile(ext::oneapi::experimental::source_language language) const {
+    return ext_oneapi_can_build(language);
+  }
 
   /// No device can be partitioned, so each form throws `errc::feature_not_supported`.
   template <info::partition_property Property>

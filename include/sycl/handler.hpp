@@ -4,6 +4,7 @@
 #include <sycl/detail/reduction_launch.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/event.hpp>
+#include <sycl/ext/oneapi/kernel_arguments.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/kernel.hpp>
 
@@ -19,6 +20,16 @@ struct copy_end {
   buffer_binding binding;
   access_request request;
   bool plain = false;
+};
+
+/// The values are those of `Parameter::Kind` in a kernel's facts.
+enum class argument_kind : int { raw, pointer, integer, floating, object, accessor, local_accessor, work_group_memory };
+
+/// What `set_arg` was given.
+struct argument {
+  argument_kind kind;
+  const void* object;
+  std::size_t bytes;
 };
 
 template <class T> inline constexpr bool is_local_accessor = false;
@@ -78,18 +89,28 @@ public:
       candor::detail::launch_task<Name>(*this, where, kernel);
   }
 
-  /// For a native or a built-in kernel. It takes accessors, local accessors, USM pointers and plain values.
+  /// For a `sycl::kernel`. It takes accessors, local memory, USM pointers and plain values.
   template <class T> void set_arg(int index, const T& argument, CANDOR_CALLER) {
     if constexpr (is_accessor<T>) {
-      set_accessor(index, argument, where);
+      set_accessor(index, {kind::accessor, &argument, sizeof(T)}, argument, where);
     } else if constexpr (candor::detail::is_local_accessor<T>) {
-      set_local(index, argument.byte_size(), where);
+      set_local(index, {kind::local_accessor, &argument, sizeof(T)}, argument.byte_size(), where);
     } else if constexpr (std::is_convertible_v<T, const void*> && !std::is_class_v<T> && !std::is_same_v<T, _cl_mem*>) {
       set_pointer(index, argument, where);
     } else {
       static_assert(is_device_copyable_v<T>, "a kernel's argument must be device copyable");
-      set_value(index, &argument, sizeof(T), where);
+      constexpr kind which = std::is_floating_point_v<T>                  ? kind::floating
+                             : std::is_integral_v<T> || std::is_enum_v<T> ? kind::integer
+                                                                          : kind::object;
+      set_value(index, {which, &argument, sizeof(T)}, where);
     }
+  }
+  template <class T, class Properties>
+  void set_arg(int index, const ext::oneapi::experimental::work_group_memory<T, Properties>& memory, CANDOR_CALLER) {
+    set_local(index, {kind::work_group_memory, &memory.binding_, sizeof memory}, memory.bytes_, where);
+  }
+  void set_arg(int index, const ext::oneapi::experimental::raw_kernel_arg& raw, CANDOR_CALLER) {
+    set_value(index, {kind::raw, raw.bytes_, raw.count_}, where);
   }
 
   template <class... T> void set_args(const T&... arguments) {
@@ -163,6 +184,7 @@ private:
   friend class queue;
   friend struct candor::detail::backstage;
   using location = candor::source_location;
+  using kind = candor::detail::argument_kind;
   using copy_end = candor::detail::copy_end;
 
   handler(const queue& target, candor::detail::event_list dependencies, location where);
@@ -183,10 +205,10 @@ private:
   void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, candor::runtime::Command*),
                    std::size_t size, bool interoperates, location where);
   void launch_object(const kernel& object, const candor::detail::launch_request& request, location where);
-  void set_value(int index, const void* value, std::size_t bytes, location where);
+  void set_value(int index, candor::detail::argument given, location where);
   void set_pointer(int index, const void* address, location where);
-  void set_local(int index, std::size_t bytes, location where);
-  void set_accessor(int index, const copy_end& accessor, location where);
+  void set_local(int index, candor::detail::argument given, std::size_t bytes, location where);
+  void set_accessor(int index, candor::detail::argument given, const copy_end& accessor, location where);
   void set_constant(const void* id, const void* value, std::size_t bytes, location where);
   const void* find_constant(const void* id, location where) const;
   void require_end(const copy_end& accessor, location where);

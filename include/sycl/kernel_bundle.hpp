@@ -59,11 +59,16 @@ public:
     return value_or_default<Id>(find_constant(&Id));
   }
 
+  /// Of a bundle that was built from source: the name of the kernel's symbol.
+  std::string ext_oneapi_get_raw_kernel_name(const std::string& name, CANDOR_CALLER) const;
+
 protected:
   CANDOR_REFERENCE_SEMANTICS(any_bundle)
   any_bundle(internal, std::shared_ptr<const runtime::Bundle> impl) noexcept : impl_(std::move(impl)) {}
 
   sycl::kernel find(const sycl::kernel_id& id, source_location where) const;
+  sycl::kernel find_named(const std::string& name, source_location where) const;
+  bool has_named(const std::string& name) const;
 
   /// With a null `id`, whether it reads any.
   bool reads_constant(const void* id) const noexcept;
@@ -123,6 +128,12 @@ public:
     return find(id, where);
   }
   template <class Name> kernel get_kernel(CANDOR_CALLER) const { return get_kernel(get_kernel_id<Name>(where), where); }
+
+  /// By a registered name, or that of an `extern "C"`, OpenCL C or SPIR-V kernel.
+  kernel ext_oneapi_get_kernel(const std::string& name, CANDOR_CALLER) const { return find_named(name, where); }
+  bool ext_oneapi_has_kernel(const std::string& name) const { return has_named(name); }
+  template <auto* Function> kernel ext_oneapi_get_kernel(CANDOR_CALLER) const;
+  template <auto* Function> bool ext_oneapi_has_kernel() const;
 
   template <auto& Id, bundle_state S = State, candor::detail::when<S == bundle_state::input> = 0>
   void set_specialization_constant(candor::detail::value_of<Id> value) {

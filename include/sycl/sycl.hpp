@@ -10,6 +10,14 @@
 #endif
 #define SYCL_IMPLEMENTATION_CANDOR 1
 
+#define SYCL_EXT_ONEAPI_FREE_FUNCTION_KERNELS 1
+#define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
+#define SYCL_EXT_ONEAPI_KERNEL_COMPILER 1
+#define SYCL_EXT_ONEAPI_KERNEL_COMPILER_OPENCL 1
+#define SYCL_EXT_ONEAPI_KERNEL_COMPILER_SPIRV 1
+#define SYCL_EXT_ONEAPI_RAW_KERNEL_ARG 1
+#define SYCL_EXT_ONEAPI_WORK_GROUP_MEMORY 1
+
 /// Lets kernels in other source files call a function.
 #ifdef __clang__
 #define SYCL_EXTERNAL __attribute__((annotate("candor.external")))
@@ -25,6 +33,8 @@
 #include <sycl/builtins/integer.hpp>
 #include <sycl/builtins/math.hpp>
 #include <sycl/device_copyable.hpp>
+#include <sycl/ext/oneapi/free_function_kernel.hpp>
+#include <sycl/ext/oneapi/kernel_compiler.hpp>
 #include <sycl/group_algorithms.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/kernel_bundle.hpp>

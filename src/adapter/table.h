@@ -185,6 +185,8 @@ enum candor_object {
 
 enum candor_stream_trait { CANDOR_STREAM_IN_ORDER = 1 << 0, CANDOR_STREAM_TIMED = 1 << 1 };
 
+enum candor_language { CANDOR_LANGUAGE_OPENCL_C, CANDOR_LANGUAGE_SPIRV };
+
 enum candor_program_state { CANDOR_PROGRAM_INPUT, CANDOR_PROGRAM_OBJECT, CANDOR_PROGRAM_EXECUTABLE };
 
 /* Sharing the driver's objects with the user's own code. No entry takes over a handle unless it says so. */
@@ -218,6 +220,14 @@ struct candor_interop {
   /* Readies the user's kernel for launches. */
   candor_status (*kernel_adopt)(candor_session session, candor_kernel kernel, struct candor_kernel_info* info);
 
+  /* Builds OpenCL C or SPIR-V for the session's device. `log` lasts until the thread's next call. Null where the
+   * driver takes neither. */
+  candor_status (*program_from_source)(candor_session session, enum candor_language language, const void* source,
+                                       uint64_t bytes, const char* options, candor_native* program, const char** log);
+  /* A new kernel of an executable program, or 0 if it has none of that name. Null if the above is. */
+  candor_status (*kernel_named)(candor_native program, const char* name, candor_native* kernel);
+
+  uint32_t compiles_opencl_c;
   uint32_t keeps_parameters; /* whether a launch may have CANDOR_PARAMETER_UNSET */
 };
 

@@ -20,7 +20,7 @@ add_library(candor_plugin MODULE
   plugin/captures.cpp
   plugin/device_code.cpp
   plugin/embed_pass.cpp
-  plugin/front_end.cpp)
+  plugin/free_functions.cpp plugin/front_end.cpp)
 target_link_libraries(candor_plugin PRIVATE candor_format candor_llvm_headers)
 target_link_options(candor_plugin PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(candor_plugin PROPERTIES PREFIX "" OUTPUT_NAME candor-plugin

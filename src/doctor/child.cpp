@@ -51,8 +51,9 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 
 } // namespace
 
-Child::Child(const std::vector<std::string>& command, const Changes& changes)
-    : answer_(moved_up(memfd_create("answer", MFD_CLOEXEC))), output_(moved_up(memfd_create("output", MFD_CLOEXEC))) {
+Child::Child(const std::vector<std::string>& command, const Changes& changes, std::chrono::seconds limit)
+    : limit_(limit), answer_(moved_up(memfd_create("answer", MFD_CLOEXEC))),
+      output_(moved_up(memfd_create("output", MFD_CLOEXEC))) {
   int ends[2] = {-1, -1};
   if (answer_ < 0 || output_ < 0 || pipe2(ends, O_CLOEXEC) != 0) {
     error_ = errno;
@@ -85,7 +86,7 @@ Child::~Child() {
 std::string Child::describe_hang() const {
   std::string waits_in;
   std::ifstream(format("/proc/{}/wchan", id_)) >> waits_in;
-  return format("gave no answer in {} seconds{}", child_deadline.count(),
+  return format("gave no answer in {} seconds{}", limit_.count(),
                 waits_in.size() > 1 ? ", waiting in the kernel's " + waits_in : "");
 }
 

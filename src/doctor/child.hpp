@@ -19,7 +19,7 @@ inline constexpr std::chrono::seconds child_deadline(8);
 class Child {
 public:
   /// Starts it, with this process's environment and the changes. No shell is involved.
-  Child(const std::vector<std::string>& command, const Changes& changes);
+  Child(const std::vector<std::string>& command, const Changes& changes, std::chrono::seconds limit = child_deadline);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -33,7 +33,8 @@ public:
 private:
   std::string describe_hang() const;
 
-  std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + child_deadline;
+  std::chrono::seconds limit_;
+  std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + limit_;
   int answer_;
   int output_;
   int lifeline_ = -1; ///< a pipe that closes when it ends

@@ -68,6 +68,7 @@ bool Machine::has_address_sanitizer() {
 }
 
 std::unique_ptr<Child> Machine::start(const std::vector<std::string>& request, Changes changes, bool plain) const {
+  if (!live_) throw Unrecorded();
   if (!plain) changes.insert(program_changes_.begin(), program_changes_.end());
   changes.merge(quiet_and_traceless());
   if (!live_->sysroot.empty() && !std::getenv("OCL_ICD_VENDORS"))

@@ -7,6 +7,7 @@ add_library(candor SHARED
   api/handler.cpp
   api/kernel.cpp
   api/kernel_bundle.cpp
+  api/kernel_compiler.cpp
   api/make_from_native.cpp
   api/platform.cpp
   api/queue.cpp
@@ -22,6 +23,7 @@ add_library(candor SHARED
   error_sink.cpp
   failure.cpp
   foreign_launch.cpp
+  function_launch.cpp
   host_builtins.cpp
   host_pool.cpp
   images.cpp
@@ -35,6 +37,7 @@ add_library(candor SHARED
   queue.cpp
   scheduler.cpp
   selection.cpp
+  source_compiler.cpp
   specialization.cpp
   storage.cpp
   stream.cpp

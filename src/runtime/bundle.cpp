@@ -1,6 +1,5 @@
 #include "runtime/bundle.hpp"
 
-#include "runtime/images.hpp"
 #include "runtime/launch_checks.hpp"
 #include "runtime/queue.hpp"
 
@@ -41,9 +40,7 @@ const Binary& BundledKernel::binary_on(Device& device) const {
     variant.local = {1, 1, 1};
     std::ranges::reverse_copy(facts.required_group_size, variant.local.begin());
   }
-  for (const image::KernelRecord* record : all_kernel_records())
-    if (record->state == kernel) return kernel->binary(*record, device, variant);
-  raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded"));
+  return kernel->binary(kernel->record(), device, variant);
 }
 
 std::shared_ptr<const BundledKernel> adopt_kernel(std::shared_ptr<Context> context, const NativeRef& kernel,

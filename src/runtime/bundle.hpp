@@ -5,7 +5,11 @@
 #include "runtime/native.hpp"
 #include "runtime/specialization.hpp"
 
+#include <map>
+
 namespace candor::runtime {
+
+struct Source;
 
 /// What a `sycl::kernel` points to. It lies inside its bundle, and shares ownership of it.
 class BundledKernel {
@@ -35,6 +39,8 @@ public:
   std::vector<BundledKernel> kernels;
   std::vector<NativeRef> programs;            ///< from `make_kernel_bundle`
   std::optional<BundledKernel> native_kernel; ///< it has no id
+  std::shared_ptr<const Source> source;       ///< in the source state
+  std::map<std::string, Kernel*> names;       ///< of the kernels that were built from SYCL source
   mutable Specializations constants;          ///< set only in the input state, in which nothing is launched
 };
 

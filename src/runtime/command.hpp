@@ -1,6 +1,7 @@
 // A command group on its way to a device or a host thread. A `sycl::event` points to one.
 #pragma once
 
+#include "compiler/format/facts.hpp"
 #include "runtime/error_sink.hpp"
 #include "runtime/native.hpp"
 #include "runtime/specialization.hpp"
@@ -51,8 +52,9 @@ struct Requirement {
 
 /// What `set_arg` was given.
 struct Argument {
-  candor_parameter parameter{};
-  std::vector<std::byte> value;
+  candor_parameter parameter{}; ///< for a native kernel
+  std::vector<std::byte> value; ///< the bytes of the object that was given
+  Parameter::Kind kind = Parameter::Kind::raw;
 };
 
 /// What an interop_handle can reach.

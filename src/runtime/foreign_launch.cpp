@@ -71,7 +71,8 @@ void prepare_foreign_launch(Command& command) {
   }
 
   for (const Argument& argument : launch.arguments)
-    launch.parameters.emplace_back(argument.parameter).value = argument.value.empty() ? nullptr : argument.value.data();
+    launch.parameters.emplace_back(argument.parameter).value =
+        argument.parameter.kind == CANDOR_PARAMETER_VALUE ? argument.value.data() : nullptr;
   launch.native = {.kernel = launch.binary->native,
                    .parameters = launch.parameters.data(),
                    .parameter_count = static_cast<uint32_t>(launch.parameters.size()),

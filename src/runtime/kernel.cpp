@@ -26,6 +26,13 @@ std::string identity_of(KernelFacts facts) {
 
 } // namespace
 
+image::KernelRecord& Kernel::record() const {
+  if (image::KernelRecord* lasting = lasting_record_) return *lasting;
+  for (image::KernelRecord* each : all_kernel_records())
+    if (each->state == this) return *each;
+  raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded"));
+}
+
 Kernel& Kernel::intern(image::KernelRecord& record) {
   const image::View image = open_image(record.image);
   KernelFacts facts;

@@ -29,6 +29,16 @@ public:
     return known ? *static_cast<Kernel*>(known) : intern(record);
   }
 
+  /// As `of`, for an image that is in no library, and that lasts as long as the process.
+  static Kernel& of_lasting(image::KernelRecord& record) {
+    Kernel& kernel = of(record);
+    kernel.lasting_record_ = &record;
+    return kernel;
+  }
+
+  /// Of a single-source kernel. Throws if its library has been unloaded.
+  image::KernelRecord& record() const;
+
   /// Lowers and loads it at the first call. Past a bound, a new group size gets the variant that takes any.
   const Binary& binary(const image::KernelRecord& record, Device& device, Variant variant);
 
@@ -51,6 +61,7 @@ private:
   const Binary& publish(std::unique_ptr<Binary> binary);
 
   std::atomic<const Binary*> binaries_ = nullptr; ///< a list that only grows, so that a launch needs no lock
+  std::atomic<image::KernelRecord*> lasting_record_ = nullptr;
   std::mutex building_;
 };
 

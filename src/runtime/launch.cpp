@@ -176,9 +176,8 @@ void prepare_launch(Command& command) {
   Device& device = *command.device;
   if (launch.bundle) check_bundle(command, *launch.bundle);
   if (!launch.arguments.empty())
-    raise(command.about(
-        Report(Code::bad_argument, "set_arg is for native and built-in kernels, not for a lambda or a functor")
-            .fix("capture the values instead")));
+    raise(command.about(Report(Code::bad_argument, "set_arg is for a sycl::kernel, not for a lambda or a functor")
+                            .fix("capture the values instead")));
   bind_captures(command);
   if (device.takes_parameters()) refuse_hidden_accessors(command);
   const uint64_t items = check_launch(command);

@@ -69,11 +69,11 @@ std::string text_of(const VendorFunction<error_for, Result, Object, size_t*, cha
   return text.data();
 }
 
-Module build(candor_session session, const void* binary, uint64_t bytes) {
+Module build(candor_session session, const void* binary, uint64_t bytes, const char* options = "") {
   const ModuleDescription description{.format = module_is_spirv,
                                       .input_size = bytes,
                                       .input_module = static_cast<const uint8_t*>(binary),
-                                      .build_flags = ""};
+                                      .build_flags = options};
   Module module = nullptr;
   BuildLog log = nullptr;
   const Result result = zeModuleCreate.unchecked(session->context, session->device, &description, &module, &log);
@@ -103,6 +103,20 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   zeKernelCreate(module, &description, reinterpret_cast<Kernel*>(kernel));
   kernel_adopt(session, *kernel, info);
   info->program = as_native(module);
+}
+
+void program_from_source(candor_session session, candor_language, const void* source, uint64_t bytes,
+                         const char* options, candor_native* program, const char** log) {
+  *program = as_native(build(session, source, bytes, options));
+  *log = "";
+}
+
+void kernel_named(candor_native program, const char* name, candor_native* kernel) {
+  const KernelDescription description{.kernel_name = name};
+  Kernel made = nullptr;
+  const Result result = zeKernelCreate.unchecked(reinterpret_cast<Module>(program), &description, &made);
+  if (result != 0 && result != invalid_kernel_name) throw error_for(result, zeKernelCreate.name);
+  *kernel = result == 0 ? as_native(made) : 0;
 }
 
 void set_parameter(Kernel kernel, uint32_t index, const candor_parameter& parameter) {
@@ -186,6 +200,8 @@ constexpr candor_interop interop{.release = entry<release>,
                                  .await_native = entry<await_native>,
                                  .memory_info = entry<memory_info>,
                                  .kernel_adopt = entry<kernel_adopt>,
+                                 .program_from_source = entry<program_from_source>,
+                                 .kernel_named = entry<kernel_named>,
                                  .keeps_parameters = true};
 
 } // namespace

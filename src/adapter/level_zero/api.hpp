@@ -55,6 +55,7 @@ using Queue = _ze_command_queue_handle_t*;
   X(pool_host_visible, ZE_EVENT_POOL_FLAG_HOST_VISIBLE, 1)                                                             \
   X(event_scope_host, ZE_EVENT_SCOPE_FLAG_HOST, 4)                                                                     \
   X(module_is_spirv, ZE_MODULE_FORMAT_IL_SPIRV, 0)                                                                     \
+  X(invalid_kernel_name, ZE_RESULT_ERROR_INVALID_KERNEL_NAME, 0x78000011)                                              \
   X(kernel_reaches_host, ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST, 1)                                                       \
   X(kernel_reaches_device, ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE, 2)                                                   \
   X(kernel_reaches_shared, ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED, 4)

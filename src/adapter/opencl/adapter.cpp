@@ -156,6 +156,9 @@ constexpr candor_interop interop{.retain = entry<retain>,
                                  .await_native = entry<await_native>,
                                  .memory_info = entry<memory_info>,
                                  .kernel_adopt = entry<kernel_adopt>,
+                                 .program_from_source = entry<program_from_source>,
+                                 .kernel_named = entry<kernel_named>,
+                                 .compiles_opencl_c = true,
                                  .keeps_parameters = true};
 
 } // namespace

@@ -99,6 +99,7 @@ using EventCallback = void (*)(Event, int, void*);
   X(mem_offset, CL_MEM_OFFSET, 0x1108)                                                                                 \
   X(buffer_create_type_region, CL_BUFFER_CREATE_TYPE_REGION, 0x1220)                                                   \
   X(program_context, CL_PROGRAM_CONTEXT, 0x1161)                                                                       \
+  X(invalid_kernel_name, CL_INVALID_KERNEL_NAME, -46)                                                                  \
   X(program_build_log, CL_PROGRAM_BUILD_LOG, 0x1183)                                                                   \
   X(program_binary_type, CL_PROGRAM_BINARY_TYPE, 0x1184)                                                               \
   X(binary_none, CL_PROGRAM_BINARY_TYPE_NONE, 0)                                                                       \
@@ -229,6 +230,7 @@ CANDOR_OPENCL_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(clCreateCommandQueue, Queue, Context, Device, Flags)                                                               \
   X(clCreateBuffer, Memory, Context, Flags, size_t, void*)                                                             \
   X(clCreateSubBuffer, Memory, Memory, Flags, unsigned, const void*)                                                   \
+  X(clCreateProgramWithSource, Program, Context, unsigned, const char**, const size_t*)                                \
   X(clCreateProgramWithIL, Program, Context, const void*, size_t)                                                      \
   X(clCreateProgramWithBuiltInKernels, Program, Context, unsigned, const Device*, const char*)                         \
   X(clLinkProgram, Program, Context, unsigned, const Device*, const char*, unsigned, const Program*, ProgramCallback,  \

@@ -18,8 +18,8 @@ void check_build(Result result, const char* call, Program program, Devices devic
   throw build_error(error_for(result, call), log.c_str());
 }
 
-void build(Program program, Devices devices) {
-  check_build(clBuildProgram.unchecked(program, devices.size(), devices.data(), "", nullptr, nullptr),
+void build(Program program, Devices devices, const char* options = "") {
+  check_build(clBuildProgram.unchecked(program, devices.size(), devices.data(), options, nullptr, nullptr),
               clBuildProgram.name, program, devices);
 }
 
@@ -93,6 +93,23 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   kernel_adopt(session, reinterpret_cast<candor_kernel>(Kernel(made)), info);
   info->program = as_native(program.release());
   *kernel = reinterpret_cast<candor_kernel>(made.release());
+}
+
+void program_from_source(candor_session session, candor_language language, const void* source, uint64_t bytes,
+                         const char* options, candor_native* program, const char** log) {
+  const auto* text = static_cast<const char*>(source);
+  OwnedProgram made(language == CANDOR_LANGUAGE_SPIRV ? clCreateProgramWithIL(session->context, source, bytes)
+                                                      : clCreateProgramWithSource(session->context, 1, &text, &bytes));
+  build(made, {&session->device, 1}, options);
+  thread_local std::string last_log;
+  *log = (last_log = get_text(clGetProgramBuildInfo, Program(made), session->device, program_build_log)).c_str();
+  *program = as_native(made.release());
+}
+
+void kernel_named(candor_native program, const char* name, candor_native* kernel) {
+  Result result = 0;
+  *kernel = as_native(clCreateKernel.unchecked(reinterpret_cast<Program>(program), name, &result));
+  if (result != 0 && result != invalid_kernel_name) throw error_for(result, clCreateKernel.name);
 }
 
 void program_build(candor_session session, const candor_native* natives, uint32_t count, candor_program_state state,

@@ -61,6 +61,9 @@ OwnedMemory part_of(candor_place place, uint64_t bytes);
 void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char* path, const char* entry,
                  candor_kernel* kernel, candor_kernel_info* info);
 void kernel_adopt(candor_session session, candor_kernel kernel, candor_kernel_info* info);
+void program_from_source(candor_session session, candor_language language, const void* source, uint64_t bytes,
+                         const char* options, candor_native* program, const char** log);
+void kernel_named(candor_native program, const char* name, candor_native* kernel);
 void program_build(candor_session session, const candor_native* programs, uint32_t count, candor_program_state state,
                    candor_native* result);
 void launch(candor_stream stream, const candor_launch* launch);

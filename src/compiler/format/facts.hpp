@@ -23,6 +23,18 @@ struct Capture {
   uint32_t offset = 0;
 };
 
+/// Of a kernel that is a free function. Its closure is its arguments.
+struct Parameter {
+  /// Only an argument is ever `raw`.
+  enum class Kind { raw, pointer, integer, floating, object, accessor, local_accessor, work_group_memory };
+
+  std::string name;
+  std::string type;
+  Kind kind = Kind::object;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
 /// An optional feature that a kernel's code uses, and a line that does.
 struct AspectUse {
   uint64_t aspect = 0; ///< a `sycl::aspect`
@@ -41,6 +53,10 @@ struct KernelFacts {
   uint32_t dimensions = 1;
   IndexType index_type = IndexType::size;
   bool contract = true; ///< whether a multiplication and an addition may be fused
+
+  std::string function;    ///< the symbol of a kernel that is a free function; else empty
+  uint32_t registered = 0; ///< its position in `registered_names`, from 1
+  std::vector<Parameter> parameters;
 
   uint32_t closure_size = 0;
   std::vector<Capture> captures;

@@ -33,7 +33,8 @@ public:
   template <class Annotation> void read(const Annotation& attribute) {
     StringRef name = attribute.getAnnotation();
     if (!name.consume_front(annotation::attribute)) return;
-    if (name != "device_has") found.kernel_only = name;
+    const bool is_sizes = name != "device_has" && name != "property";
+    if (is_sizes) found.kernel_only = name;
     if (name == "vec_type_hint") return; // no target has a use for it
     name_ = name;
     location_ = attribute.getLocation();
@@ -46,10 +47,10 @@ public:
       Expr::EvalResult result;
       if (argument->isValueDependent() || !argument->EvaluateAsInt(result, sema_.Context))
         return complain("takes constant integers");
-      if (name != "device_has" && !result.Val.getInt().isStrictlyPositive()) return complain("takes positive sizes");
+      if (is_sizes && !result.Val.getInt().isStrictlyPositive()) return complain("takes positive sizes");
       values.push_back(result.Val.getInt().getLimitedValue());
     }
-    store(values);
+    name == "property" ? store_property(values) : store(values);
   }
 
 private:
@@ -103,6 +104,21 @@ private:
       if (values.empty() || values.size() > 3) return complain("takes one to three sizes");
       (name_ == "reqd_work_group_size" ? found.required_group_size : found.group_size_hint) = values;
     }
+  }
+
+  /// See `function_property` in the headers.
+  void store_property(std::vector<uint64_t> values) {
+    constexpr StringRef names[] = {"nd_range_kernel", "single_task_kernel", "reqd_work_group_size",
+                                   "work_group_size_hint", "reqd_sub_group_size"};
+    if (values.empty() || values[0] >= std::size(names)) return complain("is not one of a kernel");
+    name_ = names[values[0]];
+    values.erase(values.begin());
+    while (!values.empty() && values.back() == 0) values.pop_back();
+    if (values.empty() || llvm::is_contained(values, 0)) return complain("takes positive sizes");
+    if (!name_.ends_with("_kernel")) return store(values);
+    if (values[0] > 3) return complain("takes 1, 2 or 3 dimensions");
+    found.kind = name_ == names[0] ? KernelKind::nd_range : KernelKind::single_task;
+    found.dimensions = values[0];
   }
 
   void complain(StringRef rule) {

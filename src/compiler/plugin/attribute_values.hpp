@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compiler/format/facts.hpp"
+
 #include <clang/Basic/SourceLocation.h>
 
 #include <optional>
@@ -19,6 +21,10 @@ struct Attributes {
   std::vector<uint64_t> group_size_hint;
   uint32_t required_sub_group_size = 0;
   std::optional<std::vector<uint64_t>> device_has;
+
+  /// Of a free function that is a kernel.
+  std::optional<KernelKind> kind;
+  uint32_t dimensions = 1;
 
   /// One of them that only a kernel can have.
   llvm::StringRef kernel_only;

@@ -4,6 +4,7 @@
 #include "compiler/plugin/aspects.hpp"
 #include "compiler/plugin/attribute_spelling.hpp"
 #include "compiler/plugin/captures.hpp"
+#include "compiler/plugin/free_functions.hpp"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
@@ -67,14 +68,19 @@ public:
   Consumer(CompilerInstance& compiler, IndexType index_type) : compiler_(compiler), index_type_(index_type) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl* declaration : group)
+    for (Decl* declaration : group) {
       if (auto* function = dyn_cast<FunctionDecl>(declaration); function && is_entry(*function))
         entries_.push_back(function);
+      find_property_functions(*declaration, property_functions_);
+    }
     return true;
   }
 
   // By now every template is instantiated. Code generation comes after this, since only templates use an entry.
   void HandleTranslationUnit(ASTContext& context) override {
+    if (compiler_.getDiagnostics().hasErrorOccurred()) return;
+    for (FunctionDecl* function : std::exchange(property_functions_, {}))
+      instantiate_entry_for(compiler_.getSema(), *function);
     if (compiler_.getDiagnostics().hasErrorOccurred()) return;
     AspectFinder aspects(compiler_.getSema());
     for (FunctionDecl* entry : entries_)
@@ -101,17 +107,23 @@ private:
     facts.used_aspects = aspects.uses_of(entry);
     if (!kernel) return facts;
 
-    if (const PresumedLoc place = context.getSourceManager().getPresumedLoc(kernel->getLocation()); place.isValid()) {
+    const FunctionDecl* function = function_of(entry);
+    const SourceLocation location = function ? function->getLocation() : kernel->getLocation();
+    if (const PresumedLoc place = context.getSourceManager().getPresumedLoc(location); place.isValid()) {
       facts.file = place.getFilename();
       facts.line = place.getLine();
     }
     llvm::SmallPtrSet<const FunctionDecl*, 16> seen;
-    if (const FunctionDecl* call_operator = find_call_operator(entry.getBody(), kernel, seen)) {
-      const Attributes& attributes = aspects.attributes_of(*call_operator);
-      facts.required_group_size = attributes.required_group_size;
-      facts.group_size_hint = attributes.group_size_hint;
-      facts.required_sub_group_size = attributes.required_sub_group_size;
-      facts.required_aspects = attributes.device_has.value_or(std::vector<uint64_t>());
+    const FunctionDecl* called = function ? function : find_call_operator(entry.getBody(), kernel, seen);
+    if (!called) return facts;
+    const Attributes& attributes = aspects.attributes_of(*called);
+    facts.required_group_size = attributes.required_group_size;
+    facts.group_size_hint = attributes.group_size_hint;
+    facts.required_sub_group_size = attributes.required_sub_group_size;
+    facts.required_aspects = attributes.device_has.value_or(std::vector<uint64_t>());
+    if (function) {
+      facts.name = name_of(*function);
+      describe_function(entry, attributes, facts);
     }
     return facts;
   }
@@ -119,6 +131,7 @@ private:
   CompilerInstance& compiler_;
   IndexType index_type_;
   std::vector<FunctionDecl*> entries_;
+  std::vector<FunctionDecl*> property_functions_;
 };
 
 class Action : public PluginASTAction {

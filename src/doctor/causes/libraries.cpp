@@ -157,7 +157,7 @@ Verdict look_elsewhere(const Scene& scene, const std::string& wanted) {
   Verdict other_name;
   for (const std::string& folder : library_folders(scene))
     for (const std::string& found : scene.machine.host.names(folder, stem_of(name))) {
-      const std::string path = folder + "/" + found;
+      const std::string path = format("{}/{}", folder, found);
       if (contains(folder, "/stubs") ||
           !scene.machine.library(path, prepended(scene.machine, "LD_LIBRARY_PATH", folder)).loads())
         continue;
@@ -170,7 +170,8 @@ Verdict look_elsewhere(const Scene& scene, const std::string& wanted) {
       other_name =
           same_release
               ? Finding("soname-missing", link::library, "the library is installed, but not under the name {}", name)
-                    .fix("{}", scene.system.as_root(format("ln -s {} {}", quoted(found), quoted(folder + "/" + name))))
+                    .fix("{}", scene.system.as_root(
+                                   format("ln -s {} {}", quoted(found), quoted(format("{}/{}", folder, name)))))
               : Finding("other-release", link::library, "{} is wanted, and another release is installed", name)
                     .fix("{}", scene.system.look_up(name));
       other_name->seen("{} loads", path);

@@ -24,7 +24,7 @@ void add_file(const Files& files, const std::string& path, bool is_default, std:
 
 void add_folder(const Files& files, const std::string& folder, bool is_default, std::vector<Icd>& all) {
   for (const std::string& name : files.list(folder))
-    if (name.ends_with(".icd")) add_file(files, folder + "/" + name, is_default, all);
+    if (name.ends_with(".icd")) add_file(files, format("{}/{}", folder, name), is_default, all);
 }
 
 std::vector<Icd> registered(const Scene& scene) {

@@ -2,6 +2,7 @@
 #include "runtime/buffer.hpp"
 #include "runtime/extents.hpp"
 #include "runtime/foreign_launch.hpp"
+#include "runtime/function_launch.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
@@ -87,6 +88,17 @@ void copy_between_pointers(Command& command, void* to, const void* from, size_t 
   set_copy(command, destination, Box::of_pointer(command, from, count, size, "source"));
 }
 
+/// Copies an argument, and returns the place for what a native kernel gets of it.
+candor_parameter& store(Command& command, int index, detail::argument given, source_location where) {
+  runtime::Argument& argument = runtime::argument_at(command, index, where);
+  if (!given.object || given.bytes == 0)
+    raise(Report(Code::bad_argument, "the raw_kernel_arg for argument {} has no bytes", index).at(where));
+  const auto* first = static_cast<const std::byte*>(given.object);
+  argument.value.assign(first, first + given.bytes);
+  argument.kind = static_cast<Parameter::Kind>(given.kind);
+  return argument.parameter;
+}
+
 Box box_of(Command& command, const detail::copy_end& accessor) {
   return Box::of_accessor(requirement_of(command, accessor, command.where), accessor.request);
 }
@@ -111,6 +123,7 @@ handler::~handler() {
 
 event handler::finish() {
   if (impl_->action == Action::launch) {
+    if (!impl_->launch.kernel->facts.function.empty()) runtime::prepare_function_launch(*impl_);
     const bool ours = impl_->launch.kernel->origin == runtime::Kernel::Origin::single_source;
     ours ? runtime::prepare_launch(*impl_) : runtime::prepare_foreign_launch(*impl_);
   }
@@ -149,29 +162,32 @@ void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*ca
   if (interoperates) impl_->interop = std::make_unique<runtime::Interop>();
 }
 
-void handler::set_value(int index, const void* value, size_t bytes, location where) {
-  const auto* first = static_cast<const std::byte*>(value);
-  runtime::argument_at(*impl_, index, where) = {{CANDOR_PARAMETER_VALUE, bytes}, {first, first + bytes}};
+void handler::set_value(int index, detail::argument given, location where) {
+  store(*impl_, index, given, where) = {CANDOR_PARAMETER_VALUE, given.bytes};
 }
 
 void handler::set_pointer(int index, const void* address, location where) {
-  runtime::argument_at(*impl_, index, where).parameter = {.kind = CANDOR_PARAMETER_MEMORY,
-                                                          .memory = {nullptr, reinterpret_cast<uintptr_t>(address)}};
+  store(*impl_, index, {kind::pointer, static_cast<const void*>(&address), sizeof address},
+        where) = {.kind = CANDOR_PARAMETER_MEMORY, .memory = {nullptr, reinterpret_cast<uintptr_t>(address)}};
 }
 
-void handler::set_local(int index, size_t bytes, location where) {
-  runtime::argument_at(*impl_, index, where).parameter = {CANDOR_PARAMETER_LOCAL, std::max<size_t>(bytes, 1)};
+void handler::set_local(int index, detail::argument given, size_t bytes, location where) {
+  store(*impl_, index, given, where) = {CANDOR_PARAMETER_LOCAL, std::max<size_t>(bytes, 1)};
 }
 
-void handler::set_accessor(int index, const copy_end& accessor, location where) {
-  if (accessor.binding.accessor == 0) return set_pointer(index, nullptr, where);
+void handler::set_accessor(int index, detail::argument given, const copy_end& accessor, location where) {
+  candor_parameter& parameter = store(*impl_, index, given, where) = {CANDOR_PARAMETER_MEMORY};
+  if (accessor.binding.accessor == 0) return;
   const runtime::Requirement& need = requirement_of(*impl_, accessor, where);
-  runtime::argument_at(*impl_, index, where).parameter = {CANDOR_PARAMETER_MEMORY, need.end - need.begin, nullptr,
-                                                          need.place};
+  parameter = {CANDOR_PARAMETER_MEMORY, need.end - need.begin, nullptr, need.place};
 }
 
 void handler::launch_object(const kernel& object, const detail::launch_request& request, location where) {
-  capture_foreign_launch(begin_action(*impl_, Action::launch, "kernel", where), backstage::impl(object), request);
+  Command& command = begin_action(*impl_, Action::launch, "kernel", where);
+  if (impl(object).kernel->facts.function.empty())
+    capture_foreign_launch(command, backstage::impl(object), request);
+  else
+    capture_function_launch(command, impl(object), request);
 }
 
 void handler::require_end(const copy_end& accessor, location where) { requirement_of(*impl_, accessor, where); }

@@ -80,6 +80,7 @@ kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
 }
 
 uint32_t info::kernel::num_args::query(const sycl::kernel& object) {
+  if (!facts_of(object).function.empty()) return facts_of(object).parameters.size();
   if (impl(object).kernel->origin == Origin::single_source)
     refuse_query(object, "info::kernel::num_args", "a lambda or a functor has captures, not numbered arguments");
   for (runtime::Device* device : impl(object).bundle->devices) {

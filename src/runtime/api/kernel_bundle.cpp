@@ -69,6 +69,8 @@ any_bundle wrap(std::shared_ptr<runtime::Context> context, const std::vector<Dev
 any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
                  std::optional<sycl::bundle_state> state, source_location where) {
   if (bundles.empty()) raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").at(where));
+  if (std::ranges::any_of(bundles, [](const any_bundle& each) { return impl(each).source != nullptr; }))
+    raise(Report(Code::bad_bundle, "kernel bundles of source cannot be joined").at(where).fix("build them first"));
   const Bundle& first = impl(bundles[0]);
   std::vector<Device*> targets = devices ? members_of(*first.context, *devices, where) : first.devices;
   for (const any_bundle& each : bundles) {
@@ -87,9 +89,13 @@ any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl:
   std::vector<runtime::NativeRef> programs;
   for (const any_bundle& each : bundles) std::ranges::copy(impl(each).programs, std::back_inserter(programs));
   if (state) programs = runtime::called_at(where, [&] { return built_to(programs, *state); });
-  any_bundle merged = wrap(first.context, targets, kernels, programs);
-  for (const any_bundle& each : bundles) impl(merged).constants.add(impl(each).constants);
-  return merged;
+  const auto merged = std::make_shared<Bundle>(first.context, targets, kernels);
+  merged->programs = programs;
+  for (const any_bundle& each : bundles) {
+    merged->constants.add(impl(each).constants);
+    merged->names.insert(impl(each).names.begin(), impl(each).names.end());
+  }
+  return backstage::make<any_bundle>(merged);
 }
 
 } // namespace
@@ -186,7 +192,7 @@ any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vecto
 }
 
 bool any_bundle::empty() const noexcept {
-  return impl_->kernels.empty() && impl_->programs.empty() && !impl_->native_kernel;
+  return impl_->kernels.empty() && impl_->programs.empty() && !impl_->native_kernel && !impl_->source;
 }
 sycl::backend any_bundle::get_backend() const noexcept { return get_context().get_backend(); }
 sycl::context any_bundle::get_context() const noexcept { return backstage::make<sycl::context>(impl_->context); }

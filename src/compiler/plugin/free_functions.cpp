@@ -1,0 +1,116 @@
+#include "compiler/plugin/free_functions.hpp"
+
+#include "compiler/plugin/annotations.hpp"
+#include "compiler/plugin/captures.hpp"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Mangle.h>
+#include <clang/AST/RecordLayout.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Sema/Sema.h>
+
+namespace candor {
+namespace {
+
+using namespace clang;
+
+const TemplateArgument& entry_argument(const FunctionDecl& entry, unsigned position) {
+  return entry.getTemplateSpecializationArgs()->get(position);
+}
+
+/// The argument of a type, if that is Candor's template `name`.
+const TemplateArgument* argument_of(QualType type, StringRef name) {
+  const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  return record && record->getName() == name && is_ours(*record) ? &record->getTemplateArgs()[0] : nullptr;
+}
+
+template <class Found> Found* member(const DeclContext* scope, StringRef name) {
+  return scope ? scope->lookup(&scope->getParentASTContext().Idents.get(name)).find_first<Found>() : nullptr;
+}
+
+Parameter::Kind kind_of(QualType type) {
+  if (type->isPointerType()) return Parameter::Kind::pointer;
+  if (type->isIntegralOrEnumerationType()) return Parameter::Kind::integer;
+  if (type->isRealFloatingType()) return Parameter::Kind::floating;
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const std::string name = record ? record->getQualifiedNameAsString() : "";
+  if (name == "sycl::accessor") return Parameter::Kind::accessor;
+  if (name == "sycl::local_accessor") return Parameter::Kind::local_accessor;
+  return name == "sycl::ext::oneapi::experimental::work_group_memory" ? Parameter::Kind::work_group_memory
+                                                                      : Parameter::Kind::object;
+}
+
+} // namespace
+
+void find_property_functions(Decl& declaration, std::vector<FunctionDecl*>& found) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+    if (declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation())) return;
+    for (Decl* inner : cast<DeclContext>(declaration).decls()) find_property_functions(*inner, found);
+  }
+  auto* function = dyn_cast<FunctionDecl>(&declaration);
+  if (!function || !function->doesThisDeclarationHaveABody() || function->isTemplated() ||
+      function->isTemplateInstantiation())
+    return;
+  const auto is_property = [](const AnnotateAttr* attribute) {
+    return attribute->getAnnotation() == annotation::attribute.str() + "property";
+  };
+  if (llvm::any_of(function->specific_attrs<AnnotateAttr>(), is_property)) found.push_back(function);
+}
+
+void instantiate_entry_for(Sema& sema, FunctionDecl& function) {
+  ASTContext& context = sema.Context;
+  const auto* detail =
+      member<NamespaceDecl>(member<NamespaceDecl>(context.getTranslationUnitDecl(), "candor"), "detail");
+  auto* pattern = member<FunctionTemplateDecl>(detail, "record_of_function");
+  if (!pattern || !read_attributes(sema, function).kind) return;
+  const TemplateArgument arguments[] = {
+      {function.getCanonicalDecl(), context.getPointerType(function.getType()).getCanonicalType()},
+      QualType(context.getCanonicalTagType(member<CXXRecordDecl>(detail, "unnamed_kernel")))};
+  const SourceLocation place = function.getLocation();
+  if (FunctionDecl* made =
+          sema.InstantiateFunctionDeclaration(pattern, TemplateArgumentList::CreateCopy(context, arguments), place))
+    sema.InstantiateFunctionDefinition(place, made, /*Recursive=*/true);
+}
+
+const FunctionDecl* function_of(const FunctionDecl& entry) {
+  const TemplateArgument* function = argument_of(entry_argument(entry, 3).getAsType(), "function_tag");
+  if (!function || function->getKind() != TemplateArgument::Declaration) return nullptr;
+  const auto* declared = cast<FunctionDecl>(function->getAsDecl());
+  return declared->getDefinition() ? declared->getDefinition() : declared->getMostRecentDecl();
+}
+
+void describe_function(const FunctionDecl& entry, const Attributes& attributes, KernelFacts& facts) {
+  ASTContext& context = entry.getASTContext();
+  const FunctionDecl& function = *function_of(entry);
+  if (!attributes.kind) {
+    DiagnosticsEngine& engine = context.getDiagnostics();
+    engine.Report(function.getLocation(),
+                  engine.getCustomDiagID(DiagnosticsEngine::Error,
+                                         "%0 is used as a kernel, and needs SYCL_EXT_ONEAPI_FUNCTION_PROPERTY with "
+                                         "nd_range_kernel<N> or single_task_kernel"))
+        << &function;
+    return;
+  }
+  facts.kind = *attributes.kind;
+  facts.dimensions = attributes.dimensions;
+  facts.function = ASTNameGenerator(context).getName(&function);
+  if (const TemplateArgument* position = argument_of(entry_argument(entry, 2).getAsType(), "registered_as"))
+    facts.registered = position->getAsIntegral().getZExtValue();
+
+  facts.captures.clear();
+  const CXXRecordDecl* body = entry_argument(entry, 4).getAsType()->getAsCXXRecordDecl();
+  for (const auto& [slot, declared] : llvm::zip(body->bases(), function.parameters())) {
+    const QualType type = declared->getType().getCanonicalType().getUnqualifiedType();
+    const Parameter& parameter = facts.parameters.emplace_back(
+        declared->getNameAsString(), type.getAsString(context.getPrintingPolicy()), kind_of(type),
+        context.getASTRecordLayout(body).getBaseClassOffset(slot.getType()->getAsCXXRecordDecl()).getQuantity(),
+        context.getTypeSizeInChars(type).getQuantity());
+    for (Capture capture : find_captures(context, type)) {
+      capture.name = parameter.name + (capture.name.empty() || capture.name[0] == '[' ? "" : ".") + capture.name;
+      capture.offset += parameter.offset;
+      facts.captures.push_back(capture);
+    }
+  }
+}
+
+} // namespace candor

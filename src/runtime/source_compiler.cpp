@@ -1,0 +1,195 @@
+#include "runtime/source_compiler.hpp"
+
+#include "diagnostic/settings.hpp"
+#include "doctor/child.hpp"
+#include "runtime/images.hpp"
+#include "runtime/kernel_cache.hpp"
+#include "runtime/process.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <elf.h>
+#include <filesystem>
+#include <fstream>
+#include <set>
+#include <sstream>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace candor::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::minutes compile_deadline(30);
+
+std::string clang_path() { return settings::llvm_folder() + "/bin/clang++"; }
+
+class TemporaryFolder {
+public:
+  TemporaryFolder() {
+    const std::string parent = Setting{"TMPDIR"}.value();
+    path = (parent.empty() ? "/tmp" : parent) + "/candor-XXXXXX";
+    if (!mkdtemp(path.data())) refuse(path);
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  void write(const std::string& name, const std::string& text) const {
+    const fs::path file = fs::path(path) / name;
+    std::error_code shows_below;
+    fs::create_directories(file.parent_path(), shows_below);
+    if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) refuse(file);
+  }
+
+  std::string read(const std::string& name) const {
+    return (std::ostringstream() << std::ifstream(fs::path(path) / name, std::ios::binary).rdbuf()).str();
+  }
+
+  std::string path;
+
+private:
+  [[noreturn]] static void refuse(const std::string& file) {
+    raise(Report(Code::toolchain_missing, "cannot write {} for the compiler: {}", file, describe_errno(errno))
+              .fix("set TMPDIR to a folder that you can write"));
+  }
+};
+
+/// So that Clang and the kernel's line tables tell the user's name, and not a temporary one.
+std::string named(const std::string& name, std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  return format("#line 1 {:?}\n{}\n\n", name, text);
+}
+
+std::string main_file(const Source& source, const std::vector<std::string>& names) {
+  std::string uses;
+  for (size_t i = 0; i < names.size(); ++i)
+    uses += format("auto* __candor_name_{0} = &candor::detail::record_of_function<({1}), "
+                   "candor::detail::registered_as<{0}>>;\n",
+                   i + 1, names[i]);
+  return named("source.cpp", source.text) + named("registered_names", uses);
+}
+
+template <class T> T read_at(std::string_view bytes, size_t offset) {
+  T value{};
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value, std::min(offset, bytes.size()));
+  return value;
+}
+
+/// Empty if the object file has no kernels.
+std::string image_in(std::string_view object) {
+  const auto file = read_at<Elf64_Ehdr>(object, 0);
+  for (size_t i = 0; i < file.e_shnum; ++i) {
+    const auto section = read_at<Elf64_Shdr>(object, file.e_shoff + i * sizeof(Elf64_Shdr));
+    if (section.sh_type != SHT_PROGBITS || section.sh_offset > object.size()) continue;
+    if (const auto view = image::View::open(object.substr(section.sh_offset, section.sh_size)))
+      return std::string(view->bytes());
+  }
+  return "";
+}
+
+std::string stamp_of(const std::string& path) {
+  struct stat file{};
+  stat(path.c_str(), &file);
+  return format("{}@{}.{} {}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec, path);
+}
+
+/// An entry's description is a stamp for each header that it was made from, an empty line, and the log.
+std::string_view stamps_in(const CacheEntry& entry) {
+  return std::string_view(entry.description).substr(0, entry.description.find("\n\n"));
+}
+
+bool is_current(const CacheEntry& entry) {
+  return std::ranges::all_of(split(stamps_in(entry), '\n'), [](std::string_view stamp) {
+    return stamp == stamp_of(std::string(stamp.substr(stamp.find(' ') + 1)));
+  });
+}
+
+CacheEntry run_compiler(const Source& source, const std::string& text, const std::vector<std::string>& options,
+                        std::string& log) {
+  if (access(clang_path().c_str(), X_OK) != 0)
+    raise(Report(Code::toolchain_missing, "SYCL source needs {}: {}", clang_path(), describe_errno(errno))
+              .fix("install Clang 22: sudo apt-get install clang-22")
+              .fix("or set {} to the folder that holds its bin and lib", settings::llvm_dir.name));
+  const TemporaryFolder folder;
+  folder.write("source.cpp", text);
+  for (size_t i = 0; i < source.includes.names.size(); ++i)
+    folder.write("include/" + source.includes.names[i], named(source.includes.names[i], source.includes.contents[i]));
+
+  std::vector<std::string> command{fs::path(private_folder()).parent_path().parent_path() / "bin/candor++",
+                                   "-std=c++17", "-O2", "-fno-color-diagnostics", "-I" + folder.path + "/include"};
+  command.insert(command.end(), options.begin(), options.end());
+  command.insert(command.end(),
+                 {"-fno-lto", "-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang",
+                  folder.path + "/headers", "-c", folder.path + "/source.cpp", "-o", folder.path + "/source.o"});
+  const doctor::Ending ending = doctor::Child(command, {}, compile_deadline).finish(true);
+  log = ending.output;
+  const std::string object = folder.read("source.o");
+  if (!object.starts_with(ELFMAG)) {
+    const std::vector<std::string_view> lines = split(log, '\n');
+    const auto first = std::ranges::find_if(lines, [](std::string_view line) { return contains(line, "error: "); });
+    raise(Report(Code::bad_source, "the SYCL source does not compile: {}",
+                 first != lines.end() ? std::string(*first)
+                 : ending.how.empty() ? "the options keep candor++ from making an object file"
+                                      : "candor++ " + ending.how)
+              .fact("log", log)
+              .note("log", "{}", log));
+  }
+
+  std::set<std::string> stamps{stamp_of(clang_path()), stamp_of(private_folder() + "/candor-plugin.so")};
+  const std::string headers = folder.read("headers");
+  for (const std::string_view header : split(headers, '\n'))
+    if (!header.empty() && !header.starts_with(folder.path)) stamps.insert(stamp_of(std::string(header)));
+  return {image_in(object), format("{}\n\n{}", join(stamps, "\n"), log)};
+}
+
+/// Like its kernels, an image lasts as long as the process.
+std::vector<Kernel*> kernels_in(const std::string& bytes) {
+  struct Loaded {
+    std::string bytes;
+    std::vector<image::KernelRecord> records;
+  };
+  struct Images {
+    std::mutex mutex;
+    std::map<std::string, Loaded> by_hash;
+  };
+  if (bytes.empty()) return {};
+  auto& [mutex, by_hash] = immortal<Images>();
+  const std::lock_guard lock(mutex);
+  const auto [place, is_new] = by_hash.try_emplace(hash_of(bytes).hex(), bytes);
+  Loaded& loaded = place->second;
+  const auto* header = reinterpret_cast<const image::Header*>(loaded.bytes.data());
+  for (uint64_t i = 0; is_new && i < header->kernel_count; ++i) loaded.records.push_back({header, i});
+  std::vector<Kernel*> kernels(loaded.records.size());
+  std::ranges::transform(loaded.records, kernels.begin(), [](auto& record) { return &Kernel::of_lasting(record); });
+  return kernels;
+}
+
+} // namespace
+
+std::vector<Kernel*> compile_source(const Source& source, const std::vector<std::string>& options,
+                                    const std::vector<std::string>& registered_names, std::string& log) {
+  const std::string text = main_file(source, registered_names);
+  std::string inputs = format("{:?} {:?} {:?}", private_folder(), clang_path(), text);
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) inputs += format(" {:?}", Setting{variable}.value());
+  for (size_t i = 0; i < source.includes.names.size(); ++i)
+    inputs += format(" {:?}={:?}", source.includes.names[i], source.includes.contents[i]);
+  for (const std::string& option : options) inputs += format(" {:?}", option);
+  const Hash key = hash_of(inputs);
+
+  // A header that a relative path has led to is stamped by that path, so another working folder shows.
+  std::optional<CacheEntry> entry = read_from_cache(key, "source");
+  if (entry && is_current(*entry)) {
+    log = entry->description.substr(stamps_in(*entry).size() + 2);
+    return kernels_in(entry->binary);
+  }
+  CacheEntry made = run_compiler(source, text, options, log);
+  write_to_cache(key, "source", made);
+  return kernels_in(made.binary);
+}
+
+} // namespace candor::runtime
