@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 get_property(adapters GLOBAL PROPERTY CANDOR_ADAPTERS)
 
-install(TARGETS candor EXPORT CandorTargets LIBRARY DESTINATION lib)
+install(TARGETS candor candor_c EXPORT CandorTargets LIBRARY DESTINATION lib)
 install(TARGETS candor_driver candor_cli RUNTIME DESTINATION bin)
 install(TARGETS candor_lower candor_plugin candor_probe ${adapters} RUNTIME DESTINATION lib/candor LIBRARY DESTINATION lib/candor)
 install(FILES ${CANDOR_BIN_DIR}/sycl-ls DESTINATION bin)

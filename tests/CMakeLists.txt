@@ -43,6 +43,7 @@ candor_add_test_program(device_tests
   sycl/atomic_test.cpp
   sycl/attribute_test.cpp
   sycl/device_test.cpp
+  sycl/extension_test.cpp
   sycl/free_function_test.cpp
   sycl/group_test.cpp
   sycl/kernel_bundle_test.cpp
@@ -61,6 +62,13 @@ set(memory_and_order "--source-file=*/runtime/*,*/accessor_test.cpp,*/reduction_
 candor_run_on(device_tests opencl-stand-in AS svm SETTINGS STAND_IN_NO_USM=1 ARGUMENTS ${memory_and_order})
 candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MINOR=3 ARGUMENTS ${memory_and_order})
 candor_run_on(device_tests cpu,intel,level_zero-stand-in ARGUMENTS "--test-case=*all devices*")
+
+candor_add_test_program(c_api_tests c_api/c_api_test.cpp)
+target_link_libraries(c_api_tests PRIVATE candor_c)
+add_dependencies(c_api_tests candor_driver candor_plugin)
+foreach(driver cpu cuda intel)
+  candor_run_on(c_api_tests ${driver})
+endforeach()
 
 candor_add_test_program(adapter_tests adapter/adapter_test.cpp)
 target_link_libraries(adapter_tests PRIVATE candor_options)
@@ -98,7 +106,7 @@ add_sycl_to_target(TARGET workload)
 add_dependencies(tests workload)
 
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
-foreach(folder adapter cli compiler doctor package runtime)
+foreach(folder adapter c_api cli compiler doctor package runtime)
   add_test(NAME programs.${folder} COMMAND /usr/bin/python3 -B -m pytest -q ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   candor_test_properties(programs.${folder})

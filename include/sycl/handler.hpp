@@ -142,6 +142,10 @@ public:
                 sizeof(stored), interoperates, where);
   }
 
+  /// Later commands of the queue wait for this one, which waits for all earlier ones, or else for `events`.
+  void ext_oneapi_barrier(CANDOR_CALLER);
+  void ext_oneapi_barrier(const std::vector<event>& events, CANDOR_CALLER);
+
   void memcpy(void* to, const void* from, std::size_t bytes, CANDOR_CALLER);
   void memset(void* to, int value, std::size_t bytes, CANDOR_CALLER);
   void prefetch(const void* address, std::size_t bytes, CANDOR_CALLER);

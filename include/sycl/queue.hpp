@@ -53,6 +53,9 @@ public:
   void wait_and_throw(CANDOR_CALLER) const;
   void throw_asynchronous() const;
 
+  event ext_oneapi_submit_barrier(CANDOR_CALLER) const;
+  event ext_oneapi_submit_barrier(const std::vector<event>& events, CANDOR_CALLER) const;
+
   template <class CommandGroup> event submit(CommandGroup&& command_group, CANDOR_CALLER) const {
     handler group(*this, {}, where);
     command_group(group);

@@ -10,6 +10,8 @@
 #endif
 #define SYCL_IMPLEMENTATION_CANDOR 1
 
+#define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
+#define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
 #define SYCL_EXT_ONEAPI_FREE_FUNCTION_KERNELS 1
 #define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
 #define SYCL_EXT_ONEAPI_KERNEL_COMPILER 1
@@ -33,6 +35,7 @@
 #include <sycl/builtins/integer.hpp>
 #include <sycl/builtins/math.hpp>
 #include <sycl/device_copyable.hpp>
+#include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/ext/oneapi/free_function_kernel.hpp>
 #include <sycl/ext/oneapi/kernel_compiler.hpp>
 #include <sycl/group_algorithms.hpp>

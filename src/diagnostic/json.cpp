@@ -1,23 +1,13 @@
 #include "diagnostic/json.hpp"
 
 #include "diagnostic/code.hpp"
+#include "diagnostic/text.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace candor {
 
-void to_json(Json& json, const Diagnostic& d) {
-  Json facts = Json::object();
-  for (const Diagnostic::Entry& fact : d.facts) facts[fact.name] = fact.value;
-  Json notes = Json::array();
-  for (const Diagnostic::Entry& note : d.notes) notes.push_back({{"label", note.name}, {"text", note.value}});
-  Json native;
-  if (!d.native.name.empty()) native = {{"number", d.native.number}, {"name", d.native.name}, {"call", d.native.call}};
-  json = {{"code", d.code},     {"errc", name_of(d.errc)}, {"message", d.message}, {"backend", d.backend},
-          {"device", d.device}, {"kernel", d.kernel},      {"file", d.file},       {"line", d.line},
-          {"facts", facts},     {"notes", notes},          {"native", native},     {"fixes", d.fixes},
-          {"causes", d.causes}};
-}
+void to_json(Json& json, const Diagnostic& d) { json = Json::parse(d.json()); }
 
 void from_json(const Json& json, Diagnostic& d) {
   json.at("code").get_to(d.code);
@@ -39,6 +29,27 @@ void from_json(const Json& json, Diagnostic& d) {
 
 std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
 
-std::string Diagnostic::json() const { return dump(*this); }
+/// Only strings go through the library. Its trees allocate in their destructors, which ends a process that is out of
+/// memory.
+std::string Diagnostic::json() const {
+  const auto each = [](const auto& items, const auto& write) {
+    std::string all;
+    for (const auto& item : items) all.append(all.empty() ? "" : ",").append(write(item));
+    return all;
+  };
+  const auto as_fact = [](const Entry& fact) { return format("{}:{}", dump(fact.name), dump(fact.value)); };
+  const auto as_note = [](const Entry& note) {
+    return format(R"({{"label":{},"text":{}}})", dump(note.name), dump(note.value));
+  };
+  const std::string from_driver = native.name.empty() ? "null"
+                                                      : format(R"({{"number":{},"name":{},"call":{}}})", native.number,
+                                                               dump(native.name), dump(native.call));
+  return format(R"({{"code":{},"errc":{},"message":{},"backend":{},"device":{},"kernel":{},"file":{},"line":{},)"
+                R"("facts":{{{}}},"notes":[{}],"native":{},"fixes":[{}],"causes":[{}]}})",
+                dump(code), dump(name_of(errc)), dump(message), dump(backend), dump(device), dump(kernel), dump(file),
+                line, each(facts, as_fact), each(notes, as_note), from_driver,
+                each(fixes, [](const std::string& fix) { return dump(fix); }),
+                each(causes, [](const Diagnostic& cause) { return cause.json(); }));
+}
 
 } // namespace candor

@@ -17,6 +17,7 @@ namespace settings {
 inline constexpr Setting device_selector{"ONEAPI_DEVICE_SELECTOR"};
 inline constexpr Setting log{"CANDOR_LOG"};
 inline constexpr Setting log_loader{"UR_LOG_LOADER"}; ///< each backend has one too, in doctor/reports.hpp
+inline constexpr Setting dpctl_verbosity{"DPCTL_VERBOSITY"};
 inline constexpr Setting cache_dir{"CANDOR_CACHE_DIR"};
 inline constexpr Setting llvm_dir{"CANDOR_LLVM_DIR"};
 

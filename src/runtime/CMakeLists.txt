@@ -3,6 +3,7 @@ add_library(candor SHARED
   api/device_info.cpp
   api/event.cpp
   api/exception.cpp
+  api/filter_selector.cpp
   api/get_native.cpp
   api/handler.cpp
   api/kernel.cpp

@@ -88,6 +88,13 @@ void Queue::remember_held(Command& command) {
   held_.emplace_back(&command);
 }
 
+void Queue::order_by_barriers(Command& command) {
+  if (barrier_) command.dependencies.push_back(barrier_);
+  if (command.action_name != barrier_action) return;
+  if (command.runs_on_host()) command.dependencies.insert(command.dependencies.end(), held_.begin(), held_.end());
+  barrier_ = CommandRef(&command);
+}
+
 void Queue::submit(Command& command) {
   if (command.profiled) command.times[0] = now_in_nanoseconds();
   Submission submission(command);
@@ -95,6 +102,7 @@ void Queue::submit(Command& command) {
     const std::lock_guard lock(mutex_);
     // What is already in this queue's one stream needs no mention.
     if (last_ && (last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
+    if (!in_order_) order_by_barriers(command);
 
     if (command.requirements.empty() && !command.runs_on_host() && issue_unless_blocking(command)) {
       // Nobody else knows of the command yet, so the scheduler need not hear of it.
@@ -119,6 +127,10 @@ void Queue::wait() {
     held.assign(held_.begin(), held_.end());
   }
   for (const CommandRef& command : held) command->state.wait(Command::State::held);
+  wait_for_streams();
+}
+
+void Queue::wait_for_streams() {
   for (Stream* stream : streams()) shared_ ? stream->wait_for_users_work() : stream->wait_until_idle();
 }
 

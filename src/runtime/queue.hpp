@@ -5,6 +5,9 @@
 
 namespace candor::runtime {
 
+/// A barrier is known by the address of its action's name.
+inline constexpr char barrier_action[] = "barrier";
+
 class Queue {
 public:
   Queue(Device& device, std::shared_ptr<Context> context, const sycl::async_handler& handler,
@@ -19,6 +22,11 @@ public:
 
   /// For all that was submitted before the call. Failures go to `errors`.
   void wait();
+
+  /// For what has reached the device.
+  void wait_for_streams();
+
+  bool is_in_order() const { return in_order_; }
 
   /// Notices the failures of work that has finished meanwhile.
   void poll();
@@ -47,6 +55,7 @@ private:
   Stream& add_stream(source_location where);
   Stream& choose_stream(const Command& command);
   bool issue_unless_blocking(Command& command);
+  void order_by_barriers(Command& command);
   void remember_held(Command& command);
 
   std::span<Stream* const> streams() const { return {streams_.data(), stream_count_.load(std::memory_order_acquire)}; }
@@ -55,6 +64,7 @@ private:
   std::atomic<bool> shared_ = false;
   std::mutex mutex_;
   CommandRef last_;             ///< of an in-order queue
+  CommandRef barrier_;          ///< the latest, of an out-of-order queue
   std::deque<CommandRef> held_; ///< all that may still be held, oldest first
   std::array<Stream*, max_streams> streams_{};
   std::atomic<size_t> stream_count_ = 0;

@@ -183,3 +183,7 @@ TEST_CASE("a command group takes one action, and one that fails falls back to th
       .wait();
   CHECK(cell[0] == 5);
 }
+
+TEST_CASE("an event of no command has the default queue's backend") {
+  CHECK(sycl::event().get_backend() == sycl::queue().get_backend());
+}

@@ -22,8 +22,11 @@ info::event_command_status status_of(Command* command) {
 void event::retain() const noexcept { impl_->retain(Command::event_reference); }
 void event::release() const noexcept { impl_->release(Command::event_reference); }
 
-backend event::get_backend() const noexcept {
-  return impl_ && impl_->device ? impl_->device->platform.backend.id : backend::cpu;
+/// An event of no command is as if from the default queue.
+backend event::get_backend() const noexcept try {
+  return impl_ && impl_->device ? impl_->device->platform.backend.id : device().get_backend();
+} catch (const std::exception&) {
+  return backend::cpu;
 }
 
 std::vector<event> event::get_wait_list() const {

@@ -192,6 +192,26 @@ void handler::launch_object(const kernel& object, const detail::launch_request& 
 
 void handler::require_end(const copy_end& accessor, location where) { requirement_of(*impl_, accessor, where); }
 
+void handler::ext_oneapi_barrier(location where) {
+  if (impl_->queue->is_in_order()) return ext_oneapi_barrier(std::vector<event>(), where);
+  // Later commands are held behind it, so what is in the streams came before it.
+  begin_action(*impl_, Action::host_task, runtime::barrier_action, where).task_bytes = 0;
+  impl_->run_task = [](void*, Command* command) { command->queue->wait_for_streams(); };
+}
+
+void handler::ext_oneapi_barrier(const std::vector<event>& events, location where) {
+  begin_action(*impl_, Action::none, runtime::barrier_action, where);
+  depends_on(events);
+}
+
+event queue::ext_oneapi_submit_barrier(source_location where) const {
+  return submit([&](handler& group) { group.ext_oneapi_barrier(where); }, where);
+}
+
+event queue::ext_oneapi_submit_barrier(const std::vector<event>& events, source_location where) const {
+  return submit([&](handler& group) { group.ext_oneapi_barrier(events, where); }, where);
+}
+
 void handler::memcpy(void* to, const void* from, size_t bytes, location where) {
   copy_between_pointers(begin_action(*impl_, Action::copy, "memcpy", where), to, from, bytes, 1);
 }

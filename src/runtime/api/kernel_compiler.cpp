@@ -101,6 +101,7 @@ runtime::NativeRef native_kernel(const Bundle& bundle, const std::string& name) 
 [[noreturn]] void refuse_name(const Bundle& bundle, const std::string& name) {
   Report report(Code::bad_bundle, "the kernel bundle has no kernel named `{}`", name);
   std::vector<std::string> known;
+  known.reserve(bundle.names.size());
   for (const auto& [each, kernel] : bundle.names)
     known.push_back(each.starts_with("_Z") ? format("{} ({})", each, kernel->facts.name) : each);
   if (!known.empty()) report.note("has", "{}", join(known));

@@ -1,0 +1,3 @@
+#pragma once
+
+#define DPCTL_ENABLE_L0_PROGRAM_CREATION 1

@@ -1,0 +1,33 @@
+#include "c_api/values.hpp"
+
+using namespace candor::c_api;
+
+DPCTLSyclEventRef DPCTLEvent_Create() { ANSWER(give(sycl::event())); }
+
+DPCTLSyclEventRef DPCTLEvent_Copy(DPCTLSyclEventRef event) { ANSWER(give(get(event))); }
+
+void DPCTLEvent_Delete(DPCTLSyclEventRef event) { ANSWER(destroy(event)); }
+
+void DPCTLEvent_Wait(DPCTLSyclEventRef event) { ANSWER(get(event).wait()); }
+
+void DPCTLEvent_WaitAndThrow(DPCTLSyclEventRef event) { ANSWER(get(event).wait_and_throw()); }
+
+DPCTLSyclBackendType DPCTLEvent_GetBackend(DPCTLSyclEventRef event) { ANSWER(to_c(get(event).get_backend())); }
+
+DPCTLSyclEventStatusType DPCTLEvent_GetCommandExecutionStatus(DPCTLSyclEventRef event) {
+  ANSWER(to_c(get(event).get_info<sycl::info::event::command_execution_status>()));
+}
+
+DPCTLEventVectorRef DPCTLEvent_GetWaitList(DPCTLSyclEventRef event) { ANSWER(give(get(event).get_wait_list())); }
+
+uint64_t DPCTLEvent_GetProfilingInfoSubmit(DPCTLSyclEventRef event) {
+  ANSWER(get(event).get_profiling_info<sycl::info::event_profiling::command_submit>());
+}
+
+uint64_t DPCTLEvent_GetProfilingInfoStart(DPCTLSyclEventRef event) {
+  ANSWER(get(event).get_profiling_info<sycl::info::event_profiling::command_start>());
+}
+
+uint64_t DPCTLEvent_GetProfilingInfoEnd(DPCTLSyclEventRef event) {
+  ANSWER(get(event).get_profiling_info<sycl::info::event_profiling::command_end>());
+}
