@@ -9,13 +9,16 @@
 namespace candor::c_api {
 namespace {
 
+thread_local candor_failure latest{};
+
+/// What `latest` points into.
 struct Record {
+  ~Record() { latest = {}; }
+
   Diagnostic diagnostic;
   std::string text;
   std::string json;
 };
-
-thread_local candor_failure latest{};
 
 /// For when there is no memory to say more.
 constexpr candor_failure no_memory{"",
@@ -59,7 +62,7 @@ void refuse(const Report& report) { throw sycl::exception(report.diagnostic()); 
 
 void record_failure(const char* function) noexcept {
   try {
-    thread_local Record record;
+    auto& record = of_this_thread<Record>();
     Diagnostic& all = record.diagnostic = current_diagnostic();
     forget_own_lines(all);
     record.text = all.text();

@@ -6,6 +6,8 @@
 #include <sycl/exception.hpp>
 #include <syclinterface/dpctl_error_handler_type.h>
 
+#include <utility>
+
 namespace candor::c_api {
 
 using candor::Code;
@@ -34,6 +36,16 @@ template <class Action> auto guarded(const char* function, const Action& action)
     record_failure(function);
     return decltype(action())();
   }
+}
+
+/// Unlike a plain `thread_local`, it is made again for the exit handlers that run after its thread's objects are gone.
+template <class T> T& of_this_thread() {
+  thread_local T* object = nullptr;
+  thread_local const struct Owner {
+    ~Owner() { delete std::exchange(object, nullptr); }
+  } owner;
+  if (!object) object = new T;
+  return *object;
 }
 
 /// Empty for null.

@@ -56,8 +56,11 @@ void set_argument(sycl::handler& group, int index, void* argument, DPCTLKernelAr
 
 /// Kept apart from the latest failure, which any other call may replace.
 void keep_submit_error() noexcept try {
-  thread_local std::string text;
-  submit_error = (text = candor_last_failure()->text).c_str();
+  struct Kept {
+    ~Kept() { submit_error = ""; }
+    std::string text;
+  };
+  submit_error = (of_this_thread<Kept>().text = candor_last_failure()->text).c_str();
 } catch (const std::bad_alloc&) {
   submit_error = "the host is out of memory [out-of-memory]";
 }

@@ -63,6 +63,12 @@ def nouveau_bound(pc):
     pc.fail("cuInit", 100)
 
 
+@case("amd", "other-driver-bound", "kept for a virtual machine")
+def bound_to_vfio(pc):
+    pc.bind("vfio-pci")
+    pc.fail("hipInit", 100)
+
+
 @case("intel", "kernel-too-old", "8086:56a0")
 def kernel_too_old(pc):
     pc.bind(None)
@@ -104,6 +110,18 @@ def nv_gpu_dropped(pc):
 def render_group(pc):
     pc.write("etc/group", f"video:x:{pc.group}:bob\nrender:x:7777:ada\n")
     pc.log_in(7777)
+    pc.fail("hipInit", 100)
+
+
+@case("amd", "node-mode", "chmod a+rw /dev/kfd")
+def node_for_root_alone(pc):
+    (pc.root / "dev/kfd").chmod(0o600)
+    pc.fail("hipInit", 100)
+
+
+@case("amd", "node-missing", "udevadm trigger")
+def node_missing(pc):
+    pc.remove("dev/dri")
     pc.fail("hipInit", 100)
 
 

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from computer import ICD, NVIDIA, causes
+from computer import ICD, INTEL, NVIDIA, causes
 
 
 def test_a_healthy_machine_gets_no_warning_and_a_calm_line_for_each_backend(pc):
@@ -34,6 +34,13 @@ def test_a_gpu_that_works_is_matched_with_its_device(pc):
     assert causes(report) == []
     assert [gpu["devices"] for gpu in report["hardware"]] == [["level_zero:0"], []]
     assert all(device["ran_kernel"] for device in report["devices"])
+
+
+def test_a_gpu_that_no_driver_has_ever_served_is_no_problem(pc):
+    pc.intel()
+    pc.card(INTEL, 0x0412, "i915")
+    report = pc.report("ls")
+    assert (causes(report), report["healthy"]) == (["intel-gpu-too-old"], True)
 
 
 def test_listed_does_not_mean_working(pc):
