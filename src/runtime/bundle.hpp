@@ -44,6 +44,10 @@ public:
   mutable Specializations constants;          ///< set only in the input state, in which nothing is launched
 };
 
+/// The devices of a new bundle, as the context has them. Throws if there is none, or if one is not the context's.
+std::vector<Device*> members_of(const Context& context, const std::vector<sycl::device>& devices,
+                                source_location where);
+
 /// Throws unless a kernel's command may use the bundle that it was given.
 void check_bundle(const Command& command, const Bundle& bundle);
 

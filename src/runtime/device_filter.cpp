@@ -12,12 +12,6 @@ namespace {
 
 using sycl::info::device_type;
 
-std::optional<sycl::backend> backend_named(const std::string& name) {
-  const auto* found = std::ranges::find(backend_names, name == "native_cpu" ? "cpu" : name);
-  if (found == std::end(backend_names)) return std::nullopt;
-  return static_cast<sycl::backend>(found - backend_names);
-}
-
 std::optional<device_type> type_named(const std::string& name) {
   if (name == "cpu") return device_type::cpu;
   if (name == "gpu") return device_type::gpu;
@@ -65,6 +59,12 @@ std::string as_term(const std::string& word) {
 }
 
 } // namespace
+
+std::optional<sycl::backend> backend_named(const std::string& name) {
+  const auto* found = std::ranges::find(backend_names, name == "native_cpu" ? "cpu" : name);
+  if (found == std::end(backend_names)) return std::nullopt;
+  return static_cast<sycl::backend>(found - backend_names);
+}
 
 DeviceFilter::DeviceFilter(std::string text) : text_(std::move(text)) {
   if (text_.size() > max_length)

@@ -11,6 +11,9 @@ namespace candor::runtime {
 /// In the order of `sycl::backend`.
 inline constexpr std::string_view backend_names[] = {"cpu", "cuda", "opencl", "level_zero", "hip", "offload"};
 
+/// By one of those names, or `native_cpu`.
+std::optional<sycl::backend> backend_named(const std::string& name);
+
 class DeviceFilter {
 public:
   static constexpr size_t max_length = 4096;

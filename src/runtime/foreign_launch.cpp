@@ -14,11 +14,7 @@ constexpr int max_arguments = 1 << 15;
 void check_arguments(const Command& command) {
   const std::vector<Argument>& given = command.launch.arguments;
   const int32_t count = command.launch.binary->info.parameter_count;
-  if (count >= 0 && std::ssize(given) > count)
-    raise(command.about(
-        Report(Code::bad_argument, "argument {} is set, and the kernel takes {} in all", given.size() - 1, count)
-            .limit(given.size(), count)
-            .fix("count the arguments from 0")));
+  if (count >= 0 && std::ssize(given) > count) raise(command.about(too_many_arguments(given.size(), count)));
   if (command.device->adapter.interop->keeps_parameters) return;
   const auto unset =
       std::ranges::find(given, CANDOR_PARAMETER_UNSET, [](const Argument& each) { return each.parameter.kind; });
@@ -35,6 +31,12 @@ Argument& argument_at(Command& command, int index, source_location where) {
   std::vector<Argument>& arguments = command.launch.arguments;
   if (index >= std::ssize(arguments)) arguments.resize(index + 1);
   return arguments[index] = {};
+}
+
+Report too_many_arguments(size_t given, size_t taken) {
+  return Report(Code::bad_argument, "argument {} is set, and the kernel takes {} in all", given - 1, taken)
+      .limit(given, taken)
+      .fix("count the arguments from 0");
 }
 
 void capture_foreign_launch(Command& command, std::shared_ptr<const BundledKernel> kernel,

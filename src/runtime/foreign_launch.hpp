@@ -9,6 +9,8 @@ namespace candor::runtime {
 /// Room for what `set_arg` was given.
 Argument& argument_at(Command& command, int index, source_location where);
 
+Report too_many_arguments(size_t given, size_t taken);
+
 /// A `request` with `user_dimensions` is a plain range, whose groups the driver chooses.
 void capture_foreign_launch(Command& command, std::shared_ptr<const BundledKernel> kernel,
                             const detail::launch_request& request);

@@ -1,6 +1,7 @@
 #include "runtime/function_launch.hpp"
 
 #include "compiler/format/launch_abi.hpp"
+#include "runtime/foreign_launch.hpp"
 #include "runtime/launch.hpp"
 
 #include <algorithm>
@@ -45,11 +46,7 @@ void check_argument(const Command& command, size_t index) {
 void bind_arguments(Command& command) {
   const std::vector<Parameter>& parameters = command.launch.kernel->facts.parameters;
   std::vector<Argument>& given = command.launch.arguments;
-  if (given.size() > parameters.size())
-    refuse(command, Report(Code::bad_argument, "argument {} is set, and the kernel takes {} in all", given.size() - 1,
-                           parameters.size())
-                        .limit(given.size(), parameters.size())
-                        .fix("count the arguments from 0"));
+  if (given.size() > parameters.size()) refuse(command, too_many_arguments(given.size(), parameters.size()));
   for (size_t i = 0; i < parameters.size(); ++i) {
     check_argument(command, i);
     std::ranges::copy(given[i].value, &command.payload[abi::closure_offset + parameters[i].offset]);

@@ -1,3 +1,4 @@
+#include "runtime/device_filter.hpp"
 #include "runtime/failure.hpp"
 
 #include <sycl/ext/oneapi/filter_selector.hpp>
@@ -19,10 +20,6 @@ struct Filter {
 };
 
 Filter parse(std::string_view text, source_location where) {
-  const std::map<std::string, backend> backends{{"cpu", backend::cpu},        {"native_cpu", backend::cpu},
-                                                {"cuda", backend::cuda},      {"hip", backend::hip},
-                                                {"opencl", backend::opencl},  {"level_zero", backend::level_zero},
-                                                {"offload", backend::offload}};
   const std::map<std::string, device_type> types{
       {"cpu", device_type::cpu}, {"gpu", device_type::gpu}, {"accelerator", device_type::accelerator}};
   Filter filter;
@@ -32,8 +29,8 @@ Filter parse(std::string_view text, source_location where) {
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
     if (!filter.type && types.contains(word)) // so `cpu` alone is the type, and `cpu:cpu` the built-in device
       filter.type = types.at(word);
-    else if (!filter.of_backend && backends.contains(word))
-      filter.of_backend = backends.at(word);
+    else if (!filter.of_backend && runtime::backend_named(word))
+      filter.of_backend = runtime::backend_named(word);
     else if (!filter.position && error == std::errc() && *end == '\0')
       filter.position = number;
     else

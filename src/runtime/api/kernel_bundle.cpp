@@ -22,15 +22,6 @@ namespace {
 
 sycl::kernel_id id_of(Kernel& kernel) { return backstage::make<sycl::kernel_id>(&kernel); }
 
-std::vector<Device*> members_of(const runtime::Context& context, const std::vector<sycl::device>& devices,
-                                source_location where) {
-  if (devices.empty()) raise(Report(Code::bad_bundle, "a kernel bundle needs at least one device").at(where));
-  std::vector<Device*> members;
-  members.reserve(devices.size());
-  for (const sycl::device& device : devices) members.push_back(&context.member(impl(device), where));
-  return members;
-}
-
 bool runs_on_any(const Kernel& kernel, const std::vector<Device*>& devices) {
   return std::ranges::any_of(devices,
                              [&](const Device* device) { return !runtime::unmet_requirement(kernel, *device); });
@@ -99,6 +90,15 @@ any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl:
 }
 
 } // namespace
+
+std::vector<Device*> runtime::members_of(const runtime::Context& context, const std::vector<sycl::device>& devices,
+                                         source_location where) {
+  if (devices.empty()) raise(Report(Code::bad_bundle, "a kernel bundle needs at least one device").at(where));
+  std::vector<Device*> members;
+  members.reserve(devices.size());
+  for (const sycl::device& device : devices) members.push_back(&context.member(impl(device), where));
+  return members;
+}
 
 const char* sycl::kernel_id::get_name() const noexcept { return impl_->facts.name.c_str(); }
 

@@ -156,15 +156,12 @@ any_bundle build_source(const any_bundle& source, const std::vector<sycl::device
   return runtime::called_at(where, [&] {
     const Bundle& from = impl(source);
     const source_language language = from.source->language;
-    if (devices.empty()) raise(Report(Code::bad_bundle, "a kernel bundle needs at least one device"));
+    const std::vector<Device*> members = members_of(*from.context, devices, where);
     if (given.includes)
       raise(Report(Code::invalid_argument, "`build` takes no include_files")
                 .fix("pass them to create_kernel_bundle_from_source"));
-    std::vector<Device*> members;
-    for (const sycl::device& device : devices)
-      if (const Device* member = members.emplace_back(&from.context->member(impl(device), where));
-          !can_build(*member, language))
-        refuse_language(*member, language);
+    for (const Device* member : members)
+      if (!can_build(*member, language)) refuse_language(*member, language);
 
     const auto options = given.options ? *given.options : experimental::build_options();
     const auto names = given.names ? *given.names : experimental::registered_names();
