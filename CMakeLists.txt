@@ -1,10 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
+set(CANDOR_LLVM_DIR /usr/lib/llvm-22 CACHE PATH "The folder with the bin, include and lib of Clang and LLVM 22")
+if(SKBUILD)
+  include(cmake/WheelToolchain.cmake)
+endif()
 project(Candor VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A SYCL 2020 implementation whose failures explain themselves")
 
 option(CANDOR_BUILD_TESTS "Define the test, example and benchmark targets" ${PROJECT_IS_TOP_LEVEL})
+option(CANDOR_PYTHON "Build the Python package, with the nanobind of Python_EXECUTABLE" OFF)
 option(CANDOR_WERROR "Treat compiler warnings as errors" OFF)
-set(CANDOR_LLVM_DIR /usr/lib/llvm-22 CACHE PATH "The folder with the bin, include and lib of Clang and LLVM 22")
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   message(FATAL_ERROR "Candor needs Linux on x86-64")
@@ -27,6 +31,9 @@ include(cmake/AddSyclToTarget.cmake)
 set_property(GLOBAL PROPERTY CANDOR_COMPILER ${CANDOR_BIN_DIR}/candor++)
 add_subdirectory(src)
 include(cmake/Package.cmake)
+if(CANDOR_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(CANDOR_BUILD_TESTS)
   enable_testing()

@@ -3,6 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 BUILD_TYPE ?= Release
 CMAKE_FLAGS ?=
+TOOLS := $(BUILD)/python-tools
 LLVM := $(or $(CANDOR_LLVM_DIR),/usr/lib/llvm-22)
 
 .PHONY: all run test bench install lint format clean
@@ -17,25 +18,33 @@ $(BUILD)/build.ninja:
 	  -DCMAKE_C_COMPILER="$(LLVM)/bin/clang" -DCMAKE_CXX_COMPILER="$(LLVM)/bin/clang++" \
 	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache $(CMAKE_FLAGS)
 
+# From here on, the build has the Python package too.
+$(TOOLS)/ready: scripts/python-tools.txt | $(BUILD)/build.ninja
+	@scripts/setup python
+	/usr/bin/python3 -m venv $(TOOLS)
+	$(TOOLS)/bin/pip install --quiet -r $<
+	cmake -B $(BUILD) -DCANDOR_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(TOOLS))/bin/python"
+	@touch $@
+
 run: all
 	$(BUILD)/bin/sycl-ls
 	$(BUILD)/bin/candor++ -O2 examples/saxpy.cpp -o $(BUILD)/saxpy
 	$(BUILD)/saxpy
 
-test: all
+test: $(TOOLS)/ready all
 	@scripts/setup test
 	@scripts/fetch-drivers $(BUILD)
 	@cmake --build $(BUILD) --target tests examples
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
 
-bench: all
+bench: $(TOOLS)/ready all
 	@scripts/setup test
-	python3 bench/run.py --prefix $(BUILD)
+	$(TOOLS)/bin/python bench/run.py --prefix $(BUILD)
 
 install: all
 	cmake --install $(BUILD) --strip --prefix "$(PREFIX)"
 
-lint format: $(BUILD)/build.ninja
+lint format: $(TOOLS)/ready
 	@scripts/setup lint
 	@scripts/lint $@ $(BUILD)
 

@@ -2,7 +2,16 @@
 include(CMakePackageConfigHelpers)
 get_property(adapters GLOBAL PROPERTY CANDOR_ADAPTERS)
 
-install(TARGETS candor candor_c EXPORT CandorTargets LIBRARY DESTINATION lib)
+if(SKBUILD)
+  # A wheel holds no links, and a process must not load two copies of a library. The linker follows a script as well.
+  set(namelink NAMELINK_SKIP)
+  foreach(library candor candor_c)
+    set_property(TARGET ${library} PROPERTY VERSION)
+    file(WRITE ${PROJECT_BINARY_DIR}/linker-scripts/lib${library}.so "INPUT(lib${library}.so.0)\n")
+    install(FILES ${PROJECT_BINARY_DIR}/linker-scripts/lib${library}.so DESTINATION lib)
+  endforeach()
+endif()
+install(TARGETS candor candor_c EXPORT CandorTargets LIBRARY DESTINATION lib ${namelink})
 install(TARGETS candor_driver candor_cli RUNTIME DESTINATION bin)
 install(TARGETS candor_lower candor_plugin candor_probe ${adapters} RUNTIME DESTINATION lib/candor LIBRARY DESTINATION lib/candor)
 install(FILES ${CANDOR_BIN_DIR}/sycl-ls DESTINATION bin)

@@ -107,7 +107,7 @@ add_dependencies(tests workload)
 
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
 foreach(folder adapter c_api cli compiler doctor package runtime)
-  add_test(NAME programs.${folder} COMMAND /usr/bin/python3 -B -m pytest -q ${folder}
+  add_test(NAME programs.${folder} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   candor_test_properties(programs.${folder})
 endforeach()

@@ -1,4 +1,4 @@
-// What `sycl-ls` shows, for programs.
+// What `sycl-ls` and `candor doctor` show, for programs.
 #pragma once
 
 #include <candor/diagnostic.hpp>
@@ -16,6 +16,16 @@ struct BackendStatus {
 
 /// Loads every backend that ONEAPI_DEVICE_SELECTOR admits.
 std::vector<BackendStatus> backend_status();
+
+struct DoctorReport {
+  bool healthy;
+  std::string text;
+  std::string json;
+};
+
+/// The report of `candor doctor`, with the libraries, settings and devices of this process. Each device's trial kernel
+/// runs in a child.
+DoctorReport examine_machine();
 
 /// The name of a device in ONEAPI_DEVICE_SELECTOR and in diagnostics: "cuda:0".
 std::string device_id(const sycl::device& device);

@@ -1,6 +1,6 @@
 find_package(CLI11 2 REQUIRED)
 
-add_executable(candor_cli doctor.cpp explain.cpp ls.cpp main.cpp printing.cpp)
+add_executable(candor_cli doctor.cpp explain.cpp ls.cpp main.cpp)
 target_link_libraries(candor_cli PRIVATE candor_doctor CLI11::CLI11)
 add_dependencies(candor_cli candor_probe)
 set_target_properties(candor_cli PROPERTIES OUTPUT_NAME candor RUNTIME_OUTPUT_DIRECTORY ${CANDOR_BIN_DIR})

@@ -1,6 +1,7 @@
 #include "cli/ls.hpp"
 
-#include "cli/printing.hpp"
+#include "cli/probe_path.hpp"
+#include "doctor/printing.hpp"
 #include "diagnostic/settings.hpp"
 
 #include <algorithm>
@@ -13,14 +14,14 @@ using doctor::DeviceReport;
 using doctor::Finding;
 
 /// As DPC++ does, it leaves the ids out while a selector is set.
-void print_device(Printer& out, const BackendReport& backend, const DeviceReport& device, bool with_id) {
+void print_device(doctor::Printer& out, const BackendReport& backend, const DeviceReport& device, bool with_id) {
   out.put(format("[{}:{}]{} {}, {} {}{} [{}]\n", backend.name, device.type, with_id ? format("[{}]", device.id) : "",
                  device.platform, device.name, device.version,
                  device.no_kernels.empty() ? "" : format(" (cannot run SYCL kernels: {})", device.no_kernels),
                  device.driver));
 }
 
-void print_backends(Printer& out, const doctor::Examination& all) {
+void print_backends(doctor::Printer& out, const doctor::Examination& all) {
   for (const BackendReport& backend : all.backends) {
     out.put(format("\n{} backend: {}\n", backend.name, all.state_of(backend)));
     for (const Diagnostic& problem : backend.problems)
@@ -43,10 +44,11 @@ int list_devices(const ListOptions& options) {
   if (options.ignore_selector) unsetenv(settings::device_selector.name);
   doctor::Machine machine({.probe = probe_path(), .sysroot = options.sysroot});
   const doctor::Examination all = doctor::examine(machine, depth_for(options));
-  Printer out(stdout);
-  Printer errors(stderr);
+  doctor::Printer out(doctor::takes_colour(stdout));
+  doctor::Printer errors(doctor::takes_colour(stderr));
   if (!all.findings.empty() && all.findings[0].cause == "selector-syntax") {
-    options.json ? static_cast<void>(std::puts(encode(all).c_str())) : errors.finding(all.findings[0]);
+    errors.finding(all.findings[0]);
+    options.json ? std::puts(encode(all).c_str()) : std::fputs(errors.text().c_str(), stderr);
     return 1;
   }
   for (const BackendReport& backend : all.backends) doctor::log_backend(backend);
@@ -62,10 +64,12 @@ int list_devices(const ListOptions& options) {
       for (const auto& [name, value] : device.details) out.put(format("  {:<17}{}\n", name, value));
     }
   if (options.verbose) print_backends(out, all);
+  std::fputs(out.text().c_str(), stdout);
   std::fflush(stdout);
   for (const Finding& finding : all.findings)
     if (finding.is_problem || finding.link == doctor::link::mask || options.verbose) errors.finding(finding);
   if (filtered) errors.put("To see all devices, with their ids, pass --ignore-device-selectors.\n");
+  std::fputs(errors.text().c_str(), stderr);
   return 0;
 }
 

@@ -27,6 +27,8 @@ void from_json(const Json& json, Diagnostic& d) {
   json.at("causes").get_to(d.causes);
 }
 
+Diagnostic decode_diagnostic(std::string_view json) { return Json::parse(json); }
+
 std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
 
 /// Only strings go through the library. Its trees allocate in their destructors, which ends a process that is out of

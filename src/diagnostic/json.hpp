@@ -12,6 +12,8 @@ using Json = nlohmann::ordered_json;
 void to_json(Json& json, const Diagnostic& diagnostic);
 void from_json(const Json& json, Diagnostic& diagnostic);
 
+Diagnostic decode_diagnostic(std::string_view json);
+
 /// Bytes that are not UTF-8, as a path or a driver's log may hold, become U+FFFD.
 std::string dump(const Json& json, int indent = -1);
 

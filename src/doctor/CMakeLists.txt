@@ -18,6 +18,7 @@ add_library(candor_doctor STATIC
   hardware.cpp
   library.cpp
   machine.cpp
+  printing.cpp
   program.cpp
   reports.cpp
   system.cpp)

@@ -1,8 +1,11 @@
 // The backends as the doctor sees them.
 #include "doctor/examination.hpp"
 #include "doctor/library.hpp"
+#include "doctor/printing.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/process.hpp"
+
+#include <candor/backends.hpp>
 
 #include <algorithm>
 
@@ -45,6 +48,10 @@ doctor::BackendReport whole_report(std::string_view name) {
   return report;
 }
 
+doctor::Machine this_machine() {
+  return doctor::Machine({.probe = private_folder() + "/candor-probe", .own_backend = whole_report});
+}
+
 } // namespace
 
 doctor::BackendReport Backend::report() const {
@@ -57,7 +64,7 @@ doctor::BackendReport Backend::report() const {
 }
 
 std::vector<Diagnostic> diagnose_absences() {
-  doctor::Machine machine({.probe = private_folder() + "/candor-probe", .own_backend = whole_report});
+  doctor::Machine machine = this_machine();
   std::vector<Diagnostic> causes;
   for (const doctor::Finding& finding : doctor::examine(machine, doctor::Depth::listing).findings)
     if (!finding.cause.starts_with("selector-") && (finding.is_problem || finding.link == doctor::link::mask))
@@ -68,3 +75,9 @@ std::vector<Diagnostic> diagnose_absences() {
 } // namespace candor::runtime
 
 std::string candor::detail::report_backend(std::string_view name) { return encode(runtime::whole_report(name)); }
+
+candor::DoctorReport candor::examine_machine() {
+  doctor::Machine machine = runtime::this_machine();
+  const doctor::Examination all = doctor::examine(machine, doctor::Depth::full);
+  return {all.is_healthy(), doctor::report_text(all, machine.viewpoint(), false), encode(all)};
+}

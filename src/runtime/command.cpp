@@ -5,7 +5,7 @@
 #include "runtime/queue.hpp"
 
 #include <array>
-#include <chrono>
+#include <thread>
 
 namespace candor::runtime {
 namespace {
@@ -96,6 +96,20 @@ bool Command::is_complete() {
 void Command::wait() {
   state.wait(State::held, std::memory_order_acquire);
   if (state.load(std::memory_order_acquire) == State::issued) stream->wait(*this);
+}
+
+bool Command::wait_for(std::chrono::nanoseconds limit) {
+  using namespace std::chrono_literals;
+  if (state.load(std::memory_order_acquire) == State::issued && stream->has_little_to_do()) return wait(), true;
+  // A GPU's driver would spin too. A CPU needs its cores.
+  const std::chrono::nanoseconds spin = device && device->info.type == CANDOR_DEVICE_GPU ? 2ms : 100us;
+  const auto start = std::chrono::steady_clock::now();
+  while (!is_complete()) {
+    const std::chrono::nanoseconds waited = std::chrono::steady_clock::now() - start;
+    if (waited >= limit) return false;
+    waited < spin ? std::this_thread::yield() : std::this_thread::sleep_for(waited / 16);
+  }
+  return true;
 }
 
 Report& Command::about(Report& report) const {

@@ -8,6 +8,8 @@
 
 #include <sycl/detail/launch.hpp>
 
+#include <chrono>
+
 namespace candor::runtime {
 
 class Binary;
@@ -53,7 +55,7 @@ struct Requirement {
 /// What `set_arg` was given.
 struct Argument {
   candor_parameter parameter{}; ///< for a native kernel
-  std::vector<std::byte> value; ///< the bytes of the object that was given
+  std::string value; ///< the bytes of the object that was given; a number or a pointer needs no allocation
   Parameter::Kind kind = Parameter::Kind::raw;
 };
 
@@ -112,6 +114,9 @@ public:
 
   /// Never throws: a failure goes to `errors`.
   void wait();
+
+  /// The same for about `limit` at most, in which this thread runs nothing that may take long. True if it has finished.
+  bool wait_for(std::chrono::nanoseconds limit);
 
   /// Adds the device, the kernel and the user's line.
   Report& about(Report& report) const;

@@ -51,6 +51,9 @@ public:
   /// Whether kernels get their local memory and their buffers as parameters: see launch_abi.hpp.
   bool takes_parameters() const { return takes_parameters_; }
 
+  /// Whether it is the built-in CPU, whose kernels are loops over their work-items.
+  bool runs_in_loops() const { return runs_in_loops_; }
+
   /// Whether its streams can wait for the other's events.
   bool shares_events_with(const Device& other) const {
     return &platform == &other.platform && users_context == other.users_context;
@@ -95,6 +98,7 @@ public:
 private:
   uint32_t index_in_platform_;
   bool takes_parameters_ = std::string_view(info.target_family) == "spirv";
+  bool runs_in_loops_ = std::string_view(info.target_family) == "cpu";
   std::vector<Device*> adopted_;
   std::mutex opening_;
   std::atomic<bool> open_ = false;

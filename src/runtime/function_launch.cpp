@@ -5,6 +5,7 @@
 #include "runtime/launch.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace candor::runtime {
 namespace {
@@ -49,7 +50,7 @@ void bind_arguments(Command& command) {
   if (given.size() > parameters.size()) refuse(command, too_many_arguments(given.size(), parameters.size()));
   for (size_t i = 0; i < parameters.size(); ++i) {
     check_argument(command, i);
-    std::ranges::copy(given[i].value, &command.payload[abi::closure_offset + parameters[i].offset]);
+    std::memcpy(&command.payload[abi::closure_offset + parameters[i].offset], given[i].value.data(), parameters[i].size);
   }
   given.clear();
 }
@@ -88,12 +89,9 @@ void check_space(const Command& command) {
 } // namespace
 
 void capture_function_launch(Command& command, const BundledKernel& kernel, const detail::launch_request& request) {
-  const std::vector<std::byte> closure(kernel.kernel->facts.closure_size);
   detail::launch_request whole = request;
   whole.kernel = reinterpret_cast<detail::kernel_record*>(&kernel.kernel->record());
-  whole.closure = closure.data();
-  capture_launch(command, whole);
-  command.launch.request.closure = nullptr; // the arguments are still to come
+  capture_launch(command, whole); // with no closure: the arguments are still to come
   command.launch.bundle = kernel.bundle->shared_from_this();
 }
 

@@ -20,8 +20,6 @@ constexpr uint32_t gpu_blocks_per_unit = 8;
 /// On a CPU, waking another thread pays from about this many instructions.
 constexpr uint64_t instructions_per_task = 1 << 16;
 
-bool runs_in_loops(const Device& device) { return std::string_view(device.info.target_family) == "cpu"; }
-
 /// The threads in a block, where the user has not chosen. A CPU's driver runs a block as one loop, so there it is as
 /// long as leaves some for each thread.
 uint32_t block_for(const candor_device_info& info, uint64_t items) {
@@ -117,7 +115,7 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
     std::ranges::copy(header.local, variant.local.begin());
     return variant;
   }
-  if (items <= 1 || runs_in_loops(device)) return variant;
+  if (items <= 1 || device.runs_in_loops()) return variant;
   if (const uint32_t block = block_for(device.info, items); variant.wide || !fit_to_grid(device.info, block, header)) {
     variant.wide = true;
     const uint64_t blocks =
@@ -165,7 +163,7 @@ void capture_launch(Command& command, const detail::launch_request& request) {
 
   const size_t closure_size = launch.kernel->facts.closure_size;
   command.payload.resize(abi::argument_bytes(closure_size, has_offset(request)));
-  std::memcpy(&command.payload[abi::closure_offset], request.closure, closure_size);
+  if (request.closure) std::memcpy(&command.payload[abi::closure_offset], request.closure, closure_size);
   if (!has_offset(request)) return;
   const uint64_t offset[] = {request.offset[2], request.offset[1], request.offset[0]};
   std::memcpy(&command.payload[abi::offset_position(closure_size)], offset, sizeof offset);
@@ -204,7 +202,7 @@ void prepare_launch(Command& command) {
   std::ranges::copy(header.groups, native.groups);
   std::ranges::copy(header.local, native.local);
   if (device.takes_parameters()) complete_parameters(launch);
-  if (!runs_in_loops(device)) return;
+  if (!device.runs_in_loops()) return;
   native.work_bytes = launch.binary->lowered.work_bytes;
   native.grain = grain_for(launch, device, items);
   native.even = launch.binary->lowered.cost != 0;

@@ -4,6 +4,8 @@
 #include "runtime/kernel.hpp"
 
 #include <bit>
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace candor::runtime {
@@ -16,6 +18,20 @@ struct Pool {
 
 /// A program that never waits has its stream polled after so many commands that leave something to clear up.
 constexpr size_t backlog_step = 256;
+
+/// In instructions. Only a CPU kernel without loops has a known cost.
+double work_of(const Command& command) {
+  if (!command.device->runs_in_loops()) return HUGE_VAL;
+  if (command.action == Command::Action::launch) {
+    const candor_launch& launch = command.launch.native;
+    const auto cost = static_cast<double>(command.launch.binary->lowered.cost);
+    const uint64_t items = launch.groups[0] * launch.groups[1] * launch.groups[2] * launch.local[0] * launch.local[1] * launch.local[2];
+    return cost == 0 ? HUGE_VAL : cost * static_cast<double>(items);
+  }
+  uint64_t bytes = 0;
+  for (const candor_copy& region : command.regions) bytes += region.rows * region.row_bytes;
+  return static_cast<double>(bytes);
+}
 
 } // namespace
 
@@ -194,6 +210,9 @@ void Stream::issue(Command& command) {
     const std::lock_guard lock(mutex_);
     if (last_ && last_->has_event() && !has_passed(last_->position)) record_end(*last_);
     std::swap(previous, last_);
+    const double before = has_passed(end()) ? 0 : work_.load(std::memory_order_relaxed);
+    work_.store(std::ranges::any_of(command.dependencies, is_elsewhere) ? HUGE_VAL : before + work_of(command),
+                std::memory_order_relaxed);
     command.stream = this;
     command.position = end() + 1;
     // Waiters read `end_` before they ask the driver, so it moves only when the driver has the command.

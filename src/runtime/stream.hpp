@@ -34,6 +34,9 @@ public:
   bool has_passed(uint64_t position) const { return passed_.load(std::memory_order_acquire) >= position; }
   uint64_t end() const { return end_.load(std::memory_order_acquire); }
 
+  /// Whether all that it has been given is known to take some milliseconds at most.
+  bool has_little_to_do() const { return work_.load(std::memory_order_relaxed) < little_work; }
+
   // These report failures to the error sink, and then count the work as done.
   void wait(const Command& command);
   void wait_until_idle();
@@ -69,6 +72,8 @@ private:
     source_location where;
   };
 
+  static constexpr double little_work = 1 << 26; ///< instructions
+
   enum class Kind { plain, timed, adopted };
 
   Stream(Device& device, Kind kind);
@@ -94,6 +99,7 @@ private:
   std::mutex mutex_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<uint64_t> passed_ = 0;
+  std::atomic<double> work_ = 0; ///< given since it was last seen idle
   bool in_use_ = true; ///< under the pool's lock
   std::shared_ptr<ErrorSink> errors_;
   CommandRef last_;

@@ -91,7 +91,7 @@ void stream_wait(candor_stream stream) {
 }
 
 void stream_is_idle(candor_stream stream, int* idle) {
-  *idle = stream->has_reached(stream->end());
+  *idle = stream->poll(stream->end());
   stream->rethrow_failure();
 }
 
@@ -133,7 +133,7 @@ void event_wait(candor_event event) {
 }
 
 void event_is_done(candor_event event, int* done) {
-  *done = event->stream->has_reached(event->position);
+  *done = event->stream->poll(event->position);
   event->stream->rethrow_failure();
 }
 

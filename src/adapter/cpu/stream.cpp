@@ -89,6 +89,17 @@ void Stream::reach(uint64_t position) {
   run_until(position, lock);
 }
 
+bool Stream::poll(uint64_t position) {
+  if (has_reached(position)) return true;
+  if (polled_.load(std::memory_order_relaxed) < position) {
+    std::unique_lock lock(mutex_);
+    polled_ = std::max(polled_.load(), position);
+    lock.unlock();
+    work_arrived_.notify_one();
+  }
+  return false;
+}
+
 void Stream::rethrow_failure() {
   if (!failed_.load(std::memory_order_acquire)) return;
   const std::lock_guard lock(mutex_);
@@ -101,8 +112,8 @@ void Stream::work() {
   for (int idle_naps = 0;;) {
     const uint64_t seen = end();
     const uint64_t done_before = done_;
-    work_arrived_.wait_for(lock, nap);
-    if (!running_ && !has_reached(seen)) {
+    const bool is_wanted = work_arrived_.wait_for(lock, nap, [this] { return !running_ && !has_reached(polled_); });
+    if (is_wanted || (!running_ && !has_reached(seen))) {
       while (!has_reached(end())) run_until(end(), lock);
       idle_naps = 0;
     } else if (end() != seen || done_ != done_before) {

@@ -35,6 +35,9 @@ public:
 
   void reach(uint64_t position);
 
+  /// The same as `has_reached`, for a thread that will not run the work. The worker starts on it without a nap.
+  bool poll(uint64_t position);
+
   /// Throws what an operation threw, once.
   void rethrow_failure();
 
@@ -58,6 +61,7 @@ private:
   std::mutex mutex_;
   std::vector<Block> pending_;
   std::atomic<uint64_t> pushed_ = 0;
+  std::atomic<uint64_t> polled_ = 0; ///< the furthest position that someone has asked about
   bool running_ = false; ///< a thread is in `run_until`
   bool has_worker_ = false;
   bool worker_asleep_ = false;

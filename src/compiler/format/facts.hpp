@@ -33,6 +33,8 @@ struct Parameter {
   Kind kind = Kind::object;
   uint32_t offset = 0;
   uint32_t size = 0;
+  std::string element; ///< see `candor::KernelParameter`
+  bool points_to_const = false;
 };
 
 /// An optional feature that a kernel's code uses, and a line that does.

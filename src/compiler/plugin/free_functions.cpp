@@ -40,6 +40,23 @@ Parameter::Kind kind_of(QualType type) {
                                                                       : Parameter::Kind::object;
 }
 
+std::string element_of(const ASTContext& context, QualType type) {
+  if (const TemplateArgument* cell = argument_of(type, "local_accessor")) type = cell->getAsType();
+  type = context.getBaseElementType(type->isPointerType() ? type->getPointeeType() : type);
+  if (type->isIncompleteType() || type->isFunctionType() || type->isStdByteType()) return "";
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const bool is_complex = type->isComplexType() || (record && record->isInStdNamespace() && record->getName() == "complex");
+  const bool is_text = type->isSpecificBuiltinType(BuiltinType::Char_S) || type->isSpecificBuiltinType(BuiltinType::Char_U);
+  const char letter = type->isBooleanType()                                   ? 'b'
+                      : is_text                                               ? 'S'
+                      : type->isSignedIntegerOrEnumerationType()              ? 'i'
+                      : type->isIntegralOrEnumerationType()                   ? 'u'
+                      : type->isRealFloatingType() && !type->isBFloat16Type() ? 'f'
+                      : is_complex                                            ? 'c'
+                                                                              : 'V';
+  return letter + std::to_string(context.getTypeSizeInChars(type).getQuantity());
+}
+
 } // namespace
 
 void find_property_functions(Decl& declaration, std::vector<FunctionDecl*>& found) {
@@ -104,7 +121,8 @@ void describe_function(const FunctionDecl& entry, const Attributes& attributes, 
     const Parameter& parameter = facts.parameters.emplace_back(
         declared->getNameAsString(), type.getAsString(context.getPrintingPolicy()), kind_of(type),
         context.getASTRecordLayout(body).getBaseClassOffset(slot.getType()->getAsCXXRecordDecl()).getQuantity(),
-        context.getTypeSizeInChars(type).getQuantity());
+        context.getTypeSizeInChars(type).getQuantity(), element_of(context, type),
+        type->isPointerType() && type->getPointeeType().isConstant(context));
     for (Capture capture : find_captures(context, type)) {
       capture.name = parameter.name + (capture.name.empty() || capture.name[0] == '[' ? "" : ".") + capture.name;
       capture.offset += parameter.offset;

@@ -4,7 +4,7 @@
 #include "runtime/scheduler.hpp"
 #include "runtime/stream.hpp"
 
-#include <sycl/event.hpp>
+#include <candor/waiting.hpp>
 
 using namespace candor;
 using runtime::Command;
@@ -71,5 +71,24 @@ uint64_t event::time_of(int moment, source_location where) const {
 }
 
 } // namespace sycl
+
+bool candor::wait_for(const sycl::event& done, std::chrono::nanoseconds limit, source_location where) {
+  Command* command = detail::backstage::impl(done);
+  if (!command) return true;
+  runtime::check_not_forked(where);
+  return command->wait_for(limit);
+}
+
+bookmark::bookmark(const sycl::event& done) noexcept : command_(detail::backstage::impl(done)) {
+  if (command_) command_->retain(Command::runtime_reference);
+}
+
+bookmark::~bookmark() {
+  if (command_) command_->release(Command::runtime_reference);
+}
+
+sycl::event bookmark::get_event() const noexcept {
+  return command_ ? detail::backstage::make<sycl::event>(command_) : sycl::event();
+}
 
 CANDOR_ANSWER(event, command_execution_status, status_of(detail::backstage::impl(object)))

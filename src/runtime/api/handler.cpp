@@ -93,8 +93,7 @@ candor_parameter& store(Command& command, int index, detail::argument given, sou
   runtime::Argument& argument = runtime::argument_at(command, index, where);
   if (!given.object || given.bytes == 0)
     raise(Report(Code::bad_argument, "the raw_kernel_arg for argument {} has no bytes", index).at(where));
-  const auto* first = static_cast<const std::byte*>(given.object);
-  argument.value.assign(first, first + given.bytes);
+  argument.value.assign(static_cast<const char*>(given.object), given.bytes);
   argument.kind = static_cast<Parameter::Kind>(given.kind);
   return argument.parameter;
 }

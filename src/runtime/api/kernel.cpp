@@ -3,6 +3,7 @@
 #include "runtime/extents.hpp"
 #include "runtime/launch_checks.hpp"
 
+#include <candor/parameters.hpp>
 #include <sycl/kernel_bundle.hpp>
 
 #include <algorithm>
@@ -101,6 +102,17 @@ range<3> info::kernel_device_specific::global_work_size::query(const sycl::kerne
 }
 
 } // namespace sycl
+
+KernelSignature candor::signature_of(const sycl::kernel& kernel) {
+  const KernelFacts& facts = facts_of(kernel);
+  if (facts.function.empty()) return {facts.name, std::nullopt};
+  std::vector<KernelParameter> all;
+  all.reserve(facts.parameters.size());
+  for (const Parameter& each : facts.parameters)
+    all.push_back({each.name, each.type, static_cast<detail::argument_kind>(each.kind), each.size, each.element,
+                   each.points_to_const});
+  return {facts.name, all};
+}
 
 CANDOR_ANSWER(device, built_in_kernel_ids, built_in_ids(impl(object)))
 CANDOR_ANSWER(kernel, attributes, attributes_of(facts_of(object)))

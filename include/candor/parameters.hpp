@@ -1,0 +1,31 @@
+// What a kernel takes, for callers that find their arguments while they run.
+#pragma once
+
+#include <sycl/handler.hpp>
+
+#include <optional>
+
+namespace candor {
+
+struct KernelParameter {
+  std::string name;
+  std::string type; ///< as C++ spells it
+  detail::argument_kind kind;
+  std::size_t size;
+
+  /// The type of a value, or of what a pointer or a local_accessor refers to, in NumPy's letters: `f4`, `u1`, `b1`, `c16`, or `V24` for a
+  /// class of that size. It is empty for `void` and `std::byte`, and `S1` for plain `char`.
+  std::string element;
+  bool points_to_const;
+};
+
+struct KernelSignature {
+  std::string name; ///< as diagnostics have it
+
+  /// Only for a kernel that is a free function.
+  std::optional<std::vector<KernelParameter>> parameters;
+};
+
+KernelSignature signature_of(const sycl::kernel& kernel);
+
+} // namespace candor

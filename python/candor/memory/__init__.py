@@ -1,0 +1,7 @@
+"""Unified shared memory, which kernels take as pointers."""
+
+from .._errors import USMAllocationError
+from ._ipc import IPCMemoryHandle, MemoryIPCDevice, SyclIPCCloseMemHandle, SyclIPCGetMemHandle, SyclIPCOpenMemHandle
+from ._usm import MemoryUSMDevice, MemoryUSMHost, MemoryUSMShared, as_usm_memory
+
+__all__ = ['IPCMemoryHandle', 'MemoryIPCDevice', 'MemoryUSMDevice', 'MemoryUSMHost', 'MemoryUSMShared', 'SyclIPCCloseMemHandle', 'SyclIPCGetMemHandle', 'SyclIPCOpenMemHandle', 'USMAllocationError', 'as_usm_memory']

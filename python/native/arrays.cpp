@@ -1,0 +1,170 @@
+#include "arrays.hpp"
+
+#include <candor/backends.hpp>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <unordered_map>
+
+namespace candor::python {
+namespace {
+
+using sycl::usm::alloc;
+
+/// What `_arrays.reader_for` has said of a type: a function, or whether its buffers are typed and stay in place.
+nb::handle reader_of(nb::handle object) {
+  static auto* const known = new std::unordered_map<PyObject*, nb::handle>;
+  const nb::handle type = object.type();
+  if (const auto found = known->find(type.ptr()); found != known->end()) return found->second;
+  const nb::handle reader = from_package("_arrays", "reader_for")(type).release();
+  return (*known)[type.inc_ref().ptr()] = reader;
+}
+
+/// From the letters of the `struct` module.
+std::string element_of(const Py_buffer& view) {
+  std::string_view letters = view.format ? view.format : "B";
+  if (letters.starts_with('>') && view.itemsize > 1) return "big-endian numbers";
+  letters.remove_prefix(std::min(letters.find_first_not_of("@=<>!0123456789"), letters.size()));
+  constexpr std::pair<std::string_view, char> kinds[] = {{"efdg", 'f'}, {"bhilqn", 'i'}, {"BHILQN", 'u'}, {"?", 'b'},
+                                                         {"Z", 'c'},    {"cs", 'S'},     {"P&z", 'P'},    {"O", 'O'}};
+  char kind = 'V';
+  for (const auto& [members, letter] : kinds)
+    if (contains(members, letters.substr(0, 1))) kind = letter;
+  return kind + std::to_string(view.itemsize);
+}
+
+std::optional<Array> read_buffer(nb::handle object, bool is_numpy) {
+  Py_buffer view;
+  if (PyObject_GetBuffer(object.ptr(), &view, PyBUF_RECORDS_RO) != 0) return PyErr_Clear(), std::nullopt;
+  Array array{.address = reinterpret_cast<uintptr_t>(view.buf),
+              .bytes = static_cast<size_t>(view.len),
+              .element = element_of(view),
+              .writable = view.readonly == 0,
+              .contiguous = PyBuffer_IsContiguous(&view, 'A') != 0,
+              .is_scalar = !is_numpy && view.ndim == 0};
+  PyBuffer_Release(&view);
+  if (is_numpy || array.is_scalar) {
+    array.owner = nb::borrow(object);
+    return array;
+  }
+  if (array.element == "u1") array.element.clear();
+  array.owner = nb::steal(PyMemoryView_FromObject(object.ptr())); // without a view, a bytearray could be resized
+  if (!array.owner.is_valid()) throw nb::python_error();
+  return array;
+}
+
+Array of_memory(const Memory& memory, nb::handle owner) {
+  return {.address = memory.address, .bytes = memory.bytes, .place = Array::usm, .ours = &memory, .owner = nb::borrow(owner)};
+}
+
+/// The order is that of `_arrays.Reading`.
+Array of_reading(const nb::tuple& fields) {
+  Array array{.address = nb::cast<uintptr_t>(fields[0]),
+              .bytes = nb::cast<size_t>(fields[1]),
+              .element = nb::cast<std::string>(fields[2]),
+              .writable = nb::cast<bool>(fields[3]),
+              .contiguous = nb::cast<bool>(fields[4]),
+              .place = nb::cast<int>(fields[5]),
+              .device = nb::cast<int>(fields[6]),
+              .owner = fields[7],
+              .streams = fields[8]};
+  if (nb::isinstance<Memory>(array.owner)) array.ours = nb::inst_ptr<Memory>(array.owner);
+  return array;
+}
+
+/// Its number in the driver, or -1 on another backend.
+template <sycl::backend Backend> int ordinal(const sycl::device& device) {
+  return device.get_backend() == Backend ? sycl::get_native<Backend>(device) : -1;
+}
+
+int ordinal(const sycl::device& device) {
+  return std::max(ordinal<sycl::backend::cuda>(device), ordinal<sycl::backend::hip>(device));
+}
+
+nb::tuple read_capsule(const nb::ndarray<nb::ro>& tensor) {
+  const nb::dlpack::dtype type = tensor.dtype();
+  const std::vector shape(tensor.shape_ptr(), tensor.shape_ptr() + tensor.ndim());
+  const std::vector strides(tensor.stride_ptr(), tensor.stride_ptr() + tensor.ndim());
+  const std::string_view kinds = "iufVVcb";
+  const char kind = type.code < kinds.size() && type.lanes == 1 ? kinds[type.code] : 'V';
+  return nb::make_tuple(reinterpret_cast<uintptr_t>(tensor.data()), tensor.nbytes(), kind + std::to_string(tensor.itemsize()),
+shape, strides, nb::capsule(new nb::ndarray<nb::ro>(tensor), [](void* kept) noexcept {
+                          delete static_cast<nb::ndarray<nb::ro>*>(kept);
+                        }));
+}
+
+} // namespace
+
+std::optional<Array> read_array(nb::handle object) {
+  static const nb::handle memory_type = nb::type<Memory>();
+  if (PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(memory_type.ptr())))
+    return of_memory(nb::cast<const Memory&>(object), object);
+  const nb::handle reader = reader_of(object);
+  if (PyBool_Check(reader.ptr()))
+    if (std::optional<Array> array = read_buffer(object, reader.ptr() == Py_True)) return array;
+  static const nb::handle by_interfaces = from_package("_arrays", "read_by_interfaces");
+  const nb::object reading = (PyBool_Check(reader.ptr()) ? by_interfaces : reader)(object);
+  return reading.is_none() ? std::nullopt : std::optional(of_reading(nb::borrow<nb::tuple>(reading)));
+}
+
+std::string Array::whereabouts() const {
+  if (ours) return "on " + device_id(ours->device);
+  if (place == host || place == cuda_host || place == rocm_host) return "in host memory";
+  if (place == cuda || place == cuda_managed) return format("on cuda:{}", device);
+  return place == rocm ? format("on hip:{}", device) : format("on DLPack's device ({}, {})", place, device);
+}
+
+bool Array::is_reached_by(const Queue& queue) const {
+  const sycl::device& target = queue.device;
+  const auto works_in_host_memory = [&] { return target.is_cpu() && target.has(sycl::aspect::usm_system_allocations); };
+  if (ours)
+    return ours->device == target ||
+           (ours->kind != alloc::device && (works_in_host_memory() || ours->device.get_platform() == target.get_platform()));
+  switch (place) {
+  case cuda: return ordinal<sycl::backend::cuda>(target) == device;
+  case rocm: return ordinal<sycl::backend::hip>(target) == device;
+  case cuda_managed: return target.get_backend() == sycl::backend::cuda;
+  case cuda_host: return target.get_backend() == sycl::backend::cuda || works_in_host_memory();
+  case rocm_host: return target.get_backend() == sycl::backend::hip || works_in_host_memory();
+  case host:
+  case usm:
+    return (place == host && works_in_host_memory()) ||
+           sycl::get_pointer_type(reinterpret_cast<void*>(address), queue.value.get_context()) != alloc::unknown;
+  default: return false;
+  }
+}
+
+void Array::add_to(Needs& needs, const Queue& queue) {
+  if (ours && ours->is_lent() && ordinal(queue.device) >= 0) {
+    static const nb::handle current_streams = from_package("_arrays", "current_streams");
+    streams = current_streams(ordinal(queue.device));
+  }
+  needs.memories.push_back({std::move(owner), address, bytes});
+  if (!streams.is_valid()) return;
+  for (const nb::handle stream : nb::borrow<nb::tuple>(streams)) {
+    const auto handle = nb::cast<uintptr_t>(nb::borrow<nb::tuple>(stream)[0]);
+    if (std::ranges::count(needs.streams, handle, &Needs::Stream::handle) == 0)
+      needs.streams.push_back({handle, nb::borrow(stream)});
+  }
+}
+
+std::string element_name(std::string_view element) {
+  if (element.size() < 2 || !std::isdigit(element[1])) return std::string(element);
+  const int bytes = std::stoi(std::string(element.substr(1)));
+  switch (element[0]) {
+  case 'b': return "bool";
+  case 'i': return format("int{}", 8 * bytes);
+  case 'u': return format("uint{}", 8 * bytes);
+  case 'f': return format("float{}", 8 * bytes);
+  case 'c': return format("complex{}", 8 * bytes);
+  case 'S': return "char";
+  case 'P': return "address";
+  case 'O': return "Python objects";
+  default: return format("{}-byte records", bytes);
+  }
+}
+
+void bind_arrays(nb::module_& module) { module.def("read_capsule", read_capsule); }
+
+} // namespace candor::python

@@ -1,0 +1,67 @@
+#include "sequence.hpp"
+
+namespace candor::python {
+namespace {
+
+/// The only thread that Python gives signals to.
+unsigned long main_thread = 0;
+
+template <class Moment> uint64_t time_of(const Event& event) {
+  if (!std::is_same_v<Moment, sycl::info::event_profiling::command_submit>) event.wait(caller());
+  return event.value.get_profiling_info<Moment>();
+}
+
+int status_of(const Event& event) {
+  const auto status = event.value.get_info<sycl::info::event::command_execution_status>();
+  if (event.sequence && status == sycl::info::event_command_status::complete) event.sequence->has_finished(event.serial);
+  return static_cast<int>(status);
+}
+
+} // namespace
+
+void Event::wait(source_location where) const {
+  constexpr std::chrono::milliseconds between_signal_checks(20);
+  const bool gets_signals = PyThread_get_thread_ident() == main_thread;
+  const auto finish = [&] {
+    if (gets_signals && !wait_for(value, between_signal_checks, where)) return false;
+    return value.wait(where), true;
+  };
+  try {
+    while (!without_gil(finish))
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  } catch (const sycl::exception&) {
+    if (sequence) sequence->has_finished(serial);
+    throw;
+  }
+  if (sequence) sequence->has_finished(serial);
+}
+
+nb::object as_python(Event event) {
+  static const nb::handle type = from_package("_sycl_event", "SyclEvent");
+  nb::object made = nb::inst_alloc(type);
+  new (nb::inst_ptr<Event>(made)) Event(std::move(event));
+  nb::inst_mark_ready(made);
+  return made;
+}
+
+void bind_events(nb::module_& module) {
+  namespace moment = sycl::info::event_profiling;
+  main_thread = nb::cast<unsigned long>(nb::module_::import_("threading").attr("main_thread")().attr("ident"));
+  bind_object<Event>(module, "Event")
+      .def_static("_complete", [] { return Event(sycl::event()); })
+      .def("wait", [](const Event& self) { self.wait(caller()); },
+           "Waits for the command, and raises what went wrong on its queue. Other threads run, and Ctrl-C is answered.")
+      .def_prop_ro("_status", status_of)
+      .def_prop_ro("_backend", [](const Event& self) { return static_cast<int>(self.value.get_backend()); })
+      .def("get_wait_list", [](const Event& self) {
+            nb::list all;
+            for (const sycl::event& each : self.value.get_wait_list()) all.append(as_python(Event(each)));
+            return all;
+          }, "The commands that this one is still held back for.")
+      .def_prop_ro("profiling_info_submit", time_of<moment::command_submit>, "When it was submitted, in nanoseconds.")
+      .def_prop_ro("profiling_info_start", time_of<moment::command_start>, "When it started, in nanoseconds. Waits for it.")
+      .def_prop_ro("profiling_info_end", time_of<moment::command_end>, "When it ended, in nanoseconds. Waits for it.");
+  module.def("wait_for_all", [] { Sequence::wait_for_users(0, SIZE_MAX); });
+}
+
+} // namespace candor::python

@@ -1,0 +1,101 @@
+#include "memory.hpp"
+
+#include <nanobind/ndarray.h>
+
+#include <map>
+
+namespace candor::python {
+namespace {
+
+using sycl::usm::alloc;
+
+/// The end of each range that has gone to a GPU library, by its start.
+std::multimap<uintptr_t, uintptr_t>& lent_ranges() {
+  static auto* const all = new std::multimap<uintptr_t, uintptr_t>;
+  return *all;
+}
+
+void* pointer_to(const Memory& memory) { return reinterpret_cast<void*>(memory.address); }
+
+/// A consumer gets it only once our commands are done with it.
+void hand_out(const Memory& memory, bool to_gpu_library) {
+  Sequence::wait_for_users(memory.address, memory.bytes);
+  const auto [first, last] = lent_ranges().equal_range(memory.address);
+  const std::pair<const uintptr_t, uintptr_t> range(memory.address, memory.address + memory.bytes);
+  if (to_gpu_library && std::find(first, last, range) == last) lent_ranges().insert(range);
+}
+
+int get_buffer(PyObject* self, Py_buffer* view, int flags) noexcept {
+  try {
+    nb::handle(self).attr("_before_host_access")();
+    const Memory& memory = *nb::inst_ptr<Memory>(self);
+    return PyBuffer_FillInfo(view, self, pointer_to(memory), static_cast<Py_ssize_t>(memory.bytes), 0, flags);
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_BufferError, error.what());
+  }
+  view->obj = nullptr;
+  return -1;
+}
+
+} // namespace
+
+Memory::Memory(const Queue& queue, alloc kind, size_t bytes, size_t alignment)
+    : bytes(bytes), kind(kind), context(queue.value.get_context()), device(queue.device), is_owner_(true) {
+  Sequence::release_idle();
+  const source_location where = caller();
+  void* first = without_gil([&] { return sycl::aligned_alloc(alignment, bytes, queue.value, kind, {}, where); });
+  if (!first) refuse(Report(*last_allocation_failure()));
+  address = reinterpret_cast<uintptr_t>(first);
+}
+
+Memory::Memory(const Queue& queue, uintptr_t address, size_t bytes)
+    : address(address), bytes(bytes), kind(sycl::get_pointer_type(pointer_to(*this), queue.value.get_context())),
+      context(queue.value.get_context()), device(queue.device), is_owner_(false) {
+  if (kind == alloc::unknown)
+    refuse(Report(Code::invalid_argument, "{} is not in a USM allocation of the context", pointer_to(*this)));
+  if (kind != alloc::host) device = sycl::get_pointer_device(pointer_to(*this), context);
+}
+
+Memory::~Memory() {
+  if (!is_owner_) return;
+  lent_ranges().erase(lent_ranges().lower_bound(address), lent_ranges().lower_bound(address + bytes));
+  try {
+    sycl::free(pointer_to(*this), context, source_location());
+  } catch (const sycl::exception& error) {
+    // After a fault, which has been raised, the driver frees nothing.
+    if (error.diagnostic().code != info_of(Code::device_fault).name) PySys_FormatStderr("candor: error: %s\n", error.what());
+  }
+}
+
+bool Memory::is_lent() const {
+  return std::any_of(lent_ranges().begin(), lent_ranges().lower_bound(address + bytes),
+                     [&](const auto& range) { return address < range.second; });
+}
+
+void bind_memory(nb::module_& module) {
+  static const PyType_Slot slots[] = {{Py_bf_getbuffer, reinterpret_cast<void*>(get_buffer)}, {0, nullptr}};
+  nb::class_<Memory>(module, "Memory", nb::type_slots(slots))
+      .def("__init__", [](Memory* self, const Queue& queue, int kind, size_t bytes, size_t alignment) {
+        new (self) Memory(queue, static_cast<alloc>(kind), bytes, alignment);
+      })
+      .def(nb::init<const Queue&, uintptr_t, size_t>())
+      .def_ro("_pointer", &Memory::address)
+      .def_ro("nbytes", &Memory::bytes, "The size in bytes.")
+      .def_prop_ro("_device", [](const Memory& self) { return Device(self.device); })
+      .def("_hand_out", hand_out)
+      .def("_as_tensor", [](nb::handle self, int device_type, int device_id) {
+        const auto& memory = nb::cast<const Memory&>(self);
+        return nb::ndarray<nb::array_api, uint8_t>(pointer_to(memory), {memory.bytes}, self, {}, nb::dtype<uint8_t>(),
+                                                   device_type, device_id);
+      });
+  module.def("pointer_kind", [](uintptr_t address, const Context& context) {
+    return static_cast<int>(sycl::get_pointer_type(reinterpret_cast<void*>(address), context.value));
+  });
+  module.def("pointer_device", [](uintptr_t address, const Context& context) {
+    return Device(sycl::get_pointer_device(reinterpret_cast<void*>(address), context.value));
+  });
+}
+
+} // namespace candor::python

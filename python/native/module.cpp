@@ -1,0 +1,27 @@
+// candor._core: what the package's Python classes stand on. _core.pyi declares it.
+#include "arguments.hpp"
+
+#include <candor/backends.hpp>
+#include <nanobind/stl/string.h>
+
+using namespace candor::python;
+
+NB_MODULE(_core, module) {
+  nb::set_leak_warnings(false); // what a running kernel uses is never released
+  module.attr("version") = CANDOR_VERSION;
+  bind_failures(module);
+  bind_devices(module);
+  bind_kernels(module);
+  bind_events(module);
+  bind_queues(module);
+  bind_memory(module);
+  bind_arrays(module);
+  bind_arguments(module);
+  module.def("examine_machine", [] {
+    const candor::DoctorReport report = without_gil(candor::examine_machine);
+    return nb::make_tuple(report.healthy, report.text, report.json);
+  });
+  module.def("capsule_address", [](nb::handle object, const char* name) {
+        return reinterpret_cast<uintptr_t>(PyCapsule_IsValid(object.ptr(), name) ? PyCapsule_GetPointer(object.ptr(), name) : nullptr);
+      }, nb::arg().none(), nb::arg());
+}

@@ -1,0 +1,147 @@
+#include "sequence.hpp"
+
+#include <algorithm>
+
+namespace candor::python {
+namespace {
+
+constexpr size_t max_lanes = 8;
+
+// A batch is closed, and older ones are polled, when new objects come to one that has this much.
+constexpr size_t batch_objects = 32;
+constexpr size_t batch_bytes = 16 << 20;
+
+/// Those that keep objects. It is never destroyed: at the very end, kernels may still use them.
+std::vector<std::shared_ptr<Sequence>>& busy_sequences() {
+  static auto* const all = new std::vector<std::shared_ptr<Sequence>>;
+  return *all;
+}
+
+bool is_complete(const sycl::event& event) {
+  return event.get_info<sycl::info::event::command_execution_status>() == sycl::info::event_command_status::complete;
+}
+
+sycl::queue queue_around(uintptr_t stream, const sycl::queue& like) {
+  using sycl::property::queue::enable_profiling;
+  detail::native_input input{.handles = {stream}, .devices = {like.get_device()}};
+  if (like.has_property<enable_profiling>()) input.properties = {enable_profiling()};
+  return detail::queue_from(like.get_backend(), input, like.get_context(), {}, {});
+}
+
+} // namespace
+
+/// Its holder may be waiting for the GIL.
+std::unique_lock<std::mutex> Sequence::lock() {
+  std::unique_lock held(mutex_, std::try_to_lock);
+  if (!held) without_gil([&] { held.lock(); });
+  return held;
+}
+
+/// The lanes are in the order of their last use.
+Sequence::Lane& Sequence::lane_for(const Needs::Stream& stream, std::list<Lane>& retired) {
+  const auto first = std::next(lanes_.begin());
+  const auto found = std::find_if(first, lanes_.end(), [&](const Lane& lane) { return lane.stream.handle == stream.handle; });
+  if (found != lanes_.end()) {
+    lanes_.splice(lanes_.end(), lanes_, found);
+    return *found;
+  }
+  Lane& fresh = lanes_.emplace_back(Lane{queue_around(stream.handle, lanes_.front().queue), stream});
+  if (lanes_.size() > max_lanes) retired.splice(retired.end(), lanes_, first);
+  return fresh;
+}
+
+Event Sequence::submit(Needs& needs, source_location where, const std::function<void(sycl::handler&)>& action) {
+  std::list<Lane> retired; // after the lock, since dropping an object may run any code
+  std::unique_lock held = lock();
+  std::vector<Lane*> others;
+  for (size_t i = 1; i < needs.streams.size(); ++i) {
+    others.push_back(&lane_for(needs.streams[i], retired));
+    needs.events.push_back(others.back()->queue.ext_oneapi_submit_barrier(where));
+  }
+  Lane& lane = needs.streams.empty() ? lanes_.front() : lane_for(needs.streams[0], retired);
+  const auto run = [&] {
+    return lane.queue.submit(
+        [&](sycl::handler& group) {
+          if (latest_) group.depends_on(latest_->latest.get_event());
+          group.depends_on(needs.events);
+          action(group);
+        },
+        where);
+  };
+  Event done(needs.may_take_long ? without_gil(run) : run());
+  done.sequence = shared_from_this();
+  done.serial = ++serial_;
+  lane.latest = bookmark(done.value);
+  latest_ = &lane;
+  for (Lane* other : others) other->queue.ext_oneapi_submit_barrier({done.value}, where);
+  held.unlock();
+
+  keep(needs, done);
+  // A command that is held back is not in the library's stream yet, so the library's next work would overtake it.
+  if (!needs.streams.empty() && !done.value.get_wait_list().empty()) done.wait(where);
+  for (const Lane& old : retired) Event(old.latest.get_event()).wait(where);
+  return done;
+}
+
+void Sequence::keep(const Needs& needs, const Event& done) {
+  if (needs.memories.empty()) return;
+  const auto is_kept = [&](const Needs::Memory& memory) {
+    return std::ranges::any_of(open_.memories, [&](const Needs::Memory& kept) { return kept.owner.is(memory.owner); });
+  };
+  const bool closes =
+      (open_.memories.size() >= batch_objects || open_.bytes >= batch_bytes) && !std::ranges::all_of(needs.memories, is_kept);
+  if (closes) closed_.push_back({std::exchange(open_, {}).memories, 0, done.serial, done.value});
+  for (const Needs::Memory& memory : needs.memories) {
+    if (is_kept(memory)) continue;
+    open_.memories.push_back(memory);
+    open_.bytes += memory.bytes;
+  }
+  open_.serial = std::max(open_.serial, done.serial);
+  if (!std::exchange(is_listed_, true)) busy_sequences().push_back(shared_from_this());
+  while (closes && !closed_.empty() && is_complete(closed_.front().end)) has_finished(closed_.front().serial);
+}
+
+void Sequence::has_finished(uint64_t serial) {
+  std::vector<Batch> dropped; // last, since dropping an object may run any code
+  for (; !closed_.empty() && closed_.front().serial <= serial; closed_.pop_front())
+    dropped.push_back(std::move(closed_.front()));
+  const Batch last = open_.serial <= serial ? std::exchange(open_, {}) : Batch();
+  if (closed_.empty() && open_.memories.empty() && std::exchange(is_listed_, false))
+    std::erase(busy_sequences(), shared_from_this());
+}
+
+void Sequence::wait(source_location where) {
+  std::unique_lock held = lock();
+  std::vector<Event> ends;
+  for (const Lane& lane : lanes_) ends.emplace_back(lane.latest.get_event());
+  const uint64_t serial = serial_;
+  held.unlock();
+  for (const Event& end : ends) end.wait(where);
+  has_finished(serial);
+}
+
+void Sequence::release_idle() {
+  for (const std::shared_ptr<Sequence>& each : std::vector(busy_sequences())) {
+    std::unique_lock held(each->mutex_, std::try_to_lock);
+    if (!held || !is_complete(each->latest_->latest.get_event())) continue;
+    const uint64_t serial = each->serial_;
+    held.unlock();
+    each->has_finished(serial);
+  }
+}
+
+bool Sequence::uses(uintptr_t address, size_t bytes) const {
+  const auto overlaps = [&](const Batch& batch) {
+    return std::ranges::any_of(batch.memories, [&](const Needs::Memory& memory) {
+      return memory.address < address + bytes && address < memory.address + memory.bytes;
+    });
+  };
+  return overlaps(open_) || std::ranges::any_of(closed_, overlaps);
+}
+
+void Sequence::wait_for_users(uintptr_t address, size_t bytes) {
+  for (const std::shared_ptr<Sequence>& each : std::vector(busy_sequences()))
+    if (each->uses(address, bytes)) each->wait(caller());
+}
+
+} // namespace candor::python
