@@ -3,6 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 BUILD_TYPE ?= Release
 CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
 TOOLS := $(BUILD)/python-tools
 LLVM := $(or $(CANDOR_LLVM_DIR),/usr/lib/llvm-22)
 
@@ -37,9 +38,13 @@ test: $(TOOLS)/ready all
 	@cmake --build $(BUILD) --target tests examples
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
 
-bench: $(TOOLS)/ready all
-	@scripts/setup test
-	$(TOOLS)/bin/python bench/run.py --prefix $(BUILD)
+$(BUILD)/dpctl/ready: | $(TOOLS)/ready
+	/usr/bin/python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet dpctl intel-opencl-rt
+	@touch $@
+
+bench: $(BUILD)/dpctl/ready $(TOOLS)/ready all
+	$(TOOLS)/bin/python -B bench/run.py --prefix $(BUILD) $(BENCH_FLAGS)
 
 install: all
 	cmake --install $(BUILD) --strip --prefix "$(PREFIX)"

@@ -1,94 +1,120 @@
-"""Runs Candor and its peers in turns, and prints the ratios of their times."""
+"""Runs Candor and each peer that is installed in turns, and prints the ratios of their times."""
 
 import argparse
-import os
+import importlib.util
+import itertools
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
-SOURCES = Path(__file__).resolve().parent
-
-Seconds = dict[str, float]
-Contender = Callable[[], Seconds]
+from contest import SOURCES, Contender, Seconds, compare, output_of, program
 
 
-def output_of(command: list[str | Path], selector: str = "") -> str:
-    environment = os.environ | {"ONEAPI_DEVICE_SELECTOR": selector}
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, env=environment).stdout
+class Bench:
+    def __init__(self, prefix: Path, folder: Path, rounds: int) -> None:
+        self.prefix, self.folder, self.rounds = prefix, folder, rounds
+        self.compiler = prefix / "bin/candor++"
+        listed = reversed(output_of([prefix / "bin/sycl-ls"]).splitlines())
+        self.devices = {line[1 : line.index(":")]: line for line in listed}
+
+    def build(self, source: str, compiler: str | Path, *flags: str) -> Path:
+        target = self.folder / f"{Path(source).stem}-{Path(compiler).name}"
+        output_of([compiler, SOURCES / source, *flags, "-o", target])
+        return target
+
+    def compiling(self) -> None:
+        def timed(compiler: str | Path, source: str) -> Contender:
+            def run() -> Seconds:
+                start = time.perf_counter()
+                self.build(source, compiler, "-O2", "-c")
+                return {"compile": time.perf_counter() - start}
+
+            return run
+
+        clang = output_of([self.compiler, "-print-prog-name=clang++"]).strip()
+        ours, plain = timed(self.compiler, "add_sycl.cpp"), timed(clang, "add_plain.cpp")
+        compare("A small program, at -O2", "plain C++", ours, plain, self.rounds)
+
+    def streaming(self) -> None:
+        candor = self.build("stream_sycl.cpp", self.compiler, "-O3")
+        # Without -ffast-math, g++ does not vectorise the sum well.
+        openmp = self.build("stream_openmp.cpp", "g++", "-O3", "-march=native", "-ffast-math", "-fopenmp")
+        ours = program(candor, str(1 << 25), ONEAPI_DEVICE_SELECTOR="cpu:0")
+        compare(self.devices["cpu"], "OpenMP", ours, program(openmp, str(1 << 25)), self.rounds)
+        if "cuda" not in self.devices or not shutil.which("nvcc"):
+            return print("\nNo comparison with CUDA: that needs an NVIDIA GPU and nvcc.")
+        cuda = self.build("stream_cuda.cu", "nvcc", "-O3", "-arch=native", "-lcuda")
+        ours = program(candor, str(1 << 27), ONEAPI_DEVICE_SELECTOR="cuda:0")
+        compare(self.devices["cuda"], "CUDA", ours, program(cuda, str(1 << 27)), self.rounds)
+
+    def source(self) -> None:
+        if not (icpx := shutil.which("icpx")):
+            return print("\nNo comparison with DPC++: that needs icpx on PATH, and Intel's OpenCL runtime.")
+        home = Path(icpx).parents[1]
+
+        def cold_and_cached(path: Path, **settings: str | Path) -> Contender:
+            numbers = itertools.count(1)
+
+            def run() -> Seconds:
+                once = program(path, str(next(numbers)), **settings)
+                return {"cold": once()["first_result"], "cached": once()["first_result"]}
+
+            return run
+
+        ours = cold_and_cached(
+            self.build("from_source.cpp", self.compiler, "-O2"),
+            ONEAPI_DEVICE_SELECTOR="cpu:0",
+            CANDOR_CACHE_DIR=self.folder / "candor",
+        )
+        theirs = cold_and_cached(
+            self.build("from_source.cpp", icpx, "-O2", "-fsycl"),
+            ONEAPI_DEVICE_SELECTOR="opencl:cpu",
+            LD_LIBRARY_PATH=home / "lib",
+            OCL_ICD_VENDORS=home / "etc/OpenCL/vendors",
+            SYCL_CACHE_PERSISTENT="1",
+            SYCL_CACHE_DIR=self.folder / "dpcpp",
+        )
+        compare("From SYCL source to the first result", "DPC++", ours, theirs, self.rounds)
+
+    def python(self) -> None:
+        def launches(python: str | Path, package: str, device: str, **settings: str | Path) -> Contender:
+            return program(
+                python, SOURCES / "launch.py", package, device, PYTHONPATH=self.prefix / "python", **settings
+            )
+
+        if (home := self.prefix / "dpctl").exists():
+            driver = home / "lib/libintelocl.so"
+            dpctl = launches(
+                home / "bin/python", "dpctl", "opencl:cpu", LD_LIBRARY_PATH=driver.parent, OCL_ICD_FILENAMES=driver
+            )
+            compare(
+                "From Python, on the CPU", "dpctl", launches(sys.executable, "candor", "native_cpu"), dpctl, self.rounds
+            )
+        else:
+            print(f"\nNo comparison with dpctl: `make bench` installs that into {home}.")
+        if "cuda" not in self.devices or not importlib.util.find_spec("cupy"):
+            return print("\nNo comparison with CuPy: that needs an NVIDIA GPU, and CuPy in this Python.")
+        ours, cupy = (launches(sys.executable, package, "cuda") for package in ("candor", "cupy"))
+        compare("From Python, on CuPy's arrays", "RawKernel", ours, cupy, self.rounds)
 
 
-def program(path: Path, elements: int, selector: str = "") -> Contender:
-    def run() -> Seconds:
-        rows = (line.split() for line in output_of([path, str(elements)], selector).splitlines())
-        return {name: float(seconds) for name, seconds in rows}
-
-    return run
-
-
-def compilation(compiler: Path, source: str, target: Path) -> Contender:
-    def run() -> Seconds:
-        start = time.perf_counter()
-        output_of([compiler, "-O2", "-c", SOURCES / source, "-o", target])
-        return {"compile": time.perf_counter() - start}
-
-    return run
-
-
-def readable(seconds: float) -> str:
-    return (
-        f"{seconds * 1e3:.3g} ms"
-        if seconds >= 1e-3 and seconds < 1
-        else f"{seconds * 1e6:.3g} us"
-        if seconds < 1
-        else f"{seconds:.3g} s"
-    )
-
-
-def compare(title: str, peer_name: str, candor: Contender, peer: Contender, rounds: int) -> None:
-    """Each round gives one ratio from two runs next to each other, which share the machine's mood."""
-    pairs = [(candor(), peer()) for _ in range(rounds)]
-    print(f"\n{title}\n  {'':16}{'Candor':>10}{peer_name:>12}   {peer_name}'s time over Candor's (lowest to highest)")
-    for name in pairs[0][1]:
-        ratios = [theirs[name] / ours[name] for ours, theirs in pairs]
-        our_time, their_time = (readable(statistics.median(pair[side][name] for pair in pairs)) for side in (0, 1))
-        spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(f"  {name:16}{our_time:>10}{their_time:>12}   {spread}", flush=True)
-
-
-def run_all(prefix: Path, folder: Path, rounds: int) -> None:
-    compiler = prefix / "bin/candor++"
-    clang = Path(output_of([compiler, "-print-prog-name=clang++"]).strip())
-    devices = {line[1 : line.index(":")]: line for line in reversed(output_of([prefix / "bin/sycl-ls"]).splitlines())}
-    candor, openmp, cuda, scratch = (folder / name for name in ("candor", "openmp", "cuda", "scratch.o"))
-
-    sycl_file, plain_file = compilation(compiler, "add_sycl.cpp", scratch), compilation(clang, "add_plain.cpp", scratch)
-    compare("A small program, at -O2", "plain C++", sycl_file, plain_file, rounds)
-
-    output_of([compiler, "-O3", SOURCES / "stream_sycl.cpp", "-o", candor])
-    # Without -ffast-math, g++ does not vectorise the sum well.
-    output_of(["g++", "-O3", "-march=native", "-ffast-math", "-fopenmp", SOURCES / "stream_openmp.cpp", "-o", openmp])
-    compare(devices["cpu"], "OpenMP", program(candor, 1 << 25, "cpu:0"), program(openmp, 1 << 25), rounds)
-
-    if "cuda" not in devices or not shutil.which("nvcc"):
-        print("\nNo comparison with CUDA: that needs an NVIDIA GPU and nvcc.")
-        return
-    output_of(["nvcc", "-O3", "-arch=native", SOURCES / "stream_cuda.cu", "-lcuda", "-o", cuda])
-    compare(devices["cuda"], "CUDA", program(candor, 1 << 27, "cuda:0"), program(cuda, 1 << 27), rounds)
+PARTS = {part.__name__: part for part in (Bench.compiling, Bench.streaming, Bench.source, Bench.python)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--prefix", type=Path, default=Path("build"), help="a build folder or an installation")
     parser.add_argument("--rounds", type=int, default=7, choices=range(1, 101), metavar="N")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     arguments = parser.parse_args()
     try:
         with tempfile.TemporaryDirectory() as folder:
-            run_all(arguments.prefix.resolve(), Path(folder), arguments.rounds)
+            bench = Bench(arguments.prefix.resolve(), Path(folder), arguments.rounds)
+            for name in arguments.only:
+                PARTS[name](bench)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"bench: {error}")
 

@@ -105,6 +105,12 @@ add_executable(workload adapter/workload.cpp)
 add_sycl_to_target(TARGET workload)
 add_dependencies(tests workload)
 
+foreach(drivers cpu intel cpu,cuda cpu,level_zero-stand-in)
+  add_test(NAME python.${drivers} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-driver ${drivers} ${Python_EXECUTABLE} -B -m pytest -q python)
+  candor_test_properties(python.${drivers} PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endforeach()
+
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
 foreach(folder adapter c_api cli compiler doctor package runtime)
   add_test(NAME programs.${folder} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${folder}

@@ -13,8 +13,8 @@ struct KernelParameter {
   detail::argument_kind kind;
   std::size_t size;
 
-  /// The type of a value, or of what a pointer or a local_accessor refers to, in NumPy's letters: `f4`, `u1`, `b1`, `c16`, or `V24` for a
-  /// class of that size. It is empty for `void` and `std::byte`, and `S1` for plain `char`.
+  /// The type of a value, or of what a pointer or a local_accessor refers to, in NumPy's letters: `f4`, `u1`, `b1`,
+  /// `c16`, or `V24` for a class of that size. It is empty for `void` and `std::byte`, and `S1` for plain `char`.
   std::string element;
   bool points_to_const;
 };

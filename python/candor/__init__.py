@@ -9,19 +9,108 @@ import sys
 
 from . import _c_functions, _core, _programs, compiler, memory, program, utils
 from ._doctor import DoctorReport, doctor
-from ._errors import CandorError, NativeError, SyclBufferError, SyclContextCreationError, SyclDeviceCreationError, SyclKernelArgumentError, SyclKernelInvalidRangeError, SyclKernelSubmitError, SyclQueueCreationError, SyclRuntimeError, SyclSubDeviceCreationError, SyclTypeError, SyclValueError
+from ._errors import (
+    CandorError,
+    NativeError,
+    SyclBufferError,
+    SyclContextCreationError,
+    SyclDeviceCreationError,
+    SyclKernelArgumentError,
+    SyclKernelInvalidRangeError,
+    SyclKernelSubmitError,
+    SyclQueueCreationError,
+    SyclRuntimeError,
+    SyclSubDeviceCreationError,
+    SyclTypeError,
+    SyclValueError,
+)
 from ._kernel_arguments import LocalAccessor, RawKernelArg, WorkGroupMemory
 from ._sycl_context import SyclContext
 from ._sycl_device import SyclDevice
-from ._sycl_device_factory import get_composite_devices, get_devices, get_num_devices, has_accelerator_devices, has_cpu_devices, has_gpu_devices, select_accelerator_device, select_cpu_device, select_default_device, select_device_with_aspects, select_gpu_device
+from ._sycl_device_factory import (
+    get_composite_devices,
+    get_devices,
+    get_num_devices,
+    has_accelerator_devices,
+    has_cpu_devices,
+    has_gpu_devices,
+    select_accelerator_device,
+    select_cpu_device,
+    select_default_device,
+    select_device_with_aspects,
+    select_gpu_device,
+)
 from ._sycl_event import SyclEvent
 from ._sycl_platform import SyclPlatform, get_platforms, lsplatform
 from ._sycl_queue import SyclQueue
 from ._sycl_queue_manager import get_device_cached_queue
 from ._sycl_timer import SyclTimer
-from .enum_types import backend_type, device_type, event_status_type, fp_config, global_mem_cache_type, local_mem_type, memory_order, memory_scope, partition_property
+from .enum_types import (
+    backend_type,
+    device_type,
+    event_status_type,
+    fp_config,
+    global_mem_cache_type,
+    local_mem_type,
+    memory_order,
+    memory_scope,
+    partition_property,
+)
 
-__all__ = ['CandorError', 'DoctorReport', 'LocalAccessor', 'NativeError', 'RawKernelArg', 'SyclBufferError', 'SyclContext', 'SyclContextCreationError', 'SyclDevice', 'SyclDeviceCreationError', 'SyclEvent', 'SyclKernelArgumentError', 'SyclKernelInvalidRangeError', 'SyclKernelSubmitError', 'SyclPlatform', 'SyclQueue', 'SyclQueueCreationError', 'SyclRuntimeError', 'SyclSubDeviceCreationError', 'SyclTimer', 'SyclTypeError', 'SyclValueError', 'WorkGroupMemory', 'backend_type', 'compiler', 'device_type', 'doctor', 'event_status_type', 'fp_config', 'get_composite_devices', 'get_device_cached_queue', 'get_devices', 'get_include', 'get_num_devices', 'get_platforms', 'global_mem_cache_type', 'has_accelerator_devices', 'has_cpu_devices', 'has_gpu_devices', 'local_mem_type', 'lsplatform', 'memory', 'memory_order', 'memory_scope', 'partition_property', 'program', 'select_accelerator_device', 'select_cpu_device', 'select_default_device', 'select_device_with_aspects', 'select_gpu_device', 'utils']
+__all__ = [
+    "CandorError",
+    "DoctorReport",
+    "LocalAccessor",
+    "NativeError",
+    "RawKernelArg",
+    "SyclBufferError",
+    "SyclContext",
+    "SyclContextCreationError",
+    "SyclDevice",
+    "SyclDeviceCreationError",
+    "SyclEvent",
+    "SyclKernelArgumentError",
+    "SyclKernelInvalidRangeError",
+    "SyclKernelSubmitError",
+    "SyclPlatform",
+    "SyclQueue",
+    "SyclQueueCreationError",
+    "SyclRuntimeError",
+    "SyclSubDeviceCreationError",
+    "SyclTimer",
+    "SyclTypeError",
+    "SyclValueError",
+    "WorkGroupMemory",
+    "backend_type",
+    "compiler",
+    "device_type",
+    "doctor",
+    "event_status_type",
+    "fp_config",
+    "get_composite_devices",
+    "get_device_cached_queue",
+    "get_devices",
+    "get_include",
+    "get_num_devices",
+    "get_platforms",
+    "global_mem_cache_type",
+    "has_accelerator_devices",
+    "has_cpu_devices",
+    "has_gpu_devices",
+    "local_mem_type",
+    "lsplatform",
+    "memory",
+    "memory_order",
+    "memory_scope",
+    "partition_property",
+    "program",
+    "select_accelerator_device",
+    "select_cpu_device",
+    "select_default_device",
+    "select_device_with_aspects",
+    "select_gpu_device",
+    "utils",
+]
 
 __version__ = _core.version
 

@@ -81,8 +81,8 @@ def _torch_reader(torch: Any) -> Reader:
 
     def read(tensor: Any) -> Reading | None:
         if tensor.layout is not torch.strided or tensor.is_conj() or tensor.is_neg():
-            fix = "pass the result of to_dense(), resolve_conj() or resolve_neg()"
-            raise failure(SyclTypeError, "the tensor's memory does not hold its values", fix, code="bad-argument")
+            problem = "the tensor needs to_dense(), resolve_conj() or resolve_neg() first"
+            raise failure(SyclTypeError, problem, code="bad-argument")
         if not tensor.is_cuda:
             return read_by_interfaces(tensor.detach())
         device = tensor.get_device()

@@ -57,4 +57,10 @@ def export_all() -> None:
     ]
     for name, result, getter in getters:
         _export(_Memory, f"Memory_Get{name}", result, ["struct Py_MemoryObject *"], getter)
-    _export(_Memory, "Memory_Make", "PyObject *", ["DPCTLSyclUSMRef", "size_t", "DPCTLSyclQueueRef", "PyObject *"], _make_memory)
+    _export(
+        _Memory,
+        "Memory_Make",
+        "PyObject *",
+        ["DPCTLSyclUSMRef", "size_t", "DPCTLSyclQueueRef", "PyObject *"],
+        _make_memory,
+    )

@@ -137,8 +137,16 @@ def failure(kind: type[Error], message: str, *fixes: str, code: str = "invalid-a
     return kind._of(json.loads(fields), text.decode(errors="replace"))
 
 
+def class_of(given: object) -> str:
+    """For a message: "an int", "a numpy.ndarray"."""
+    kind = type(given)
+    package = kind.__module__.partition(".")[0]
+    name = kind.__name__ if package in ("builtins", "candor", "__main__") else f"{package}.{kind.__name__}"
+    return "None" if given is None else f"{'an' if name[0] in 'aeioAEIO' else 'a'} {name}"
+
+
 def wrong_type(name: str, given: object, wanted: str) -> SyclTypeError:
-    return failure(SyclTypeError, f"`{name}` is a {type(given).__name__}, and must be {wanted}")
+    return failure(SyclTypeError, f"`{name}` is {class_of(given)}, and must be {wanted}")
 
 
 def wrong_choice(name: str, given: object, choices: Iterable[str]) -> SyclValueError:

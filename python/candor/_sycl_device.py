@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core, enum_types
 from ._errors import (
-    SyclDeviceCreationError, SyclRuntimeError, SyclSubDeviceCreationError, SyclValueError,
-    as_size, failure, raised_as, require, wrong_choice, wrong_type,
+    SyclDeviceCreationError,
+    SyclRuntimeError,
+    SyclSubDeviceCreationError,
+    SyclValueError,
+    as_size,
+    failure,
+    raised_as,
+    require,
+    wrong_choice,
+    wrong_type,
 )
 from ._info import BACKENDS, DEVICE_TYPES, AtomicCapabilities, Info, each, from_capsule, member
 

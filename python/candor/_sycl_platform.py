@@ -53,7 +53,9 @@ class SyclPlatform(_core.Platform):
 
         return SyclContext(self._default_context())
 
-    def get_devices(self, device_type: enum_types.device_type | str = enum_types.device_type.all) -> tuple[SyclDevice, ...]:
+    def get_devices(
+        self, device_type: enum_types.device_type | str = enum_types.device_type.all
+    ) -> tuple[SyclDevice, ...]:
         """Its devices, of one type if that is given."""
         return of_type(map(SyclDevice, self._devices()), device_type)
 

@@ -5,7 +5,14 @@ from functools import cached_property
 
 from . import _core
 from ._errors import (
-    SyclKernelSubmitError, SyclQueueCreationError, SyclTypeError, as_size, failure, raised_as, require, wrong_choice,
+    SyclKernelSubmitError,
+    SyclQueueCreationError,
+    SyclTypeError,
+    as_size,
+    failure,
+    raised_as,
+    require,
+    wrong_choice,
 )
 from ._info import from_capsule
 from ._kernel_arguments import item_size, kernel_arg_type
@@ -46,7 +53,9 @@ def _native_queue(args: tuple[object, ...], bits: int) -> _core.Queue:
             given = ", ".join(type(arg).__name__ for arg in args)
             fix = "pass nothing, a filter string, a SyclDevice, a SyclQueue, or a SyclContext and a SyclDevice"
             raise failure(SyclTypeError, f"a SyclQueue cannot be made from ({given})", fix)
-    return _core.Queue._create(context, device, bits & _PROPERTIES["in_order"] != 0, bits & _PROPERTIES["enable_profiling"] != 0)
+    return _core.Queue._create(
+        context, device, bits & _PROPERTIES["in_order"] != 0, bits & _PROPERTIES["enable_profiling"] != 0
+    )
 
 
 class SyclQueue(_core.Queue):

@@ -32,7 +32,10 @@ class SyclTimer:
     """
 
     def __init__(
-        self, host_timer: Callable[[], float] = time.perf_counter, device_timer: str | None = None, time_scale: float = 1
+        self,
+        host_timer: Callable[[], float] = time.perf_counter,
+        device_timer: str | None = None,
+        time_scale: float = 1,
     ) -> None:
         if device_timer is not None and device_timer not in _DEVICE_TIMERS:
             raise wrong_choice("device_timer", device_timer, _DEVICE_TIMERS)

@@ -30,9 +30,14 @@ class _OrderManager:
         self._host_tasks: list[SyclEvent] = []
         self._submitted: list[SyclEvent] = []
 
-    def add_event_pair(self, host_task_ev: SyclEvent | Sequence[SyclEvent], comp_ev: SyclEvent | Sequence[SyclEvent]) -> None:
+    def add_event_pair(
+        self, host_task_ev: SyclEvent | Sequence[SyclEvent], comp_ev: SyclEvent | Sequence[SyclEvent]
+    ) -> None:
         """Adds the events of a command and of the task that keeps its arguments, and forgets finished ones."""
-        self._host_tasks, self._submitted = _unfinished(self._host_tasks, host_task_ev), _unfinished(self._submitted, comp_ev)
+        self._host_tasks, self._submitted = (
+            _unfinished(self._host_tasks, host_task_ev),
+            _unfinished(self._submitted, comp_ev),
+        )
 
     @property
     def host_task_events(self) -> list[SyclEvent]:

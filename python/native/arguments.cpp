@@ -21,15 +21,15 @@ public:
   Argument run(Needs& needs) const {
     if (parameter_ && parameter_->kind != Kind::pointer)
       if (std::optional<std::string> bytes = as_number()) return {.bytes = std::move(*bytes)};
-    if (object_.is_none()) return {.kind = Kind::pointer};
+    if (object_.is_none() && (!parameter_ || parameter_->kind == Kind::pointer)) return {.kind = Kind::pointer};
     if (!PyLong_Check(object_.ptr()) && !PyFloat_CheckExact(object_.ptr()))
-      if (std::optional<Array> array = read_array(object_))
+      if (std::optional<Array> array = as_array())
         return array->is_scalar ? as_scalar(*array) : as_pointer(*array, needs);
     if (nb::isinstance<Argument>(object_)) return as_prepared(nb::cast<const Argument&>(object_));
     if (!parameter_ && PyNumber_Check(object_.ptr()))
       reject("is a Python number, and this kernel does not tell its parameters' types",
              "pass a value of ctypes or NumPy, such as ctypes.c_int(n) or numpy.float32(x)");
-    reject_kind("a " + class_of(object_));
+    reject_kind(class_of(object_));
   }
 
 private:
@@ -51,8 +51,9 @@ private:
            : kind == Kind::local_accessor    ? "pass a LocalAccessor"
            : kind == Kind::work_group_memory ? "pass a WorkGroupMemory"
            : kind == Kind::accessor          ? "declare the parameter as a pointer: Python has no SYCL buffers"
-           : kind == Kind::object            ? format("pass its {} bytes as a ctypes.Structure or a RawKernelArg", parameter_->size)
-                                             : "pass USM, an array, a value of ctypes or NumPy, or local memory");
+           : kind == Kind::object
+               ? format("pass its {} bytes as a ctypes.Structure or a RawKernelArg", parameter_->size)
+               : "pass USM, an array, a value of ctypes or NumPy, or local memory");
   }
 
   [[noreturn]] void reject_size() const {
@@ -64,12 +65,27 @@ private:
            "pass a value in that range, or give the parameter a wider type");
   }
 
+  std::optional<Array> as_array() const {
+    try {
+      return read_array(object_);
+    } catch (const nb::python_error& error) {
+      if (!error.matches(PyExc_Exception)) throw;
+      const nb::str reason(nb::getattr(error.value(), "message", error.value()));
+      reject(format("is {} whose memory cannot be used: {}", class_of(object_), reason.c_str()),
+             "pass a plain, dense array of numbers");
+    }
+  }
+
   /// Nothing unless the object and the parameter are both numbers, and the one converts to the other.
   std::optional<std::string> as_number() const {
     const char letter = parameter_->kind == Kind::local_accessor ? 'V' : parameter_->element[0];
     if (parameter_->kind == Kind::integer) return as_integer(letter);
     if ((letter != 'f' && letter != 'c') || !PyNumber_Check(object_.ptr())) return std::nullopt;
-    const Py_complex number = letter == 'c' ? PyComplex_AsCComplex(object_.ptr()) : Py_complex{PyFloat_AsDouble(object_.ptr()), 0};
+    // NumPy's complex numbers would drop their imaginary parts.
+    const bool is_plain = PyFloat_Check(object_.ptr()) || PyLong_Check(object_.ptr());
+    if (letter == 'f' && !is_plain && nb::hasattr(object_, "__complex__")) return std::nullopt;
+    const Py_complex number =
+        letter == 'c' ? PyComplex_AsCComplex(object_.ptr()) : Py_complex{PyFloat_AsDouble(object_.ptr()), 0};
     if (number.real == -1 && PyErr_Occurred()) {
       if (PyErr_ExceptionMatches(PyExc_OverflowError)) reject_size();
       return PyErr_Clear(), std::nullopt;
@@ -78,7 +94,8 @@ private:
     if (size > sizeof(double)) return std::nullopt;
     const auto pack = size == 2 ? PyFloat_Pack2 : size == 4 ? PyFloat_Pack4 : PyFloat_Pack8;
     std::string bytes(parameter_->size, '\0');
-    if (pack(number.real, bytes.data(), 1) != 0 || (letter == 'c' && pack(number.imag, &bytes[size], 1) != 0)) reject_size();
+    if (pack(number.real, bytes.data(), 1) != 0 || (letter == 'c' && pack(number.imag, &bytes[size], 1) != 0))
+      reject_size();
     return bytes;
   }
 
@@ -87,7 +104,8 @@ private:
     const nb::object number = nb::steal(PyNumber_Index(object_.ptr()));
     if (!number.is_valid()) return PyErr_Clear(), std::nullopt;
     const bool is_signed = letter == 'i' || letter == 'S';
-    const __int128 value = is_signed ? __int128{PyLong_AsLongLong(number.ptr())} : __int128{PyLong_AsUnsignedLongLong(number.ptr())};
+    const __int128 value =
+        is_signed ? __int128{PyLong_AsLongLong(number.ptr())} : __int128{PyLong_AsUnsignedLongLong(number.ptr())};
     const size_t bits = letter == 'b' ? 1 : std::min<size_t>(8 * parameter_->size, 65) - (is_signed ? 1 : 0);
     if (PyErr_Occurred() || value >= __int128{1} << bits || value < -(__int128{1} << bits)) reject_size();
     return std::string(reinterpret_cast<const char*>(&value), std::min(parameter_->size, sizeof value));
@@ -97,9 +115,12 @@ private:
   Argument as_scalar(const Array& value) const {
     const auto* first = reinterpret_cast<const char*>(value.address);
     const char letter = value.element[0];
-    const Kind kind = letter == 'P' ? Kind::pointer : letter == 'f' ? Kind::floating : contains("iubS", {&letter, 1}) ? Kind::integer : Kind::object;
+    const Kind kind = letter == 'P'                    ? Kind::pointer
+                      : letter == 'f'                  ? Kind::floating
+                      : contains("iubS", {&letter, 1}) ? Kind::integer
+                                                       : Kind::object;
     if (letter == 'O' || (parameter_ && (parameter_->kind != kind || parameter_->size != value.bytes)))
-      reject_kind(format("a {} of {}", class_of(object_), describe_bytes(value.bytes)));
+      reject_kind(format("{} of {}", class_of(object_), describe_bytes(value.bytes)));
     if (kind != Kind::pointer) return {.bytes = {first, value.bytes}};
     Argument pointer{.kind = kind};
     std::memcpy(&pointer.address, first, sizeof pointer.address);
@@ -107,12 +128,13 @@ private:
   }
 
   Argument as_pointer(Array& array, Needs& needs) const {
-    if (parameter_ && parameter_->kind != Kind::pointer) reject_kind("a " + class_of(object_));
+    if (parameter_ && parameter_->kind != Kind::pointer) reject_kind(class_of(object_));
     if (!array.is_reached_by(queue_))
-      reject(format("is a {} {}, which {} cannot reach", class_of(object_), array.whereabouts(), device_id(queue_.device)),
-             "copy it to the queue's device, or submit to a queue of its own device");
+      reject(
+          format("is {} {}, which {} cannot reach", class_of(object_), array.whereabouts(), device_id(queue_.device)),
+          "copy it to the queue's device, or submit to a queue of its own device");
     if (!array.contiguous)
-      reject(format("is a {} whose elements do not follow one another in memory", class_of(object_)),
+      reject(format("is {} whose elements do not follow one another in memory", class_of(object_)),
              "pass a contiguous copy, or the whole array with its strides as further arguments");
     if (array.element.starts_with('O')) reject("is an array of Python objects", "give the array a numeric dtype");
     if (parameter_) check_elements(array);
@@ -122,24 +144,32 @@ private:
 
   void check_elements(const Array& array) const {
     if (!array.writable && !parameter_->points_to_const)
-      reject(format("is a read-only {}", class_of(object_)), "declare the parameter as a pointer to const, or pass a copy");
+      reject(format("is {} that is read-only", class_of(object_)),
+             "declare the parameter as a pointer to const, or pass a copy");
     const std::string& wanted = parameter_->element;
     if (wanted.empty()) return;
     const size_t size = std::strtoul(&wanted[1], nullptr, 10);
-    const bool suits = array.element.empty() || array.element == wanted ||
-                       (wanted[0] == 'S' && (array.element == "i1" || array.element == "u1" || array.element[0] == 'S')) ||
-                       (wanted[0] == 'V' && array.element[0] != 'V' && size != 0 && array.bytes % size == 0);
+    const bool suits =
+        array.element.empty() || array.element == wanted ||
+        (wanted[0] == 'S' && (array.element == "i1" || array.element == "u1" || array.element[0] == 'S')) ||
+        (wanted[0] == 'V' && array.element[0] != 'V' && size != 0 && array.bytes % size == 0);
     if (!suits)
-      reject(format("needs elements of {}, and is given a {} of {}", element_name(wanted), class_of(object_), element_name(array.element)),
+      reject(format("needs elements of {}, and is given {} of {}", element_name(wanted), class_of(object_),
+                    element_name(array.element)),
              format("convert the array to {}, or change the parameter's type", element_name(wanted)));
-    if (const size_t alignment = wanted[0] == 'V' ? 1 : wanted[0] == 'c' ? size / 2 : size; array.address % alignment != 0)
+    if (const size_t alignment = wanted[0] == 'V'   ? 1
+                                 : wanted[0] == 'c' ? size / 2
+                                                    : size;
+        array.address % alignment != 0)
       reject(format("is at {:#x}, which is not a multiple of {}", array.address, alignment), "pass an aligned copy");
   }
 
   /// The runtime checks its kind and its size.
   Argument as_prepared(const Argument& given) const {
-    if (parameter_ && parameter_->kind == Kind::local_accessor && given.kind == Kind::local_accessor && parameter_->element != given.element)
-      reject(format("needs elements of {}, and is given a LocalAccessor of {}", element_name(parameter_->element), element_name(given.element)),
+    if (parameter_ && parameter_->kind == Kind::local_accessor && given.kind == Kind::local_accessor &&
+        parameter_->element != given.element)
+      reject(format("needs elements of {}, and is given a LocalAccessor of {}", element_name(parameter_->element),
+                    element_name(given.element)),
              "give the LocalAccessor that dtype, or take a work_group_memory");
     return given;
   }
@@ -150,7 +180,8 @@ private:
   const Queue& queue_;
 };
 
-template <class T> void set_local(sycl::handler& group, int index, const std::vector<size_t>& size, source_location where) {
+template <class T>
+void set_local(sycl::handler& group, int index, const std::vector<size_t>& size, source_location where) {
   if (size.size() == 1) group.set_arg(index, sycl::local_accessor<T, 1>(size[0], group), where);
   if (size.size() == 2) group.set_arg(index, sycl::local_accessor<T, 2>({size[0], size[1]}, group), where);
   if (size.size() == 3) group.set_arg(index, sycl::local_accessor<T, 3>({size[0], size[1], size[2]}, group), where);
@@ -161,12 +192,17 @@ template <class T> void set_local(sycl::handler& group, int index, const std::ve
 void Argument::set(sycl::handler& group, int index, source_location where) const {
   if (kind == Kind::pointer) return group.set_arg(index, reinterpret_cast<const void*>(address), where);
   if (kind == Kind::raw) return group.set_arg(index, ext::raw_kernel_arg(bytes.data(), bytes.size()), where);
-  if (kind == Kind::work_group_memory) return group.set_arg(index, ext::work_group_memory<char[]>(extents.at(0), group), where);
+  if (kind == Kind::work_group_memory)
+    return group.set_arg(index, ext::work_group_memory<char[]>(extents.at(0), group), where);
   const char size = element.at(1);
-  (size == '1' ? set_local<uint8_t> : size == '2' ? set_local<uint16_t> : size == '4' ? set_local<uint32_t> : set_local<uint64_t>)(group, index, extents, where);
+  (size == '1'   ? set_local<uint8_t>
+   : size == '2' ? set_local<uint16_t>
+   : size == '4' ? set_local<uint32_t>
+                 : set_local<uint64_t>)(group, index, extents, where);
 }
 
-std::vector<Argument> convert_arguments(const Kernel& kernel, const nb::tuple& objects, const Queue& queue, Needs& needs) {
+std::vector<Argument> convert_arguments(const Kernel& kernel, const nb::tuple& objects, const Queue& queue,
+                                        Needs& needs) {
   const std::optional<std::vector<KernelParameter>>& parameters = kernel.signature.parameters;
   if (parameters && parameters->size() != objects.size()) {
     std::vector<std::string_view> names;
@@ -186,8 +222,10 @@ std::vector<Argument> convert_arguments(const Kernel& kernel, const nb::tuple& o
 
 void bind_arguments(nb::module_& module) {
   nb::class_<Argument>(module, "Argument")
-      .def("__init__", [](Argument* self, const nb::bytes& value) { new (self) Argument{.bytes = {value.c_str(), value.size()}}; })
-      .def("__init__", [](Argument* self, size_t bytes) { new (self) Argument{.kind = Kind::work_group_memory, .extents = {bytes}}; })
+      .def("__init__",
+           [](Argument* self, const nb::bytes& value) { new (self) Argument{.bytes = {value.c_str(), value.size()}}; })
+      .def("__init__", [](Argument* self,
+                          size_t bytes) { new (self) Argument{.kind = Kind::work_group_memory, .extents = {bytes}}; })
       .def("__init__", [](Argument* self, const std::string& element, const std::vector<size_t>& extents) {
         new (self) Argument{.kind = Kind::local_accessor, .element = element, .extents = extents};
       });

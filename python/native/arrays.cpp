@@ -55,7 +55,11 @@ std::optional<Array> read_buffer(nb::handle object, bool is_numpy) {
 }
 
 Array of_memory(const Memory& memory, nb::handle owner) {
-  return {.address = memory.address, .bytes = memory.bytes, .place = Array::usm, .ours = &memory, .owner = nb::borrow(owner)};
+  return {.address = memory.address,
+          .bytes = memory.bytes,
+          .place = Array::usm,
+          .ours = &memory,
+          .owner = nb::borrow(owner)};
 }
 
 /// The order is that of `_arrays.Reading`.
@@ -88,10 +92,10 @@ nb::tuple read_capsule(const nb::ndarray<nb::ro>& tensor) {
   const std::vector strides(tensor.stride_ptr(), tensor.stride_ptr() + tensor.ndim());
   const std::string_view kinds = "iufVVcb";
   const char kind = type.code < kinds.size() && type.lanes == 1 ? kinds[type.code] : 'V';
-  return nb::make_tuple(reinterpret_cast<uintptr_t>(tensor.data()), tensor.nbytes(), kind + std::to_string(tensor.itemsize()),
-shape, strides, nb::capsule(new nb::ndarray<nb::ro>(tensor), [](void* kept) noexcept {
-                          delete static_cast<nb::ndarray<nb::ro>*>(kept);
-                        }));
+  return nb::make_tuple(reinterpret_cast<uintptr_t>(tensor.data()), tensor.nbytes(),
+                        kind + std::to_string(tensor.itemsize()), shape, strides,
+                        nb::capsule(new nb::ndarray<nb::ro>(tensor),
+                                    [](void* kept) noexcept { delete static_cast<nb::ndarray<nb::ro>*>(kept); }));
 }
 
 } // namespace
@@ -119,8 +123,8 @@ bool Array::is_reached_by(const Queue& queue) const {
   const sycl::device& target = queue.device;
   const auto works_in_host_memory = [&] { return target.is_cpu() && target.has(sycl::aspect::usm_system_allocations); };
   if (ours)
-    return ours->device == target ||
-           (ours->kind != alloc::device && (works_in_host_memory() || ours->device.get_platform() == target.get_platform()));
+    return ours->device == target || (ours->kind != alloc::device &&
+                                      (works_in_host_memory() || ours->device.get_platform() == target.get_platform()));
   switch (place) {
   case cuda: return ordinal<sycl::backend::cuda>(target) == device;
   case rocm: return ordinal<sycl::backend::hip>(target) == device;

@@ -13,11 +13,15 @@
 namespace candor::python {
 namespace {
 
-nb::object as_python(const std::string& text) { return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace")); }
+nb::object as_python(const std::string& text) {
+  return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+}
 nb::object as_python(const sycl::platform& platform) { return nb::cast(Platform(platform)); }
 nb::object as_python(const sycl::device& device) { return nb::cast(Device(device)); }
 
-template <class T> requires std::is_scalar_v<T> nb::object as_python(T value) {
+template <class T>
+  requires std::is_scalar_v<T>
+nb::object as_python(T value) {
   if constexpr (std::is_enum_v<T>)
     return nb::cast(static_cast<int>(value));
   else
@@ -43,7 +47,8 @@ template <class Descriptor, class T> nb::object ask(const T& object) {
 template <class T> using Queries = std::map<std::string_view, nb::object (*)(const T&)>;
 
 #define CANDOR_QUERY(name) {#name, ask<about::name>}
-#define CANDOR_WIDTHS(type, bytes) CANDOR_QUERY(preferred_vector_width_##type), CANDOR_QUERY(native_vector_width_##type),
+#define CANDOR_WIDTHS(type, bytes)                                                                                     \
+  CANDOR_QUERY(preferred_vector_width_##type), CANDOR_QUERY(native_vector_width_##type),
 #define CANDOR_ATOMICS                                                                                                 \
   CANDOR_QUERY(atomic_memory_order_capabilities), CANDOR_QUERY(atomic_fence_order_capabilities),                       \
       CANDOR_QUERY(atomic_memory_scope_capabilities), CANDOR_QUERY(atomic_fence_scope_capabilities)
@@ -60,12 +65,52 @@ Queries<sycl::context> context_queries() {
 
 Queries<sycl::device> device_queries() {
   namespace about = sycl::info::device;
-  return {CANDOR_QUERY(address_bits), CANDOR_QUERY(backend_version), CANDOR_QUERY(device_type), CANDOR_QUERY(double_fp_config), CANDOR_QUERY(driver_version), CANDOR_QUERY(error_correction_support), CANDOR_QUERY(global_mem_cache_line_size), CANDOR_QUERY(global_mem_cache_size), CANDOR_QUERY(global_mem_cache_type), CANDOR_QUERY(global_mem_size), CANDOR_QUERY(half_fp_config), CANDOR_QUERY(is_available), CANDOR_QUERY(local_mem_size), CANDOR_QUERY(local_mem_type), CANDOR_QUERY(max_clock_frequency), CANDOR_QUERY(max_compute_units), CANDOR_QUERY(max_mem_alloc_size), CANDOR_QUERY(max_num_sub_groups), CANDOR_QUERY(max_parameter_size), CANDOR_QUERY(max_work_group_size), CANDOR_QUERY(max_work_item_dimensions), CANDOR_QUERY(max_work_item_sizes<1>), CANDOR_QUERY(max_work_item_sizes<2>), CANDOR_QUERY(max_work_item_sizes<3>), CANDOR_QUERY(mem_base_addr_align), CANDOR_QUERY(name), CANDOR_QUERY(partition_affinity_domains), CANDOR_QUERY(partition_max_sub_devices), CANDOR_QUERY(partition_properties), CANDOR_QUERY(partition_type_affinity_domain), CANDOR_QUERY(partition_type_property), CANDOR_QUERY(platform), CANDOR_QUERY(profiling_timer_resolution), CANDOR_QUERY(single_fp_config), CANDOR_QUERY(sub_group_sizes), CANDOR_QUERY(vendor), CANDOR_QUERY(vendor_id), CANDOR_QUERY(version), CANDOR_ATOMICS, CANDOR_VECTOR_ELEMENTS(CANDOR_WIDTHS)};
+  return {CANDOR_QUERY(address_bits),
+          CANDOR_QUERY(backend_version),
+          CANDOR_QUERY(device_type),
+          CANDOR_QUERY(double_fp_config),
+          CANDOR_QUERY(driver_version),
+          CANDOR_QUERY(error_correction_support),
+          CANDOR_QUERY(global_mem_cache_line_size),
+          CANDOR_QUERY(global_mem_cache_size),
+          CANDOR_QUERY(global_mem_cache_type),
+          CANDOR_QUERY(global_mem_size),
+          CANDOR_QUERY(half_fp_config),
+          CANDOR_QUERY(is_available),
+          CANDOR_QUERY(local_mem_size),
+          CANDOR_QUERY(local_mem_type),
+          CANDOR_QUERY(max_clock_frequency),
+          CANDOR_QUERY(max_compute_units),
+          CANDOR_QUERY(max_mem_alloc_size),
+          CANDOR_QUERY(max_num_sub_groups),
+          CANDOR_QUERY(max_parameter_size),
+          CANDOR_QUERY(max_work_group_size),
+          CANDOR_QUERY(max_work_item_dimensions),
+          CANDOR_QUERY(max_work_item_sizes<1>),
+          CANDOR_QUERY(max_work_item_sizes<2>),
+          CANDOR_QUERY(max_work_item_sizes<3>),
+          CANDOR_QUERY(mem_base_addr_align),
+          CANDOR_QUERY(name),
+          CANDOR_QUERY(partition_affinity_domains),
+          CANDOR_QUERY(partition_max_sub_devices),
+          CANDOR_QUERY(partition_properties),
+          CANDOR_QUERY(partition_type_affinity_domain),
+          CANDOR_QUERY(partition_type_property),
+          CANDOR_QUERY(platform),
+          CANDOR_QUERY(profiling_timer_resolution),
+          CANDOR_QUERY(single_fp_config),
+          CANDOR_QUERY(sub_group_sizes),
+          CANDOR_QUERY(vendor),
+          CANDOR_QUERY(vendor_id),
+          CANDOR_QUERY(version),
+          CANDOR_ATOMICS,
+          CANDOR_VECTOR_ELEMENTS(CANDOR_WIDTHS)};
 }
 
 template <class T> nb::class_<Object<T>> bind_with_queries(nb::module_& module, const char* name, Queries<T> queries) {
   return bind_object<Object<T>>(module, name)
-      .def("_info", [queries](const Object<T>& self, const std::string& query) { return queries.at(query)(self.value); })
+      .def("_info",
+           [queries](const Object<T>& self, const std::string& query) { return queries.at(query)(self.value); })
       .def_prop_ro("_backend", [](const Object<T>& self) { return static_cast<int>(self.value.get_backend()); });
 }
 
@@ -108,22 +153,27 @@ void bind_selectors(nb::module_& module) {
 void bind_device(nb::module_& module) {
   using sycl::info::partition_property;
   bind_with_queries(module, "Device", device_queries())
-      .def("_has", [](const Device& self, const std::string& name) {
-        const std::vector<sycl::aspect> known = known_aspects({name});
-        return !known.empty() && self.value.has(known[0]);
-      })
-      .def("_can_build", [](const Device& self, int language) {
-        return self.value.ext_oneapi_can_build(static_cast<sycl::ext::oneapi::experimental::source_language>(language));
-      })
+      .def("_has",
+           [](const Device& self, const std::string& name) {
+             const std::vector<sycl::aspect> known = known_aspects({name});
+             return !known.empty() && self.value.has(known[0]);
+           })
+      .def("_can_build",
+           [](const Device& self, int language) {
+             return self.value.ext_oneapi_can_build(
+                 static_cast<sycl::ext::oneapi::experimental::source_language>(language));
+           })
       .def_prop_ro("_id", [](const Device& self) { return device_id(self.value); })
       .def_prop_ro("_score", [](const Device& self) { return sycl::default_selector_v(self.value); })
       .def("_describe", [](const Device& self) { return take_text(DPCTLDeviceMgr_GetDeviceInfoStr(self.handle())); })
-      .def("_split_equally", [](const Device& self, size_t count) {
-        return as_python(self.value.create_sub_devices<partition_property::partition_equally>(count));
-      })
-      .def("_split_by_counts", [](const Device& self, const std::vector<size_t>& counts) {
-        return as_python(self.value.create_sub_devices<partition_property::partition_by_counts>(counts));
-      })
+      .def("_split_equally",
+           [](const Device& self, size_t count) {
+             return as_python(self.value.create_sub_devices<partition_property::partition_equally>(count));
+           })
+      .def("_split_by_counts",
+           [](const Device& self, const std::vector<size_t>& counts) {
+             return as_python(self.value.create_sub_devices<partition_property::partition_by_counts>(counts));
+           })
       .def("_split_by_domain", [](const Device& self, int domain) {
         return as_python(self.value.create_sub_devices<partition_property::partition_by_affinity_domain>(
             static_cast<sycl::info::partition_affinity_domain>(domain)));

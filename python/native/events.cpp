@@ -13,7 +13,8 @@ template <class Moment> uint64_t time_of(const Event& event) {
 
 int status_of(const Event& event) {
   const auto status = event.value.get_info<sycl::info::event::command_execution_status>();
-  if (event.sequence && status == sycl::info::event_command_status::complete) event.sequence->has_finished(event.serial);
+  if (event.sequence && status == sycl::info::event_command_status::complete)
+    event.sequence->has_finished(event.serial);
   return static_cast<int>(status);
 }
 
@@ -49,17 +50,22 @@ void bind_events(nb::module_& module) {
   main_thread = nb::cast<unsigned long>(nb::module_::import_("threading").attr("main_thread")().attr("ident"));
   bind_object<Event>(module, "Event")
       .def_static("_complete", [] { return Event(sycl::event()); })
-      .def("wait", [](const Event& self) { self.wait(caller()); },
-           "Waits for the command, and raises what went wrong on its queue. Other threads run, and Ctrl-C is answered.")
+      .def(
+          "wait", [](const Event& self) { self.wait(caller()); },
+          "Waits for the command, and raises what went wrong on its queue. Other threads run, and Ctrl-C is answered.")
       .def_prop_ro("_status", status_of)
       .def_prop_ro("_backend", [](const Event& self) { return static_cast<int>(self.value.get_backend()); })
-      .def("get_wait_list", [](const Event& self) {
+      .def(
+          "get_wait_list",
+          [](const Event& self) {
             nb::list all;
             for (const sycl::event& each : self.value.get_wait_list()) all.append(as_python(Event(each)));
             return all;
-          }, "The commands that this one is still held back for.")
+          },
+          "The commands that this one is still held back for.")
       .def_prop_ro("profiling_info_submit", time_of<moment::command_submit>, "When it was submitted, in nanoseconds.")
-      .def_prop_ro("profiling_info_start", time_of<moment::command_start>, "When it started, in nanoseconds. Waits for it.")
+      .def_prop_ro("profiling_info_start", time_of<moment::command_start>,
+                   "When it started, in nanoseconds. Waits for it.")
       .def_prop_ro("profiling_info_end", time_of<moment::command_end>, "When it ended, in nanoseconds. Waits for it.");
   module.def("wait_for_all", [] { Sequence::wait_for_users(0, SIZE_MAX); });
 }

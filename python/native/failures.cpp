@@ -66,7 +66,7 @@ nb::handle from_package(const char* module, const char* name) {
   return nb::getattr(nb::module_::import_(format("candor.{}", module).c_str()), name).release();
 }
 
-std::string class_of(nb::handle object) { return nb::inst_name(object).c_str(); }
+std::string class_of(nb::handle object) { return nb::cast<std::string>(from_package("_errors", "class_of")(object)); }
 
 void bind_failures(nb::module_& module) {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {
@@ -76,11 +76,12 @@ void bind_failures(nb::module_& module) {
       set_error(error.diagnostic(), false);
     }
   });
-  module.def("diagnose", [](const std::string& code, const std::string& message, const std::vector<std::string>& fixes) {
-    const CodeInfo* kind = find_code(code);
-    if (!kind) throw nb::key_error(code.c_str());
-    return as_python({.code = code, .errc = kind->errc, .message = message, .fixes = fixes});
-  });
+  module.def("diagnose",
+             [](const std::string& code, const std::string& message, const std::vector<std::string>& fixes) {
+               const CodeInfo* kind = find_code(code);
+               if (!kind) throw nb::key_error(code.c_str());
+               return as_python({.code = code, .errc = kind->errc, .message = message, .fixes = fixes});
+             });
 }
 
 } // namespace candor::python

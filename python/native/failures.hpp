@@ -24,7 +24,7 @@ void check_c_call();
 /// Something of the package's Python code. The reference lasts as long as the process.
 nb::handle from_package(const char* module, const char* name);
 
-/// "numpy.ndarray"
+/// "a numpy.ndarray", "an int"
 std::string class_of(nb::handle object);
 
 void bind_failures(nb::module_& module);

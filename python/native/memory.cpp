@@ -65,7 +65,8 @@ Memory::~Memory() {
     sycl::free(pointer_to(*this), context, source_location());
   } catch (const sycl::exception& error) {
     // After a fault, which has been raised, the driver frees nothing.
-    if (error.diagnostic().code != info_of(Code::device_fault).name) PySys_FormatStderr("candor: error: %s\n", error.what());
+    if (error.diagnostic().code != info_of(Code::device_fault).name)
+      PySys_FormatStderr("candor: error: %s\n", error.what());
   }
 }
 
@@ -77,9 +78,8 @@ bool Memory::is_lent() const {
 void bind_memory(nb::module_& module) {
   static const PyType_Slot slots[] = {{Py_bf_getbuffer, reinterpret_cast<void*>(get_buffer)}, {0, nullptr}};
   nb::class_<Memory>(module, "Memory", nb::type_slots(slots))
-      .def("__init__", [](Memory* self, const Queue& queue, int kind, size_t bytes, size_t alignment) {
-        new (self) Memory(queue, static_cast<alloc>(kind), bytes, alignment);
-      })
+      .def("__init__", [](Memory* self, const Queue& queue, int kind, size_t bytes,
+                          size_t alignment) { new (self) Memory(queue, static_cast<alloc>(kind), bytes, alignment); })
       .def(nb::init<const Queue&, uintptr_t, size_t>())
       .def_ro("_pointer", &Memory::address)
       .def_ro("nbytes", &Memory::bytes, "The size in bytes.")

@@ -21,7 +21,11 @@ NB_MODULE(_core, module) {
     const candor::DoctorReport report = without_gil(candor::examine_machine);
     return nb::make_tuple(report.healthy, report.text, report.json);
   });
-  module.def("capsule_address", [](nb::handle object, const char* name) {
-        return reinterpret_cast<uintptr_t>(PyCapsule_IsValid(object.ptr(), name) ? PyCapsule_GetPointer(object.ptr(), name) : nullptr);
-      }, nb::arg().none(), nb::arg());
+  module.def(
+      "capsule_address",
+      [](nb::handle object, const char* name) {
+        return reinterpret_cast<uintptr_t>(
+            PyCapsule_IsValid(object.ptr(), name) ? PyCapsule_GetPointer(object.ptr(), name) : nullptr);
+      },
+      nb::arg().none(), nb::arg());
 }

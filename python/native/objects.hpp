@@ -71,13 +71,16 @@ template <class Wrapper> nb::class_<Wrapper> bind_object(nb::module_& module, co
   using C = Wrapper::C;
   return nb::class_<Wrapper>(module, name)
       .def(nb::init<const Wrapper&>())
-      .def_static("_from_ref", [](uintptr_t handle) {
-            return Wrapper(Wrapper::take(C::copy(reinterpret_cast<C::Handle>(handle))));
-          })
-      .def("addressof_ref", [](const Wrapper& self) { return reinterpret_cast<uintptr_t>(self.handle()); },
-           "The object's handle in the C interface, as a number. It is valid as long as the object lives.")
-      .def("_get_capsule", [](const Wrapper& self) { return nb::capsule(self.new_handle(), C::capsule_name, C::destroy); })
-      .def("__eq__", [](const Wrapper& self, const Wrapper& other) { return self.value == other.value; }, nb::is_operator())
+      .def_static("_from_ref",
+                  [](uintptr_t handle) { return Wrapper(Wrapper::take(C::copy(reinterpret_cast<C::Handle>(handle)))); })
+      .def(
+          "addressof_ref", [](const Wrapper& self) { return reinterpret_cast<uintptr_t>(self.handle()); },
+          "The object's handle in the C interface, as a number. It is valid as long as the object lives.")
+      .def("_get_capsule",
+           [](const Wrapper& self) { return nb::capsule(self.new_handle(), C::capsule_name, C::destroy); })
+      .def(
+          "__eq__", [](const Wrapper& self, const Wrapper& other) { return self.value == other.value; },
+          nb::is_operator())
       .def("__hash__", [](const Wrapper& self) { return std::hash<typename Wrapper::Value>()(self.value); });
 }
 

@@ -10,7 +10,7 @@ using namespace nb::literals;
 /// A copy, so that Python code that runs meanwhile cannot change it.
 nb::tuple items_of(nb::handle object, const char* what) {
   if (!PyList_Check(object.ptr()) && !PyTuple_Check(object.ptr()))
-    refuse(Report(Code::bad_argument, "`{}` is a {}, and must be a list or a tuple", what, class_of(object)));
+    refuse(Report(Code::bad_argument, "`{}` is {}, and must be a list or a tuple", what, class_of(object)));
   return nb::tuple(object);
 }
 
@@ -18,7 +18,7 @@ void add_events(Needs& needs, nb::handle events) {
   if (events.is_none()) return;
   for (const nb::handle each : items_of(events, "dEvents")) {
     if (!nb::isinstance<Event>(each))
-      refuse(Report(Code::bad_argument, "`dEvents` holds a {}, and takes only SyclEvent", class_of(each)));
+      refuse(Report(Code::bad_argument, "`dEvents` holds {}, and takes only SyclEvent", class_of(each)));
     needs.events.push_back(nb::cast<const Event&>(each).value);
   }
 }
@@ -26,22 +26,27 @@ void add_events(Needs& needs, nb::handle events) {
 size_t read_range(nb::handle range, const char* what, std::array<size_t, 3>& extents) {
   const nb::tuple all = items_of(range, what);
   if (all.size() < 1 || all.size() > extents.size())
-    refuse(Report(Code::bad_range, "`{}` has {} dimensions, and 1 to 3 are allowed", what, all.size()).limit(all.size(), 3));
+    refuse(Report(Code::bad_range, "`{}` has {} dimensions, and 1 to 3 are allowed", what, all.size())
+               .limit(all.size(), 3));
   for (size_t d = 0; d < all.size(); ++d)
     if (!nb::try_cast(all[d], extents[d]))
-      refuse(Report(Code::bad_range, "`{}[{}]` is {}, and must be an integer from 0 to {}", what, d, nb::repr(all[d]).c_str(), SIZE_MAX));
+      refuse(Report(Code::bad_range, "`{}[{}]` is {}, and must be an integer from 0 to {}", what, d,
+                    nb::repr(all[d]).c_str(), SIZE_MAX));
   return all.size();
 }
 
 IndexSpace read_space(nb::handle global, nb::handle local) {
   IndexSpace space{.has_groups = !local.is_none()};
   space.dimensions = read_range(global, "gS", space.global);
-  if (const size_t own = space.has_groups ? read_range(local, "lS", space.local) : space.dimensions; own != space.dimensions)
-    refuse(Report(Code::bad_range, "`gS` has {} dimensions, and `lS` has {}", space.dimensions, own).fix("give both the same number"));
+  if (const size_t own = space.has_groups ? read_range(local, "lS", space.local) : space.dimensions;
+      own != space.dimensions)
+    refuse(Report(Code::bad_range, "`gS` has {} dimensions, and `lS` has {}", space.dimensions, own)
+               .fix("give both the same number"));
   return space;
 }
 
-template <int D> void launch_in(sycl::handler& group, const sycl::kernel& kernel, const IndexSpace& space, source_location where) {
+template <int D>
+void launch_in(sycl::handler& group, const sycl::kernel& kernel, const IndexSpace& space, source_location where) {
   sycl::range<D> global;
   sycl::range<D> local;
   for (int d = 0; d < D; ++d) global[d] = space.global[d], local[d] = space.local[d];
@@ -51,24 +56,28 @@ template <int D> void launch_in(sycl::handler& group, const sycl::kernel& kernel
     group.parallel_for(detail::located<sycl::range<D>>(global, where), kernel);
 }
 
-Event launch(const Queue& queue, Kernel& kernel, nb::handle objects, const IndexSpace& space, nb::handle events, source_location where) {
+Event launch(const Queue& queue, Kernel& kernel, nb::handle objects, const IndexSpace& space, nb::handle events,
+             source_location where) {
   Needs needs{.may_take_long = std::exchange(kernel.latest_space, space) != space};
   add_events(needs, events);
   const std::vector<Argument> arguments = convert_arguments(kernel, items_of(objects, "args"), queue, needs);
   const auto action = [&](sycl::handler& group) {
     for (int index = 0; index < std::ssize(arguments); ++index) arguments[index].set(group, index, where);
-    (space.dimensions == 1 ? launch_in<1> : space.dimensions == 2 ? launch_in<2> : launch_in<3>)(group, kernel.value, space, where);
+    (space.dimensions == 1   ? launch_in<1>
+     : space.dimensions == 2 ? launch_in<2>
+                             : launch_in<3>)(group, kernel.value, space, where);
   };
   return queue.sequence->submit(needs, where, std::ref(action));
 }
 
 template <bool Waits>
-nb::object submit(const Queue& queue, nb::handle given, nb::handle objects, nb::handle global, nb::handle local, nb::handle events) {
+nb::object submit(const Queue& queue, nb::handle given, nb::handle objects, nb::handle global, nb::handle local,
+                  nb::handle events) {
   const source_location where = caller();
   Kernel* kernel = nullptr;
   try {
     if (!nb::try_cast(given, kernel) || !kernel)
-      refuse(Report(Code::bad_argument, "`kernel` is a {}, and must be a SyclKernel", class_of(given))
+      refuse(Report(Code::bad_argument, "`kernel` is {}, and must be a SyclKernel", class_of(given))
                  .fix("take it from its bundle with get_sycl_kernel(name)"));
     Event done = launch(queue, *kernel, objects, read_space(global, local), events, where);
     if (Waits) done.wait(where);
@@ -76,7 +85,8 @@ nb::object submit(const Queue& queue, nb::handle given, nb::handle objects, nb::
   } catch (const sycl::exception& error) {
     const std::string id = device_id(queue.device);
     Report report(error.diagnostic());
-    report.backend(id.substr(0, id.find(':'))).device(format("{} ({})", id, queue.device.get_info<sycl::info::device::name>()));
+    report.backend(id.substr(0, id.find(':')))
+        .device(format("{} ({})", id, queue.device.get_info<sycl::info::device::name>()));
     set_error(report.kernel(kernel ? kernel->signature.name : "").diagnostic(), true);
     throw nb::python_error();
   }
@@ -86,16 +96,21 @@ nb::object submit(const Queue& queue, nb::handle given, nb::handle objects, nb::
 Array read_region(const Queue& queue, nb::handle object, const char* what, size_t count, bool is_written) {
   std::optional<Array> array = read_array(object);
   if (!array)
-    refuse(Report(Code::bad_argument, "`{}` is a {}, and must be a _Memory, an array or a buffer", what, class_of(object)));
+    refuse(
+        Report(Code::bad_argument, "`{}` is {}, and must be a _Memory, an array or a buffer", what, class_of(object)));
   const bool is_foreign = !array->ours && array->place != Array::host;
-  const std::string problem = !array->contiguous                           ? "is not contiguous"
-                              : is_written && !array->writable             ? "is read-only"
-                              : array->element.starts_with('O')            ? "holds Python objects"
-                              : is_foreign && !array->is_reached_by(queue) ? format("is {}, which {} cannot reach", array->whereabouts(), device_id(queue.device))
-                                                                           : "";
-  if (!problem.empty()) refuse(Report(Code::bad_argument, "`{}`, a {}, {}", what, class_of(object), problem));
+  const std::string problem =
+      !array->contiguous                ? "is not contiguous"
+      : is_written && !array->writable  ? "is read-only"
+      : array->element.starts_with('O') ? "holds Python objects"
+      : is_foreign && !array->is_reached_by(queue)
+          ? format("is {}, which {} cannot reach", array->whereabouts(), device_id(queue.device))
+          : "";
+  if (!problem.empty()) refuse(Report(Code::bad_argument, "`{}`, {}, {}", what, class_of(object), problem));
   if (count > array->bytes)
-    refuse(Report(Code::outside_allocation, "`{}` has {}, and {} are asked for", what, describe_bytes(array->bytes), count).limit(count, array->bytes));
+    refuse(
+        Report(Code::outside_allocation, "`{}` has {}, and {} are asked for", what, describe_bytes(array->bytes), count)
+            .limit(count, array->bytes));
   return std::move(*array);
 }
 
@@ -115,14 +130,17 @@ nb::object copy(const Queue& queue, nb::handle target, nb::handle source, size_t
 }
 
 /// `count` is cut to the memory's size, and 0 stands for that, as in dpctl.
-template <class Action> nb::object on_region(const Queue& queue, nb::handle memory, size_t count, bool writes, nb::handle events, const Action& action) {
+template <class Action>
+nb::object on_region(const Queue& queue, nb::handle memory, size_t count, bool writes, nb::handle events,
+                     const Action& action) {
   const source_location where = caller();
   Needs needs;
   add_events(needs, events);
   Array region = read_region(queue, memory, "mem", 0, writes);
   region.add_to(needs, queue);
   Event done = queue.sequence->submit(needs, where, [&](sycl::handler& group) {
-    action(group, reinterpret_cast<void*>(region.address), count == 0 ? region.bytes : std::min(count, region.bytes), where);
+    action(group, reinterpret_cast<void*>(region.address), count == 0 ? region.bytes : std::min(count, region.bytes),
+           where);
   });
   if (!needs.streams.empty()) done.wait(where);
   return as_python(std::move(done));
@@ -133,12 +151,14 @@ nb::object barrier(const Queue& queue, nb::handle events, nb::handle kept) {
   Needs needs;
   add_events(needs, events);
   if (!kept.is_none()) needs.memories.push_back({nb::borrow(kept), 0, 1});
-  return as_python(queue.sequence->submit(needs, where, [&](sycl::handler& group) { group.ext_oneapi_barrier(needs.events, where); }));
+  return as_python(queue.sequence->submit(
+      needs, where, [&](sycl::handler& group) { group.ext_oneapi_barrier(needs.events, where); }));
 }
 
 Queue make_queue(const Context& context, const Device& device, bool ordered, bool timed) {
   using namespace sycl::property::queue;
-  const sycl::property_list lists[2][2] = {{{}, {enable_profiling()}}, {{in_order()}, {in_order(), enable_profiling()}}};
+  const sycl::property_list lists[2][2] = {{{}, {enable_profiling()}},
+                                           {{in_order()}, {in_order(), enable_profiling()}}};
   return Queue(sycl::queue(context.value, device.value, lists[ordered][timed]));
 }
 
@@ -164,32 +184,49 @@ Raises SyclKernelSubmitError with the reason, if the kernel cannot be launched.)
 void bind_queues(nb::module_& module) {
   auto type = bind_object<Queue>(module, "Queue");
   const auto bind_submit = [&](const char* name, auto function, const char* about) {
-    type.def(name, function, "kernel"_a.none(), "args"_a.none(), "gS"_a.none(), "lS"_a = nb::none(), "dEvents"_a = nb::none(), about);
+    type.def(name, function, "kernel"_a.none(), "args"_a.none(), "gS"_a.none(), "lS"_a = nb::none(),
+             "dEvents"_a = nb::none(), about);
   };
   bind_submit("submit_async", submit<false>, about_submit_async);
   bind_submit("submit", submit<true>, "The same as `submit_async`, and then waits for the kernel.");
   type.def_static("_create", make_queue)
-      .def("wait", wait, "Waits for all commands, and raises what went wrong. Other threads run, and Ctrl-C is answered.")
-      .def_prop_ro("is_in_order", [](const Queue& self) { return self.value.is_in_order(); }, "Whether it has the property `in_order`.")
-      .def_prop_ro("has_enable_profiling", [](const Queue& self) { return self.value.has_property<sycl::property::queue::enable_profiling>(); },
-                   "Whether its events have times.")
+      .def("wait", wait,
+           "Waits for all commands, and raises what went wrong. Other threads run, and Ctrl-C is answered.")
+      .def_prop_ro(
+          "is_in_order", [](const Queue& self) { return self.value.is_in_order(); },
+          "Whether it has the property `in_order`.")
+      .def_prop_ro(
+          "has_enable_profiling",
+          [](const Queue& self) { return self.value.has_property<sycl::property::queue::enable_profiling>(); },
+          "Whether its events have times.")
       .def("_device", [](const Queue& self) { return Device(self.device); })
       .def("_context", [](const Queue& self) { return Context(self.value.get_context()); })
       .def("_barrier", barrier, "events"_a.none(), "kept"_a.none())
       .def("_copy", copy, "dest"_a.none(), "src"_a.none(), "count"_a, "events"_a.none())
-      .def("_fill", [](const Queue& self, nb::handle memory, int value, size_t count, nb::handle events) {
-            return on_region(self, memory, count, true, events, [&](sycl::handler& group, void* first, size_t bytes, source_location where) {
-              group.memset(first, value, bytes, where);
-            });
-          }, "mem"_a.none(), "value"_a, "count"_a, "events"_a.none())
-      .def("_prefetch", [](const Queue& self, nb::handle memory, size_t count) {
+      .def(
+          "_fill",
+          [](const Queue& self, nb::handle memory, int value, size_t count, nb::handle events) {
+            return on_region(self, memory, count, true, events,
+                             [&](sycl::handler& group, void* first, size_t bytes, source_location where) {
+                               group.memset(first, value, bytes, where);
+                             });
+          },
+          "mem"_a.none(), "value"_a, "count"_a, "events"_a.none())
+      .def(
+          "_prefetch",
+          [](const Queue& self, nb::handle memory, size_t count) {
             return on_region(self, memory, count, false, nb::none(), std::mem_fn(&sycl::handler::prefetch));
-          }, "mem"_a.none(), "count"_a)
-      .def("_advise", [](const Queue& self, nb::handle memory, size_t count, int advice) {
-            return on_region(self, memory, count, false, nb::none(), [&](sycl::handler& group, void* first, size_t bytes, source_location where) {
-              group.mem_advise(first, bytes, advice, where);
-            });
-          }, "mem"_a.none(), "count"_a, "advice"_a);
+          },
+          "mem"_a.none(), "count"_a)
+      .def(
+          "_advise",
+          [](const Queue& self, nb::handle memory, size_t count, int advice) {
+            return on_region(self, memory, count, false, nb::none(),
+                             [&](sycl::handler& group, void* first, size_t bytes, source_location where) {
+                               group.mem_advise(first, bytes, advice, where);
+                             });
+          },
+          "mem"_a.none(), "count"_a, "advice"_a);
 }
 
 } // namespace candor::python

@@ -40,7 +40,8 @@ std::unique_lock<std::mutex> Sequence::lock() {
 /// The lanes are in the order of their last use.
 Sequence::Lane& Sequence::lane_for(const Needs::Stream& stream, std::list<Lane>& retired) {
   const auto first = std::next(lanes_.begin());
-  const auto found = std::find_if(first, lanes_.end(), [&](const Lane& lane) { return lane.stream.handle == stream.handle; });
+  const auto found =
+      std::find_if(first, lanes_.end(), [&](const Lane& lane) { return lane.stream.handle == stream.handle; });
   if (found != lanes_.end()) {
     lanes_.splice(lanes_.end(), lanes_, found);
     return *found;
@@ -88,8 +89,8 @@ void Sequence::keep(const Needs& needs, const Event& done) {
   const auto is_kept = [&](const Needs::Memory& memory) {
     return std::ranges::any_of(open_.memories, [&](const Needs::Memory& kept) { return kept.owner.is(memory.owner); });
   };
-  const bool closes =
-      (open_.memories.size() >= batch_objects || open_.bytes >= batch_bytes) && !std::ranges::all_of(needs.memories, is_kept);
+  const bool closes = (open_.memories.size() >= batch_objects || open_.bytes >= batch_bytes) &&
+                      !std::ranges::all_of(needs.memories, is_kept);
   if (closes) closed_.push_back({std::exchange(open_, {}).memories, 0, done.serial, done.value});
   for (const Needs::Memory& memory : needs.memories) {
     if (is_kept(memory)) continue;

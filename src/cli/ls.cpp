@@ -1,8 +1,8 @@
 #include "cli/ls.hpp"
 
 #include "cli/probe_path.hpp"
-#include "doctor/printing.hpp"
 #include "diagnostic/settings.hpp"
+#include "doctor/printing.hpp"
 
 #include <algorithm>
 

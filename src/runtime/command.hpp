@@ -55,7 +55,7 @@ struct Requirement {
 /// What `set_arg` was given.
 struct Argument {
   candor_parameter parameter{}; ///< for a native kernel
-  std::string value; ///< the bytes of the object that was given; a number or a pointer needs no allocation
+  std::string value;            ///< the bytes of the object that was given; a number or a pointer needs no allocation
   Parameter::Kind kind = Parameter::Kind::raw;
 };
 

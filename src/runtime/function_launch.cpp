@@ -50,7 +50,8 @@ void bind_arguments(Command& command) {
   if (given.size() > parameters.size()) refuse(command, too_many_arguments(given.size(), parameters.size()));
   for (size_t i = 0; i < parameters.size(); ++i) {
     check_argument(command, i);
-    std::memcpy(&command.payload[abi::closure_offset + parameters[i].offset], given[i].value.data(), parameters[i].size);
+    std::memcpy(&command.payload[abi::closure_offset + parameters[i].offset], given[i].value.data(),
+                parameters[i].size);
   }
   given.clear();
 }

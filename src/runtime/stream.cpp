@@ -3,8 +3,8 @@
 #include "diagnostic/log.hpp"
 #include "runtime/kernel.hpp"
 
-#include <bit>
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -25,7 +25,8 @@ double work_of(const Command& command) {
   if (command.action == Command::Action::launch) {
     const candor_launch& launch = command.launch.native;
     const auto cost = static_cast<double>(command.launch.binary->lowered.cost);
-    const uint64_t items = launch.groups[0] * launch.groups[1] * launch.groups[2] * launch.local[0] * launch.local[1] * launch.local[2];
+    const uint64_t items =
+        launch.groups[0] * launch.groups[1] * launch.groups[2] * launch.local[0] * launch.local[1] * launch.local[2];
     return cost == 0 ? HUGE_VAL : cost * static_cast<double>(items);
   }
   uint64_t bytes = 0;

@@ -100,7 +100,7 @@ private:
   std::atomic<uint64_t> end_ = 0;
   std::atomic<uint64_t> passed_ = 0;
   std::atomic<double> work_ = 0; ///< given since it was last seen idle
-  bool in_use_ = true; ///< under the pool's lock
+  bool in_use_ = true;           ///< under the pool's lock
   std::shared_ptr<ErrorSink> errors_;
   CommandRef last_;
   CommandRef checkpoint_;

@@ -2,7 +2,24 @@
 
 from . import utils
 from .._errors import SyclKernelBundleCompilationError
-from ._bundles import SyclKernel, SyclKernelBundle, create_kernel_bundle_from_source, create_kernel_bundle_from_spirv, create_kernel_bundle_from_sycl_source, is_sycl_source_compilation_available
+from ._bundles import (
+    SyclKernel,
+    SyclKernelBundle,
+    create_kernel_bundle_from_source,
+    create_kernel_bundle_from_spirv,
+    create_kernel_bundle_from_sycl_source,
+    is_sycl_source_compilation_available,
+)
 from ._constants import SpecializationConstant
 
-__all__ = ['SpecializationConstant', 'SyclKernel', 'SyclKernelBundle', 'SyclKernelBundleCompilationError', 'create_kernel_bundle_from_source', 'create_kernel_bundle_from_spirv', 'create_kernel_bundle_from_sycl_source', 'is_sycl_source_compilation_available', 'utils']
+__all__ = [
+    "SpecializationConstant",
+    "SyclKernel",
+    "SyclKernelBundle",
+    "SyclKernelBundleCompilationError",
+    "create_kernel_bundle_from_source",
+    "create_kernel_bundle_from_spirv",
+    "create_kernel_bundle_from_sycl_source",
+    "is_sycl_source_compilation_available",
+    "utils",
+]

@@ -73,7 +73,9 @@ def _build(
     require("q", q, SyclQueue)
     require("source", source, str)
     with raised_as(SyclKernelBundleCompilationError):
-        return SyclKernelBundle(*_core.build_source(q.sycl_context, q.sycl_device, language, source, headers, names, options))
+        return SyclKernelBundle(
+            *_core.build_source(q.sycl_context, q.sycl_device, language, source, headers, names, options)
+        )
 
 
 def create_kernel_bundle_from_sycl_source(
@@ -99,7 +101,9 @@ def create_kernel_bundle_from_sycl_source(
     Raises:
         SyclKernelBundleCompilationError: with Clang's log, whose line numbers are those of `source`.
     """
-    return _build(q, _SYCL, source, _headers(headers), _words("registered_names", registered_names), _words("copts", copts))
+    return _build(
+        q, _SYCL, source, _headers(headers), _words("registered_names", registered_names), _words("copts", copts)
+    )
 
 
 def create_kernel_bundle_from_source(q: SyclQueue, src: str, copts: str = "") -> SyclKernelBundle:

@@ -4,4 +4,15 @@ from .._errors import USMAllocationError
 from ._ipc import IPCMemoryHandle, MemoryIPCDevice, SyclIPCCloseMemHandle, SyclIPCGetMemHandle, SyclIPCOpenMemHandle
 from ._usm import MemoryUSMDevice, MemoryUSMHost, MemoryUSMShared, as_usm_memory
 
-__all__ = ['IPCMemoryHandle', 'MemoryIPCDevice', 'MemoryUSMDevice', 'MemoryUSMHost', 'MemoryUSMShared', 'SyclIPCCloseMemHandle', 'SyclIPCGetMemHandle', 'SyclIPCOpenMemHandle', 'USMAllocationError', 'as_usm_memory']
+__all__ = [
+    "IPCMemoryHandle",
+    "MemoryIPCDevice",
+    "MemoryUSMDevice",
+    "MemoryUSMHost",
+    "MemoryUSMShared",
+    "SyclIPCCloseMemHandle",
+    "SyclIPCGetMemHandle",
+    "SyclIPCOpenMemHandle",
+    "USMAllocationError",
+    "as_usm_memory",
+]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self, cast
 
 from .. import _core
 from .._arrays import is_dense
-from .._errors import SyclValueError, failure
+from .._errors import SyclValueError, class_of, failure
 from .._info import from_capsule
 from .._sycl_context import SyclContext
 from .._sycl_device import SyclDevice
@@ -53,7 +53,7 @@ class UsmInterface(NamedTuple):
     def of(cls, array: Any) -> Self:
         fields = array.__sycl_usm_array_interface__
         if not isinstance(fields, dict):
-            raise failure(SyclValueError, f"__sycl_usm_array_interface__ is a {type(fields).__name__}, not a dict")
+            raise failure(SyclValueError, f"__sycl_usm_array_interface__ is {class_of(fields)}, not a dict")
         data, shape, strides, offset = (cast(Any, fields.get(key)) for key in ("data", "shape", "strides", "offset"))
         if fields.get("version") != 1:
             raise _malformed("version", fields.get("version"), "1")
@@ -68,7 +68,9 @@ class UsmInterface(NamedTuple):
         if not (element := re.fullmatch(r"[<|=]?([biufc]([1-9]\d?))", str(fields.get("typestr")))):
             raise _malformed("typestr", fields.get("typestr"), 'that of a number, such as "<f4"')
 
-        spans = [stride * (size - 1) for size, stride in zip(shape, strides, strict=True)] if strides else [prod(shape) - 1]
+        spans = (
+            [stride * (size - 1) for size, stride in zip(shape, strides, strict=True)] if strides else [prod(shape) - 1]
+        )
         count = 1 + sum(map(abs, spans)) if prod(shape) else 0
         lowest = offset + sum(min(span, 0) for span in spans) if count else 0
         size = int(element[2])

@@ -5,7 +5,16 @@ from typing import Any, ClassVar
 from .. import _core
 from .._arrays import CUDA, HOST, ONEAPI, ROCM
 from .._errors import (
-    SyclBufferError, SyclValueError, USMAllocationError, as_size, failure, raised_as, require, wrong_choice, wrong_type,
+    SyclBufferError,
+    SyclValueError,
+    USMAllocationError,
+    as_size,
+    class_of,
+    failure,
+    raised_as,
+    require,
+    wrong_choice,
+    wrong_type,
 )
 from .._sycl_context import SyclContext
 from .._sycl_device import SyclDevice
@@ -49,7 +58,9 @@ class _Memory(_core.Memory):
     def _view(self, address: int, nbytes: int, queue: SyclQueue, owner: object) -> None:
         super().__init__(queue, address, nbytes)
         if nbytes and KINDS[_core.pointer_kind(address + nbytes - 1, queue.sycl_context)] != self._kind:
-            raise failure(SyclValueError, f"{nbytes} bytes from {address:#x} leave their allocation", code="outside-allocation")
+            raise failure(
+                SyclValueError, f"{nbytes} bytes from {address:#x} leave their allocation", code="outside-allocation"
+            )
         self._queue, self._reference = queue, owner
 
     @property
@@ -151,8 +162,12 @@ class _Memory(_core.Memory):
         return (HOST, 0) if self._is_on_host() else (ONEAPI, device.get_device_id())
 
     def __dlpack__(
-        self, *, stream: object = None, max_version: tuple[int, int] | None = None,
-        dl_device: tuple[int, int] | None = None, copy: bool | None = None,
+        self,
+        *,
+        stream: object = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
     ) -> object:
         """Lends its bytes to another library, once the commands that use them have finished."""
         own = self.__dlpack_device__()
@@ -225,6 +240,6 @@ def view_at(address: int, nbytes: int, queue: SyclQueue, owner: object) -> _Memo
 def as_usm_memory(obj: Any) -> _Memory:
     """A view of an object that has `__sycl_usm_array_interface__`, in the class for its kind of memory."""
     if not hasattr(obj, "__sycl_usm_array_interface__"):
-        raise failure(SyclValueError, f"a {type(obj).__name__} has no __sycl_usm_array_interface__")
+        raise failure(SyclValueError, f"{class_of(obj)} has no __sycl_usm_array_interface__")
     source = UsmInterface.of(obj)
     return view_at(source.address, source.nbytes, source.queue, obj)

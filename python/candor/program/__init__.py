@@ -1,9 +1,32 @@
 """`candor.compiler` under its older name, with the older names of its members."""
 
 from . import utils
-from ..compiler import SyclKernel, SyclKernelBundle, create_kernel_bundle_from_source, create_kernel_bundle_from_spirv, create_kernel_bundle_from_sycl_source, is_sycl_source_compilation_available, SpecializationConstant, SyclKernelBundleCompilationError
+from ..compiler import (
+    SyclKernel,
+    SyclKernelBundle,
+    create_kernel_bundle_from_source,
+    create_kernel_bundle_from_spirv,
+    create_kernel_bundle_from_sycl_source,
+    is_sycl_source_compilation_available,
+    SpecializationConstant,
+    SyclKernelBundleCompilationError,
+)
 
-__all__ = ['SpecializationConstant', 'SyclKernel', 'SyclKernelBundle', 'SyclKernelBundleCompilationError', 'SyclProgram', 'SyclProgramCompilationError', 'create_kernel_bundle_from_source', 'create_kernel_bundle_from_spirv', 'create_kernel_bundle_from_sycl_source', 'create_program_from_source', 'create_program_from_spirv', 'is_sycl_source_compilation_available', 'utils']
+__all__ = [
+    "SpecializationConstant",
+    "SyclKernel",
+    "SyclKernelBundle",
+    "SyclKernelBundleCompilationError",
+    "SyclProgram",
+    "SyclProgramCompilationError",
+    "create_kernel_bundle_from_source",
+    "create_kernel_bundle_from_spirv",
+    "create_kernel_bundle_from_sycl_source",
+    "create_program_from_source",
+    "create_program_from_spirv",
+    "is_sycl_source_compilation_available",
+    "utils",
+]
 
 SyclProgram = SyclKernelBundle
 SyclProgramCompilationError = SyclKernelBundleCompilationError

@@ -2,4 +2,4 @@
 
 from ..compiler.utils import SpecializationConstantInfo, parse_spirv_specializations
 
-__all__ = ['SpecializationConstantInfo', 'parse_spirv_specializations']
+__all__ = ["SpecializationConstantInfo", "parse_spirv_specializations"]

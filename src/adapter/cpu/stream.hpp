@@ -62,7 +62,7 @@ private:
   std::vector<Block> pending_;
   std::atomic<uint64_t> pushed_ = 0;
   std::atomic<uint64_t> polled_ = 0; ///< the furthest position that someone has asked about
-  bool running_ = false; ///< a thread is in `run_until`
+  bool running_ = false;             ///< a thread is in `run_until`
   bool has_worker_ = false;
   bool worker_asleep_ = false;
   std::condition_variable work_arrived_;

@@ -41,12 +41,15 @@ Parameter::Kind kind_of(QualType type) {
 }
 
 std::string element_of(const ASTContext& context, QualType type) {
-  if (const TemplateArgument* cell = argument_of(type, "local_accessor")) type = cell->getAsType();
+  if (kind_of(type) == Parameter::Kind::local_accessor)
+    type = cast<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())->getTemplateArgs()[0].getAsType();
   type = context.getBaseElementType(type->isPointerType() ? type->getPointeeType() : type);
   if (type->isIncompleteType() || type->isFunctionType() || type->isStdByteType()) return "";
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  const bool is_complex = type->isComplexType() || (record && record->isInStdNamespace() && record->getName() == "complex");
-  const bool is_text = type->isSpecificBuiltinType(BuiltinType::Char_S) || type->isSpecificBuiltinType(BuiltinType::Char_U);
+  const bool is_complex =
+      type->isComplexType() || (record && record->isInStdNamespace() && record->getName() == "complex");
+  const bool is_text =
+      type->isSpecificBuiltinType(BuiltinType::Char_S) || type->isSpecificBuiltinType(BuiltinType::Char_U);
   const char letter = type->isBooleanType()                                   ? 'b'
                       : is_text                                               ? 'S'
                       : type->isSignedIntegerOrEnumerationType()              ? 'i'
