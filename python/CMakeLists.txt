@@ -9,6 +9,7 @@ nanobind_add_module(candor_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP NB_DOMA
   native/devices.cpp
   native/events.cpp
   native/failures.cpp
+  native/gpu_libraries.cpp
   native/kernels.cpp
   native/memory.cpp
   native/module.cpp

@@ -66,7 +66,7 @@ class LocalAccessor(_core.Argument):
 
 
 class WorkGroupMemory(_core.Argument):
-    """Local memory for a `work_group_memory`, or for OpenCL C's `local` pointer: a size in bytes, or a dtype and a count."""
+    """Local memory for a `work_group_memory`, or a `local` pointer: a size in bytes, or a dtype and a count."""
 
     def __init__(self, *args: Any) -> None:
         if len(args) not in (1, 2):

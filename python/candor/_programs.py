@@ -8,5 +8,5 @@ PREFIX = Path(__file__).parent
 
 
 def main() -> None:
-    program = PREFIX / "bin" / Path(sys.argv[0]).name
+    program = str(PREFIX / "bin" / Path(sys.argv[0]).name)
     os.execv(program, [program, *sys.argv[1:]])

@@ -223,7 +223,7 @@ class SyclDevice(_core.Device, AtomicCapabilities):
         Raises SyclSubDeviceCreationError if the device cannot be split in that way.
         """
         split: Callable[[Any], tuple[_core.Device, ...]]
-        how: object
+        how: Any
         if isinstance(partition, str):
             if partition not in _DOMAINS:
                 raise wrong_choice("partition", partition, _DOMAINS)

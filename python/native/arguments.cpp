@@ -4,7 +4,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <cstring>
+#include <bit>
 
 namespace candor::python {
 namespace {
@@ -15,17 +15,24 @@ namespace ext = sycl::ext::oneapi::experimental;
 /// An object, and the parameter that it is for.
 class Conversion {
 public:
-  Conversion(nb::handle object, size_t index, const KernelParameter* parameter, const Queue& queue)
-      : object_(object), index_(index), parameter_(parameter), queue_(queue) {}
+  Conversion(nb::handle object, size_t index, const KernelParameter* parameter, const Queue& queue,
+             Kernel::KnownArray& known)
+      : object_(object), index_(index), parameter_(parameter), queue_(queue), known_(known) {}
 
   Argument run(Needs& needs) const {
     if (parameter_ && parameter_->kind != Kind::pointer)
-      if (std::optional<std::string> bytes = as_number()) return {.bytes = std::move(*bytes)};
-    if (object_.is_none() && (!parameter_ || parameter_->kind == Kind::pointer)) return {.kind = Kind::pointer};
+      if (const std::optional<Argument> number = as_number()) return *number;
+    if (known_.weak_reference.is_valid() && known_.ordinal == queue_.ordinal && known_.weak_reference().is(object_) &&
+        !object_.is_none()) {
+      Array{.address = known_.address, .bytes = known_.bytes, .owner = nb::borrow(object_), .libraries = cupy}.add_to(
+          needs, queue_);
+      return {.address = reinterpret_cast<const void*>(known_.address)};
+    }
+    if (object_.is_none() && (!parameter_ || parameter_->kind == Kind::pointer)) return {};
     if (!PyLong_Check(object_.ptr()) && !PyFloat_CheckExact(object_.ptr()))
       if (std::optional<Array> array = as_array())
         return array->is_scalar ? as_scalar(*array) : as_pointer(*array, needs);
-    if (nb::isinstance<Argument>(object_)) return as_prepared(nb::cast<const Argument&>(object_));
+    if (nb::isinstance<Prepared>(object_)) return as_prepared(nb::cast<const Prepared&>(object_));
     if (!parameter_ && PyNumber_Check(object_.ptr()))
       reject("is a Python number, and this kernel does not tell its parameters' types",
              "pass a value of ctypes or NumPy, such as ctypes.c_int(n) or numpy.float32(x)");
@@ -70,14 +77,19 @@ private:
       return read_array(object_);
     } catch (const nb::python_error& error) {
       if (!error.matches(PyExc_Exception)) throw;
-      const nb::str reason(nb::getattr(error.value(), "message", error.value()));
-      reject(format("is {} whose memory cannot be used: {}", class_of(object_), reason.c_str()),
-             "pass a plain, dense array of numbers");
+      reject_memory(nb::str(nb::getattr(error.value(), "message", error.value())).c_str());
+    } catch (const sycl::exception& error) {
+      reject_memory(error.diagnostic().message);
     }
   }
 
+  [[noreturn]] void reject_memory(const std::string& reason) const {
+    reject(format("is {} whose memory cannot be used: {}", class_of(object_), reason),
+           "pass a plain, dense array of numbers");
+  }
+
   /// Nothing unless the object and the parameter are both numbers, and the one converts to the other.
-  std::optional<std::string> as_number() const {
+  std::optional<Argument> as_number() const {
     const char letter = parameter_->kind == Kind::local_accessor ? 'V' : parameter_->element[0];
     if (parameter_->kind == Kind::integer) return as_integer(letter);
     if ((letter != 'f' && letter != 'c') || !PyNumber_Check(object_.ptr())) return std::nullopt;
@@ -93,14 +105,15 @@ private:
     const size_t size = parameter_->size / (letter == 'c' ? 2 : 1);
     if (size > sizeof(double)) return std::nullopt;
     const auto pack = size == 2 ? PyFloat_Pack2 : size == 4 ? PyFloat_Pack4 : PyFloat_Pack8;
-    std::string bytes(parameter_->size, '\0');
-    if (pack(number.real, bytes.data(), 1) != 0 || (letter == 'c' && pack(number.imag, &bytes[size], 1) != 0))
+    Argument value{.size = parameter_->size};
+    if (pack(number.real, value.number.data(), 1) != 0 ||
+        (letter == 'c' && pack(number.imag, &value.number[size], 1) != 0))
       reject_size();
-    return bytes;
+    return value;
   }
 
-  std::optional<std::string> as_integer(char letter) const {
-    if (!PyIndex_Check(object_.ptr())) return std::nullopt;
+  std::optional<Argument> as_integer(char letter) const {
+    if (!PyIndex_Check(object_.ptr()) || parameter_->size > sizeof(__int128)) return std::nullopt;
     const nb::object number = nb::steal(PyNumber_Index(object_.ptr()));
     if (!number.is_valid()) return PyErr_Clear(), std::nullopt;
     const bool is_signed = letter == 'i' || letter == 'S';
@@ -108,12 +121,12 @@ private:
         is_signed ? __int128{PyLong_AsLongLong(number.ptr())} : __int128{PyLong_AsUnsignedLongLong(number.ptr())};
     const size_t bits = letter == 'b' ? 1 : std::min<size_t>(8 * parameter_->size, 65) - (is_signed ? 1 : 0);
     if (PyErr_Occurred() || value >= __int128{1} << bits || value < -(__int128{1} << bits)) reject_size();
-    return std::string(reinterpret_cast<const char*>(&value), std::min(parameter_->size, sizeof value));
+    return Argument{.size = parameter_->size, .number = std::bit_cast<std::array<char, 16>>(value)};
   }
 
   /// A value with a type of its own is passed as it is.
   Argument as_scalar(const Array& value) const {
-    const auto* first = reinterpret_cast<const char*>(value.address);
+    const auto* first = reinterpret_cast<const void*>(value.address);
     const char letter = value.element[0];
     const Kind kind = letter == 'P'                    ? Kind::pointer
                       : letter == 'f'                  ? Kind::floating
@@ -121,10 +134,9 @@ private:
                                                        : Kind::object;
     if (letter == 'O' || (parameter_ && (parameter_->kind != kind || parameter_->size != value.bytes)))
       reject_kind(format("{} of {}", class_of(object_), describe_bytes(value.bytes)));
-    if (kind != Kind::pointer) return {.bytes = {first, value.bytes}};
-    Argument pointer{.kind = kind};
-    std::memcpy(&pointer.address, first, sizeof pointer.address);
-    return pointer;
+    if (kind == Kind::pointer) return {.address = *static_cast<const void* const*>(first)};
+    if (value.bytes == 0) reject_kind(class_of(object_) + " of no bytes");
+    return {.address = first, .size = value.bytes};
   }
 
   Argument as_pointer(Array& array, Needs& needs) const {
@@ -138,8 +150,9 @@ private:
              "pass a contiguous copy, or the whole array with its strides as further arguments");
     if (array.element.starts_with('O')) reject("is an array of Python objects", "give the array a numeric dtype");
     if (parameter_) check_elements(array);
+    if (array.libraries == cupy) known_ = {nb::weakref(object_), queue_.ordinal, array.address, array.bytes};
     array.add_to(needs, queue_);
-    return {.kind = Kind::pointer, .address = array.address};
+    return {.address = reinterpret_cast<const void*>(array.address)};
   }
 
   void check_elements(const Array& array) const {
@@ -165,19 +178,20 @@ private:
   }
 
   /// The runtime checks its kind and its size.
-  Argument as_prepared(const Argument& given) const {
+  Argument as_prepared(const Prepared& given) const {
     if (parameter_ && parameter_->kind == Kind::local_accessor && given.kind == Kind::local_accessor &&
         parameter_->element != given.element)
       reject(format("needs elements of {}, and is given a LocalAccessor of {}", element_name(parameter_->element),
                     element_name(given.element)),
              "give the LocalAccessor that dtype, or take a work_group_memory");
-    return given;
+    return {.prepared = &given};
   }
 
   nb::handle object_;
   size_t index_;
   const KernelParameter* parameter_; ///< null for a kernel that is not from SYCL source
   const Queue& queue_;
+  Kernel::KnownArray& known_;
 };
 
 template <class T>
@@ -190,19 +204,20 @@ void set_local(sycl::handler& group, int index, const std::vector<size_t>& size,
 } // namespace
 
 void Argument::set(sycl::handler& group, int index, source_location where) const {
-  if (kind == Kind::pointer) return group.set_arg(index, reinterpret_cast<const void*>(address), where);
+  if (!prepared && size == 0) return group.set_arg(index, address, where);
+  if (!prepared) return group.set_arg(index, ext::raw_kernel_arg(address ? address : number.data(), size), where);
+  const auto& [kind, bytes, element, extents] = *prepared;
   if (kind == Kind::raw) return group.set_arg(index, ext::raw_kernel_arg(bytes.data(), bytes.size()), where);
   if (kind == Kind::work_group_memory)
     return group.set_arg(index, ext::work_group_memory<char[]>(extents.at(0), group), where);
-  const char size = element.at(1);
-  (size == '1'   ? set_local<uint8_t>
-   : size == '2' ? set_local<uint16_t>
-   : size == '4' ? set_local<uint32_t>
-                 : set_local<uint64_t>)(group, index, extents, where);
+  const char width = element.at(1);
+  (width == '1'   ? set_local<uint8_t>
+   : width == '2' ? set_local<uint16_t>
+   : width == '4' ? set_local<uint32_t>
+                  : set_local<uint64_t>)(group, index, extents, where);
 }
 
-std::vector<Argument> convert_arguments(const Kernel& kernel, const nb::tuple& objects, const Queue& queue,
-                                        Needs& needs) {
+std::vector<Argument> convert_arguments(Kernel& kernel, const nb::tuple& objects, const Queue& queue, Needs& needs) {
   const std::optional<std::vector<KernelParameter>>& parameters = kernel.signature.parameters;
   if (parameters && parameters->size() != objects.size()) {
     std::vector<std::string_view> names;
@@ -212,22 +227,25 @@ std::vector<Argument> convert_arguments(const Kernel& kernel, const nb::tuple& o
                .limit(objects.size(), names.size())
                .fix("pass one argument for each parameter"));
   }
+  if (kernel.known_arrays.size() < objects.size()) kernel.known_arrays.resize(objects.size());
   std::vector<Argument> all;
   all.reserve(objects.size());
   needs.memories.reserve(objects.size());
   for (const nb::handle object : objects)
-    all.push_back(Conversion(object, all.size(), parameters ? &(*parameters)[all.size()] : nullptr, queue).run(needs));
+    all.push_back(Conversion(object, all.size(), parameters ? &(*parameters)[all.size()] : nullptr, queue,
+                             kernel.known_arrays[all.size()])
+                      .run(needs));
   return all;
 }
 
 void bind_arguments(nb::module_& module) {
-  nb::class_<Argument>(module, "Argument")
+  nb::class_<Prepared>(module, "Argument")
       .def("__init__",
-           [](Argument* self, const nb::bytes& value) { new (self) Argument{.bytes = {value.c_str(), value.size()}}; })
-      .def("__init__", [](Argument* self,
-                          size_t bytes) { new (self) Argument{.kind = Kind::work_group_memory, .extents = {bytes}}; })
-      .def("__init__", [](Argument* self, const std::string& element, const std::vector<size_t>& extents) {
-        new (self) Argument{.kind = Kind::local_accessor, .element = element, .extents = extents};
+           [](Prepared* self, const nb::bytes& value) { new (self) Prepared{.bytes = {value.c_str(), value.size()}}; })
+      .def("__init__", [](Prepared* self,
+                          size_t bytes) { new (self) Prepared{.kind = Kind::work_group_memory, .extents = {bytes}}; })
+      .def("__init__", [](Prepared* self, const std::string& element, const std::vector<size_t>& extents) {
+        new (self) Prepared{.kind = Kind::local_accessor, .element = element, .extents = extents};
       });
 }
 

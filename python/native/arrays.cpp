@@ -1,5 +1,7 @@
 #include "arrays.hpp"
 
+#include "gpu_libraries.hpp"
+
 #include <candor/backends.hpp>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
@@ -12,13 +14,15 @@ namespace {
 
 using sycl::usm::alloc;
 
-/// What `_arrays.reader_for` has said of a type: a function, or whether its buffers are typed and stay in place.
-nb::handle reader_of(nb::handle object) {
-  static auto* const known = new std::unordered_map<PyObject*, nb::handle>;
+/// The values are those of `_arrays.Family`.
+enum class Family { buffer, numpy, cupy, torch, interfaces };
+
+Family family_of(nb::handle object) {
+  static auto* const known = new std::unordered_map<PyObject*, Family>;
   const nb::handle type = object.type();
   if (const auto found = known->find(type.ptr()); found != known->end()) return found->second;
-  const nb::handle reader = from_package("_arrays", "reader_for")(type).release();
-  return (*known)[type.inc_ref().ptr()] = reader;
+  const auto family = static_cast<Family>(nb::cast<int>(from_package("_arrays", "family_of")(type)));
+  return (*known)[type.inc_ref().ptr()] = family;
 }
 
 /// From the letters of the `struct` module.
@@ -64,26 +68,20 @@ Array of_memory(const Memory& memory, nb::handle owner) {
 
 /// The order is that of `_arrays.Reading`.
 Array of_reading(const nb::tuple& fields) {
-  Array array{.address = nb::cast<uintptr_t>(fields[0]),
-              .bytes = nb::cast<size_t>(fields[1]),
-              .element = nb::cast<std::string>(fields[2]),
-              .writable = nb::cast<bool>(fields[3]),
-              .contiguous = nb::cast<bool>(fields[4]),
-              .place = nb::cast<int>(fields[5]),
-              .device = nb::cast<int>(fields[6]),
-              .owner = fields[7],
-              .streams = fields[8]};
+  Array array{
+      .address = nb::cast<uintptr_t>(fields[0]),
+      .bytes = nb::cast<size_t>(fields[1]),
+      .element = nb::cast<std::string>(fields[2]),
+      .contiguous = nb::cast<bool>(fields[3]),
+      .place = nb::cast<int>(fields[4]),
+      .device = nb::cast<int>(fields[5]),
+      .owner = fields[6],
+  };
+  array.libraries = array.place == Array::cuda || array.place == Array::cuda_managed || array.place == Array::rocm
+                        ? unsigned{other_library}
+                        : 0;
   if (nb::isinstance<Memory>(array.owner)) array.ours = nb::inst_ptr<Memory>(array.owner);
   return array;
-}
-
-/// Its number in the driver, or -1 on another backend.
-template <sycl::backend Backend> int ordinal(const sycl::device& device) {
-  return device.get_backend() == Backend ? sycl::get_native<Backend>(device) : -1;
-}
-
-int ordinal(const sycl::device& device) {
-  return std::max(ordinal<sycl::backend::cuda>(device), ordinal<sycl::backend::hip>(device));
 }
 
 nb::tuple read_capsule(const nb::ndarray<nb::ro>& tensor) {
@@ -104,11 +102,13 @@ std::optional<Array> read_array(nb::handle object) {
   static const nb::handle memory_type = nb::type<Memory>();
   if (PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(memory_type.ptr())))
     return of_memory(nb::cast<const Memory&>(object), object);
-  const nb::handle reader = reader_of(object);
-  if (PyBool_Check(reader.ptr()))
-    if (std::optional<Array> array = read_buffer(object, reader.ptr() == Py_True)) return array;
+  const Family family = family_of(object);
+  if (family == Family::cupy) return read_cupy(object);
+  if (family == Family::torch) return read_torch(object);
+  if (family != Family::interfaces)
+    if (std::optional<Array> array = read_buffer(object, family == Family::numpy)) return array;
   static const nb::handle by_interfaces = from_package("_arrays", "read_by_interfaces");
-  const nb::object reading = (PyBool_Check(reader.ptr()) ? by_interfaces : reader)(object);
+  const nb::object reading = by_interfaces(object);
   return reading.is_none() ? std::nullopt : std::optional(of_reading(nb::borrow<nb::tuple>(reading)));
 }
 
@@ -126,11 +126,11 @@ bool Array::is_reached_by(const Queue& queue) const {
     return ours->device == target || (ours->kind != alloc::device &&
                                       (works_in_host_memory() || ours->device.get_platform() == target.get_platform()));
   switch (place) {
-  case cuda: return ordinal<sycl::backend::cuda>(target) == device;
-  case rocm: return ordinal<sycl::backend::hip>(target) == device;
-  case cuda_managed: return target.get_backend() == sycl::backend::cuda;
-  case cuda_host: return target.get_backend() == sycl::backend::cuda || works_in_host_memory();
-  case rocm_host: return target.get_backend() == sycl::backend::hip || works_in_host_memory();
+  case cuda: return queue.backend == sycl::backend::cuda && queue.ordinal == device;
+  case rocm: return queue.backend == sycl::backend::hip && queue.ordinal == device;
+  case cuda_managed: return queue.backend == sycl::backend::cuda;
+  case cuda_host: return queue.backend == sycl::backend::cuda || works_in_host_memory();
+  case rocm_host: return queue.backend == sycl::backend::hip || works_in_host_memory();
   case host:
   case usm:
     return (place == host && works_in_host_memory()) ||
@@ -140,17 +140,8 @@ bool Array::is_reached_by(const Queue& queue) const {
 }
 
 void Array::add_to(Needs& needs, const Queue& queue) {
-  if (ours && ours->is_lent() && ordinal(queue.device) >= 0) {
-    static const nb::handle current_streams = from_package("_arrays", "current_streams");
-    streams = current_streams(ordinal(queue.device));
-  }
+  if (queue.ordinal >= 0) add_streams(ours && ours->is_lent() ? loaded_libraries() : libraries, queue.ordinal, needs);
   needs.memories.push_back({std::move(owner), address, bytes});
-  if (!streams.is_valid()) return;
-  for (const nb::handle stream : nb::borrow<nb::tuple>(streams)) {
-    const auto handle = nb::cast<uintptr_t>(nb::borrow<nb::tuple>(stream)[0]);
-    if (std::ranges::count(needs.streams, handle, &Needs::Stream::handle) == 0)
-      needs.streams.push_back({handle, nb::borrow(stream)});
-  }
 }
 
 std::string element_name(std::string_view element) {

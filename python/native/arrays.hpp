@@ -7,6 +7,9 @@
 
 namespace candor::python {
 
+/// Each orders its GPU work by a current stream. Of any other, only the default stream is known.
+enum Library : unsigned { cupy = 1, torch = 2, other_library = 4 };
+
 struct Array {
   /// DLPack's numbers.
   enum Place : int { host = 1, cuda = 2, cuda_host = 3, rocm = 10, rocm_host = 11, cuda_managed = 13, usm = 14 };
@@ -20,8 +23,8 @@ struct Array {
   int place = host;
   int device = 0;
   const Memory* ours = nullptr;
-  nb::object owner{};   ///< keeps the memory where it is
-  nb::object streams{}; ///< the streams that its library orders work by; may be null
+  nb::object owner{};     ///< keeps the memory where it is
+  unsigned libraries = 0; ///< that may have work on it; a set of `Library`
 
   /// "on cuda:0"
   std::string whereabouts() const;

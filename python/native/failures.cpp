@@ -21,6 +21,18 @@ const char* lasting_name(PyObject* file) {
   return (*known)[Py_NewRef(file)] = std::string_view(name).starts_with(*package) ? nullptr : name;
 }
 
+/// Python searches the function's whole table of lines, so a loop's one call is remembered.
+unsigned line_of(PyFrameObject* frame, PyCodeObject* code) {
+  static PyObject* known_code = nullptr;
+  static int known_instruction = 0;
+  static int line = 0;
+  const int instruction = PyFrame_GetLasti(frame);
+  if (known_code == reinterpret_cast<PyObject*>(code) && known_instruction == instruction) return line;
+  Py_XSETREF(known_code, Py_NewRef(code));
+  known_instruction = instruction;
+  return line = PyFrame_GetLineNumber(frame);
+}
+
 /// A default argument has named a line of this module.
 void forget_own_lines(Diagnostic& diagnostic) {
   if (contains(diagnostic.file, "python/native/")) diagnostic.file.clear();
@@ -41,7 +53,7 @@ source_location caller() {
     auto* frame = reinterpret_cast<PyFrameObject*>(held.ptr());
     PyCodeObject* code = PyFrame_GetCode(frame);
     Py_DECREF(code); // the frame holds it
-    if (const char* file = lasting_name(code->co_filename)) return source_location(file, PyFrame_GetLineNumber(frame));
+    if (const char* file = lasting_name(code->co_filename)) return source_location(file, line_of(frame, code));
     held = nb::steal(reinterpret_cast<PyObject*>(PyFrame_GetBack(frame)));
   }
   return {};

@@ -60,7 +60,8 @@ Event launch(const Queue& queue, Kernel& kernel, nb::handle objects, const Index
              source_location where) {
   Needs needs{.may_take_long = std::exchange(kernel.latest_space, space) != space};
   add_events(needs, events);
-  const std::vector<Argument> arguments = convert_arguments(kernel, items_of(objects, "args"), queue, needs);
+  const nb::tuple given = items_of(objects, "args");
+  const std::vector<Argument> arguments = convert_arguments(kernel, given, queue, needs);
   const auto action = [&](sycl::handler& group) {
     for (int index = 0; index < std::ssize(arguments); ++index) arguments[index].set(group, index, where);
     (space.dimensions == 1   ? launch_in<1>
@@ -180,6 +181,13 @@ RawKernelArg, a LocalAccessor or a WorkGroupMemory is passed as it is.
 Raises SyclKernelSubmitError with the reason, if the kernel cannot be launched.)";
 
 } // namespace
+
+Queue::Queue(const sycl::queue& queue)
+    : Object(queue), device(queue.get_device()), backend(queue.get_backend()),
+      sequence(std::make_shared<Sequence>(queue)) {
+  if (backend == sycl::backend::cuda) ordinal = sycl::get_native<sycl::backend::cuda>(device);
+  if (backend == sycl::backend::hip) ordinal = sycl::get_native<sycl::backend::hip>(device);
+}
 
 void bind_queues(nb::module_& module) {
   auto type = bind_object<Queue>(module, "Queue");

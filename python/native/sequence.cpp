@@ -46,7 +46,7 @@ Sequence::Lane& Sequence::lane_for(const Needs::Stream& stream, std::list<Lane>&
     lanes_.splice(lanes_.end(), lanes_, found);
     return *found;
   }
-  Lane& fresh = lanes_.emplace_back(Lane{queue_around(stream.handle, lanes_.front().queue), stream});
+  Lane& fresh = lanes_.emplace_back(Lane{stream, queue_around(stream.handle, lanes_.front().queue)});
   if (lanes_.size() > max_lanes) retired.splice(retired.end(), lanes_, first);
   return fresh;
 }

@@ -43,6 +43,7 @@ struct Needs {
 
   std::vector<Memory> memories;
   std::vector<Stream> streams;
+  unsigned libraries = 0; ///< whose current streams are among those, one bit for each
   std::vector<sycl::event> events;
   bool may_take_long = false; ///< submitting it, so that the GIL is released
 };
@@ -50,7 +51,7 @@ struct Needs {
 /// All functions need the GIL.
 class Sequence : public std::enable_shared_from_this<Sequence> {
 public:
-  explicit Sequence(const sycl::queue& queue) { lanes_.push_back({queue}); }
+  explicit Sequence(const sycl::queue& queue) { lanes_.push_back({{}, queue}); }
 
   Event submit(Needs& needs, source_location where, const std::function<void(sycl::handler&)>& action);
 
@@ -69,8 +70,8 @@ public:
 private:
   /// The queue itself, or one around a library's stream.
   struct Lane {
+    Needs::Stream stream; ///< outlives the queue, whose end waits for it
     sycl::queue queue;
-    Needs::Stream stream{};
     bookmark latest{};
   };
 
@@ -98,10 +99,11 @@ private:
 };
 
 struct Queue : Object<sycl::queue> {
-  explicit Queue(const sycl::queue& queue)
-      : Object(queue), device(queue.get_device()), sequence(std::make_shared<Sequence>(queue)) {}
+  explicit Queue(const sycl::queue& queue);
 
   sycl::device device;
+  sycl::backend backend;
+  int ordinal = -1; ///< the device's number in CUDA or HIP
   std::shared_ptr<Sequence> sequence;
 };
 

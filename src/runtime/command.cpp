@@ -102,12 +102,15 @@ bool Command::wait_for(std::chrono::nanoseconds limit) {
   using namespace std::chrono_literals;
   if (state.load(std::memory_order_acquire) == State::issued && stream->has_little_to_do()) return wait(), true;
   // A GPU's driver would spin too. A CPU needs its cores.
-  const std::chrono::nanoseconds spin = device && device->info.type == CANDOR_DEVICE_GPU ? 2ms : 100us;
+  const bool is_gpu = device && device->info.type == CANDOR_DEVICE_GPU;
   const auto start = std::chrono::steady_clock::now();
   while (!is_complete()) {
     const std::chrono::nanoseconds waited = std::chrono::steady_clock::now() - start;
     if (waited >= limit) return false;
-    waited < spin ? std::this_thread::yield() : std::this_thread::sleep_for(waited / 16);
+    if (waited > (is_gpu ? 2ms : 100us))
+      std::this_thread::sleep_for(waited / 16);
+    else if (!is_gpu)
+      std::this_thread::yield();
   }
   return true;
 }

@@ -1,7 +1,7 @@
 """Building kernels from SYCL source, OpenCL C or SPIR-V while the program runs."""
 
-from . import utils
 from .._errors import SyclKernelBundleCompilationError
+from . import utils
 from ._bundles import (
     SyclKernel,
     SyclKernelBundle,

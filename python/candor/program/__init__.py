@@ -1,16 +1,16 @@
 """`candor.compiler` under its older name, with the older names of its members."""
 
-from . import utils
 from ..compiler import (
+    SpecializationConstant,
     SyclKernel,
     SyclKernelBundle,
+    SyclKernelBundleCompilationError,
     create_kernel_bundle_from_source,
     create_kernel_bundle_from_spirv,
     create_kernel_bundle_from_sycl_source,
     is_sycl_source_compilation_available,
-    SpecializationConstant,
-    SyclKernelBundleCompilationError,
 )
+from . import utils
 
 __all__ = [
     "SpecializationConstant",
