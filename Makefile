@@ -44,6 +44,7 @@ $(BUILD)/dpctl/ready: | $(TOOLS)/ready
 	@touch $@
 
 bench: $(BUILD)/dpctl/ready $(TOOLS)/ready all
+	@scripts/setup bench
 	$(TOOLS)/bin/python -B bench/run.py --prefix $(BUILD) $(BENCH_FLAGS)
 
 install: all

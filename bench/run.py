@@ -100,8 +100,48 @@ class Bench:
         ours, cupy = (launches(sys.executable, package, "cuda") for package in ("candor", "cupy"))
         compare("From Python, on CuPy's arrays", "RawKernel", ours, cupy, self.rounds)
 
+    def always_on(self) -> None:
+        if not shutil.which("valgrind"):
+            return print("\nNo count of the always-on checks: that needs valgrind.")
+        launcher, profile = self.build("three_pointers.cpp", self.compiler, "-O2"), self.folder / "callgrind.out"
 
-PARTS = {part.__name__: part for part in (Bench.compiling, Bench.streaming, Bench.source, Bench.python)}
+        def instructions(function: str) -> float:
+            """For each launch. The difference of two runs leaves out the first launch."""
+            totals = []
+            for launches in (1000, 3000):
+                flags = [f"--toggle-collect={function}(*", f"--callgrind-out-file={profile}"]
+                output_of(
+                    ["valgrind", "-q", "--tool=callgrind", *flags, launcher, str(launches)],
+                    ONEAPI_DEVICE_SELECTOR="cpu:0",
+                )
+                totals.append(int(profile.read_text().rsplit("totals:")[-1]))
+            if totals[0] == 0:
+                sys.exit(f"bench: callgrind saw no call of {function}")
+            return (totals[1] - totals[0]) / 2000
+
+        checks = sum(instructions(f"candor::runtime::{name}") for name in ALWAYS_ON)
+        whole = instructions("launch_once")
+        print(f"\nA CPU launch with three pointers: {whole:.0f} instructions, {checks / whole:.1%} of them in checks")
+
+    def checked(self) -> None:
+        kernels = self.build("group_kernels.cpp", self.compiler, "-O2")
+
+        def on(backend: str, mode: str, *before: str) -> Contender:
+            return program(*before, kernels, str(1 << 24), ONEAPI_DEVICE_SELECTOR=f"{backend}:0", CANDOR_CHECK=mode)
+
+        for backend in sorted(self.devices.keys() & {"cpu", "cuda"}):
+            compare(self.devices[backend], "checked", on(backend, "0"), on(backend, "memory"), self.rounds)
+        if "cuda" not in self.devices or not shutil.which("compute-sanitizer"):
+            return print("\nNo comparison with compute-sanitizer: that needs it on PATH, and an NVIDIA GPU.")
+        sanitized = on("cuda", "0", "compute-sanitizer", "--error-exitcode=1", f"--log-file={self.folder}/sanitizer")
+        compare("CANDOR_CHECK=1 against compute-sanitizer", "sanitizer", on("cuda", "1"), sanitized, self.rounds)
+
+
+ALWAYS_ON = ("check_bindings", "check_launch", "check_resources", "add_trailer")
+PARTS = {
+    part.__name__: part
+    for part in (Bench.compiling, Bench.streaming, Bench.source, Bench.python, Bench.always_on, Bench.checked)
+}
 
 
 def main() -> None:

@@ -5,7 +5,9 @@ foreach(name diagnostics heat matrix_product saxpy)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name} CXX_STANDARD 17)
   add_dependencies(examples example_${name})
   add_test(NAME example.${name} COMMAND example_${name})
-  set_tests_properties(example.${name} PROPERTIES ENVIRONMENT CANDOR_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
+  add_test(NAME example.${name}.checked COMMAND ${CMAKE_COMMAND} -E env CANDOR_CHECK=1 $<TARGET_FILE:example_${name}>)
+  set_tests_properties(example.${name} example.${name}.checked PROPERTIES FAIL_REGULAR_EXPRESSION "candor: (warning|error)"
+                       ENVIRONMENT CANDOR_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache)
 endforeach()
 
 find_package(CUDAToolkit QUIET)

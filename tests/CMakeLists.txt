@@ -53,6 +53,7 @@ candor_add_test_program(device_tests
   sycl/reduction_test.cpp
   sycl/specialization_test.cpp)
 add_sycl_to_target(TARGET device_tests)
+set_source_files_properties(compiler/control_flow_test.cpp PROPERTIES COMPILE_OPTIONS -fsycl-allow-func-ptr)
 foreach(driver cpu cuda offload intel level_zero-stand-in)
   candor_run_on(device_tests ${driver})
 endforeach()
@@ -63,12 +64,20 @@ candor_run_on(device_tests opencl-stand-in AS svm SETTINGS STAND_IN_NO_USM=1 ARG
 candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MINOR=3 ARGUMENTS ${memory_and_order})
 candor_run_on(device_tests cpu,intel,level_zero-stand-in ARGUMENTS "--test-case=*all devices*")
 
+candor_add_test_program(check_tests checks/bounds_test.cpp checks/groups_test.cpp checks/order_test.cpp)
+add_sycl_to_target(TARGET check_tests)
+foreach(driver cpu cuda)
+  candor_run_on(check_tests ${driver} SETTINGS CANDOR_CHECK=1)
+  candor_run_on(device_tests ${driver} AS checked SETTINGS CANDOR_CHECK=1)
+endforeach()
+
 candor_add_test_program(c_api_tests c_api/c_api_test.cpp)
 target_link_libraries(c_api_tests PRIVATE candor_c)
 add_dependencies(c_api_tests candor_driver candor_plugin)
 foreach(driver cpu cuda intel)
   candor_run_on(c_api_tests ${driver})
 endforeach()
+candor_run_on(c_api_tests cpu AS checked SETTINGS CANDOR_CHECK=1)
 
 candor_add_test_program(adapter_tests adapter/adapter_test.cpp)
 target_link_libraries(adapter_tests PRIVATE candor_options)
@@ -101,18 +110,28 @@ add_custom_command(OUTPUT scale.spv DEPENDS adapter/scale.cl VERBATIM
 target_sources(level_zero_interop_tests PRIVATE scale.spv)
 candor_run_on(level_zero_interop_tests level_zero-stand-in)
 
+add_executable(code_cases codes/cases.cpp)
+add_sycl_to_target(TARGET code_cases)
+target_compile_options(code_cases PRIVATE -O1 -UNDEBUG -ffile-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/codes/=)
+target_link_libraries(code_cases PRIVATE candor_c)
+add_dependencies(tests code_cases)
+
 add_executable(workload adapter/workload.cpp)
 add_sycl_to_target(TARGET workload)
 add_dependencies(tests workload)
 
-foreach(drivers cpu intel cpu,cuda cpu,level_zero-stand-in)
-  add_test(NAME python.${drivers} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+function(candor_run_python name drivers)
+  add_test(NAME python.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-driver ${drivers} ${Python_EXECUTABLE} -B -m pytest -q python)
-  candor_test_properties(python.${drivers} PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  candor_test_properties(python.${name} PYTHONPATH=${PROJECT_BINARY_DIR}/python ${ARGN})
+endfunction()
+foreach(drivers cpu intel cpu,cuda cpu,level_zero-stand-in)
+  candor_run_python(${drivers} ${drivers})
 endforeach()
+candor_run_python(cpu.checked cpu CANDOR_CHECK=1)
 
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
-foreach(folder adapter c_api cli compiler doctor package runtime)
+foreach(folder adapter c_api cli codes compiler doctor package runtime)
   add_test(NAME programs.${folder} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   candor_test_properties(programs.${folder})

@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 
 #include <candor/backends.hpp>
+#include <candor/checks.hpp>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
@@ -26,7 +27,7 @@ public:
         !object_.is_none()) {
       Array{.address = known_.address, .bytes = known_.bytes, .owner = nb::borrow(object_), .libraries = cupy}.add_to(
           needs, queue_);
-      return {.address = reinterpret_cast<const void*>(known_.address)};
+      return {.address = reinterpret_cast<const void*>(known_.address), .array_bytes = known_.bytes};
     }
     if (object_.is_none() && (!parameter_ || parameter_->kind == Kind::pointer)) return {};
     if (!PyLong_Check(object_.ptr()) && !PyFloat_CheckExact(object_.ptr()))
@@ -152,7 +153,7 @@ private:
     if (parameter_) check_elements(array);
     if (array.libraries == cupy) known_ = {nb::weakref(object_), queue_.ordinal, array.address, array.bytes};
     array.add_to(needs, queue_);
-    return {.address = reinterpret_cast<const void*>(array.address)};
+    return {.address = reinterpret_cast<const void*>(array.address), .array_bytes = array.bytes};
   }
 
   void check_elements(const Array& array) const {
@@ -204,6 +205,7 @@ void set_local(sycl::handler& group, int index, const std::vector<size_t>& size,
 } // namespace
 
 void Argument::set(sycl::handler& group, int index, source_location where) const {
+  if (array_bytes) bound_argument(group, index, *array_bytes);
   if (!prepared && size == 0) return group.set_arg(index, address, where);
   if (!prepared) return group.set_arg(index, ext::raw_kernel_arg(address ? address : number.data(), size), where);
   const auto& [kind, bytes, element, extents] = *prepared;

@@ -19,6 +19,7 @@ struct Argument {
   const Prepared* prepared = nullptr;
   const void* address = nullptr; ///< a pointer's value, or where a value of `size` bytes lies
   size_t size = 0;               ///< 0 for a pointer
+  std::optional<size_t> array_bytes{};
   std::array<char, 16> number{}; ///< the value, if it has no address
 
   void set(sycl::handler& group, int index, source_location where) const;

@@ -121,7 +121,9 @@ std::string Array::whereabouts() const {
 
 bool Array::is_reached_by(const Queue& queue) const {
   const sycl::device& target = queue.device;
-  const auto works_in_host_memory = [&] { return target.is_cpu() && target.has(sycl::aspect::usm_system_allocations); };
+  const auto works_in_host_memory = [&] {
+    return queue.backend == sycl::backend::cpu || (target.is_cpu() && target.has(sycl::aspect::usm_system_allocations));
+  };
   if (ours)
     return ours->device == target || (ours->kind != alloc::device &&
                                       (works_in_host_memory() || ours->device.get_platform() == target.get_platform()));

@@ -1,5 +1,6 @@
 #include "memory.hpp"
 
+#include <candor/checks.hpp>
 #include <nanobind/ndarray.h>
 
 #include <map>
@@ -47,6 +48,7 @@ Memory::Memory(const Queue& queue, alloc kind, size_t bytes, size_t alignment)
   const source_location where = caller();
   void* first = without_gil([&] { return sycl::aligned_alloc(alignment, bytes, queue.value, kind, {}, where); });
   if (!first) refuse(Report(*last_allocation_failure()));
+  if (is_checking()) allow_leak(first); // Python need not destroy its objects at the end
   address = reinterpret_cast<uintptr_t>(first);
 }
 

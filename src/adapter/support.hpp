@@ -76,7 +76,7 @@ template <class... Parameters, void (*Function)(Parameters...)> struct Entry<Fun
 template <auto Function> constexpr auto entry = &Entry<Function>::call;
 
 /// The table of an adapter that has a function for each entry, under the entry's name.
-#define CANDOR_DEFINE_ADAPTER(space, interop_table)                                                                    \
+#define CANDOR_DEFINE_ADAPTER(space, ...)                                                                              \
   const candor_adapter* candor_adapter_table() {                                                                       \
     using namespace space;                                                                                             \
     using candor::adapter::entry;                                                                                      \
@@ -105,7 +105,7 @@ template <auto Function> constexpr auto entry = &Entry<Function>::call;
                                           entry<event_is_done>,                                                        \
                                           entry<event_times>,                                                          \
                                           entry<event_release>,                                                        \
-                                          interop_table};                                                              \
+                                          __VA_ARGS__};                                                                \
     return &table;                                                                                                     \
   }
 

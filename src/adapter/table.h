@@ -278,6 +278,10 @@ struct candor_adapter {
   candor_status (*event_release)(candor_event event);
 
   const struct candor_interop* interop; /* may be null */
+
+  /* The arguments of the kernel that the calling thread is running, or null. It is safe in a signal handler. The entry
+   * is null unless kernels run on the process's own threads. */
+  const void* (*running_arguments)(uint64_t* bytes);
 };
 
 __attribute__((visibility("default"))) const struct candor_adapter* candor_adapter_table(void);

@@ -7,6 +7,17 @@
 
 namespace candor::cli {
 
+void print_codes_as_markdown() {
+  std::cout << "# Codes\n\nEach failure has one of these, and `candor explain CODE` prints its section. This page is "
+               "the output of\n"
+               "`candor explain --markdown`.\n";
+  for (const CodeInfo& each : all_codes()) {
+    const size_t examples = each.explanation.rfind("\n\n");
+    std::cout << format("\n## {}\n\n`sycl::errc::{}`. {}\n\n```\n{}\n```\n", each.name, name_of(each.errc),
+                        each.explanation.substr(0, examples), each.explanation.substr(examples + 2));
+  }
+}
+
 bool explain(std::string_view code) {
   if (code.empty()) {
     for (const CodeInfo& each : all_codes())

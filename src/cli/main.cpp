@@ -43,9 +43,12 @@ int run(int argc, char** argv) {
   candor::cli::DoctorOptions examining;
   const CLI::App* doctor = is_ls ? nullptr : add_doctor(program, examining);
   std::string code;
+  bool markdown = false;
   if (!is_ls) {
-    program.add_subcommand("explain", "Explain the code in brackets at the end of an error's first line")
-        ->add_option("code", code, "Such as too-many-groups; without one, all are listed");
+    CLI::App* explain =
+        program.add_subcommand("explain", "Explain the code in brackets at the end of an error's first line");
+    CLI::Option* one = explain->add_option("code", code, "Such as too-many-groups; without one, all are listed");
+    explain->add_flag("--markdown", markdown, "Print the pages of all codes")->excludes(one);
     program.require_subcommand(1);
   }
 
@@ -56,6 +59,7 @@ int run(int argc, char** argv) {
   }
   if (is_ls || ls->parsed()) return candor::cli::list_devices(listing);
   if (doctor->parsed()) return candor::cli::run_doctor(examining);
+  if (markdown) return candor::cli::print_codes_as_markdown(), 0;
   return candor::cli::explain(code) ? 0 : 1;
 }
 

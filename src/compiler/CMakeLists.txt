@@ -17,10 +17,14 @@ add_library(candor_plugin MODULE
   plugin/aspects.cpp
   plugin/attribute_spelling.cpp
   plugin/attribute_values.cpp
+  plugin/capture_rules.cpp
   plugin/captures.cpp
+  plugin/code_rules.cpp
   plugin/device_code.cpp
   plugin/embed_pass.cpp
-  plugin/free_functions.cpp plugin/front_end.cpp)
+  plugin/free_functions.cpp
+  plugin/front_end.cpp
+  plugin/walking.cpp)
 target_link_libraries(candor_plugin PRIVATE candor_format candor_llvm_headers)
 target_link_options(candor_plugin PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(candor_plugin PROPERTIES PREFIX "" OUTPUT_NAME candor-plugin
@@ -47,6 +51,10 @@ add_executable(candor_lower
   lower/specialization.cpp
   lower/strict_math.cpp
   lower/traps.cpp
+  lower/checks/accesses.cpp
+  lower/checks/checker.cpp
+  lower/checks/groups.cpp
+  lower/checks/origins.cpp
   lower/cpu/item.cpp
   lower/cpu/lane_plan.cpp
   lower/cpu/loops.cpp

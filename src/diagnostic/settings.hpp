@@ -15,6 +15,7 @@ struct Setting {
 namespace settings {
 
 inline constexpr Setting device_selector{"ONEAPI_DEVICE_SELECTOR"};
+inline constexpr Setting check{"CANDOR_CHECK"};
 inline constexpr Setting log{"CANDOR_LOG"};
 inline constexpr Setting log_loader{"UR_LOG_LOADER"}; ///< each backend has one too, in doctor/reports.hpp
 inline constexpr Setting dpctl_verbosity{"DPCTL_VERBOSITY"};

@@ -15,10 +15,18 @@ add_library(candor SHARED
   api/usm.cpp
   backend.cpp
   backend_report.cpp
+  bindings.cpp
   buffer.cpp
   bundle.cpp
+  checks/allocations.cpp
+  checks/blocks.cpp
+  checks/command.cpp
+  checks/findings.cpp
+  checks/mode.cpp
+  checks/races.cpp
   command.cpp
   context.cpp
+  crashes.cpp
   device.cpp
   device_filter.cpp
   error_sink.cpp
@@ -34,6 +42,8 @@ add_library(candor SHARED
   launch_checks.cpp
   lowering.cpp
   native.cpp
+  own_accessor.cpp
+  pointers.cpp
   process.cpp
   queue.cpp
   scheduler.cpp

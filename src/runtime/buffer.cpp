@@ -3,6 +3,7 @@
 #include "diagnostic/log.hpp"
 #include "runtime/extents.hpp"
 #include "runtime/host_pool.hpp"
+#include "runtime/own_accessor.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/scheduler.hpp"
@@ -46,6 +47,7 @@ bool is_contiguous(const access_request& box) {
 
 /// Waits for the commands before one that runs on the calling thread, and throws what they did wrong on a device.
 void wait_for_turn(const Command& command) {
+  for (const CommandRef& dependency : command.dependencies) beware_own_accessor(*dependency, command.where);
   for (const CommandRef& dependency : command.dependencies) dependency->wait();
   for (const CommandRef& dependency : command.dependencies)
     if (dependency->errors) dependency->errors->throw_device_failure();
@@ -128,6 +130,7 @@ void Buffer::finish() {
   if (must_block ||
       std::ranges::all_of(last->dependencies, [](const CommandRef& user) { return user->is_complete(); })) {
     const std::unique_ptr<Command, decltype([](Command* command) { complete(*command); })> done(last.get());
+    for (const CommandRef& user : last->dependencies) beware_own_accessor(*user, made_at_, OnDeadlock::warn);
     for (const CommandRef& user : last->dependencies) user->wait();
     conclude();
     // The user's queues keep their own errors. Those of the copies back to the host have nowhere else to go.
@@ -204,6 +207,7 @@ HostAccess::HostAccess(Requirement need, source_location where)
     : buffer_(std::move(need.buffer)), command_(Command::make(nullptr, where)) {
   check_not_forked(where);
   command_->action = Command::Action::host_access;
+  command_->holder = std::this_thread::get_id();
   command_->requirements.push_back(std::move(need));
   try {
     called_at(where, [&] {
@@ -214,8 +218,12 @@ HostAccess::HostAccess(Requirement need, source_location where)
     complete(*command_);
     throw;
   }
+  ++host_accessor_count;
 }
 
-HostAccess::~HostAccess() { complete(*command_); }
+HostAccess::~HostAccess() {
+  --host_accessor_count;
+  complete(*command_);
+}
 
 } // namespace candor::runtime

@@ -68,6 +68,7 @@ void Command::recycle() noexcept {
   launch.arguments.clear();
   launch.parameters.clear();
   interop.reset();
+  checked.reset();
   native_events.clear();
   state.store(State::held, std::memory_order_relaxed);
   requirements.clear();

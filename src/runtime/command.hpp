@@ -9,10 +9,12 @@
 #include <sycl/detail/launch.hpp>
 
 #include <chrono>
+#include <thread>
 
 namespace candor::runtime {
 
 class Binary;
+class CheckedCommand;
 class Storage;
 class Stream;
 
@@ -138,8 +140,10 @@ public:
   std::shared_ptr<void> task;
   size_t task_bytes = 0;
   void (*run_task)(void*, Command*) = nullptr;
-  std::unique_ptr<Interop> interop;     ///< of a host task that takes an interop_handle
-  std::vector<NativeRef> native_events; ///< for `make_event`: all that the command does is to wait for these
+  std::unique_ptr<Interop> interop;        ///< of a host task that takes an interop_handle
+  std::vector<NativeRef> native_events;    ///< for `make_event`: all that the command does is to wait for these
+  std::thread::id holder;                  ///< that has made a host accessor
+  std::shared_ptr<CheckedCommand> checked; ///< in checked mode, for a command group
 
   // Its place in the graph, under the scheduler's lock.
   std::vector<CommandRef> dependencies;

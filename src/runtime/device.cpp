@@ -3,9 +3,12 @@
 #include "compiler/format/aspect_names.hpp"
 #include "diagnostic/log.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/checks/mode.hpp"
 #include "runtime/context.hpp"
+#include "runtime/crashes.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/usm.hpp"
 
 #include <algorithm>
 
@@ -63,7 +66,7 @@ bool Device::has(sycl::aspect aspect) const {
   case usm_shared_allocations: return has(CANDOR_FEATURE_USM_SHARED);
   case usm_atomic_host_allocations: return has(CANDOR_FEATURE_USM_ATOMIC_HOST);
   case usm_atomic_shared_allocations: return has(CANDOR_FEATURE_USM_ATOMIC_SHARED);
-  case usm_system_allocations: return has(CANDOR_FEATURE_USM_SYSTEM);
+  case usm_system_allocations: return has(CANDOR_FEATURE_USM_SYSTEM) && !checks_kernels_of(*this);
   default: return false;
   }
 }
@@ -96,6 +99,9 @@ candor_session Device::session() {
   if (!open_) {
     check(adapter.device_open(platform.index, index_in_platform_, &session_));
     watch_process();
+    watch_for_crashes(*this);
+    if (checking() && !checks_kernels_of(*this))
+      log::at(log::Level::info, "the kernels of {} are not checked: only those of the cpu and cuda backends are", id);
     open_ = true;
   }
   return session_;
@@ -103,7 +109,8 @@ candor_session Device::session() {
 
 const std::shared_ptr<Queue>& Device::own_queue() {
   std::call_once(queue_made_, [&] {
-    own_queue_ = std::make_shared<Queue>(*this, platform.default_context(), nullptr, sycl::property_list());
+    own_queue_ =
+        std::make_shared<Queue>(*this, platform.default_context(), nullptr, sycl::property_list(), /*is_users=*/false);
   });
   return own_queue_;
 }
@@ -114,7 +121,10 @@ Report& Device::about(Report& report) const {
 
 Report Device::report(const candor_error& error) const {
   Report failure = about(report_of(error, platform.backend.name()));
-  if (const Diagnostic* first = first_fault_; first && error.kind == CANDOR_ERROR_DEVICE_FAULT) failure.cause(*first);
+  if (const Diagnostic* first = first_fault_; first && error.kind == CANDOR_ERROR_DEVICE_FAULT)
+    failure.fact("repeated", true)
+        .cause(*first)
+        .fix("start the process again: the device takes no more work from this one");
   return failure;
 }
 
@@ -135,6 +145,12 @@ Report Device::allocation_failure(candor_status error, uint64_t bytes, std::stri
   if (error && error->kind != CANDOR_ERROR_OUT_OF_MEMORY) return failure;
   if (uint64_t free = 0; open_ && !adapter.free_memory(session_, &free))
     failure.fact("free", free).note("free", "{} of {}", describe_bytes(free), describe_bytes(info.global_memory_bytes));
+  uint64_t held = 0;
+  for (const UsmAllocation& allocation : live_usm())
+    held += &allocation.device->primary == &primary ? allocation.bytes : 0;
+  const uint64_t in_buffers = primary.buffer_bytes;
+  failure.fact("held", held + in_buffers)
+      .note("held", "{} of USM and {} of buffers, by this process", describe_bytes(held), describe_bytes(in_buffers));
   if (bytes > info.max_allocation_bytes)
     return failure.fact("allowed", info.max_allocation_bytes)
         .fix("ask for at most {} at once", describe_bytes(info.max_allocation_bytes));

@@ -87,7 +87,8 @@ public:
   /// Why `bytes` could not be allocated; `error` is null if the driver was not even asked.
   Report allocation_failure(candor_status error, uint64_t bytes, std::string_view purpose);
 
-  Device& primary; ///< itself, unless it is in a context of the user's
+  std::atomic<uint64_t> buffer_bytes = 0; ///< that buffers have allocated on it
+  Device& primary;                        ///< itself, unless it is in a context of the user's
   const candor_native users_context = 0;
   Platform& platform;
   const candor_adapter& adapter;

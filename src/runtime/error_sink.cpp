@@ -9,11 +9,14 @@ namespace candor::runtime {
 
 ErrorSink::~ErrorSink() {
   for (const auto& [error, origin] : errors_)
-    log::unthrowable(format("nobody collected this asynchronous error (call wait_and_throw): {}", describe(error)));
+    if (origin != Origin::repeated_fault)
+      log::unthrowable(format("nobody collected this asynchronous error (call wait_and_throw): {}", describe(error)));
 }
 
 void ErrorSink::add(std::exception_ptr error, Origin origin) {
   const std::lock_guard lock(mutex_);
+  const auto is_from_device = [](const auto& entry) { return entry.second != Origin::host_task; };
+  if (origin == Origin::repeated_fault && std::ranges::any_of(errors_, is_from_device)) return;
   errors_.emplace_back(std::move(error), origin);
   empty_ = false;
 }
@@ -22,7 +25,7 @@ std::exception_ptr ErrorSink::take_first(bool from_device_only) {
   if (empty_) return nullptr;
   const std::lock_guard lock(mutex_);
   const auto found = std::ranges::find_if(
-      errors_, [&](const auto& entry) { return !from_device_only || entry.second == Origin::device; });
+      errors_, [&](const auto& entry) { return !from_device_only || entry.second != Origin::host_task; });
   if (found == errors_.end()) return nullptr;
   std::exception_ptr error = std::move(found->first);
   errors_.erase(found);

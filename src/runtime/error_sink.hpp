@@ -10,7 +10,8 @@ namespace candor::runtime {
 /// A queue's asynchronous errors. Its events and streams share it, so it may outlive the queue.
 class ErrorSink {
 public:
-  enum class Origin { device, host_task };
+  /// A driver repeats a fault from every later call. A wait still throws that, but it is never told twice unasked.
+  enum class Origin { device, repeated_fault, host_task };
 
   explicit ErrorSink(sycl::async_handler handler) : handler_(std::move(handler)) {}
   ErrorSink(const ErrorSink&) = delete;

@@ -89,6 +89,9 @@ void __candor_barrier() noexcept {}
 void __candor_sub_group_barrier() noexcept {}
 uint32_t __candor_shuffle(uint32_t value, uint32_t) noexcept { return value; }
 uint64_t __candor_ballot(bool vote) noexcept { return vote ? 1 : 0; }
+void* __candor_subscript(const volatile void* element, size_t, int, size_t, size_t) noexcept {
+  return const_cast<void*>(element);
+}
 const void* __candor_specialization(const void*) noexcept { return nullptr; }
 void* __candor_local_memory() noexcept { return nullptr; }
 void* __candor_group_scratch(size_t) noexcept { return nullptr; }

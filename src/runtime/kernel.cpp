@@ -60,7 +60,8 @@ const Binary* Kernel::find(const Device& device, Variant& variant) const {
   for (const Binary* binary = binaries_.load(std::memory_order_acquire); binary; binary = binary->next) {
     if (&binary->device != &device) continue;
     if (binary->variant == variant) return binary;
-    specialised += binary->variant.local[0] != 0 && binary->variant.constants == variant.constants;
+    specialised += binary->variant.local[0] != 0 && binary->variant.constants == variant.constants &&
+                   binary->variant.checks == variant.checks;
   }
   if (specialised < max_group_size_variants || variant.local[0] == 0) return nullptr;
   variant.local = {};

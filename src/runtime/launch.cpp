@@ -1,11 +1,12 @@
 #include "runtime/launch.hpp"
 
 #include "compiler/format/launch_abi.hpp"
+#include "runtime/bindings.hpp"
 #include "runtime/bundle.hpp"
+#include "runtime/checks/command.hpp"
+#include "runtime/crashes.hpp"
 #include "runtime/extents.hpp"
 #include "runtime/launch_checks.hpp"
-
-#include <sycl/detail/binding.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -31,59 +32,6 @@ uint32_t block_for(const candor_device_info& info, uint64_t items) {
 
 image::KernelRecord& record_of(const detail::launch_request& request) {
   return *reinterpret_cast<image::KernelRecord*>(request.kernel);
-}
-
-template <class Binding> Binding read_capture(const Command& command, const Capture& capture) {
-  Binding binding;
-  std::memcpy(&binding, &command.payload[abi::closure_offset + capture.offset], sizeof binding);
-  return binding;
-}
-
-void bind_captures(Command& command) {
-  const KernelFacts& facts = command.launch.kernel->facts;
-  const bool has_parameters = command.device->takes_parameters();
-  std::vector<candor_parameter>& parameters = command.launch.parameters;
-  if (has_parameters) parameters.assign({{CANDOR_PARAMETER_VALUE}, {CANDOR_PARAMETER_LOCAL}});
-  for (const Capture& capture : facts.captures) {
-    if (capture.kind == Capture::Kind::local_accessor &&
-        (facts.kind != KernelKind::nd_range || command.launch.request.user_dimensions != 0) &&
-        read_capture<detail::local_binding>(command, capture).accessor != 0)
-      raise(command.about(
-          Report(Code::bad_capture, "the local_accessor `{}` is used in a kernel that has no work-groups", capture.name)
-              .fact("capture", capture.name)
-              .fix("launch an nd_range, or use a plain array inside the kernel")));
-    if (capture.kind != Capture::Kind::accessor) continue;
-
-    const auto binding = read_capture<detail::buffer_binding>(command, capture);
-    if (has_parameters) parameters.push_back({CANDOR_PARAMETER_MEMORY});
-    if (binding.accessor == 0) continue;
-    const auto need = std::ranges::find(command.requirements, binding.accessor, &Requirement::accessor);
-    if (need == command.requirements.end())
-      raise(command.about(
-          Report(Code::bad_capture, "the accessor `{}` does not belong to this command group", capture.name)
-              .fact("capture", capture.name)
-              .fix("make it with this handler or, if it is a placeholder, call require({}) on the handler",
-                   capture.name)));
-    const uint64_t data = has_parameters ? need->place.offset : reinterpret_cast<uintptr_t>(need->address);
-    std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)], &data,
-                sizeof data);
-    if (has_parameters) parameters.back().memory = {need->place.memory, 0};
-  }
-}
-
-/// The compiler cannot see into a union, so an accessor there would get no parameter.
-void refuse_hidden_accessors(const Command& command) {
-  const std::string_view closure(reinterpret_cast<const char*>(command.payload.data()), command.payload.size());
-  for (const Requirement& need : command.requirements) {
-    const auto is_its_capture = [&](const Capture& capture) {
-      return capture.kind == Capture::Kind::accessor &&
-             read_capture<detail::buffer_binding>(command, capture).accessor == need.accessor;
-    };
-    if (std::ranges::none_of(command.launch.kernel->facts.captures, is_its_capture) &&
-        closure.find({reinterpret_cast<const char*>(&need.accessor), sizeof need.accessor}) != std::string_view::npos)
-      raise(command.about(Report(Code::bad_capture, "an accessor is captured inside a union, an optional or a variant")
-                              .fix("capture the accessor itself; a default-constructed one stands for none")));
-  }
 }
 
 /// Gives each work-item of a range a thread. False if the device's grid is too small for that.
@@ -173,11 +121,8 @@ void prepare_launch(Command& command) {
   Launch& launch = command.launch;
   Device& device = *command.device;
   if (launch.bundle) check_bundle(command, *launch.bundle);
-  if (!launch.arguments.empty())
-    raise(command.about(Report(Code::bad_argument, "set_arg is for a sycl::kernel, not for a lambda or a functor")
-                            .fix("capture the values instead")));
+  check_bindings(command);
   bind_captures(command);
-  if (device.takes_parameters()) refuse_hidden_accessors(command);
   const uint64_t items = check_launch(command);
   if (items == 0) {
     command.action = Command::Action::none;
@@ -187,12 +132,14 @@ void prepare_launch(Command& command) {
   abi::LaunchHeader header{};
   Variant variant = shape(command, items, header);
   variant.constants = (launch.bundle ? launch.bundle->constants : launch.constants).for_lowering();
+  if (command.checked) variant.checks = command.checked->plan_launch(command);
   std::memcpy(command.payload.data(), &header, sizeof header);
   launch.binary =
       &adding([&](Report& report) { command.about(report); },
               [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), device, variant); });
   check_resources(command);
 
+  if (device.runs_in_loops()) add_trailer(command);
   const KernelFacts& facts = launch.kernel->facts;
   candor_launch& native = launch.native = {.kernel = launch.binary->native,
                                            .local_bytes = facts.kind == KernelKind::nd_range ? launch.local_bytes : 0,
@@ -203,6 +150,9 @@ void prepare_launch(Command& command) {
   std::ranges::copy(header.local, native.local);
   if (device.takes_parameters()) complete_parameters(launch);
   if (!device.runs_in_loops()) return;
+  if (variant.checks != 0 && facts.kind == KernelKind::nd_range)
+    native.local_bytes = abi::counters_offset(launch.local_bytes) + abi::barrier_counters * sizeof(uint64_t) +
+                         (variant.checks & abi::check_local_races ? launch.local_bytes * sizeof(abi::LocalCell) : 0);
   native.work_bytes = launch.binary->lowered.work_bytes;
   native.grain = grain_for(launch, device, items);
   native.even = launch.binary->lowered.cost != 0;

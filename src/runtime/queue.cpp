@@ -1,5 +1,7 @@
 #include "runtime/queue.hpp"
 
+#include "runtime/checks/command.hpp"
+#include "runtime/own_accessor.hpp"
 #include "runtime/process.hpp"
 #include "runtime/scheduler.hpp"
 
@@ -8,12 +10,15 @@
 namespace candor::runtime {
 
 Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_handler& handler,
-             const sycl::property_list& properties)
+             const sycl::property_list& properties, bool is_users)
     : device(device), context(std::move(owner)), properties(properties),
-      errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)),
-      in_order_(properties.has_property<sycl::property::queue::in_order>()) {}
+      errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)), is_users_(is_users),
+      in_order_(properties.has_property<sycl::property::queue::in_order>()) {
+  users_queues_ += is_users_;
+}
 
 Queue::~Queue() {
+  users_queues_ -= is_users_;
   if (is_forked()) return;
   for (Stream* stream : streams()) stream->release();
   errors->deliver_last();
@@ -104,6 +109,8 @@ void Queue::submit(Command& command) {
     if (last_ && (last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
     if (!in_order_) order_by_barriers(command);
 
+    submission.plan();
+    if (command.checked) command.checked->submit(command, last_.get());
     if (command.requirements.empty() && !command.runs_on_host() && issue_unless_blocking(command)) {
       // Nobody else knows of the command yet, so the scheduler need not hear of it.
       command.dependencies.clear();
@@ -112,21 +119,23 @@ void Queue::submit(Command& command) {
       if (in_order_) last_ = CommandRef(&command);
       return;
     }
-    submission.plan();
     remember_held(command);
     if (in_order_) last_ = CommandRef(&command);
   }
   submission.start();
 }
 
-void Queue::wait() {
+void Queue::wait(source_location where) {
   std::vector<CommandRef> held;
   {
     const std::lock_guard lock(mutex_);
     std::erase_if(held_, [](const CommandRef& command) { return !command->is_held(); });
     held.assign(held_.begin(), held_.end());
   }
-  for (const CommandRef& command : held) command->state.wait(Command::State::held);
+  for (const CommandRef& command : held) {
+    beware_own_accessor(*command, where);
+    command->state.wait(Command::State::held);
+  }
   wait_for_streams();
 }
 

@@ -11,7 +11,7 @@ inline constexpr char barrier_action[] = "barrier";
 class Queue {
 public:
   Queue(Device& device, std::shared_ptr<Context> context, const sycl::async_handler& handler,
-        const sycl::property_list& properties);
+        const sycl::property_list& properties, bool is_users = true);
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
 
@@ -21,12 +21,18 @@ public:
   void submit(Command& command);
 
   /// For all that was submitted before the call. Failures go to `errors`.
-  void wait();
+  void wait(source_location where);
 
   /// For what has reached the device.
   void wait_for_streams();
 
   bool is_in_order() const { return in_order_; }
+
+  /// Whether the user has its native stream.
+  bool is_shared() const { return shared_; }
+
+  /// Whether its next command may be unordered with another, as far as the runtime can see their order.
+  bool may_race() const { return !shared_ && (!in_order_ || users_queues_ > 1); }
 
   /// Notices the failures of work that has finished meanwhile.
   void poll();
@@ -60,6 +66,9 @@ private:
 
   std::span<Stream* const> streams() const { return {streams_.data(), stream_count_.load(std::memory_order_acquire)}; }
 
+  static inline std::atomic<size_t> users_queues_ = 0;
+
+  const bool is_users_;
   const bool in_order_;
   std::atomic<bool> shared_ = false;
   std::mutex mutex_;

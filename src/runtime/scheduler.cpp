@@ -1,6 +1,7 @@
 #include "runtime/scheduler.hpp"
 
 #include "diagnostic/log.hpp"
+#include "runtime/checks/command.hpp"
 #include "runtime/host_pool.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/storage.hpp"
@@ -26,6 +27,7 @@ bool hold(Command& command) {
 
 /// The command is no longer held.
 void settle(Command& command, Ready& ready) {
+  if (command.checked && !command.stream) command.checked->finish(false);
   command.queue.reset(); // first, so that a thread that has waited for the command holds the last copy of its queue
   {
     const std::lock_guard lock(graph_mutex);

@@ -27,8 +27,11 @@ Storage::Storage(detail::buffer_setup given, size_t bytes)
 }
 
 Storage::~Storage() {
-  for (const auto& [device, memory, address, padding] : allocations_)
-    if (!is_forked() && device != home()) device->check_release(device->adapter.buffer_free(device->session(), memory));
+  for (const auto& [device, memory, address, padding] : allocations_) {
+    if (is_forked() || device == home()) continue;
+    device->primary.buffer_bytes -= bytes;
+    device->check_release(device->adapter.buffer_free(device->session(), memory));
+  }
 }
 
 void Storage::mark_filled_on_host() { segments_[0].current = {{nullptr, {}}}; }
@@ -78,6 +81,7 @@ Storage::Allocation Storage::allocation_on(Device& device) {
   if (const candor_status status =
           device.adapter.buffer_allocate(device.session(), bytes + slack, &fresh.memory, &fresh.address))
     raise(device.allocation_failure(status, bytes, "a buffer"));
+  device.primary.buffer_bytes += bytes;
   fresh.padding = -reinterpret_cast<uintptr_t>(fresh.address) % setup.alignment;
   return allocations_.emplace_back(fresh);
 }

@@ -1,6 +1,8 @@
 #include "runtime/stream.hpp"
 
 #include "diagnostic/log.hpp"
+#include "runtime/checks/command.hpp"
+#include "runtime/checks/mode.hpp"
 #include "runtime/kernel.hpp"
 
 #include <algorithm>
@@ -18,6 +20,8 @@ struct Pool {
 
 /// A program that never waits has its stream polled after so many commands that leave something to clear up.
 constexpr size_t backlog_step = 256;
+
+bool is_repeated(const Report& failure) { return !failure.diagnostic().fact("repeated").empty(); }
 
 /// In instructions. Only a CPU kernel without loops has a known cost.
 double work_of(const Command& command) {
@@ -102,7 +106,7 @@ void Stream::drain_all() {
 
 Report Stream::report(const candor_error& error) const {
   Report failure = device.report(error);
-  if (error.kind != CANDOR_ERROR_DEVICE_FAULT) return failure;
+  if (error.kind != CANDOR_ERROR_DEVICE_FAULT || is_repeated(failure)) return failure;
   std::vector<RecentLaunch> suspects;
   for (size_t i = launches_ - std::min(launches_, recent_.size()); i < launches_; ++i)
     if (!has_passed(recent_[i % recent_.size()].position)) suspects.push_back(recent_[i % recent_.size()]);
@@ -111,8 +115,17 @@ Report Stream::report(const candor_error& error) const {
   else
     for (const RecentLaunch& suspect : suspects)
       failure.note("in flight", "{}, submitted at {}", suspect.kernel->facts.name, candor::describe(suspect.where));
-  device.remember_fault(
-      failure.fix("check each index against its array, and that each captured pointer is live USM").diagnostic());
+  for (size_t i = 0; i < suspects.size(); ++i) {
+    const RecentLaunch& suspect = suspects[i];
+    const auto is_same = [&](const RecentLaunch& other) {
+      return other.kernel == suspect.kernel && other.closure == suspect.closure;
+    };
+    if (std::ranges::none_of(std::span(suspects).first(i), is_same))
+      name_suspects(failure, *suspect.kernel, suspect.closure, device, suspect.has_atomics);
+  }
+  failure.fix("{}", checking() ? "look at kernels that are not checked, such as native ones"
+                               : "run with CANDOR_CHECK=1 to get the line, the variable and the index");
+  device.remember_fault(failure.diagnostic());
   return failure;
 }
 
@@ -125,8 +138,9 @@ void Stream::check(candor_status status, const Command& command) {
 
 void Stream::fail(const Report& failure) {
   if (errors_)
-    errors_->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())), ErrorSink::Origin::device);
-  else
+    errors_->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())),
+                 is_repeated(failure) ? ErrorSink::Origin::repeated_fault : ErrorSink::Origin::device);
+  else if (!is_repeated(failure))
     log::unthrowable(failure.diagnostic().text());
 }
 
@@ -151,8 +165,7 @@ void* Stream::scratch(size_t bytes, const Command& command) {
     owner->check_release(owner->adapter.usm_free(owner->session(), CANDOR_USM_DEVICE, memory));
   };
   std::unique_ptr<void, decltype(free)> fresh(larger, free);
-  const uint64_t zero = 0;
-  check(device.adapter.fill(native_, {nullptr, reinterpret_cast<uintptr_t>(larger)}, &zero, sizeof zero, 1), command);
+  zero_scratch(larger, command);
   if (scratch_) aftermath_.push_back({.position = command.position, .keep_alive = {scratch_, free}});
   scratch_bytes_ = bytes;
   return scratch_ = fresh.release();
@@ -165,22 +178,41 @@ void Stream::launch(Command& command) {
     const void* memory = scratch(launch.request.scratch_bytes, command);
     std::memcpy(arguments + abi::closure_offset, static_cast<const void*>(&memory), sizeof memory);
   }
-  if (!launch.binary->lowered.traps.empty()) {
-    const void* record =
-        aftermath_.emplace_back(command.position, traps_.take(), launch.kernel, launch.binary, command.where).trap;
+  const void* record = command.checked ? command.checked->start(command, native_) : nullptr;
+  if (const detail::triple& global = launch.request.global; !record && !launch.binary->lowered.traps.empty())
+    record = aftermath_
+                 .emplace_back(command.position, traps_.take(), launch.kernel, launch.binary, command.where,
+                               std::array<uint64_t, 3>{global[2], global[1], global[0]})
+                 .trap;
+  if (record)
     std::memcpy(arguments + offsetof(abi::LaunchHeader, trap), static_cast<const void*>(&record), sizeof record);
-  }
   const candor_status status = device.adapter.launch(native_, &launch.native);
   if (status && status->kind == CANDOR_ERROR_INVALID) raise(command.about(report_of(*status, "", Code::bad_argument)));
   check(status, command);
-  recent_[launches_++ % recent_.size()] = {command.position, launch.kernel, command.where};
+  if (command.checked) command.checked->after_launch(native_);
+  if (record && launch.request.scratch_bytes != 0) zero_scratch(scratch_, command); // a work-item that stops does not
+  if (!device.runs_in_loops()) remember(command);
+}
+
+void Stream::remember(const Command& command) {
+  RecentLaunch& recent = recent_[launches_++ % recent_.size()];
+  recent = {command.position, command.launch.kernel, command.where, command.launch.binary->lowered.has_atomics};
+  if (const size_t bytes = std::min<size_t>(recent.kernel->facts.closure_size, recent.closure.size()))
+    std::memcpy(recent.closure.data(), &command.payload[abi::closure_offset], bytes);
+}
+
+void Stream::zero_scratch(void* memory, const Command& command) {
+  const uint64_t zero = 0;
+  check(device.adapter.fill(native_, {nullptr, reinterpret_cast<uintptr_t>(memory)}, &zero, sizeof zero, 1), command);
 }
 
 void Stream::run(Command& command) {
   const candor_adapter& adapter = device.adapter;
   if (command.keep_alive)
     aftermath_.push_back({.position = command.position, .keep_alive = std::move(command.keep_alive)});
+  if (command.checked) aftermath_.push_back({.position = command.position, .checked = command.checked});
   if (command.action == Command::Action::launch) return launch(command);
+  if (command.checked) command.checked->start(command, native_);
   for (const NativeRef& event : command.native_events) {
     aftermath_.push_back({.position = command.position, .keep_alive = event});
     check(adapter.interop->await_native(native_, event->handle), command);
@@ -244,8 +276,11 @@ void Stream::reached(uint64_t position, candor_status status) {
   for (; !aftermath_.empty() && aftermath_.front().position <= position; aftermath_.pop_front()) {
     Aftermath& done = aftermath_.front();
     if (done.keep_alive) dropped.push_back(std::move(done.keep_alive));
+    if (done.checked)
+      for (const Report& mistake : done.checked->finish(!status)) fail(mistake);
     if (!done.trap) continue;
-    if (!status && done.trap->count != 0) fail(describe_trap(*done.trap, *done.kernel, *done.binary, done.where));
+    if (!status && done.trap->count != 0)
+      fail(describe_trap(*done.trap, *done.kernel, *done.binary, done.where, done.global));
     traps_.give_back(done.trap);
   }
   if (!has_passed(position)) passed_.store(position, std::memory_order_release);

@@ -63,13 +63,17 @@ private:
     const Kernel* kernel;
     const Binary* binary;
     source_location where;
+    std::array<uint64_t, 3> global;
     std::shared_ptr<const void> keep_alive;
+    std::shared_ptr<CheckedCommand> checked;
   };
 
   struct RecentLaunch {
     uint64_t position = 0;
     const Kernel* kernel = nullptr;
     source_location where;
+    bool has_atomics = false;
+    std::array<std::byte, 256> closure{}; ///< its start
   };
 
   static constexpr double little_work = 1 << 26; ///< instructions
@@ -87,6 +91,8 @@ private:
   void record_end(Command& command);
   void run(Command& command);
   void launch(Command& command);
+  void remember(const Command& command);
+  void zero_scratch(void* memory, const Command& command);
   void* scratch(size_t bytes, const Command& command);
 
   candor_event end_event_of(const Command& command);

@@ -1,5 +1,6 @@
 #include "runtime/transfers.hpp"
 
+#include "runtime/checks/command.hpp"
 #include "runtime/usm.hpp"
 
 #include <algorithm>
@@ -68,6 +69,7 @@ Box Box::of_pointer(const Command& command, const void* address, uint64_t count,
                             .limit(bytes, room)
                             .note("memory", "byte {} of {}", number - allocation->address, describe(*allocation))
                             .fix("memcpy and memset count bytes; copy and fill count elements")));
+  if (command.checked) command.checked->add_transfer(command, {number, bytes}, role);
   return {.start = {nullptr, number},
           .row_bytes = bytes,
           .pageable = !allocation,

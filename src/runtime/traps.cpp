@@ -19,17 +19,24 @@ abi::TrapRecord* TrapRecords::take() {
   return record;
 }
 
-Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where) {
+void add_work_item(Report& report, const std::string& place, const KernelFacts& facts, std::span<const uint64_t, 3> id,
+                   std::span<const uint64_t, 3> global, uint32_t count) {
+  const auto in_sycl_order = [&](std::span<const uint64_t, 3> axes) {
+    return join(std::vector(axes.rend() - facts.dimensions, axes.rend()));
+  };
+  Diagnostic all = report.fact("place", place).fact("work_item", in_sycl_order(id)).fact("count", count).diagnostic();
+  const std::string others = count > 1 ? format("; {} work-items did this", count) : "";
+  all.notes.insert(all.notes.begin(), {"at", format("{}, work-item {{{}}} of {{{}}}{}", place, in_sycl_order(id),
+                                                    in_sycl_order(global), others)});
+  report = Report(std::move(all));
+}
+
+Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where,
+                     std::span<const uint64_t, 3> global) {
   const TrapSite& site = binary.lowered.traps.at(record.site);
-  const std::vector<uint64_t> id(std::rend(record.work_item) - kernel.facts.dimensions, std::rend(record.work_item));
-  const std::string others = record.count > 1 ? format("; {} work-items stopped", record.count) : "";
   Report report(Code::kernel_trap, "a work-item {}", site.what);
-  report.kernel(kernel.facts.name)
-      .at(where)
-      .fact("place", site.place)
-      .fact("work_item", join(id))
-      .fact("count", record.count);
-  report.note("at", "{}, work-item {{{}}}{}", site.place, join(id), others);
+  add_work_item(report.kernel(kernel.facts.name).at(where), site.place, kernel.facts, record.work_item, global,
+                record.count);
   if (!site.assertion) report.fix("check the condition beforehand: a kernel cannot throw or abort");
   return binary.device.about(report);
 }

@@ -19,6 +19,11 @@ private:
   std::vector<abi::TrapRecord*> spare_;
 };
 
-Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where);
+/// Says where in a launch something has happened. The arrays are by axis.
+void add_work_item(Report& report, const std::string& place, const KernelFacts& facts, std::span<const uint64_t, 3> id,
+                   std::span<const uint64_t, 3> global, uint32_t count);
+
+Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where,
+                     std::span<const uint64_t, 3> global);
 
 } // namespace candor::runtime

@@ -1,6 +1,7 @@
 #include "runtime/usm.hpp"
 
 #include "diagnostic/log.hpp"
+#include "runtime/checks/allocations.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -15,15 +16,19 @@ namespace {
 using sycl::usm::alloc;
 
 struct Table {
-  struct Freed {
-    UsmAllocation allocation;
-    source_location where;
-  };
+  std::optional<UsmAllocation> find(const void* address) const {
+    const auto number = reinterpret_cast<uintptr_t>(address);
+    const auto after = live.upper_bound(number);
+    if (after == live.begin()) return std::nullopt;
+    const UsmAllocation& allocation = std::prev(after)->second;
+    return number - allocation.address < allocation.bytes ? std::optional(allocation) : std::nullopt;
+  }
 
   std::shared_mutex mutex;
   std::map<uintptr_t, UsmAllocation> live;
-  std::array<Freed, 256> freed; ///< the latest, to explain a second free
+  std::array<FreedUsm, 256> freed; ///< the latest, to explain a second free
   size_t free_count = 0;
+  std::shared_ptr<const Diagnostic> latest_failure;
 };
 
 thread_local std::shared_ptr<const Diagnostic> last_failure;
@@ -45,16 +50,12 @@ Report explain_bad_free(void* address) {
     return holder->device->about(Report(Code::bad_free, "cannot free {}: it is {} bytes into {}", address,
                                         reinterpret_cast<uintptr_t>(address) - holder->address, describe(*holder))
                                      .fix("free the pointer that the allocation returned"));
-  Table& table = immortal<Table>();
-  const std::shared_lock lock(table.mutex);
-  for (size_t age = 1; age <= std::min(table.free_count, table.freed.size()); ++age) {
-    const auto& [allocation, where] = table.freed[(table.free_count - age) % table.freed.size()];
-    if (allocation.address == reinterpret_cast<uintptr_t>(address))
-      return allocation.device->about(
-          Report(Code::bad_free, "cannot free {}: it was already freed at {}", address, candor::describe(where))
-              .note("memory", "{}", describe(allocation))
-              .fix("free it once"));
-  }
+  const auto number = reinterpret_cast<uintptr_t>(address);
+  if (const std::optional<FreedUsm> freed = find_freed_usm(number); freed && freed->allocation.address == number)
+    return freed->allocation.device->about(
+        Report(Code::bad_free, "cannot free {}: it was already freed at {}", address, candor::describe(freed->where))
+            .note("memory", "{}", describe(freed->allocation))
+            .fix("free it once"));
   return Report(Code::bad_free, "cannot free {}: it is not a live USM allocation", address)
       .fix("give memory from new or std::malloc back with delete or std::free");
 }
@@ -68,6 +69,8 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   const auto fail = [&](Report report) -> void* {
     last_failure = std::make_shared<const Diagnostic>(device.about(report).at(wanted.where).diagnostic());
     log::at(log::Level::info, "{} returns null: {}", kind.function, last_failure->text());
+    const std::lock_guard lock(immortal<Table>().mutex);
+    immortal<Table>().latest_failure = last_failure;
     return nullptr;
   };
   if (wanted.kind == alloc::unknown)
@@ -86,17 +89,24 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   candor_session session = called_at(wanted.where, [&] { return device.session(); });
   // Managed memory may be oversubscribed, but a driver that is asked for far too much of it can hang.
   const bool too_large = wanted.kind == alloc::shared && wanted.bytes > device.info.max_allocation_bytes;
-  const size_t slack = alignment > CANDOR_ALLOCATION_ALIGNMENT ? alignment : 0;
+  const size_t margin = checking() ? WatchedAllocation::margin_for(wanted) : 0;
+  alignment = std::max(alignment, margin);
+  const size_t slack = margin + (alignment > CANDOR_ALLOCATION_ALIGNMENT ? alignment : 0);
   if (too_large || wanted.bytes > SIZE_MAX - slack)
     return fail(device.allocation_failure(nullptr, wanted.bytes, kind.function));
-  if (const candor_status status =
-          device.adapter.usm_allocate(session, kind.native, wanted.bytes + slack, &wanted.block)) {
+  const auto ask = [&] {
+    return device.adapter.usm_allocate(session, kind.native, wanted.bytes + slack, &wanted.block);
+  };
+  candor_status status = ask();
+  if (status && checking() && end_quarantine()) status = ask();
+  if (status) {
     Report failure = device.allocation_failure(status, wanted.bytes, kind.function);
     if (failure.diagnostic().errc != sycl::errc::memory_allocation) raise(failure.at(wanted.where));
     return fail(failure);
   }
 
   wanted.address = (reinterpret_cast<uintptr_t>(wanted.block) + alignment - 1) & ~(alignment - 1);
+  if (checking()) wanted.watched = std::make_shared<WatchedAllocation>(wanted);
   const std::lock_guard lock(immortal<Table>().mutex);
   immortal<Table>().live[wanted.address] = wanted;
   return reinterpret_cast<void*>(wanted.address);
@@ -104,6 +114,7 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
 
 void free_usm(void* address, source_location where) {
   if (!address || is_forked()) return;
+  if (checking()) check_free(address, where);
   Table& table = immortal<Table>();
   std::unique_lock lock(table.mutex);
   const auto entry = table.live.extract(reinterpret_cast<uintptr_t>(address));
@@ -111,7 +122,10 @@ void free_usm(void* address, source_location where) {
   lock.unlock();
   if (!entry) raise(explain_bad_free(address).at(where));
 
-  const UsmAllocation& allocation = entry.mapped();
+  checking() ? quarantine(entry.mapped(), where) : release_block(entry.mapped(), where);
+}
+
+void release_block(const UsmAllocation& allocation, source_location where) {
   Device& device = *allocation.device;
   if (const candor_status status =
           device.adapter.usm_free(device.session(), kind_of(allocation.kind).native, allocation.block))
@@ -119,13 +133,37 @@ void free_usm(void* address, source_location where) {
 }
 
 std::optional<UsmAllocation> find_usm(const void* address) {
-  const auto number = reinterpret_cast<uintptr_t>(address);
+  const std::shared_lock lock(immortal<Table>().mutex);
+  return immortal<Table>().find(address);
+}
+
+std::optional<UsmAllocation> try_find_usm(const void* address) {
+  const std::shared_lock lock(immortal<Table>().mutex, std::try_to_lock);
+  return lock ? immortal<Table>().find(address) : std::nullopt;
+}
+
+std::optional<FreedUsm> find_freed_usm(uintptr_t address) {
   Table& table = immortal<Table>();
   const std::shared_lock lock(table.mutex);
-  const auto after = table.live.upper_bound(number);
-  if (after == table.live.begin()) return std::nullopt;
-  const UsmAllocation& allocation = std::prev(after)->second;
-  return number - allocation.address < allocation.bytes ? std::optional(allocation) : std::nullopt;
+  for (size_t age = 1; age <= std::min(table.free_count, table.freed.size()); ++age) {
+    const FreedUsm& freed = table.freed[(table.free_count - age) % table.freed.size()];
+    if (address - freed.allocation.address < freed.allocation.bytes) return freed;
+  }
+  return std::nullopt;
+}
+
+std::vector<UsmAllocation> live_usm() {
+  Table& table = immortal<Table>();
+  const std::shared_lock lock(table.mutex);
+  std::vector<UsmAllocation> all;
+  all.reserve(table.live.size());
+  for (const auto& [address, allocation] : table.live) all.push_back(allocation);
+  return all;
+}
+
+std::shared_ptr<const Diagnostic> latest_allocation_failure() {
+  const std::shared_lock lock(immortal<Table>().mutex);
+  return immortal<Table>().latest_failure;
 }
 
 std::string describe(const UsmAllocation& allocation) {

@@ -9,6 +9,8 @@
 
 namespace candor::runtime {
 
+class WatchedAllocation;
+
 struct UsmAllocation {
   uintptr_t address = 0;
   size_t bytes = 0;
@@ -16,6 +18,12 @@ struct UsmAllocation {
   Device* device = nullptr;
   const Context* context = nullptr; ///< only to compare with
   void* block = nullptr;            ///< what the adapter returned
+  source_location where;
+  std::shared_ptr<WatchedAllocation> watched; ///< in checked mode
+};
+
+struct FreedUsm {
+  UsmAllocation allocation;
   source_location where;
 };
 
@@ -26,6 +34,21 @@ void free_usm(void* address, source_location where);
 
 /// The allocation that holds an address.
 std::optional<UsmAllocation> find_usm(const void* address);
+
+/// The same for a signal handler. It finds nothing if another call is changing the table.
+std::optional<UsmAllocation> try_find_usm(const void* address);
+
+/// The latest of the recently freed ones that held an address. It may be anyone's by now.
+std::optional<FreedUsm> find_freed_usm(uintptr_t address);
+
+/// By address.
+std::vector<UsmAllocation> live_usm();
+
+/// Gives the adapter's block back.
+void release_block(const UsmAllocation& allocation, source_location where);
+
+/// Of any thread, since a kernel does not run on the one that has allocated.
+std::shared_ptr<const Diagnostic> latest_allocation_failure();
 
 /// "the 4096 bytes (4 KiB) from malloc_device at main.cpp:12"
 std::string describe(const UsmAllocation& allocation);

@@ -114,17 +114,18 @@ TEST_CASE_FIXTURE(Gpu, "a driver's error is thrown from the call, with its numbe
 
 TEST_CASE_FIXTURE(Gpu, "a fault names the kernels that were in flight") {
   queue.single_task<class Earlier>([] {}).wait();
-  driver.failures["cuStreamSynchronize"] = 700;
-  const auto one = FAILURE("device-fault", runtime, queue.single_task<class Culprit>([] {}).wait());
-  CHECK(first_line(one) == "cuda backend failed with error: 700 (CUDA_ERROR_ILLEGAL_ADDRESS) [device-fault]");
-  CHECK(one.kernel == "Culprit");
-
   queue.single_task<class First>([] {});
   queue.single_task<class Second>([] {});
   driver.failures["cuStreamSynchronize"] = 700;
-  const auto two = FAILURE("device-fault", runtime, queue.wait());
-  CHECK((mentions(two, "First, submitted at") && mentions(two, "Second, submitted at") && !mentions(two, "Earlier")));
-  CHECK(two.causes.at(0).kernel == "Culprit");
+  const auto first = FAILURE("device-fault", runtime, queue.wait());
+  CHECK(first_line(first) == "cuda backend failed with error: 700 (CUDA_ERROR_ILLEGAL_ADDRESS) [device-fault]");
+  CHECK((mentions(first, "First, submitted at") && mentions(first, "Second, submitted at")));
+  CHECK(!mentions(first, "Earlier"));
+
+  driver.failures["cuStreamSynchronize"] = 700; // the context is lost for good, so the next kernel is not to blame
+  const auto again = FAILURE("device-fault", runtime, queue.single_task<class Innocent>([] {}).wait());
+  CHECK(again.causes.at(0).notes.back().text == first.notes.back().text);
+  CHECK(!mentions(again, "Innocent"));
 }
 
 TEST_CASE_FIXTURE(Gpu, "an error that comes after submit has returned goes to the async handler") {

@@ -1,4 +1,5 @@
-"""The standard forbids recursion in kernels. Where the device has a stack, it works all the same."""
+"""The standard forbids recursion in kernels. Where the device has a stack, it works all the same if the compiler
+lets it pass."""
 
 import json
 
@@ -12,11 +13,13 @@ FIBONACCI = "int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibona
 
 
 def test_it_runs_on_the_default_device(shop):
-    assert shop.run(shop.program(BODY, before=FIBONACCI)) == "144 39"
+    assert shop.run(shop.program(BODY, "-fcandor-defer-errors", before=FIBONACCI)) == "144 39"
 
 
 def test_spirv_refuses_it_at_the_users_line(shop, driver):
-    failure = json.loads(shop.run(shop.program(BODY, before=FIBONACCI), **driver("intel")).splitlines()[0])
+    failure = json.loads(
+        shop.run(shop.program(BODY, "-fcandor-defer-errors", before=FIBONACCI), **driver("intel")).splitlines()[0]
+    )
     assert failure["code"] == "illegal-in-kernel"
     assert "recursion" in failure["message"]
     assert failure["facts"]["place"] == "main.cpp:9"

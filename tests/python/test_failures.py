@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import candor
+import numpy
 import pytest
 from candor.compiler import SyclKernelBundleCompilationError, create_kernel_bundle_from_sycl_source
 from candor.memory import MemoryUSMDevice, MemoryUSMShared, USMAllocationError
@@ -112,3 +113,16 @@ def test_a_missing_clang_tells_the_command(tmp_path):
     settings = os.environ | {"CANDOR_LLVM_DIR": str(tmp_path)}
     result = subprocess.run([sys.executable, "-c", program], env=settings, capture_output=True, text=True, check=False)
     assert "sudo apt-get install clang-22" in result.stderr
+
+
+@pytest.mark.skipif(os.environ.get("CANDOR_CHECK") != "1", reason="needs checked mode")
+def test_an_array_is_an_allocation_of_its_own(queue, kernel, shared):
+    whole = shared([1] * 16, "f4")
+    for y in [whole[4:8], *([numpy.ones(4, "f4")] if queue.sycl_device.is_cpu else [])]:
+        queue.submit(kernel("axpy"), [y, whole[8:], 1, 4], [8])
+        error = failure_of(
+            candor.SyclKernelSubmitError, lambda y=y: queue.submit(kernel("axpy"), [y, whole[8:], 1, 6], [8])
+        )
+        assert error.message == "read past the end of `y`: index 4, size 4"
+        assert (error.facts["count"], error.facts["place"]) == ("2", "source.cpp:10, in `axpy`")
+    assert whole.tolist() == [1] * 4 + [3] * 4 + [1] * 8

@@ -1,5 +1,7 @@
 #include "support/testing.hpp"
 
+#include <candor/checks.hpp>
+
 #include <candor/backends.hpp>
 
 #include <algorithm>
@@ -28,9 +30,10 @@ TEST_CASE("a device says what it is and what it can do") {
   CHECK(std::ranges::count(device.get_info<info::aspects>(), sycl::aspect::usm_shared_allocations) == 1);
   CHECK(std::ranges::count(device.get_info<info::atomic_memory_order_capabilities>(), sycl::memory_order::seq_cst) ==
         1);
-  if (device.get_backend() == sycl::backend::cpu)
-    CHECK(
-        (device.has(sycl::aspect::usm_system_allocations) && device.has(sycl::aspect::usm_atomic_shared_allocations)));
+  if (device.get_backend() == sycl::backend::cpu) {
+    CHECK(device.has(sycl::aspect::usm_system_allocations) == !candor::is_checking());
+    CHECK(device.has(sycl::aspect::usm_atomic_shared_allocations));
+  }
 }
 
 TEST_CASE("every kind of selector selects") {

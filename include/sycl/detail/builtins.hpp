@@ -45,6 +45,11 @@ void* __candor_local_memory() noexcept;
 /// Local memory with `bytes` (a literal) for each sub-group. All calls in a kernel get the same memory.
 void* __candor_group_scratch(std::size_t bytes) noexcept;
 
+/// Returns `element`. It tells checked mode of one subscript that has led there. `element_bytes` is a literal, and so
+/// is `dimension`, which is -1 if there is only one. The plugin removes it from host code.
+void* __candor_subscript(const volatile void* element, std::size_t element_bytes, int dimension, std::size_t index,
+                         std::size_t bound) noexcept;
+
 /// The bytes of a specialization constant, or null if it has not been set. `id` is a variable's address.
 const void* __candor_specialization(const void* id) noexcept;
 

@@ -2,30 +2,45 @@
 #pragma once
 
 #include <sycl/detail/accessor_iterator.hpp>
+#include <sycl/detail/builtins.hpp>
 
 namespace candor::detail {
 
 /// An accessor of no dimensions is to one element of a buffer of one.
 constexpr int at_least_one(int dimensions) { return dimensions > 0 ? dimensions : 1; }
 
+template <class T, int D>
+T& element_at(T* first, const sycl::id<D>& index, [[maybe_unused]] const sycl::range<D>& box,
+              const sycl::range<D>& whole) {
+  T* element = first + linearize(index, whole);
+#ifdef __SYCL_SINGLE_SOURCE__
+  if constexpr (D > 2) element = static_cast<T*>(__candor_subscript(element, sizeof(T), 2, index[2], box[2]));
+  if constexpr (D > 1) element = static_cast<T*>(__candor_subscript(element, sizeof(T), 1, index[1], box[1]));
+  element = static_cast<T*>(__candor_subscript(element, sizeof(T), D > 1 ? 0 : -1, index[0], box[0]));
+#endif
+  return *element;
+}
+
 /// `a[i]` of an accessor that has more dimensions than subscripts so far.
 template <class T, int Dimensions, int Given> class subscript {
 public:
-  subscript(T* first, sycl::range<Dimensions> whole, std::size_t linear)
-      : first_(first), whole_(whole), linear_(linear) {}
+  subscript(T* first, sycl::id<Dimensions> index, sycl::range<Dimensions> box, sycl::range<Dimensions> whole)
+      : first_(first), index_(index), box_(box), whole_(whole) {}
 
-  decltype(auto) operator[](std::size_t index) const {
-    const std::size_t linear = linear_ * whole_[Given] + index;
+  decltype(auto) operator[](std::size_t next) const {
+    sycl::id<Dimensions> index = index_;
+    index[Given] = next;
     if constexpr (Given + 1 == Dimensions)
-      return first_[linear];
+      return element_at(first_, index, box_, whole_);
     else
-      return subscript<T, Dimensions, Given + 1>(first_, whole_, linear);
+      return subscript<T, Dimensions, Given + 1>(first_, index, box_, whole_);
   }
 
 private:
   T* first_;
+  sycl::id<Dimensions> index_;
+  sycl::range<Dimensions> box_;
   sycl::range<Dimensions> whole_;
-  std::size_t linear_;
 };
 
 /// `Self` provides `first()`, the address of its element 0; `box()`, its range; `whole()`, the range of the memory
@@ -53,15 +68,14 @@ public:
   size_type get_size() const noexcept { return byte_size(); }
   sycl::range<rank> get_range() const noexcept { return self().box(); }
 
-  reference operator[](sycl::id<rank> index) const { return self().first()[linearize(index, self().whole())]; }
+  reference operator[](sycl::id<rank> index) const {
+    return element_at(self().first(), index, self().box(), self().whole());
+  }
 
   template <class Index,
             when<std::is_convertible_v<Index, std::size_t> && !std::is_convertible_v<Index, sycl::id<rank>>> = 0>
   decltype(auto) operator[](const Index& index) const {
-    if constexpr (rank == 1)
-      return self().first()[static_cast<std::size_t>(index)];
-    else
-      return subscript<T, rank, 1>(self().first(), self().whole(), static_cast<std::size_t>(index));
+    return subscript<T, rank, 0>(self().first(), {}, self().box(), self().whole())[static_cast<std::size_t>(index)];
   }
 
   operator std::conditional_t<Dimensions == 0, reference, no_element>() const {

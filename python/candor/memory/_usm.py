@@ -146,7 +146,8 @@ class _Memory(_core.Memory):
         return {"data": (self._pointer, True), **layout, "version": 1, "syclobj": self._queue}
 
     def _is_on_host(self) -> bool:
-        return self._kind != "device" or self._queue.backend == backend_type.cpu
+        forgives = self._queue.backend == backend_type.cpu and self.sycl_device.has_aspect_usm_system_allocations
+        return self._kind != "device" or forgives
 
     def _before_host_access(self) -> None:
         """For the buffer protocol."""

@@ -98,7 +98,7 @@ void stream_is_idle(candor_stream stream, int* idle) {
 void launch(candor_stream stream, const candor_launch* launch) {
   stream->push(KernelRun{reinterpret_cast<abi::CpuKernel*>(launch->kernel),
                          launch->groups[0] * launch->groups[1] * launch->groups[2], launch->grain, launch->local_bytes,
-                         launch->work_bytes, launch->even != 0},
+                         launch->work_bytes, static_cast<uint32_t>(launch->argument_bytes), launch->even != 0},
                bytes_at(launch->arguments, launch->argument_bytes));
 }
 
@@ -147,4 +147,4 @@ void event_release(candor_event event) { event->release(); }
 } // namespace
 } // namespace candor::adapter::cpu
 
-CANDOR_DEFINE_ADAPTER(candor::adapter::cpu, nullptr)
+CANDOR_DEFINE_ADAPTER(candor::adapter::cpu, nullptr, candor::adapter::cpu::running_arguments)

@@ -69,13 +69,23 @@ std::byte* thread_scratch(uint64_t bytes) {
   return static_cast<std::byte*>(memory);
 }
 
+/// In the static block, since a signal handler must not make the loader allocate.
+[[gnu::tls_model("initial-exec")]] thread_local std::pair<const void*, uint64_t> running{};
+
 } // namespace
+
+const void* running_arguments(uint64_t* bytes) {
+  *bytes = running.second;
+  return running.first;
+}
 
 void KernelRun::operator()(const void* arguments) const {
   const uint64_t local_offset = (work_bytes + abi::local_alignment - 1) / abi::local_alignment * abi::local_alignment;
   share_out(count, grain, even, [&](uint64_t begin, uint64_t end) {
     std::byte* work = thread_scratch(local_offset + local_bytes);
+    running = {arguments, argument_bytes};
     kernel(arguments, begin, end, work + local_offset, work);
+    running = {};
   });
 }
 

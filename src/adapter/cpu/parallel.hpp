@@ -11,10 +11,14 @@ struct KernelRun {
   uint64_t grain;
   uint64_t local_bytes;
   uint64_t work_bytes;
+  uint32_t argument_bytes;
   bool even;
 
   void operator()(const void* arguments) const;
 };
+
+/// See the adapter table.
+const void* running_arguments(uint64_t* bytes);
 
 struct Copy {
   std::byte* to;

@@ -11,8 +11,13 @@ endforeach()
 add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/device-library.bc DEPENDS ${parts} VERBATIM
   COMMAND ${llvm_bin}/llvm-link ${parts} -o ${CANDOR_PRIVATE_DIR}/device-library.bc)
 
+add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/checks.bc VERBATIM
+  DEPENDS checks.cpp ../format/check_abi.hpp ../format/launch_abi.hpp
+  COMMAND ${llvm_bin}/clang++ -std=c++20 -O1 -fno-exceptions -fPIC -I${PROJECT_SOURCE_DIR}/src -emit-llvm
+          -c ${CMAKE_CURRENT_SOURCE_DIR}/checks.cpp -o ${CANDOR_PRIVATE_DIR}/checks.bc)
+
 # The scalar math functions of libclc, so that a GPU needs no more than its driver.
-set(libraries ${CANDOR_PRIVATE_DIR}/device-library.bc)
+set(libraries ${CANDOR_PRIVATE_DIR}/device-library.bc ${CANDOR_PRIVATE_DIR}/checks.bc)
 function(candor_extract_math family triple)
   find_file(CANDOR_LIBCLC_${family} ${triple}.bc PATHS ${CANDOR_LLVM_DIR}/share/clc /usr/lib/clc /usr/share/clc REQUIRED)
   set(output ${CANDOR_PRIVATE_DIR}/math-${family}.bc)

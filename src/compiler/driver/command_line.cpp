@@ -33,6 +33,7 @@ std::string index_type_in(std::string_view flag) {
 
 std::vector<std::string> clang_arguments(std::span<const std::string> arguments, const std::string& prefix) {
   std::vector<std::string> users;
+  std::vector<std::string> plugins_own;
   std::string index_type = "size_t";
   for (size_t i = 0; i < arguments.size(); ++i) {
     const std::string& argument = arguments[i];
@@ -42,6 +43,10 @@ std::vector<std::string> clang_arguments(std::span<const std::string> arguments,
       index_type = "int";
     else if (argument == "-fno-sycl-id-queries-fit-in-int")
       index_type = "size_t";
+    else if (argument == "-fcandor-defer-errors")
+      plugins_own.emplace_back("-fplugin-arg-candor-defer-errors");
+    else if (argument == "-fsycl-allow-func-ptr")
+      plugins_own.emplace_back("-fplugin-arg-candor-function-pointers");
     else if (argument == "-fsycl-device-only" || argument.starts_with("-fsycl-host-compiler="))
       throw std::invalid_argument(
           format("'{}' is not supported: Candor compiles host and device code in one pass", argument));
@@ -62,6 +67,7 @@ std::vector<std::string> clang_arguments(std::span<const std::string> arguments,
                                   "-isystem",
                                   prefix + "/include",
                                   "--end-no-unused-arguments"};
+  result.insert(result.end() - 1, plugins_own.begin(), plugins_own.end());
   // To leave comments out of coverage, Clang would take the preprocessor's one token watcher, which the plugin needs.
   if (std::ranges::count(users, "-fcoverage-mapping") != 0)
     result.insert(result.end() - 1, {"-mllvm", "-emptyline-comment-coverage=false"});

@@ -16,10 +16,12 @@ CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimen
 CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size, sub_group_size, fp64, argument_alignment,
                    must_fit_any_group)
 CANDOR_JSON_FIELDS(Specialization, key, bytes)
-CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants)
+CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants, checks)
 CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant)
 CANDOR_JSON_FIELDS(TrapSite, what, place, assertion)
-CANDOR_JSON_FIELDS(Lowered, traps, static_local_bytes, sub_group_size, one_row, private_bytes, work_bytes, cost)
+CANDOR_JSON_FIELDS(CheckSite, kind, place, writes, element_bytes, dimension)
+CANDOR_JSON_FIELDS(Lowered, traps, checks, roams, has_atomics, static_local_bytes, sub_group_size, one_row,
+                   private_bytes, work_bytes, cost)
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }
 

@@ -39,6 +39,7 @@ struct Variant {
   bool wide = false;               ///< false: at most INT_MAX work-items and, on a GPU, a thread for each
   bool offset = false;             ///< false: the global offset is zero
   std::vector<Specialization> constants;
+  uint32_t checks = 0; ///< a set of abi::Check
 
   bool operator==(const Variant&) const = default;
 };
@@ -56,9 +57,30 @@ struct TrapSite {
   bool assertion = false;
 };
 
+/// A place where a checked kernel may find a mistake.
+struct CheckSite {
+  /// With the two values that a finding has:
+  enum class Kind {
+    address,   ///< the address (for a local accessor, its offset), and the bytes
+    subscript, ///< the index and the bound
+    variable,  ///< the offset in a private or constant variable, and its bytes
+    barrier,   ///< the work-items that have reached a barrier, and the group's size
+    local      ///< the offset in local memory, and an abi::LocalVerdict
+  };
+
+  Kind kind = Kind::address;
+  std::string place;
+  bool writes = false;
+  uint64_t element_bytes = 1;
+  int dimension = -1; ///< of a subscript among several
+};
+
 /// What the runtime has to know of a lowered binary.
 struct Lowered {
   std::vector<TrapSite> traps;
+  std::vector<CheckSite> checks;
+  bool roams = false; ///< checked: it uses pointers that are not its captures
+  bool has_atomics = false;
   uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors
   uint32_t sub_group_size = 1;
   bool one_row = false;       ///< SPIR-V: a work-group is launched with all of its work-items on axis 0

@@ -133,6 +133,8 @@ void expand_compare_exchange(const Job& job, CallInst& call) {
 SyncScope::ID device_scope(const Job& job) { return scope_id(job, memory_scope::device); }
 
 void expand_atomics(Job& job) {
+  job.lowered.has_atomics =
+      !calls_of(*job.module, "__candor_atomic").empty() || !calls_of(*job.module, "__candor_compare_exchange").empty();
   for (CallInst* call : calls_of(*job.module, "__candor_atomic")) expand_operation(job, *call);
   for (CallInst* call : calls_of(*job.module, "__candor_compare_exchange")) expand_compare_exchange(job, *call);
   for (CallInst* call : calls_of(*job.module, "__candor_fence")) {

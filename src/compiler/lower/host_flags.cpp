@@ -28,23 +28,6 @@ bool is_instrumentation(const CallInst& call) {
          callee_of(call).starts_with("__cyg_profile_") || callee_of(call).starts_with("llvm.var.annotation");
 }
 
-void declare_builtin(Function& builtin) {
-  const StringRef name = builtin.getName();
-  builtin.setDoesNotThrow();
-  // Without `convergent`, passes would copy a barrier into both arms of a branch.
-  if (name.ends_with("_barrier")) {
-    builtin.setConvergent();
-  } else if (name == "__candor_shuffle" || name == "__candor_ballot") {
-    builtin.setConvergent();
-    builtin.setWillReturn();
-    builtin.setOnlyAccessesInaccessibleMemory();
-  } else if (name.ends_with("_id") || name.ends_with("_size") || name.ends_with("_count") || name.ends_with("_lane") ||
-             name.ends_with("_offset") || name == "__candor_local_memory" || name == "__candor_group_scratch") {
-    builtin.setWillReturn();
-    builtin.setDoesNotAccessMemory();
-  }
-}
-
 /// Whether work-items of this kernel may see each other's writes.
 bool communicates(const Module& module) {
   return any_of(module, [](const Function& function) {
@@ -85,6 +68,23 @@ void strip_definition(Function& function, bool contract) {
 }
 
 } // namespace
+
+void declare_builtin(Function& builtin) {
+  const StringRef name = builtin.getName();
+  builtin.setDoesNotThrow();
+  // Without `convergent`, passes would copy a barrier into both arms of a branch.
+  if (name.ends_with("_barrier")) {
+    builtin.setConvergent();
+  } else if (name == "__candor_shuffle" || name == "__candor_ballot") {
+    builtin.setConvergent();
+    builtin.setWillReturn();
+    builtin.setOnlyAccessesInaccessibleMemory();
+  } else if (name.ends_with("_id") || name.ends_with("_size") || name.ends_with("_count") || name.ends_with("_lane") ||
+             name.ends_with("_offset") || name == "__candor_local_memory" || name == "__candor_group_scratch") {
+    builtin.setWillReturn();
+    builtin.setDoesNotAccessMemory();
+  }
+}
 
 void strip_host_flags(Job& job) {
   Module& module = *job.module;

@@ -34,12 +34,15 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   specialize(job);
   relax_strict_math(*job.module);
   strip_host_flags(job);
+  prepare_checks(job);
   mark_stops(*job.module);
   flatten(job);
+  drop_subscripts(*job.module, job.kernel);
   narrow_long_double(job);
   math_to_intrinsics(*job.module);
   expand_atomics(job);
   check_legality(job);
+  add_checks(job);
   expand_reports(job);
   expand_sizes(job);
   StripDebugInfo(*job.module);

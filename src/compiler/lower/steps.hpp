@@ -20,6 +20,15 @@ void relax_strict_math(Module& module);
 /// host_flags.cpp. Removes what the host's build flags left: attributes, sanitizer checks, counters, unwinding.
 void strip_host_flags(Job& job);
 
+/// host_flags.cpp. Tells LLVM what a device built-in does.
+void declare_builtin(Function& builtin);
+
+/// checks/. In checked mode, keeps what the checks need from being optimised away; else drops it.
+void prepare_checks(Job& job);
+
+/// checks/. Drops what accessors tell of their subscripts.
+void drop_subscripts(Module& module, const Function* except = nullptr);
+
 /// traps.cpp. Makes each `throw`, failed assertion and `abort` a stop that inlining carries into the kernel.
 void mark_stops(Module& module);
 
@@ -43,6 +52,9 @@ SyncScope::ID device_scope(const Job& job);
 
 /// legality.cpp. Fails, at the user's line, if the optimised kernel still holds what no device can run.
 void check_legality(Job& job);
+
+/// checks/. In checked mode, guards each access and barrier of the kernel. Recursive functions stay as they are.
+void add_checks(Job& job);
 
 /// traps.cpp. Writes out the reports that `number_stops` asked for.
 void expand_reports(Job& job);

@@ -1,6 +1,7 @@
 #include "compiler/plugin/aspects.hpp"
 
 #include "compiler/format/aspect_names.hpp"
+#include "compiler/plugin/walking.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
@@ -12,29 +13,6 @@ namespace candor {
 namespace {
 
 using namespace clang;
-
-const FunctionDecl* callee_of(const Stmt& node) {
-  if (const auto* call = dyn_cast<CallExpr>(&node)) return call->getDirectCallee();
-  if (const auto* construction = dyn_cast<CXXConstructExpr>(&node)) return construction->getConstructor();
-  if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(&node)) return inherited->getConstructor();
-  return nullptr;
-}
-
-bool calls(const Stmt& node, StringRef name) {
-  const FunctionDecl* callee = callee_of(node);
-  return callee && callee->getIdentifier() && callee->getName() == name;
-}
-
-/// What a condition is in a kernel, if it is `is_device()` or its negation.
-std::optional<bool> on_device(const Expr* condition) {
-  if (!condition) return std::nullopt;
-  condition = condition->IgnoreParenImpCasts();
-  if (calls(*condition, "is_device")) return true;
-  const auto* negation = dyn_cast<UnaryOperator>(condition);
-  const std::optional<bool> inner =
-      negation && negation->getOpcode() == UO_LNot ? on_device(negation->getSubExpr()) : std::nullopt;
-  return inner ? std::optional(!*inner) : std::nullopt;
-}
 
 QualType element_of(QualType type) {
   if (const auto* complex = type->getAs<ComplexType>()) return complex->getElementType();

@@ -51,8 +51,10 @@ private:
         visit_record(*parent, offset + layout.getBaseClassOffset(parent).getQuantity(), name);
 
     // The members of library types mean nothing to the user.
-    const bool library = record.isInStdNamespace() || StringRef(type_name).starts_with("candor::detail::") ||
-                         StringRef(type_name).starts_with("sycl::");
+    const auto* space = dyn_cast<NamespaceDecl>(record.getEnclosingNamespaceContext());
+    const std::string home = space ? space->getQualifiedNameAsString() + "::" : "";
+    const bool library =
+        record.isInStdNamespace() || home.starts_with("candor::detail::") || home.starts_with("sycl::");
     for (const FieldDecl* field : record.fields()) {
       const std::string member = library ? "" : name_of(record, *field);
       visit(field->getType(), offset + layout.getFieldOffset(field->getFieldIndex()) / 8,

@@ -129,6 +129,10 @@ struct EmbedPass : PassInfoMixin<EmbedPass> {
       call->replaceAllUsesWith(ConstantInt::getFalse(host.getContext()));
       call->eraseFromParent();
     }
+    for (CallInst* call : calls_of(host, "__candor_subscript")) {
+      call->replaceAllUsesWith(call->getArgOperand(0));
+      call->eraseFromParent();
+    }
     return PreservedAnalyses::none();
   }
 };

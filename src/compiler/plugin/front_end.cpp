@@ -5,6 +5,7 @@
 #include "compiler/plugin/attribute_spelling.hpp"
 #include "compiler/plugin/captures.hpp"
 #include "compiler/plugin/free_functions.hpp"
+#include "compiler/plugin/rules.hpp"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
@@ -63,9 +64,16 @@ std::string kernel_name(QualType name, const CXXRecordDecl* kernel) {
   return variable ? name_of(*variable) : "lambda";
 }
 
+/// From the driver.
+struct Options {
+  IndexType index_type = IndexType::size;
+  bool defers_errors = false;
+  bool allows_function_pointers = false;
+};
+
 class Consumer : public ASTConsumer {
 public:
-  Consumer(CompilerInstance& compiler, IndexType index_type) : compiler_(compiler), index_type_(index_type) {}
+  Consumer(CompilerInstance& compiler, Options options) : compiler_(compiler), options_(options) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl* declaration : group) {
@@ -83,9 +91,18 @@ public:
       instantiate_entry_for(compiler_.getSema(), *function);
     if (compiler_.getDiagnostics().hasErrorOccurred()) return;
     AspectFinder aspects(compiler_.getSema());
-    for (FunctionDecl* entry : entries_)
-      entry->addAttr(AnnotateAttr::CreateImplicit(context, annotation::kernel.str() + encode(facts_of(*entry, aspects)),
-                                                  nullptr, 0));
+    CodeRules rules(compiler_.getSema(), options_.allows_function_pointers);
+    llvm::SmallPtrSet<const CXXRecordDecl*, 16> closures;
+    for (FunctionDecl* entry : std::exchange(entries_, {})) {
+      const KernelFacts facts = facts_of(*entry, aspects);
+      entry->addAttr(AnnotateAttr::CreateImplicit(context, annotation::kernel.str() + encode(facts), nullptr, 0));
+      if (options_.defers_errors) continue;
+      const QualType kernel = entry->getTemplateSpecializationArgs()->get(3).getAsType();
+      if (const CXXRecordDecl* closure = kernel->getAsCXXRecordDecl();
+          closure && facts.function.empty() && closures.insert(closure).second)
+        check_captures(compiler_.getSema(), kernel, closure->getLocation());
+      rules.check(*entry, facts.name);
+    }
     aspects.check_functions_in(*context.getTranslationUnitDecl());
   }
 
@@ -100,7 +117,7 @@ private:
     facts.kind = static_cast<KernelKind>(arguments[0].getAsIntegral().getExtValue());
     facts.dimensions = arguments[1].getAsIntegral().getExtValue();
     facts.name = kernel_name(arguments[2].getAsType(), kernel);
-    facts.index_type = index_type_;
+    facts.index_type = options_.index_type;
     facts.contract = compiler_.getLangOpts().getDefaultFPContractMode() != LangOptions::FPM_Off;
     facts.closure_size = context.getTypeSizeInChars(body).getQuantity();
     facts.captures = find_captures(context, body);
@@ -129,7 +146,7 @@ private:
   }
 
   CompilerInstance& compiler_;
-  IndexType index_type_;
+  Options options_;
   std::vector<FunctionDecl*> entries_;
   std::vector<FunctionDecl*> property_functions_;
 };
@@ -139,8 +156,10 @@ class Action : public PluginASTAction {
 
   bool ParseArgs(const CompilerInstance&, const std::vector<std::string>& arguments) override {
     for (const std::string& argument : arguments) {
-      if (argument == "index=int") index_type_ = IndexType::int32;
-      if (argument == "index=uint") index_type_ = IndexType::uint32;
+      if (argument == "index=int") options_.index_type = IndexType::int32;
+      if (argument == "index=uint") options_.index_type = IndexType::uint32;
+      options_.defers_errors |= argument == "defer-errors";
+      options_.allows_function_pointers |= argument == "function-pointers";
     }
     return true;
   }
@@ -151,10 +170,10 @@ class Action : public PluginASTAction {
     if (compiler.getCodeGenOpts().getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
       compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     respell_kernel_attributes(compiler.getPreprocessor(), compiler.getFrontendOpts().Inputs[0].isPreprocessed());
-    return std::make_unique<Consumer>(compiler, index_type_);
+    return std::make_unique<Consumer>(compiler, options_);
   }
 
-  IndexType index_type_ = IndexType::size;
+  Options options_;
 };
 
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): Clang has no other way to find a plugin

@@ -1,5 +1,6 @@
 #include "runtime/api/handles.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/own_accessor.hpp"
 #include "runtime/process.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/stream.hpp"
@@ -40,6 +41,7 @@ std::vector<event> event::get_wait_list() const {
 void event::wait(source_location where) const {
   if (!impl_) return;
   runtime::check_not_forked(where);
+  runtime::beware_own_accessor(*impl_, where);
   impl_->wait();
   runtime::called_at(where, [&] { impl_->errors->throw_device_failure(); });
 }
@@ -53,7 +55,7 @@ void event::wait(const std::vector<event>& events, source_location where) {
 void event::wait_and_throw(const std::vector<event>& events, source_location where) {
   runtime::check_not_forked(where);
   for (const event& each : events)
-    if (each.impl_) each.impl_->wait();
+    if (each.impl_) runtime::beware_own_accessor(*each.impl_, where), each.impl_->wait();
   for (const event& each : events)
     if (each.impl_) each.impl_->errors->deliver();
 }

@@ -1,5 +1,7 @@
 #include "runtime/api/handles.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/checks/command.hpp"
+#include "runtime/checks/mode.hpp"
 #include "runtime/extents.hpp"
 #include "runtime/foreign_launch.hpp"
 #include "runtime/function_launch.hpp"
@@ -9,6 +11,7 @@
 #include "runtime/transfers.hpp"
 #include "runtime/usm.hpp"
 
+#include <candor/checks.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/queue.hpp>
 
@@ -110,6 +113,7 @@ handler::handler(const queue& target, detail::event_list dependencies, location 
   runtime::check_not_forked(where);
   const runtime::CommandRef command = Command::make(backstage::impl(target), where);
   impl_ = command.get();
+  if (runtime::checking()) impl_->checked = std::make_shared<runtime::CheckedCommand>();
   depends_on(dependencies);
   impl_->retain(Command::runtime_reference);
 }
@@ -270,6 +274,10 @@ void handler::update_host_end(const copy_end& accessor, location where) {
 
 } // namespace sycl
 
+void candor::bound_argument(sycl::handler& group, int index, size_t bytes) {
+  if (const auto& checked = impl(group).checked) checked->argument_bounds.emplace_back(index, bytes);
+}
+
 namespace candor::detail {
 
 void set_launch(sycl::handler& group, const launch_request& request, source_location where) {
@@ -288,6 +296,7 @@ local_binding bind_local(sycl::handler& group, triple range, size_t element_size
   const size_t offset = runtime::divide_up(used, step) * step;
   used = std::min(offset + std::min(runtime::checked_product(range, element_size).value_or(far_too_much), far_too_much),
                   far_too_much);
+  if (const auto& checked = impl(group).checked) checked->local_parts.push_back({offset, used - offset});
   return {offset, runtime::unique_id()};
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/api/handles.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/checks/mode.hpp"
 #include "runtime/process.hpp"
 
 #include <sycl/queue.hpp>
@@ -24,6 +25,7 @@ queue::queue(const context& owner, const device& target, const property_list& pr
 
 queue::queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties,
              source_location where) {
+  runtime::check_the_setting(where);
   runtime::Device& member = impl(owner).member(impl(target), where);
   if (properties.has_property<property::queue::enable_profiling>() && !target.has(aspect::queue_profiling))
     runtime::raise(
@@ -38,13 +40,13 @@ const property_list& queue::properties() const noexcept { return impl_->properti
 
 void queue::wait(source_location where) const {
   runtime::check_not_forked(where);
-  impl_->wait();
+  impl_->wait(where);
   runtime::called_at(where, [&] { impl_->errors->throw_device_failure(); });
 }
 
 void queue::wait_and_throw(source_location where) const {
   runtime::check_not_forked(where);
-  impl_->wait();
+  impl_->wait(where);
   impl_->errors->deliver();
 }
 

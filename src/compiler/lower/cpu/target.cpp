@@ -57,6 +57,7 @@ uint64_t estimate_cost(Function& item) {
   if (has_loops(item)) return 0;
   uint64_t cost = item.getInstructionCount();
   for (const CallInst* call : all_of_type<CallInst>(item)) {
+    if (call->hasFnAttr(Attribute::Cold)) continue;
     if (!call->getCalledFunction()->isDeclaration() || isa<MemIntrinsic>(call)) return 0;
     if (!call->getCalledFunction()->isIntrinsic()) cost += call_cost;
   }
@@ -75,8 +76,10 @@ Function* in_lanes(Job& job, Packing packing, bool required, const VectorMath& m
 void lower_range(Job& job, const VectorMath& math) {
   const bool loops = has_loops(*job.kernel);
   const bool independent = !loops && all_of_type<AllocaInst>(*job.kernel).empty();
-  Function* lanes =
-      loops && job.facts.kind == KernelKind::range ? in_lanes(job, {.width = range_width}, false, math) : nullptr;
+  const bool can_stop = !job.lowered.checks.empty(); // LLVM gives up on a loop with such calls
+  Function* lanes = (loops || can_stop) && job.facts.kind == KernelKind::range
+                        ? in_lanes(job, {.width = range_width}, false, math)
+                        : nullptr;
   const Resumable item = make_resumable(*job.kernel);
   add_range_loops(job, item, lanes ? make_resumable(*lanes) : Resumable(), range_width, independent);
 }

@@ -1,0 +1,151 @@
+// An access is checked against what its pointer comes from, so that a step from one array into another shows too.
+// Only where that is not known is its address looked up among all allocations.
+#include "compiler/lower/checks/checker.hpp"
+
+namespace candor::lower {
+namespace {
+
+using Kind = Origin::Kind;
+
+class Bounds {
+public:
+  Bounds(Checker& checker, const Access& access)
+      : b_(checker), access_(access), layout_(checker.job.module->getDataLayout()),
+        origins_(origins_of(checker.job, access.pointer)), literal_(dyn_cast<ConstantInt>(access.bytes)) {}
+
+  void check(ArrayRef<Origin> own) {
+    if (has(Kind::trusted) || is_plainly_inside()) return;
+    b_.SetInsertPoint(access_.instruction);
+    if (literal_ && check_subscripts()) return;
+    bytes_ = b_.CreateZExt(access_.bytes, b_.getInt64Ty());
+    address_ = b_.CreatePtrToInt(access_.pointer, b_.getInt64Ty());
+    const bool roams = has(Kind::unknown);
+    b_.job.lowered.roams |= roams;
+
+    Value* inside = literal_ ? b_.getFalse() : b_.CreateIsNull(bytes_);
+    Value* may_search = b_.getInt1(roams);
+    for (const Origin& origin : concat<const Origin>(ArrayRef(origins_), roams ? own : ArrayRef<Origin>())) {
+      if (origin.kind == Kind::unknown) continue;
+      inside = b_.CreateOr(is_inside(origin), inside);
+      if (origin.kind == Kind::pointer && b_.wants(abi::check_strays))
+        may_search = b_.CreateOr(b_.CreateIsNull(size_of(origin)), may_search);
+    }
+    if (may_search == b_.getFalse())
+      report_unless(inside);
+    else
+      b_.when(b_.CreateNot(inside), [&] {
+        Value* found = b_.call("candor_check_find", b_.getInt32Ty(), {b_.record, address_, bytes_});
+        report_unless(b_.CreateAnd(may_search, b_.CreateIsNotNull(found)));
+      });
+    for (const Origin& origin : origins_)
+      if (origin.kind == Kind::pointer && b_.wants(abi::check_footprints)) mark(origin);
+  }
+
+private:
+  bool has(Kind kind) const {
+    return any_of(origins_, [&](const Origin& origin) { return origin.kind == kind; });
+  }
+
+  bool is_plainly_inside() const {
+    APInt offset(64, 0);
+    return literal_ && origins_.size() == 1 &&
+           access_.pointer->stripAndAccumulateConstantOffsets(layout_, offset, true) == origins_[0].variable &&
+           !offset.isNegative() && offset.getZExtValue() + literal_->getZExtValue() <= origins_[0].bytes;
+  }
+
+  uint32_t capture() const {
+    return origins_.size() == 1 && origins_[0].kind <= Kind::local_accessor ? origins_[0].capture : abi::no_capture;
+  }
+
+  uint32_t add_site(CheckSite::Kind kind, uint64_t element, int dimension = -1) {
+    return b_.add_site({kind, place_of(*access_.instruction), access_.writes, element, dimension});
+  }
+
+  /// False if the access has none.
+  bool check_subscripts() {
+    const SmallVector<CallInst*, 3> subscripts = subscripts_of(access_.pointer, literal_->getZExtValue(), layout_);
+    for (const CallInst* each : subscripts) {
+      Value* index = each->getArgOperand(3);
+      Value* bound = each->getArgOperand(4);
+      const uint32_t site = add_site(CheckSite::Kind::subscript, literal_argument(*each, 1),
+                                     static_cast<int>(literal_argument(*each, 2)));
+      b_.report_if(b_.CreateICmpUGE(index, bound), abi::Rank::access, site, capture(), index, bound);
+    }
+    return !subscripts.empty();
+  }
+
+  Value* region_field(const Origin& origin, Type* type, size_t offset) {
+    return b_.field(type, sizeof(abi::CheckRecord) + origin.capture * sizeof(abi::CheckRegion) + offset);
+  }
+
+  Value* size_of(const Origin& origin) {
+    if (origin.kind == Kind::variable) return b_.getInt64(origin.bytes);
+    if (origin.kind == Kind::local_memory) return b_.field(b_.getInt64Ty(), offsetof(abi::CheckRecord, local_bytes));
+    return region_field(origin, b_.getInt64Ty(), offsetof(abi::Span, bytes));
+  }
+
+  Value* offset_from(Value* pointer) { return b_.CreateSub(address_, b_.CreatePtrToInt(pointer, b_.getInt64Ty())); }
+
+  Value* offset_in(const Origin& origin) {
+    if (origin.kind == Kind::variable) return offset_from(origin.variable);
+    if (origin.kind == Kind::local_memory) return offset_from(b_.local_memory());
+    return b_.CreateSub(origin.kind == Kind::local_accessor ? offset_from(b_.local_memory()) : address_,
+                        region_field(origin, b_.getInt64Ty(), offsetof(abi::Span, base)));
+  }
+
+  Value* is_inside(const Origin& origin) {
+    Value* starts =
+        b_.CreateBinaryIntrinsic(Intrinsic::usub_sat, size_of(origin), b_.CreateSub(bytes_, b_.getInt64(1)));
+    return b_.CreateICmpULT(offset_in(origin), starts);
+  }
+
+  void report_unless(Value* inside) {
+    const Kind only = origins_.size() == 1 ? origins_[0].kind : Kind::unknown;
+    const uint64_t element =
+        element_bytes(access_.pointer, literal_ ? std::max<uint64_t>(literal_->getZExtValue(), 1) : 1, layout_);
+    const auto report = [&](CheckSite::Kind kind, Value* first, Value* second) {
+      b_.report_if(b_.CreateNot(inside), abi::Rank::access, add_site(kind, element), capture(), first, second);
+    };
+    if (only == Kind::variable || only == Kind::local_memory)
+      report(CheckSite::Kind::variable, offset_in(origins_[0]), size_of(origins_[0]));
+    else
+      report(CheckSite::Kind::address, only == Kind::local_accessor ? offset_from(b_.local_memory()) : address_,
+             bytes_);
+  }
+
+  /// An atomic counts as a read: it races only with a plain write.
+  void mark(const Origin& origin) {
+    Value* marks = region_field(origin, b_.getPtrTy(), offsetof(abi::CheckRegion, marks));
+    Value* size = size_of(origin);
+    const bool is_certain = origins_.size() == 1;
+    b_.when(b_.CreateAnd(b_.CreateIsNotNull(marks), is_certain ? b_.getTrue() : is_inside(origin)), [&] {
+      Value* offset = offset_in(origin);
+      Value* written = b_.CreatePtrAdd(marks, size);
+      Value* pages = b_.CreatePtrAdd(written, size);
+      Value* plane = access_.writes && !access_.instruction->isAtomic() ? written : marks;
+      const uint64_t bytes = literal_ ? literal_->getZExtValue() : 0;
+      if (!has_single_bit(bytes) || bytes > abi::short_access_bytes) {
+        b_.call("candor_check_mark", b_.getVoidTy(), {plane, pages, offset, bytes_});
+        return;
+      }
+      for (uint64_t done = 0; done < bytes; done += 8)
+        b_.CreateAlignedStore(Constant::getAllOnesValue(b_.getIntNTy(8 * std::min<uint64_t>(bytes, 8))),
+                              b_.CreatePtrAdd(plane, b_.CreateAdd(offset, b_.getInt64(done))), Align(1));
+      b_.CreateStore(b_.getInt8(1), b_.CreatePtrAdd(pages, b_.CreateLShr(offset, abi::mark_page_shift)));
+    });
+  }
+
+  Checker& b_;
+  const Access& access_;
+  const DataLayout& layout_;
+  SmallVector<Origin, 2> origins_;
+  const ConstantInt* literal_; ///< the access's size, if that is one
+  Value* bytes_ = nullptr;
+  Value* address_ = nullptr;
+};
+
+} // namespace
+
+void check_bounds(Checker& checker, const Access& access, ArrayRef<Origin> own) { Bounds(checker, access).check(own); }
+
+} // namespace candor::lower

@@ -1,0 +1,174 @@
+// Checked mode: the steps that put the checks into a kernel.
+#include "compiler/lower/checks/checker.hpp"
+
+#include "compiler/lower/llvm_passes.hpp"
+#include "compiler/lower/steps.hpp"
+
+#include <llvm/IR/AttributeMask.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace candor::lower {
+namespace {
+
+void make_pure(Function& function) {
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  function.setDoesNotAccessMemory();
+}
+
+/// What C++ promises of a reference would let a load move out of the branch that guards it.
+void forget_promises(Module& module) {
+  AttributeMask promises = AttributeFuncs::getUBImplyingAttributes();
+  promises.addAttribute(Attribute::NonNull);
+  const auto without = [&](AttributeList list, unsigned parameters) {
+    for (unsigned index = 0; index < parameters; ++index)
+      list = list.removeParamAttributes(module.getContext(), index, promises);
+    return list.removeRetAttributes(module.getContext(), promises);
+  };
+  for (Function& function : module)
+    if (!function.isIntrinsic() && function.getName() != abi::entry)
+      function.setAttributes(without(function.getAttributes(), function.arg_size()));
+  for (Instruction* instruction : all_of_type<Instruction>(module)) {
+    if (auto* call = dyn_cast<CallInst>(instruction))
+      call->setAttributes(without(call->getAttributes(), call->arg_size()));
+    for (const unsigned kind : {LLVMContext::MD_dereferenceable, LLVMContext::MD_nonnull})
+      instruction->setMetadata(kind, nullptr);
+  }
+}
+
+/// Keeps each local accessor's start apart from the indices that are added to it.
+void mark_local_parts(Module& module) {
+  run_passes(module, "function(sroa)");
+  for (CallInst* start : calls_of(module, "__candor_local_memory"))
+    for (User* user : to_vector(start->users())) {
+      auto* step = dyn_cast<GetElementPtrInst>(user);
+      if (!step || step->getNumIndices() != 1 || !step->getSourceElementType()->isIntegerTy(8)) continue;
+      IRBuilder<> builder(step);
+      FunctionCallee part = module.getOrInsertFunction(local_part_name, builder.getPtrTy(), builder.getInt64Ty());
+      make_pure(*cast<Function>(part.getCallee()));
+      replace(*step, builder.CreateCall(part, step->getOperand(1)));
+    }
+}
+
+SmallVector<Access> accesses_of(Function& kernel) {
+  SmallVector<Access> all;
+  for (Instruction* instruction : all_of_type<Instruction>(kernel)) {
+    const auto add = [&](Value* pointer, Type* type) {
+      Value* bytes =
+          ConstantInt::get(Type::getInt64Ty(kernel.getContext()), kernel.getDataLayout().getTypeStoreSize(type));
+      all.push_back({instruction, pointer, bytes, !isa<StoreInst>(instruction), !isa<LoadInst>(instruction)});
+    };
+    if (isa<LoadInst, StoreInst>(instruction))
+      add(getLoadStorePointerOperand(instruction), getLoadStoreType(instruction));
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+      add(instruction->getOperand(0), instruction->getOperand(1)->getType());
+    if (auto* copy = dyn_cast<MemTransferInst>(instruction))
+      all.push_back({copy, copy->getRawSource(), copy->getLength(), true, false});
+    if (auto* set = dyn_cast<MemIntrinsic>(instruction))
+      all.push_back({set, set->getRawDest(), set->getLength(), false, true});
+  }
+  return all;
+}
+
+void link_checks(Module& module) {
+  link_library(module, "checks.bc");
+  for (Function& function : module) {
+    if (!function.getName().starts_with("candor_check_")) continue;
+    function.setAttributes({});
+    function.addFnAttr(Attribute::NoInline);
+    function.setDoesNotThrow();
+    function.setWillReturn();
+    if (function.getName() == "candor_check_find") function.setOnlyReadsMemory();
+  }
+}
+
+} // namespace
+
+Checker::Checker(Job& job) : IRBuilder(job.module->getContext()), job(job) {
+  BasicBlock* body = &job.kernel->getEntryBlock();
+  SetInsertPoint(BasicBlock::Create(getContext(), "", job.kernel, body));
+  SetInsertPoint(start = CreateBr(body));
+  for (AllocaInst* variable : all_of_type<AllocaInst>(*job.kernel)) variable->moveBefore(start->getIterator());
+  record = CreateLoad(getPtrTy(), CreatePtrAdd(job.kernel->getArg(0), getInt64(offsetof(abi::LaunchHeader, trap))));
+}
+
+Value* Checker::field(Type* type, size_t offset) {
+  IRBuilder<> entry(cast<Instruction>(record)->getNextNode());
+  LoadInst* value = entry.CreateLoad(type, entry.CreatePtrAdd(record, getInt64(offset)));
+  value->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(getContext(), {}));
+  return value;
+}
+
+CallInst* Checker::call(StringRef name, Type* result, ArrayRef<Value*> arguments) {
+  SmallVector<Type*> parameters;
+  for (const Value* argument : arguments) parameters.push_back(argument->getType());
+  return CreateCall(job.module->getOrInsertFunction(name, FunctionType::get(result, parameters, false)), arguments);
+}
+
+Value* Checker::builtin(StringRef name, Type* result, ArrayRef<Value*> arguments) {
+  CallInst* made = call(name, result, arguments);
+  declare_builtin(*made->getCalledFunction());
+  return made;
+}
+
+void Checker::when(Value* condition, function_ref<void()> body) {
+  Instruction* next = &*GetInsertPoint();
+  SetInsertPoint(SplitBlockAndInsertIfThen(condition, next, false));
+  body();
+  SetInsertPoint(next);
+}
+
+uint32_t Checker::add_site(CheckSite site) {
+  job.lowered.checks.push_back(std::move(site));
+  return job.lowered.checks.size() - 1;
+}
+
+void Checker::report_if(Value* failed, abi::Rank rank, uint32_t site, uint32_t capture, Value* first, Value* second) {
+  Instruction* next = &*GetInsertPoint();
+  Instruction* end =
+      SplitBlockAndInsertIfThen(failed, next, false, MDBuilder(getContext()).createUnlikelyBranchWeights());
+  SetInsertPoint(end);
+  SmallVector<Value*> arguments{record, getInt32(static_cast<uint32_t>(rank)), getInt32(site), getInt32(capture), first,
+                                second};
+  for (unsigned axis = 0; axis < 3; ++axis)
+    arguments.push_back(builtin("__candor_global_id", getInt64Ty(), getInt32(axis)));
+  CallInst* report = call("candor_check_fail", getVoidTy(), arguments);
+  report->addFnAttr(Attribute::Cold);
+  report->addFnAttr(Attribute::NoMerge); // one shared call would have its arguments gathered in the hot path
+  if (rank != abi::Rank::race) ReplaceInstWithInst(end, ReturnInst::Create(getContext()));
+  SetInsertPoint(next);
+}
+
+void drop_subscripts(Module& module, const Function* except) {
+  for (CallInst* call : calls_of(module, subscript_name))
+    if (call->getFunction() != except) replace(*call, call->getArgOperand(0));
+}
+
+void prepare_checks(Job& job) {
+  if (job.request.variant.checks == 0) return drop_subscripts(*job.module);
+  if (Function* subscript = job.module->getFunction(subscript_name)) make_pure(*subscript);
+  forget_promises(*job.module);
+  mark_local_parts(*job.module);
+}
+
+void add_checks(Job& job) {
+  if (job.request.variant.checks == 0) return;
+  const SmallVector<Access> accesses = accesses_of(*job.kernel);
+  const SmallVector<Origin> own = own_memory(job);
+  for (const Function& function : *job.module)
+    job.lowered.roams |= &function != job.kernel && !function.isDeclaration();
+  Checker checker(job);
+  for (const Access& access : accesses) check_bounds(checker, access, own);
+  if (job.facts.kind == KernelKind::nd_range) check_groups(checker, accesses);
+
+  drop_subscripts(*job.module);
+  for (CallInst* part : calls_of(*job.module, local_part_name)) {
+    checker.SetInsertPoint(part);
+    replace(*part, checker.CreatePtrAdd(checker.local_memory(), part->getArgOperand(0)));
+  }
+  link_checks(*job.module);
+}
+
+} // namespace candor::lower

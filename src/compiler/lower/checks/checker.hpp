@@ -1,0 +1,55 @@
+// What the checks of one kernel share: the runtime's record, and the way to report.
+#pragma once
+
+#include "compiler/format/check_abi.hpp"
+#include "compiler/lower/checks/origins.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace candor::lower {
+
+/// The builder stays before the instruction that is being checked.
+class Checker : public IRBuilder<> {
+public:
+  explicit Checker(Job& job);
+
+  bool wants(abi::Check check) const { return (job.request.variant.checks & check) != 0; }
+
+  /// A field of the abi::CheckRecord, or of what follows it, which no work-item writes.
+  Value* field(Type* type, size_t offset);
+
+  Value* builtin(StringRef name, Type* result, ArrayRef<Value*> arguments = {});
+  Value* local_memory() { return builtin("__candor_local_memory", getPtrTy()); }
+
+  /// A function of device_library/checks.cpp.
+  CallInst* call(StringRef name, Type* result, ArrayRef<Value*> arguments);
+
+  /// Emits `body` in a branch of its own.
+  void when(Value* condition, function_ref<void()> body);
+
+  uint32_t add_site(CheckSite site);
+
+  /// Reports a finding if `failed`. For a rank before `race`, the work-item then ends.
+  void report_if(Value* failed, abi::Rank rank, uint32_t site, uint32_t capture, Value* first, Value* second);
+
+  Job& job;
+  Value* record;
+  Instruction* start; ///< comes before all of the kernel's own code, and after the loads of fields
+};
+
+/// One instruction's use of memory.
+struct Access {
+  Instruction* instruction;
+  Value* pointer;
+  Value* bytes;
+  bool reads;
+  bool writes;
+};
+
+/// accesses.cpp. Keeps a work-item from an access out of bounds, and marks its footprint.
+void check_bounds(Checker& checker, const Access& access, ArrayRef<Origin> own);
+
+/// groups.cpp. Finds barriers that only a part of a group reaches and, on a CPU, misuse of local memory.
+void check_groups(Checker& checker, ArrayRef<Access> accesses);
+
+} // namespace candor::lower

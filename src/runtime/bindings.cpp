@@ -1,0 +1,80 @@
+#include "runtime/bindings.hpp"
+
+#include "compiler/format/launch_abi.hpp"
+#include "runtime/kernel.hpp"
+
+#include <sycl/detail/binding.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace candor::runtime {
+namespace {
+
+template <class Binding> Binding read_capture(const Command& command, const Capture& capture) {
+  Binding binding;
+  std::memcpy(&binding, &command.payload[abi::closure_offset + capture.offset], sizeof binding);
+  return binding;
+}
+
+/// The compiler cannot see into a union, so an accessor there would get no parameter.
+void refuse_hidden_accessors(const Command& command) {
+  const std::string_view closure(reinterpret_cast<const char*>(command.payload.data()), command.payload.size());
+  for (const Requirement& need : command.requirements) {
+    const auto is_its_capture = [&](const Capture& capture) {
+      return capture.kind == Capture::Kind::accessor &&
+             read_capture<detail::buffer_binding>(command, capture).accessor == need.accessor;
+    };
+    if (std::ranges::none_of(command.launch.kernel->facts.captures, is_its_capture) &&
+        closure.find({reinterpret_cast<const char*>(&need.accessor), sizeof need.accessor}) != std::string_view::npos)
+      raise(command.about(Report(Code::bad_capture, "an accessor is captured inside a union, an optional or a variant")
+                              .fix("capture the accessor itself; a default-constructed one stands for none")));
+  }
+}
+
+} // namespace
+
+void check_bindings(const Command& command) {
+  const KernelFacts& facts = command.launch.kernel->facts;
+  if (!command.launch.arguments.empty())
+    raise(command.about(Report(Code::bad_argument, "set_arg is for a sycl::kernel, not for a lambda or a functor")
+                            .fix("capture the values instead")));
+  for (const Capture& capture : facts.captures) {
+    if (capture.kind == Capture::Kind::local_accessor &&
+        (facts.kind != KernelKind::nd_range || command.launch.request.user_dimensions != 0) &&
+        read_capture<detail::local_binding>(command, capture).accessor != 0)
+      raise(command.about(
+          Report(Code::bad_capture, "the local_accessor `{}` is used in a kernel that has no work-groups", capture.name)
+              .fact("capture", capture.name)
+              .fix("launch an nd_range, or use a plain array inside the kernel")));
+    if (capture.kind != Capture::Kind::accessor) continue;
+    const uint64_t accessor = read_capture<detail::buffer_binding>(command, capture).accessor;
+    if (accessor != 0 && std::ranges::count(command.requirements, accessor, &Requirement::accessor) == 0)
+      raise(command.about(
+          Report(Code::bad_capture, "the accessor `{}` does not belong to this command group", capture.name)
+              .fact("capture", capture.name)
+              .fix("make it with this handler or, if it is a placeholder, call require({}) on the handler",
+                   capture.name)));
+  }
+  if (command.device->takes_parameters()) refuse_hidden_accessors(command);
+}
+
+void bind_captures(Command& command) {
+  const bool has_parameters = command.device->takes_parameters();
+  if (!has_parameters && command.requirements.empty()) return;
+  std::vector<candor_parameter>& parameters = command.launch.parameters;
+  if (has_parameters) parameters.assign({{CANDOR_PARAMETER_VALUE}, {CANDOR_PARAMETER_LOCAL}});
+  for (const Capture& capture : command.launch.kernel->facts.captures) {
+    if (capture.kind != Capture::Kind::accessor) continue;
+    const auto binding = read_capture<detail::buffer_binding>(command, capture);
+    if (has_parameters) parameters.push_back({CANDOR_PARAMETER_MEMORY});
+    if (binding.accessor == 0) continue;
+    const auto need = std::ranges::find(command.requirements, binding.accessor, &Requirement::accessor);
+    const uint64_t data = has_parameters ? need->place.offset : reinterpret_cast<uintptr_t>(need->address);
+    std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)], &data,
+                sizeof data);
+    if (has_parameters) parameters.back().memory = {need->place.memory, 0};
+  }
+}
+
+} // namespace candor::runtime

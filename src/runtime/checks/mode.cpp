@@ -1,0 +1,44 @@
+#include "runtime/checks/mode.hpp"
+
+#include "diagnostic/settings.hpp"
+#include "runtime/backend.hpp"
+
+namespace candor::runtime {
+namespace {
+
+std::optional<CheckMode> read_setting() {
+  const std::string value = lower_case(settings::check.value());
+  for (const std::string_view word : {"", "0", "off", "no", "false"})
+    if (value == word) return CheckMode::off;
+  for (const std::string_view word : {"1", "on", "yes", "true", "all"})
+    if (value == word) return CheckMode::all;
+  return value == "memory" ? std::optional(CheckMode::memory) : std::nullopt;
+}
+
+std::optional<CheckMode> setting() {
+  static const std::optional<CheckMode> mode = read_setting();
+  return mode;
+}
+
+} // namespace
+
+CheckMode check_mode() noexcept { return setting().value_or(CheckMode::off); }
+
+bool checks_kernels_of(const Device& device) {
+  const sycl::backend backend = device.platform.backend.id;
+  return checking() && (backend == sycl::backend::cpu || backend == sycl::backend::cuda);
+}
+
+void check_the_setting(source_location where) {
+  if (!setting())
+    raise(Report(Code::invalid_argument, "{}={} is not understood", settings::check.name, settings::check.value())
+              .at(where)
+              .fix("set it to 1 for all checks, to `memory` for all but those of races, or to 0"));
+}
+
+std::mutex& checks_mutex() {
+  static auto* const mutex = new std::mutex;
+  return *mutex;
+}
+
+} // namespace candor::runtime

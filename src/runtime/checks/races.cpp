@@ -1,0 +1,140 @@
+// Two commands that nothing orders, and that touch the same bytes of USM. Only the order that the program has asked for
+// counts, so a race is found even where the commands happen to run one after the other.
+#include "runtime/checks/command.hpp"
+#include "runtime/queue.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+
+namespace candor::runtime {
+namespace {
+
+/// Past so many stretches, a footprint is cut short, which can only hide a race.
+constexpr size_t max_stretches = 1 << 16;
+
+constexpr uint64_t page_bytes = uint64_t{1} << abi::mark_page_shift;
+
+struct Recent {
+  std::deque<std::shared_ptr<CheckedCommand>> commands;
+  uint64_t count = 0;
+};
+
+void take_stretches(std::byte* plane, uint64_t begin, uint64_t end, uint64_t base, std::vector<abi::Span>& stretches) {
+  const auto is_set = [](std::byte mark) { return mark != std::byte{0}; };
+  for (std::byte* at = plane + begin; stretches.size() < max_stretches;) {
+    std::byte* const first = std::find_if(at, plane + end, is_set);
+    if (first == plane + end) break;
+    auto* const gap = static_cast<std::byte*>(std::memchr(first, 0, plane + end - first));
+    at = gap ? gap : plane + end;
+    stretches.push_back({base + (first - plane), static_cast<uint64_t>(at - first)});
+  }
+  std::memset(plane + begin, 0, end - begin);
+}
+
+std::optional<abi::Span> overlap(const abi::Span& a, const abi::Span& b) {
+  const uint64_t begin = std::max(a.base, b.base);
+  const uint64_t end = std::min(a.base + a.bytes, b.base + b.bytes);
+  return begin < end ? std::optional(abi::Span{begin, end - begin}) : std::nullopt;
+}
+
+std::optional<abi::Span> first_overlap(const std::vector<abi::Span>& some, const std::vector<abi::Span>& others) {
+  for (auto a = some.begin(), b = others.begin(); a != some.end() && b != others.end(); ++(a->base < b->base ? a : b))
+    if (const std::optional<abi::Span> common = overlap(*a, *b)) return common;
+  return std::nullopt;
+}
+
+bool have_memory_in_common(const CheckedCommand& one, const CheckedCommand& other) {
+  for (const Reach& a : one.reaches)
+    for (const Reach& b : other.reaches)
+      if (a.is_usm() && b.is_usm() && overlap(a.span, b.span)) return true;
+  return false;
+}
+
+std::string deed(const CheckedCommand& command, const Reach& reach, bool writes) {
+  const std::string through =
+      reach.capture && !reach.capture->name.empty() ? format(" through `{}`", reach.capture->name) : "";
+  return format("{} {}{}, submitted at {}", command.title(), writes ? "writes" : "reads", through,
+                describe(command.where));
+}
+
+std::optional<Report> find_race(const CheckedCommand& first, const CheckedCommand& second) {
+  for (const Reach& a : first.reaches)
+    for (const Reach& b : second.reaches)
+      for (const auto& [first_writes, second_writes] :
+           {std::pair(true, false), std::pair(true, true), std::pair(false, true)}) {
+        const std::optional<abi::Span> common =
+            first_overlap(first_writes ? a.writes : a.reads, second_writes ? b.writes : b.reads);
+        if (!common) continue;
+        const uint64_t offset = common->base - b.facts.allocation.address;
+        Report report(Code::usm_race, "{} {} memory that {} {}, and nothing orders them", second.title(),
+                      second_writes ? "writes" : "reads", first.title(), first_writes ? "writes" : "reads");
+        return second.device->about(report)
+            .at(second.where)
+            .fact("offset", offset)
+            .fact("bytes", common->bytes)
+            .note("first", "{}", deed(first, a, first_writes))
+            .note("second", "{}", deed(second, b, second_writes))
+            .note("memory", "bytes {} to {} of {}", offset, offset + common->bytes - 1, describe(b.facts.allocation))
+            .fix("pass the first one's event to the second, wait between them, or use one in-order queue");
+      }
+  return std::nullopt;
+}
+
+} // namespace
+
+uint64_t mark_bytes(const abi::Span& span) { return 2 * span.bytes + span.bytes / page_bytes + 1; }
+
+void collect_marks(Reach& reach) {
+  const uint64_t size = reach.span.bytes;
+  std::byte* const pages = reach.marks.get() + 2 * size;
+  const uint64_t count = size / page_bytes + 1;
+  for (uint64_t page = 0; page < count; ++page) {
+    const uint64_t begin = page * page_bytes;
+    for (; page < count && pages[page] != std::byte{0}; ++page) pages[page] = {};
+    if (page * page_bytes == begin) continue;
+    const uint64_t end = std::min(page * page_bytes + abi::short_access_bytes, size);
+    take_stretches(reach.marks.get(), begin, end, reach.span.base, reach.reads);
+    take_stretches(reach.marks.get() + size, begin, end, reach.span.base, reach.writes);
+  }
+  reach.marks.reset();
+}
+
+void CheckedCommand::find_rivals(const Command& command, bool may_follow_any) {
+  auto& [recent, count] = immortal<Recent>();
+  while (!recent.empty() && (recent.front()->is_over || recent.size() == window)) recent.pop_front();
+  if (recent.empty() && !command.queue->may_race()) return;
+  serial_ = ++count;
+  // A bit may be left from a command that has had the same place, so each is believed only of an older one.
+  const auto precedes = [](const CheckedCommand& earlier, const CheckedCommand& later) {
+    return &earlier == &later || (earlier.serial_ < later.serial_ && later.follows_[earlier.serial_ % window]);
+  };
+  const bool is_barrier = command.action_name == barrier_action && command.runs_on_host();
+  for (const std::shared_ptr<CheckedCommand>& earlier : recent) {
+    if (earlier->is_over) continue;
+    const auto leads_here = [&](const std::shared_ptr<CheckedCommand>& direct) { return precedes(*earlier, *direct); };
+    if (may_follow_any || std::ranges::any_of(before_, leads_here)) {
+      follows_.set(earlier->serial_ % window);
+    } else if (is_barrier && earlier->queue_ == queue_) {
+      follows_.set(earlier->serial_ % window) |= earlier->follows_;
+    } else if (have_memory_in_common(*earlier, *this)) {
+      rivals_.push_back(earlier);
+      earlier->rivals_.push_back(shared_from_this());
+    }
+  }
+  recent.push_back(shared_from_this());
+}
+
+/// A pair is compared by the one that finishes last. A command is blamed once, since one missing wait makes many pairs.
+std::optional<Report> CheckedCommand::compare_with_rivals() {
+  for (const std::shared_ptr<CheckedCommand>& rival : std::exchange(rivals_, {})) {
+    if (!rival->has_finished_ || rival->is_blamed_) continue;
+    if (std::optional<Report> race = rival->serial_ < serial_ ? find_race(*rival, *this) : find_race(*this, *rival)) {
+      is_blamed_ = rival->is_blamed_ = true;
+      return race;
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace candor::runtime
