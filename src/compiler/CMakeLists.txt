@@ -55,6 +55,7 @@ add_executable(candor_lower
   lower/checks/checker.cpp
   lower/checks/groups.cpp
   lower/checks/origins.cpp
+  lower/cpu/guards.cpp
   lower/cpu/item.cpp
   lower/cpu/lane_plan.cpp
   lower/cpu/loops.cpp

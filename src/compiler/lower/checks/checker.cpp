@@ -1,16 +1,20 @@
 // Checked mode: the steps that put the checks into a kernel.
 #include "compiler/lower/checks/checker.hpp"
 
+#include "compiler/lower/cpu/guards.hpp"
 #include "compiler/lower/llvm_passes.hpp"
 #include "compiler/lower/steps.hpp"
 
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace candor::lower {
 namespace {
+
+constexpr StringLiteral report_name = "candor_check_fail";
 
 void make_pure(Function& function) {
   function.setDoesNotThrow();
@@ -86,7 +90,8 @@ void link_checks(Module& module) {
 
 } // namespace
 
-Checker::Checker(Job& job) : IRBuilder(job.module->getContext()), job(job) {
+Checker::Checker(Job& job) : IRBuilder(job.module->getContext()), job(job),
+ uses_guards_(job.request.target.family == "cpu" && job.facts.kind == KernelKind::nd_range && !calls_of(*job.module, "__candor_barrier").empty()) {
   BasicBlock* body = &job.kernel->getEntryBlock();
   SetInsertPoint(BasicBlock::Create(getContext(), "", job.kernel, body));
   SetInsertPoint(start = CreateBr(body));
@@ -101,10 +106,14 @@ Value* Checker::field(Type* type, size_t offset) {
   return value;
 }
 
-CallInst* Checker::call(StringRef name, Type* result, ArrayRef<Value*> arguments) {
+FunctionCallee Checker::declare(StringRef name, Type* result, ArrayRef<Value*> arguments) {
   SmallVector<Type*> parameters;
   for (const Value* argument : arguments) parameters.push_back(argument->getType());
-  return CreateCall(job.module->getOrInsertFunction(name, FunctionType::get(result, parameters, false)), arguments);
+  return job.module->getOrInsertFunction(name, FunctionType::get(result, parameters, false));
+}
+
+CallInst* Checker::call(StringRef name, Type* result, ArrayRef<Value*> arguments) {
+  return CreateCall(declare(name, result, arguments), arguments);
 }
 
 Value* Checker::builtin(StringRef name, Type* result, ArrayRef<Value*> arguments) {
@@ -125,16 +134,34 @@ uint32_t Checker::add_site(CheckSite site) {
   return job.lowered.checks.size() - 1;
 }
 
+void Checker::guard(Value* failed, ArrayRef<Value*> report) {
+  using namespace PatternMatch;
+  Value* value = nullptr;
+  Value* bound = nullptr;
+  if (!match(failed, m_SpecificICmp(CmpInst::ICMP_UGE, m_Value(value), m_Value(bound))) &&
+      !match(failed, m_Not(m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(value), m_Value(bound))))) {
+    value = CreateZExt(failed, getInt64Ty());
+    bound = getInt64(1);
+  }
+  SmallVector<Value*> operands{value, bound, declare(report_name, getVoidTy(), report).getCallee()};
+  append_range(operands, report);
+  Function* function = call(guard_name, getVoidTy(), operands)->getCalledFunction();
+  function->setDoesNotThrow();
+  function->setOnlyAccessesInaccessibleMemory();
+}
+
 void Checker::report_if(Value* failed, abi::Rank rank, uint32_t site, uint32_t capture, Value* first, Value* second) {
+  const auto arguments = [&] {
+    SmallVector<Value*> all{record, getInt32(static_cast<uint32_t>(rank)), getInt32(site), getInt32(capture), first, second};
+    for (unsigned axis = 0; axis < 3; ++axis) all.push_back(builtin("__candor_global_id", getInt64Ty(), getInt32(axis)));
+    return all;
+  };
+  if (uses_guards_ && rank != abi::Rank::race) return guard(failed, arguments());
   Instruction* next = &*GetInsertPoint();
   Instruction* end =
       SplitBlockAndInsertIfThen(failed, next, false, MDBuilder(getContext()).createUnlikelyBranchWeights());
   SetInsertPoint(end);
-  SmallVector<Value*> arguments{record, getInt32(static_cast<uint32_t>(rank)), getInt32(site), getInt32(capture), first,
-                                second};
-  for (unsigned axis = 0; axis < 3; ++axis)
-    arguments.push_back(builtin("__candor_global_id", getInt64Ty(), getInt32(axis)));
-  CallInst* report = call("candor_check_fail", getVoidTy(), arguments);
+  CallInst* report = call(report_name, getVoidTy(), arguments());
   report->addFnAttr(Attribute::Cold);
   report->addFnAttr(Attribute::NoMerge); // one shared call would have its arguments gathered in the hot path
   if (rank != abi::Rank::race) ReplaceInstWithInst(end, ReturnInst::Create(getContext()));

@@ -35,6 +35,13 @@ public:
   Job& job;
   Value* record;
   Instruction* start; ///< comes before all of the kernel's own code, and after the loads of fields
+
+private:
+  FunctionCallee declare(StringRef name, Type* result, ArrayRef<Value*> arguments);
+  void guard(Value* failed, ArrayRef<Value*> report);
+
+  /// A work-item that misses its barriers spoils its group's results anyway, so its neighbours may end with it.
+  bool uses_guards_;
 };
 
 /// One instruction's use of memory.

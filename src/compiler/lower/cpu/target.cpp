@@ -1,3 +1,4 @@
+#include "compiler/lower/cpu/guards.hpp"
 #include "compiler/lower/cpu/loops.hpp"
 #include "compiler/lower/cpu/vectorize.hpp"
 #include "compiler/lower/llvm_passes.hpp"
@@ -93,6 +94,7 @@ void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& ma
     job.kernel->eraseFromParent();
     run_passes(*job.module, tidy_up, machine.get());
   } else {
+    expand_guards(*job.module);
     body = job.kernel;
     packing = {};
   }

@@ -1,5 +1,7 @@
 #include "compiler/lower/cpu/widen.hpp"
 
+#include "compiler/lower/cpu/guards.hpp"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -211,9 +213,38 @@ Value* Widener::stride_holds(const Instruction& instruction, ArrayRef<Lanes> ope
   return is_signed ? builder_.CreateICmpSLE(low, high) : builder_.CreateICmpULE(low, high);
 }
 
+void Widener::guard(ArrayRef<Lanes> operands, Value* mask) {
+  const Lanes& value = operands[0];
+  const Lanes& bound = operands[1];
+  Value* surely_holds = builder_.getFalse();
+  if (value.scalar && bound.shape.is_uniform()) { // the outer lanes tell
+    Value* low = builder_.CreateFreeze(value.scalar);
+    Value* high = builder_.CreateAdd(low, builder_.getInt64(value.shape.stride * (width_ - 1)));
+    if (value.shape.stride < 0) std::swap(low, high);
+    surely_holds = builder_.CreateAnd(builder_.CreateICmpULT(high, bound.scalar), builder_.CreateICmpULE(low, high));
+    if (value.exact) surely_holds = builder_.CreateAnd(surely_holds, value.exact);
+    surely_holds = builder_.CreateIntrinsic(builder_.getInt1Ty(), Intrinsic::expect, {surely_holds, builder_.getTrue()});
+  }
+  const auto nothing = []() -> Value* { return nullptr; };
+  choose(surely_holds, nothing, [&] {
+    Value* failed = builder_.CreateLogicalAnd(mask, builder_.CreateICmpUGE(vector(value), vector(bound)));
+    leave_if(builder_, any(failed), [&] {
+      for (unsigned lane = 0; lane < width_; ++lane) {
+        const auto report = [&] {
+          call_report(builder_, map_to_vector(operands, [&](const Lanes& o) { return lane_of(o, lane); }));
+          return nullptr;
+        };
+        choose(builder_.CreateExtractElement(failed, lane), report, nothing);
+      }
+    });
+    return nullptr;
+  });
+}
+
 Lanes Widener::widen(const Instruction& instruction, Shape shape, ArrayRef<Lanes> operands, Value* mask) {
   const StringRef callee = callee_of(instruction);
   if (callee == "__candor_sub_group_barrier") return {shape}; // the lanes are always in step
+  if (callee == guard_name) return guard(operands.drop_back(), mask), Lanes{shape};
   if (callee == "__candor_shuffle") return shuffle(operands[0], operands[1], shape);
   if (callee == "__candor_ballot")
     return {shape,

@@ -39,6 +39,7 @@ private:
   Value* narrow_comparison(const ICmpInst& comparison, ArrayRef<Lanes> operands);
   Value* replicate(const Instruction& instruction, ArrayRef<Lanes> operands, Value* mask);
   Value* stride_holds(const Instruction& instruction, ArrayRef<Lanes> operands);
+  void guard(ArrayRef<Lanes> operands, Value* mask);
   Lanes shuffle(const Lanes& value, const Lanes& lane, Shape shape);
   Lanes private_copies(const AllocaInst& variable, Shape shape);
 
