@@ -133,7 +133,14 @@ class Bench:
             compare(self.devices[backend], "checked", on(backend, "0"), on(backend, "memory"), self.rounds)
         if "cuda" not in self.devices or not shutil.which("compute-sanitizer"):
             return print("\nNo comparison with compute-sanitizer: that needs it on PATH, and an NVIDIA GPU.")
-        sanitized = on("cuda", "0", "compute-sanitizer", "--error-exitcode=1", f"--log-file={self.folder}/sanitizer")
+        sanitized = on(
+            "cuda",
+            "0",
+            "compute-sanitizer",
+            "--error-exitcode=1",
+            "--report-api-errors=no",
+            f"--log-file={self.folder}/sanitizer",
+        )
         compare("CANDOR_CHECK=1 against compute-sanitizer", "sanitizer", on("cuda", "1"), sanitized, self.rounds)
 
 

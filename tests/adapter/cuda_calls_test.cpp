@@ -124,7 +124,7 @@ TEST_CASE_FIXTURE(Gpu, "a fault names the kernels that were in flight") {
 
   driver.failures["cuStreamSynchronize"] = 700; // the context is lost for good, so the next kernel is not to blame
   const auto again = FAILURE("device-fault", runtime, queue.single_task<class Innocent>([] {}).wait());
-  CHECK(again.causes.at(0).notes.back().text == first.notes.back().text);
+  CHECK(again.causes.at(0).notes.back().value == first.notes.back().value);
   CHECK(!mentions(again, "Innocent"));
 }
 

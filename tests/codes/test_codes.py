@@ -1,4 +1,4 @@
-"""Each code has a snapshot of its text, a twin that stays silent, and a page. UPDATE_SNAPSHOTS=1 rewrites the snapshots."""
+"""Each code has a snapshot, a twin that stays silent, and a page. UPDATE_SNAPSHOTS=1 rewrites the snapshots."""
 
 import os
 import re

@@ -116,7 +116,8 @@ def test_their_valid_twins_are_silent(shop):
     statement = """constexpr auto call = twice; auto bump = [&](Tag) { ++*p; }; bump(tag);
     if (!candor::is_device()) throw std::rand();
     std::sort(p, p + n); assert(n > 0); new (p) int(std::abs(n)); std::memcpy(p, p + 1, 4);
-    *p = Square().area() + factorial(5) + call(n) + elsewhere(n) + table[n] * std::sqrt(scale) + owner.n + std::get<0>(all) +
+    *p = Square().area() + factorial(5) + call(n) + elsewhere(n) + table[n] * std::sqrt(scale) + owner.n +
+         std::get<0>(all) +
          early() + asked() + chosen<false>() + std::array<int, 2>().at(n) + sizeof(std::rand()) + sinf(n);"""
     headers = "#include <algorithm>\n#include <cassert>\n#include <cmath>\n#include <cstring>\n"
     assert (

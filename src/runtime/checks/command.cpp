@@ -118,7 +118,7 @@ uint32_t CheckedCommand::plan_launch(const Command& command) {
   if (!checks_kernels_of(*command.device)) return 0;
   checks_ = abi::check_memory;
   for (const Reach& reach : reaches)
-    if (reach.span.bytes == 0 && !reach.is_bounded && reach.facts.kind == Kind::not_usm) checks_ |= abi::check_strays;
+    if (reach.span.base == 0 && reach.facts.kind == Kind::not_usm) checks_ |= abi::check_strays;
   if (check_mode() != CheckMode::all) return checks_;
   if (command.device->runs_in_loops() && command.launch.local_bytes != 0) checks_ |= abi::check_local_races;
   if (command.queue->may_race() && std::ranges::any_of(reaches, &Reach::is_usm)) checks_ |= abi::check_footprints;

@@ -28,7 +28,8 @@ public:
       if (origin.kind == Kind::unknown) continue;
       inside = b_.CreateOr(is_inside(origin), inside);
       if (origin.kind == Kind::pointer && b_.wants(abi::check_strays))
-        may_search = b_.CreateOr(b_.CreateIsNull(size_of(origin)), may_search);
+        may_search =
+            b_.CreateOr(b_.CreateIsNull(region_field(origin, b_.getInt64Ty(), offsetof(abi::Span, base))), may_search);
     }
     if (may_search == b_.getFalse())
       report_unless(inside);

@@ -90,8 +90,10 @@ void link_checks(Module& module) {
 
 } // namespace
 
-Checker::Checker(Job& job) : IRBuilder(job.module->getContext()), job(job),
- uses_guards_(job.request.target.family == "cpu" && job.facts.kind == KernelKind::nd_range && !calls_of(*job.module, "__candor_barrier").empty()) {
+Checker::Checker(Job& job)
+    : IRBuilder(job.module->getContext()), job(job),
+      uses_guards_(job.request.target.family == "cpu" && job.facts.kind == KernelKind::nd_range &&
+                   !calls_of(*job.module, "__candor_barrier").empty()) {
   BasicBlock* body = &job.kernel->getEntryBlock();
   SetInsertPoint(BasicBlock::Create(getContext(), "", job.kernel, body));
   SetInsertPoint(start = CreateBr(body));
@@ -152,8 +154,10 @@ void Checker::guard(Value* failed, ArrayRef<Value*> report) {
 
 void Checker::report_if(Value* failed, abi::Rank rank, uint32_t site, uint32_t capture, Value* first, Value* second) {
   const auto arguments = [&] {
-    SmallVector<Value*> all{record, getInt32(static_cast<uint32_t>(rank)), getInt32(site), getInt32(capture), first, second};
-    for (unsigned axis = 0; axis < 3; ++axis) all.push_back(builtin("__candor_global_id", getInt64Ty(), getInt32(axis)));
+    SmallVector<Value*> all{record, getInt32(static_cast<uint32_t>(rank)), getInt32(site), getInt32(capture), first,
+                            second};
+    for (unsigned axis = 0; axis < 3; ++axis)
+      all.push_back(builtin("__candor_global_id", getInt64Ty(), getInt32(axis)));
     return all;
   };
   if (uses_guards_ && rank != abi::Rank::race) return guard(failed, arguments());

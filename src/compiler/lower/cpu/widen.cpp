@@ -223,7 +223,8 @@ void Widener::guard(ArrayRef<Lanes> operands, Value* mask) {
     if (value.shape.stride < 0) std::swap(low, high);
     surely_holds = builder_.CreateAnd(builder_.CreateICmpULT(high, bound.scalar), builder_.CreateICmpULE(low, high));
     if (value.exact) surely_holds = builder_.CreateAnd(surely_holds, value.exact);
-    surely_holds = builder_.CreateIntrinsic(builder_.getInt1Ty(), Intrinsic::expect, {surely_holds, builder_.getTrue()});
+    surely_holds =
+        builder_.CreateIntrinsic(builder_.getInt1Ty(), Intrinsic::expect, {surely_holds, builder_.getTrue()});
   }
   const auto nothing = []() -> Value* { return nullptr; };
   choose(surely_holds, nothing, [&] {
