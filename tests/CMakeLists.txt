@@ -48,10 +48,12 @@ candor_add_test_program(device_tests
   sycl/group_test.cpp
   sycl/kernel_bundle_test.cpp
   sycl/kernel_compiler_test.cpp
+  sycl/legacy_test.cpp
   sycl/math_test.cpp
   sycl/range_test.cpp
   sycl/reduction_test.cpp
-  sycl/specialization_test.cpp)
+  sycl/specialization_test.cpp
+  sycl/vector_test.cpp)
 add_sycl_to_target(TARGET device_tests)
 set_source_files_properties(compiler/control_flow_test.cpp PROPERTIES COMPILE_OPTIONS -fsycl-allow-func-ptr)
 foreach(driver cpu cuda offload intel level_zero-stand-in)

@@ -1,4 +1,4 @@
-// The header and the namespace of SYCL 1.2.1.
+// SYCL 1.2.1's header and namespace.
 #pragma once
 
 #include <sycl/sycl.hpp>

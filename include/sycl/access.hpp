@@ -4,7 +4,17 @@ namespace sycl {
 
 enum class access_mode : int { read, write, read_write, discard_write, discard_read_write, atomic };
 
-enum class target : int { device, host_task, constant_buffer, local, host_buffer, global_buffer = device };
+enum class target : int {
+  device,
+  host_task,
+  constant_buffer,
+  local,
+  host_buffer,
+  image,
+  host_image,
+  image_array,
+  global_buffer = device
+};
 
 namespace access {
 using mode = access_mode;
@@ -14,6 +24,12 @@ enum class address_space : int { global_space, local_space, constant_space, priv
 enum class decorated : int { no, yes, legacy };
 enum class fence_space : int { local_space, global_space, global_and_local };
 } // namespace access
+
+using addrspace = access::address_space;
+inline constexpr addrspace addrspace_global = addrspace::global_space;
+inline constexpr addrspace addrspace_local = addrspace::local_space;
+inline constexpr addrspace addrspace_private = addrspace::private_space;
+inline constexpr addrspace addrspace_generic = addrspace::generic_space;
 
 template <access_mode Mode> struct mode_tag_t {
   explicit mode_tag_t() = default;

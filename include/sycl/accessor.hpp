@@ -11,7 +11,7 @@ template <class T, int Dimensions, access_mode Mode, target Target, access::plac
 class accessor : public candor::detail::buffer_view<accessor<T, Dimensions, Mode, Target, IsPlaceholder>,
                                                     candor::detail::element_for<T, Mode>, Dimensions> {
   static_assert(!std::is_const_v<T> || Mode == access_mode::read, "an accessor to const elements can only read");
-  static_assert(Mode != access_mode::atomic, "Candor has no access::mode::atomic: use sycl::atomic_ref on the element");
+  static_assert(Mode != access_mode::atomic, "access::mode::atomic is for target::device and target::local");
 
   using element = candor::detail::element_for<T, Mode>;
   using base = candor::detail::buffer_view<accessor, element, Dimensions>;
@@ -70,12 +70,18 @@ public:
 
 template <class T, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder>
 class accessor<T, Dimensions, Mode, target::local, IsPlaceholder> : public local_accessor<T, Dimensions> {
-  static_assert(Mode != access_mode::atomic, "Candor has no access::mode::atomic: use sycl::atomic_ref on the element");
-
 public:
   using local_accessor<T, Dimensions>::local_accessor;
   using local_accessor<T, Dimensions>::operator=;
 };
+
+template <class T, int D, access_mode M, target G, access::placeholder P>
+multi_ptr(accessor<T, D, M, G, P>)
+    -> multi_ptr<typename accessor<T, D, M, G, P>::value_type,
+                 accessor<T, D, M, G, P>::template accessor_ptr<access::decorated::no>::address_space,
+                 access::decorated::no>;
+template <class T, int D>
+multi_ptr(local_accessor<T, D>) -> multi_ptr<T, access::address_space::local_space, access::decorated::no>;
 
 } // namespace sycl
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 // The order is part of the kernel image format.
 #define CANDOR_ASPECTS(X)                                                                                              \
   X(cpu)                                                                                                               \
@@ -29,5 +31,11 @@ enum class aspect : int {
   CANDOR_ASPECTS(CANDOR_ASPECT)
 #undef CANDOR_ASPECT
 };
+
+// A program may meet any device, so little is known when it is compiled.
+template <aspect A> struct any_device_has : std::bool_constant<A != aspect::image> {};
+template <aspect A> struct all_devices_have : std::false_type {};
+template <aspect A> inline constexpr bool any_device_has_v = any_device_has<A>::value;
+template <aspect A> inline constexpr bool all_devices_have_v = all_devices_have<A>::value;
 
 } // namespace sycl

@@ -42,6 +42,8 @@ private:
   std::shared_ptr<candor::runtime::Context> impl_;
 };
 
+inline context platform::ext_oneapi_get_default_context() const { return khr_get_default_context(); }
+
 } // namespace sycl
 
 template <> struct std::hash<sycl::context> : candor::detail::hash_by_identity<sycl::context> {};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/half.hpp>
+
 #include <functional>
 #include <limits>
 #include <type_traits>
@@ -42,7 +44,7 @@ template <class T, template <class> class Family> inline constexpr bool is_opera
 /// Returns nothing where the standard knows no identity.
 template <class Op, class T> constexpr auto identity_of() {
   using limits = std::numeric_limits<T>;
-  if constexpr (!std::is_arithmetic_v<T>)
+  if constexpr (!std::is_arithmetic_v<T> && !is_real<T>)
     return;
   else if constexpr (is_operation<Op, std::plus> ||
                      (std::is_integral_v<T> && (is_operation<Op, std::bit_or> || is_operation<Op, std::bit_xor>)))

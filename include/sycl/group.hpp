@@ -4,8 +4,19 @@
 #include <sycl/detail/builtins.hpp>
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>
+#include <sycl/multi_ptr.hpp>
 
 namespace sycl {
+
+/// Each work-item has done its share of the copy when it gets this.
+class device_event {
+public:
+  void wait() noexcept { __candor_barrier(); }
+
+private:
+  friend struct candor::detail::backstage;
+  explicit device_event(candor::detail::internal) noexcept {}
+};
 
 /// It holds nothing: each query asks the device.
 template <int Dimensions = 1> class group {
@@ -39,6 +50,22 @@ public:
   std::size_t get_group_linear_range() const noexcept { return get_group_range().size(); }
   std::size_t get_local_linear_range() const noexcept { return get_local_range().size(); }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
+
+  /// `stride` is that of the side in global memory.
+  template <class T, class U, access::address_space To, access::address_space From, access::decorated D,
+            access::decorated E>
+  device_event async_work_group_copy(multi_ptr<T, To, D> to, multi_ptr<U, From, E> from, std::size_t count,
+                                     std::size_t stride = 1) const noexcept {
+    constexpr bool gathers = To == access::address_space::local_space;
+    for (std::size_t i = get_local_linear_id(); i < count; i += get_local_linear_range())
+      to.get()[gathers ? i : i * stride] = from.get()[gathers ? i * stride : i];
+    return candor::detail::backstage::make<device_event>();
+  }
+  template <class... Events> void wait_for(Events...) const noexcept { __candor_barrier(); }
+
+  // In hierarchical.hpp
+  template <class Function> void parallel_for_work_item(const Function& function) const noexcept;
+  template <class Function> void parallel_for_work_item(range_type logical, const Function& function) const noexcept;
 
   // SYCL 1.2.1
   id_type get_id() const noexcept { return get_group_id(); }

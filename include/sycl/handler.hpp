@@ -5,6 +5,7 @@
 #include <sycl/device_copyable.hpp>
 #include <sycl/event.hpp>
 #include <sycl/ext/oneapi/kernel_arguments.hpp>
+#include <sycl/hierarchical.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/kernel.hpp>
 
@@ -126,6 +127,15 @@ public:
   }
   CANDOR_INDEX_SPACES(CANDOR_PARALLEL_FOR)
 #undef CANDOR_PARALLEL_FOR
+
+  template <class Name = candor::detail::unnamed_kernel, class Kernel, int D>
+  void parallel_for_work_group(range<D> count, range<D> size, const Kernel& kernel, CANDOR_CALLER) {
+    candor::detail::launch_groups<Name>(*this, where, count, size, kernel);
+  }
+  template <class Name = candor::detail::unnamed_kernel, class Kernel, int D>
+  void parallel_for_work_group(range<D> count, const Kernel& kernel, CANDOR_CALLER) {
+    parallel_for_work_group<Name>(count, count * 0 + 1, kernel, where);
+  }
 
   template <class Task> void host_task(Task&& task, CANDOR_CALLER) {
     using stored = std::decay_t<Task>;

@@ -38,6 +38,11 @@ public:
                                  (S == Space || Space == access::address_space::generic_space)> = 0>
   multi_ptr(const multi_ptr<U, S, D>& other) : address_(other.get()) {}
 
+  /// Constant memory cannot be written to, whatever the pointer's type says.
+  template <class U, candor::detail::when<Space == access::address_space::constant_space &&
+                                          std::is_same_v<U, const T> && !std::is_const_v<T>> = 0>
+  multi_ptr(const multi_ptr<U, Space, Decoration>& other) : address_(const_cast<T*>(other.get())) {}
+
   /// Gives a type to `void`, or narrows the generic space.
   template <class U, access::address_space S, access::decorated D,
             candor::detail::when<(std::is_void_v<U> && !std::is_void_v<T> && S == Space) ||
@@ -55,7 +60,16 @@ public:
   T* operator->() const { return address_; }
   void prefetch(std::size_t) const {} // a hint that no backend takes
 
-  // Dereferencing, subscripts and comparisons go through the conversion to a plain pointer.
+#define CANDOR_ORDER(op)                                                                                               \
+  friend bool operator op(const multi_ptr& p, std::nullptr_t) { return (p.address_ ? 1 : 0)op 0; }                     \
+  friend bool operator op(std::nullptr_t, const multi_ptr& p) { return 0 op(p.address_ ? 1 : 0); }
+  CANDOR_ORDER(<)
+  CANDOR_ORDER(>)
+  CANDOR_ORDER(<=)
+  CANDOR_ORDER(>=)
+#undef CANDOR_ORDER
+
+  // Dereferencing, subscripts and the other comparisons go through the conversion to a plain pointer.
   template <class N, candor::detail::when<std::is_convertible_v<N, difference_type>> = 0>
   friend multi_ptr operator+(const multi_ptr& p, const N& step) {
     return multi_ptr(p.address_ + static_cast<difference_type>(step));
@@ -84,6 +98,16 @@ template <class T, access::address_space Space, access::decorated Decoration = a
 multi_ptr<T, Space, Decoration> make_ptr(T* address) {
   return multi_ptr<T, Space, Decoration>(address);
 }
+
+namespace khr {
+template <addrspace Space, class T> multi_ptr<T, Space, access::decorated::no> static_addrspace_cast(T* address) {
+  return multi_ptr<T, Space, access::decorated::no>(address);
+}
+template <addrspace Space, class T, access::decorated D>
+multi_ptr<T, Space, D> static_addrspace_cast(multi_ptr<T, addrspace_generic, D> address) {
+  return multi_ptr<T, Space, D>(address.get());
+}
+} // namespace khr
 
 template <class T> struct remove_decoration {
   using type = T;

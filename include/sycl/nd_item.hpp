@@ -40,6 +40,11 @@ public:
   std::size_t get_local_linear_id() const noexcept { return get_group().get_local_linear_id(); }
   std::size_t get_group_linear_id() const noexcept { return get_group().get_group_linear_id(); }
 
+  template <class... Arguments> device_event async_work_group_copy(Arguments... arguments) const noexcept {
+    return get_group().async_work_group_copy(arguments...);
+  }
+  template <class... Events> void wait_for(Events... events) const noexcept { get_group().wait_for(events...); }
+
   // SYCL 1.2.1
   void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept { __candor_barrier(); }
   template <access_mode = access_mode::read_write>

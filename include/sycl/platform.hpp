@@ -29,6 +29,7 @@ public:
 
   /// The context of the queues that were given none.
   context khr_get_default_context() const;
+  context ext_oneapi_get_default_context() const;
 
 private:
   CANDOR_REFERENCE_SEMANTICS(platform)

@@ -2,14 +2,51 @@
 
 #include <sycl/detail/runtime.hpp>
 
+#include <memory>
+
+#if __has_include(<bits/std_mutex.h>)
+#include <bits/std_mutex.h> // <mutex> would slow every compile
+#else
+#include <mutex>
+#endif
+
 namespace candor::detail {
 
-enum class property_owner { queue, buffer, accessor, reduction };
+enum class property_owner { queue, buffer, accessor, reduction, image };
 
 /// A property that is either there or not.
 template <property_owner Owner, unsigned Bit> struct flag_property {
   static constexpr property_owner owner = Owner;
   static constexpr std::uint64_t bit = std::uint64_t{1} << Bit;
+};
+
+/// What the properties that are more than a flag hold.
+struct property_values {
+  std::mutex* mutex = nullptr;
+  std::shared_ptr<runtime::Context> context;
+};
+
+template <property_owner Owner, unsigned Bit> class mutex_property : public flag_property<Owner, Bit> {
+public:
+  mutex_property(std::mutex& mutex) : mutex_(&mutex) {}
+  mutex_property(internal, const property_values& values) : mutex_(values.mutex) {}
+  std::mutex* get_mutex_ptr() const { return mutex_; }
+  void put_into(property_values& values) const { values.mutex = mutex_; }
+
+private:
+  std::mutex* mutex_;
+};
+
+template <property_owner Owner, unsigned Bit, class Context = sycl::context>
+class context_property : public flag_property<Owner, Bit> {
+public:
+  context_property(const Context& context) : context_(backstage::impl(context)) {}
+  context_property(internal, const property_values& values) : context_(values.context) {}
+  Context get_context() const { return backstage::make<Context>(context_); }
+  void put_into(property_values& values) const { values.context = context_; }
+
+private:
+  std::shared_ptr<runtime::Context> context_;
 };
 
 template <class T, class = void> inline constexpr bool is_property = false;
@@ -32,7 +69,14 @@ struct enable_profiling : candor::detail::flag_property<candor::detail::property
 } // namespace queue
 namespace buffer {
 struct use_host_ptr : candor::detail::flag_property<candor::detail::property_owner::buffer, 2> {};
+using use_mutex = candor::detail::mutex_property<candor::detail::property_owner::buffer, 5>;
+using context_bound = candor::detail::context_property<candor::detail::property_owner::buffer, 6>;
 } // namespace buffer
+namespace image {
+struct use_host_ptr : candor::detail::flag_property<candor::detail::property_owner::image, 7> {};
+using use_mutex = candor::detail::mutex_property<candor::detail::property_owner::image, 8>;
+using context_bound = candor::detail::context_property<candor::detail::property_owner::image, 9>;
+} // namespace image
 struct no_init : candor::detail::flag_property<candor::detail::property_owner::accessor, 3> {};
 namespace reduction {
 struct initialize_to_identity : candor::detail::flag_property<candor::detail::property_owner::reduction, 4> {};
@@ -53,17 +97,27 @@ template <class T, class Class> inline constexpr bool is_property_of_v = is_prop
 class property_list {
 public:
   template <class... Properties, candor::detail::when<(is_property_v<Properties> && ...)> = 0>
-  constexpr property_list(Properties...) noexcept : flags_((Properties::bit | ... | 0U)) {}
+  property_list(const Properties&... properties) noexcept : flags_((Properties::bit | ... | 0U)) {
+    (keep(properties), ...);
+  }
 
   template <class Property> bool has_property() const noexcept { return (flags_ & Property::bit) != 0; }
 
   template <class Property> Property get_property() const {
     if (!has_property<Property>()) candor::detail::throw_missing_property();
-    return {};
+    if constexpr (std::is_empty_v<Property>)
+      return {};
+    else
+      return {candor::detail::internal(), values_};
   }
 
 private:
+  template <class Property> void keep([[maybe_unused]] const Property& property) noexcept {
+    if constexpr (!std::is_empty_v<Property>) property.put_into(values_);
+  }
+
   std::uint64_t flags_;
+  candor::detail::property_values values_;
 };
 
 } // namespace sycl

@@ -25,7 +25,7 @@ void add_events(Needs& needs, nb::handle events) {
 
 size_t read_range(nb::handle range, const char* what, std::array<size_t, 3>& extents) {
   const nb::tuple all = items_of(range, what);
-  if (all.size() < 1 || all.size() > extents.size())
+  if (all.empty() || all.size() > extents.size())
     refuse(Report(Code::bad_range, "`{}` has {} dimensions, and 1 to 3 are allowed", what, all.size())
                .limit(all.size(), 3));
   for (size_t d = 0; d < all.size(); ++d)

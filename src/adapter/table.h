@@ -70,7 +70,8 @@ enum candor_feature {
   /* A copy with ordinary host memory, or within host memory, may return only once the stream has run it. */
   CANDOR_FEATURE_HOST_COPIES_BLOCK = 1 << 11,
   /* The driver does not tell the largest group of a kernel, so each has to fit the device's. */
-  CANDOR_FEATURE_NO_KERNEL_LIMITS = 1 << 12
+  CANDOR_FEATURE_NO_KERNEL_LIMITS = 1 << 12,
+  CANDOR_FEATURE_FP16 = 1 << 13
 };
 
 /* Strings last as long as the process. */

@@ -52,6 +52,7 @@ add_library(candor SHARED
   specialization.cpp
   storage.cpp
   stream.cpp
+  text_stream.cpp
   transfers.cpp
   traps.cpp
   usm.cpp)

@@ -111,6 +111,12 @@ void Buffer::finish() {
     };
   if (!write_back_ || !storage_->written || begin_ == end_) write = nullptr;
   if (parent_ && !write) return;
+  using sycl::property::buffer::use_mutex;
+  if (write && setup.properties.has_property<use_mutex>())
+    write = [write, mutex = setup.properties.get_property<use_mutex>().get_mutex_ptr()](const void* from) {
+      const std::lock_guard lock(*mutex);
+      write(from);
+    };
 
   const CommandRef last = Command::make(nullptr, made_at_);
   last->action = Command::Action::host_task;

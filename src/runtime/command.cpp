@@ -69,6 +69,7 @@ void Command::recycle() noexcept {
   launch.parameters.clear();
   interop.reset();
   checked.reset();
+  text_streams.clear();
   native_events.clear();
   state.store(State::held, std::memory_order_relaxed);
   requirements.clear();

@@ -15,6 +15,7 @@ namespace candor::runtime {
 
 class Binary;
 class CheckedCommand;
+class TextStream;
 class Storage;
 class Stream;
 
@@ -144,6 +145,7 @@ public:
   std::vector<NativeRef> native_events;    ///< for `make_event`: all that the command does is to wait for these
   std::thread::id holder;                  ///< that has made a host accessor
   std::shared_ptr<CheckedCommand> checked; ///< in checked mode, for a command group
+  std::vector<std::shared_ptr<TextStream>> text_streams;
 
   // Its place in the graph, under the scheduler's lock.
   std::vector<CommandRef> dependencies;

@@ -58,6 +58,7 @@ bool Device::has(sycl::aspect aspect) const {
   case accelerator: return info.type == CANDOR_DEVICE_ACCELERATOR;
   case online_compiler:
   case online_linker: return !info.no_kernels;
+  case fp16: return has(CANDOR_FEATURE_FP16);
   case fp64: return has(CANDOR_FEATURE_FP64);
   case atomic64: return has(CANDOR_FEATURE_ATOMIC64);
   case queue_profiling: return has(CANDOR_FEATURE_PROFILING);

@@ -187,28 +187,6 @@ CANDOR_FOR_REALS(CANDOR_OWN_2, powr)
 CANDOR_FOR_REALS(CANDOR_OWN_WITH_INT, pown)
 CANDOR_FOR_REALS(CANDOR_OWN_WITH_INT, rootn)
 
-/// The standard lets these be less precise. Candor's are not.
-namespace native {
-using sycl::cos;
-using sycl::exp;
-using sycl::exp10;
-using sycl::exp2;
-using sycl::log;
-using sycl::log10;
-using sycl::log2;
-using sycl::powr;
-using sycl::rsqrt;
-using sycl::sin;
-using sycl::sqrt;
-using sycl::tan;
-template <class = void> float divide(float x, float y) noexcept { return x / y; }
-template <class = void> float recip(float x) noexcept { return 1 / x; }
-} // namespace native
-
-namespace half_precision {
-using namespace native;
-} // namespace half_precision
-
 } // namespace sycl
 
 #undef CANDOR_LIBM_1

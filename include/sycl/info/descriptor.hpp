@@ -11,4 +11,7 @@
 
 /// In a class that has descriptors.
 #define CANDOR_GET_INFO                                                                                                \
-  template <class Descriptor> typename Descriptor::return_type get_info() const { return Descriptor::query(*this); }
+  template <class Descriptor> typename Descriptor::return_type get_info() const { return Descriptor::query(*this); }   \
+  template <class Descriptor> typename Descriptor::return_type get_backend_info() const {                              \
+    return Descriptor::query(*this);                                                                                   \
+  }

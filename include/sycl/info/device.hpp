@@ -98,15 +98,30 @@ CANDOR_INFO(device, half_fp_config, std::vector<fp_config>)
 CANDOR_INFO(device, single_fp_config, std::vector<fp_config>)
 CANDOR_INFO(device, double_fp_config, std::vector<fp_config>)
 
-// X(name, bytes; 0 for a type that no device offers)
+// X(name, bytes)
 #define CANDOR_VECTOR_ELEMENTS(X)                                                                                      \
-  X(char, 1) X(short, 2) X(int, 4) X(long, 8) X(long_long, 8) X(float, 4) X(double, 8) X(half, 0)
+  X(char, 1) X(short, 2) X(int, 4) X(long, 8) X(long_long, 8) X(float, 4) X(double, 8) X(half, 2)
 #define CANDOR_VECTOR_WIDTHS(name, bytes)                                                                              \
   CANDOR_INFO(device, preferred_vector_width_##name, std::uint32_t)                                                    \
   CANDOR_INFO(device, native_vector_width_##name, std::uint32_t)
 CANDOR_VECTOR_ELEMENTS(CANDOR_VECTOR_WIDTHS)
 #undef CANDOR_VECTOR_WIDTHS
 
+CANDOR_INFO(device, max_constant_args, std::uint32_t)
+CANDOR_INFO(device, printf_buffer_size, std::size_t)
+CANDOR_INFO(device, preferred_interop_user_sync, bool)
+
+// X(name, type). No device has images, so each is 0.
+#define CANDOR_IMAGE_LIMITS(X)                                                                                         \
+  X(max_read_image_args, std::uint32_t)                                                                                \
+  X(max_write_image_args, std::uint32_t) X(max_samplers, std::uint32_t) X(image2d_max_width, std::size_t)              \
+      X(image2d_max_height, std::size_t) X(image3d_max_width, std::size_t) X(image3d_max_height, std::size_t)          \
+          X(image3d_max_depth, std::size_t) X(image_max_buffer_size, std::size_t)
+#define CANDOR_IMAGE_LIMIT(name, Type) CANDOR_INFO(device, name, Type)
+CANDOR_IMAGE_LIMITS(CANDOR_IMAGE_LIMIT)
+#undef CANDOR_IMAGE_LIMIT
+
+CANDOR_INFO(device, parent_device, sycl::device)
 CANDOR_INFO(device, partition_max_sub_devices, std::uint32_t)
 CANDOR_INFO(device, partition_properties, std::vector<partition_property>)
 CANDOR_INFO(device, partition_affinity_domains, std::vector<partition_affinity_domain>)
@@ -115,3 +130,13 @@ CANDOR_INFO(device, partition_type_affinity_domain, partition_affinity_domain)
 
 } // namespace device
 } // namespace sycl::info
+
+namespace sycl::khr::info::device {
+
+template <int Dimensions = 3> struct max_work_group_range {
+  using return_type = range<Dimensions>;
+  static return_type query(const sycl::device&);
+};
+CANDOR_INFO(device, max_work_group_range_size, std::size_t)
+
+} // namespace sycl::khr::info::device

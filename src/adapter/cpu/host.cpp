@@ -61,7 +61,7 @@ candor_device_info describe_host() {
           .target_processor = level,
           .target_features = "",
           .type = CANDOR_DEVICE_CPU,
-          .features = CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
+          .features = CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
                       CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED |
                       CANDOR_FEATURE_USM_ATOMIC_HOST | CANDOR_FEATURE_USM_ATOMIC_SHARED | CANDOR_FEATURE_USM_SYSTEM |
                       CANDOR_FEATURE_HOST_MEMORY,

@@ -70,13 +70,16 @@ std::byte* thread_scratch(uint64_t bytes) {
 }
 
 /// In the static block, since a signal handler must not make the loader allocate.
-[[gnu::tls_model("initial-exec")]] thread_local std::pair<const void*, uint64_t> running{};
+[[gnu::tls_model("initial-exec")]] thread_local struct {
+  const void* arguments;
+  uint64_t bytes;
+} running{};
 
 } // namespace
 
 const void* running_arguments(uint64_t* bytes) {
-  *bytes = running.second;
-  return running.first;
+  *bytes = running.bytes;
+  return running.arguments;
 }
 
 void KernelRun::operator()(const void* arguments) const {

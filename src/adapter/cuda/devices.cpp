@@ -37,9 +37,9 @@ PtxTarget target_for(int capability) {
 
 uint32_t features_of(Device device) {
   const auto given = [&](int which, uint32_t feature) { return attribute(device, which) ? feature : 0; };
-  return CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING | CANDOR_FEATURE_USM_DEVICE |
-         CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_HOST_COPIES_BLOCK | given(managed_memory, CANDOR_FEATURE_USM_SHARED) |
-         given(host_native_atomics, CANDOR_FEATURE_USM_ATOMIC_HOST) |
+  return CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
+         CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_HOST_COPIES_BLOCK |
+         given(managed_memory, CANDOR_FEATURE_USM_SHARED) | given(host_native_atomics, CANDOR_FEATURE_USM_ATOMIC_HOST) |
          given(concurrent_managed_access, CANDOR_FEATURE_USM_ATOMIC_SHARED) |
          given(pageable_memory_access, CANDOR_FEATURE_USM_SYSTEM) | given(ecc_enabled, CANDOR_FEATURE_ERROR_CORRECTION);
 }

@@ -21,8 +21,8 @@ const char* runtime_name() {
 
 uint32_t features_of(const Properties& device) {
   const auto given = [](int has, uint32_t feature) { return has ? feature : 0; };
-  return CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING | CANDOR_FEATURE_USM_DEVICE |
-         CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_HOST_COPIES_BLOCK |
+  return CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
+         CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_HOST_COPIES_BLOCK |
          given(device.managed_memory, CANDOR_FEATURE_USM_SHARED) |
          given(device.concurrent_managed_access, CANDOR_FEATURE_USM_ATOMIC_SHARED) |
          given(device.pageable_memory_access, CANDOR_FEATURE_USM_SYSTEM) |

@@ -46,6 +46,7 @@ using Queue = _ze_command_queue_handle_t*;
   X(device_type_gpu, ZE_DEVICE_TYPE_GPU, 1)                                                                            \
   X(device_type_cpu, ZE_DEVICE_TYPE_CPU, 2)                                                                            \
   X(device_has_ecc, ZE_DEVICE_PROPERTY_FLAG_ECC, 4)                                                                    \
+  X(module_has_fp16, ZE_DEVICE_MODULE_FLAG_FP16, 1)                                                                    \
   X(module_has_fp64, ZE_DEVICE_MODULE_FLAG_FP64, 2)                                                                    \
   X(module_has_atomic64, ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS, 4)                                                       \
   X(access_read_write, ZE_MEMORY_ACCESS_CAP_FLAG_RW, 1)                                                                \

@@ -36,7 +36,8 @@ uint32_t features_of(Device device) {
   const AccessProperties access = get(zeDeviceGetMemoryAccessProperties, device);
   const uint32_t code = get(zeDeviceGetModuleProperties, device).flags;
   const uint32_t shared = access.shared_single_device_alloc_capabilities;
-  return CANDOR_FEATURE_PROFILING | given(code & module_has_fp64, CANDOR_FEATURE_FP64) |
+  return CANDOR_FEATURE_PROFILING | given(code & module_has_fp16, CANDOR_FEATURE_FP16) |
+         given(code & module_has_fp64, CANDOR_FEATURE_FP64) |
          given(code & module_has_atomic64, CANDOR_FEATURE_ATOMIC64) |
          given(access.device_alloc_capabilities & access_read_write, CANDOR_FEATURE_USM_DEVICE) |
          given(access.host_alloc_capabilities & access_read_write, CANDOR_FEATURE_USM_HOST) |

@@ -53,6 +53,7 @@ uint32_t features_of(Device device) {
       has_extension(device, "cl_khr_int64_base_atomics") && has_extension(device, "cl_khr_int64_extended_atomics");
   const bool corrects = get<unsigned>(clGetDeviceInfo, device, device_error_correction_support);
   return CANDOR_FEATURE_PROFILING | memory_features(device) |
+         (has_extension(device, "cl_khr_fp16") ? CANDOR_FEATURE_FP16 : 0) |
          (has_extension(device, "cl_khr_fp64") ? CANDOR_FEATURE_FP64 : 0) | (atomic64 ? CANDOR_FEATURE_ATOMIC64 : 0) |
          (corrects ? CANDOR_FEATURE_ERROR_CORRECTION : 0);
 }

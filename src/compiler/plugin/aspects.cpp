@@ -51,6 +51,7 @@ void AspectFinder::visit(const Stmt* node, Findings& caller) {
       value && value->isPRValue() && value->getType()->hasFloatingRepresentation()) {
     if (!value->isValueDependent() && value->isEvaluatable(context_)) return; // `float x = 0.5` needs no double
     if (context_.getTypeSize(element_of(value->getType())) >= 64) note(sycl::aspect::fp64, value->getExprLoc());
+    if (element_of(value->getType())->isFloat16Type()) note(sycl::aspect::fp16, value->getExprLoc());
   }
   if (is_wide_atomic(*node, context_)) note(sycl::aspect::atomic64, node->getBeginLoc());
   if (const FunctionDecl* callee = callee_of(*node)) {

@@ -1,6 +1,8 @@
 #include "compiler/format/launch_abi.hpp"
 #include "runtime/api/handles.hpp"
+#include "runtime/extents.hpp"
 
+#include <sycl/detail/binding.hpp>
 #include <sycl/platform.hpp>
 
 #include <algorithm>
@@ -35,8 +37,10 @@ std::vector<fp_config> ieee_if(bool present) {
           fp_config::round_to_zero, fp_config::round_to_inf, fp_config::fma};
 }
 
-uint32_t vector_width(const sycl::device& device, uint32_t element_bytes) {
-  return element_bytes == 0 ? 0 : std::max(facts(device).vector_bytes / element_bytes, 1U);
+uint32_t vector_width(const sycl::device& device, std::string_view type, uint32_t element_bytes) {
+  const bool lacks_it =
+      (type == "half" && !device.has(sycl::aspect::fp16)) || (type == "double" && !device.has(sycl::aspect::fp64));
+  return lacks_it ? 0 : std::max(facts(device).vector_bytes / element_bytes, 1U);
 }
 
 } // namespace
@@ -105,9 +109,38 @@ CANDOR_ANSWER(device, single_fp_config, ieee_if(true))
 CANDOR_ANSWER(device, double_fp_config, ieee_if(object.has(aspect::fp64)))
 
 #define CANDOR_VECTOR_WIDTHS(name, bytes)                                                                              \
-  CANDOR_ANSWER(device, preferred_vector_width_##name, vector_width(object, bytes))                                    \
-  CANDOR_ANSWER(device, native_vector_width_##name, vector_width(object, bytes))
+  CANDOR_ANSWER(device, preferred_vector_width_##name, vector_width(object, #name, bytes))                             \
+  CANDOR_ANSWER(device, native_vector_width_##name, vector_width(object, #name, bytes))
 CANDOR_VECTOR_ELEMENTS(CANDOR_VECTOR_WIDTHS)
+
+CANDOR_ANSWER(device, max_constant_args,
+              static_cast<uint32_t>(facts(object).max_argument_bytes / sizeof(candor::detail::buffer_binding) / 2))
+CANDOR_ANSWER(device, printf_buffer_size, 0)
+CANDOR_ANSWER(device, preferred_interop_user_sync, true)
+
+#define CANDOR_IMAGE_LIMIT(name, Type) CANDOR_ANSWER(device, name, 0)
+CANDOR_IMAGE_LIMITS(CANDOR_IMAGE_LIMIT)
+
+sycl::device sycl::info::device::parent_device::query(const sycl::device& object) {
+  candor::runtime::raise(impl(object).about(
+      candor::Report(candor::Code::invalid_argument, "the device is no sub-device, so it has no parent")));
+}
+
+template <int Dimensions>
+auto sycl::khr::info::device::max_work_group_range<Dimensions>::query(const sycl::device& object) -> return_type {
+  return_type counts;
+  for (int d = 0; d < Dimensions; ++d) counts[d] = facts(object).max_groups[Dimensions - 1 - d];
+  return counts;
+}
+template struct sycl::khr::info::device::max_work_group_range<1>;
+template struct sycl::khr::info::device::max_work_group_range<2>;
+template struct sycl::khr::info::device::max_work_group_range<3>;
+
+size_t sycl::khr::info::device::max_work_group_range_size::query(const sycl::device& object) {
+  const uint64_t* counts = facts(object).max_groups;
+  return std::min<uint64_t>(
+      candor::runtime::checked_product({{counts[0], counts[1], counts[2]}}, 1).value_or(INT64_MAX), INT64_MAX);
+}
 
 CANDOR_ANSWER(device, partition_max_sub_devices, 0)
 CANDOR_ANSWER(device, partition_properties, {})

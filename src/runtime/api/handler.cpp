@@ -8,6 +8,7 @@
 #include "runtime/launch.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/text_stream.hpp"
 #include "runtime/transfers.hpp"
 #include "runtime/usm.hpp"
 
@@ -132,9 +133,16 @@ event handler::finish() {
   }
   if (impl_->action == Action::host_task) impl_->interop ? list_native_memory(*impl_) : bring_accessors_to_host(*impl_);
   event done = backstage::make<event>(impl_);
+  const std::optional<queue> printer =
+      impl_->text_streams.empty() ? std::nullopt : std::optional(backstage::make<queue>(impl_->queue));
   impl_->queue->submit(*impl_);
   submitted_ = true;
-  return done;
+  if (!printer) return done;
+  const auto print = [streams = std::move(impl_->text_streams)] {
+    for (const auto& stream : streams) stream->print();
+  };
+  return printer->submit([&](handler& group) { group.depends_on(done), group.host_task(print, impl_->where); },
+                         impl_->where);
 }
 
 void handler::depends_on(detail::event_list dependencies) {
@@ -298,6 +306,12 @@ local_binding bind_local(sycl::handler& group, triple range, size_t element_size
                   far_too_much);
   if (const auto& checked = impl(group).checked) checked->local_parts.push_back({offset, used - offset});
   return {offset, runtime::unique_id()};
+}
+
+stream_log* open_stream(sycl::handler& group, size_t characters, source_location where) {
+  runtime::Command& command = impl(group);
+  return command.text_streams.emplace_back(std::make_shared<runtime::TextStream>(*command.queue, characters, where))
+      ->log();
 }
 
 void throw_bad_reduction(const char* problem, source_location where) {

@@ -1,0 +1,180 @@
+// What vec, its swizzles and marray have in common: how their elements are found, and their operators.
+#pragma once
+
+#include <sycl/detail/rounding.hpp>
+
+namespace sycl {
+template <class T, int N> class vec;
+template <class T, std::size_t N> class marray;
+} // namespace sycl
+
+namespace candor::detail {
+
+template <class Vec, int... Indices> class swizzle_view;
+
+template <class T> struct shape_of {
+  static constexpr int count = 0; ///< a scalar
+};
+
+template <class T, int N> struct shape_of<sycl::vec<T, N>> {
+  static constexpr int count = N;
+  using element = T;
+  using value = sycl::vec<T, N>;
+  template <class U> using with = sycl::vec<U, N>;
+  using truth = signed_like<T>;
+  static constexpr truth yes = -1;
+};
+
+template <class Vec, int... Indices>
+struct shape_of<swizzle_view<Vec, Indices...>> : shape_of<sycl::vec<typename Vec::value_type, sizeof...(Indices)>> {};
+
+template <class T, std::size_t N> struct shape_of<sycl::marray<T, N>> {
+  static constexpr int count = N;
+  using element = T;
+  using value = sycl::marray<T, N>;
+  template <class U> using with = sycl::marray<U, N>;
+  using truth = bool;
+  static constexpr truth yes = true;
+};
+
+template <class T> inline constexpr bool has_elements = shape_of<T>::count != 0;
+template <class T> using element_of = typename shape_of<T>::element;
+template <class T> using value_form = typename shape_of<T>::value;
+template <class T> using mask_of = typename shape_of<T>::template with<typename shape_of<T>::truth>;
+
+template <class T, class Value, class = void> inline constexpr bool is_form_of = false;
+template <class T, class Value>
+inline constexpr bool is_form_of<T, Value, std::enable_if_t<std::is_same_v<value_form<T>, Value>>> = true;
+
+/// Whether `T` may be the other operand of a `Value`: as a whole, or as one scalar for all elements.
+template <class T, class Value>
+inline constexpr bool fits = is_form_of<T, Value> || std::is_convertible_v<T, element_of<Value>>;
+
+template <class A, class B, when<fits<B, value_form<A>>> = 0> value_form<A> common_form(int);
+template <class A, class B, when<fits<A, value_form<B>>> = 0> value_form<B> common_form(long);
+
+/// The type that an operator computes in.
+template <class A, class B> using operands = decltype(common_form<A, B>(0));
+
+template <class Value, class T> constexpr element_of<Value> operand(const T& x, int index) {
+  if constexpr (is_form_of<T, Value>)
+    return x[index];
+  else
+    return static_cast<element_of<Value>>(x);
+}
+
+/// `[f(0), f(1), ...]`
+template <class Value, class F> constexpr Value generate(const F& f) {
+  Value all{};
+  for (int i = 0; i < shape_of<Value>::count; ++i) all[i] = static_cast<element_of<Value>>(f(i));
+  return all;
+}
+
+/// How many elements an argument of a constructor gives.
+template <class T, class Element, class = void>
+inline constexpr int parts_in = std::is_convertible_v<T, Element> ? 1 : 1 << 20;
+template <class T, class Element>
+inline constexpr int parts_in<T, Element, std::enable_if_t<std::is_same_v<element_of<T>, Element>>> =
+    shape_of<T>::count;
+
+template <class Element, class T> constexpr void append(Element*& next, const T& part) {
+  if constexpr (parts_in<T, Element> == shape_of<T>::count)
+    for (int i = 0; i < shape_of<T>::count; ++i) *next++ = part[i];
+  else
+    *next++ = static_cast<Element>(part);
+}
+
+template <class T> using plain = std::remove_cv_t<std::remove_reference_t<T>>;
+
+template <class T> using if_writable = when<std::is_assignable_v<T, value_form<plain<T>>>>;
+
+/// A base class, so that lookup finds these for no other operands.
+struct elementwise_operators {
+#define CANDOR_ARITHMETIC(op, assign, for_reals)                                                                       \
+  template <class A, class B, class V = operands<A, B>, when<for_reals || !is_real<element_of<V>>> = 0>                \
+  friend constexpr V operator op(const A& a, const B& b) {                                                             \
+    return generate<V>([&](int i) { return operand<V>(a, i) op operand<V>(b, i); });                                   \
+  }                                                                                                                    \
+  template <class A, class B, class V = value_form<plain<A>>, if_writable<A> = 0,                                      \
+            when<fits<B, V> && (for_reals || !is_real<element_of<V>>)> = 0>                                            \
+  friend constexpr A& operator assign(A&& a, const B& b) {                                                             \
+    a = V(a) op b;                                                                                                     \
+    return a;                                                                                                          \
+  }
+  CANDOR_ARITHMETIC(+, +=, true)
+  CANDOR_ARITHMETIC(-, -=, true)
+  CANDOR_ARITHMETIC(*, *=, true)
+  CANDOR_ARITHMETIC(/, /=, true)
+  CANDOR_ARITHMETIC(%, %=, false)
+  CANDOR_ARITHMETIC(&, &=, false)
+  CANDOR_ARITHMETIC(|, |=, false)
+  CANDOR_ARITHMETIC(^, ^=, false)
+  CANDOR_ARITHMETIC(<<, <<=, false)
+  CANDOR_ARITHMETIC(>>, >>=, false)
+#undef CANDOR_ARITHMETIC
+
+#define CANDOR_RELATION(op)                                                                                            \
+  template <class A, class B, class V = operands<A, B>>                                                                \
+  friend constexpr mask_of<V> operator op(const A& a, const B& b) {                                                    \
+    return generate<mask_of<V>>([&](int i) { return operand<V>(a, i) op operand<V>(b, i) ? shape_of<V>::yes : 0; });   \
+  }
+  CANDOR_RELATION(==)
+  CANDOR_RELATION(!=)
+  CANDOR_RELATION(<)
+  CANDOR_RELATION(>)
+  CANDOR_RELATION(<=)
+  CANDOR_RELATION(>=)
+  CANDOR_RELATION(&&)
+  CANDOR_RELATION(||)
+#undef CANDOR_RELATION
+
+#define CANDOR_UNARY(op, for_reals)                                                                                    \
+  template <class A, when<for_reals || !is_real<element_of<A>>> = 0>                                                   \
+  friend constexpr value_form<A> operator op(const A& a) {                                                             \
+    return generate<value_form<A>>([&](int i) { return op operand<value_form<A>>(a, i); });                            \
+  }
+  CANDOR_UNARY(+, true)
+  CANDOR_UNARY(-, true)
+  CANDOR_UNARY(~, false)
+#undef CANDOR_UNARY
+
+  template <class A> friend constexpr mask_of<A> operator!(const A& a) {
+    return generate<mask_of<A>>([&](int i) { return !a[i] ? shape_of<A>::yes : 0; });
+  }
+
+#define CANDOR_STEP(op)                                                                                                \
+  template <class A, if_writable<A> = 0> friend constexpr A& operator op(A&& a) {                                      \
+    for (int i = 0; i < shape_of<plain<A>>::count; ++i) op a[i];                                                       \
+    return a;                                                                                                          \
+  }                                                                                                                    \
+  template <class A, if_writable<A> = 0> friend constexpr value_form<plain<A>> operator op(A&& a, int) {               \
+    const value_form<plain<A>> old = a;                                                                                \
+    op a;                                                                                                              \
+    return old;                                                                                                        \
+  }
+  CANDOR_STEP(++)
+  CANDOR_STEP(--)
+#undef CANDOR_STEP
+};
+
+/// What a class with several elements converts to, in place of its one element.
+struct no_scalar {
+  no_scalar() = delete;
+  explicit no_scalar(internal);
+};
+
+} // namespace candor::detail
+
+/// `X(prefix of the alias, element)`
+#define CANDOR_NAMED_ELEMENTS(X)                                                                                       \
+  X(char, std::int8_t)                                                                                                 \
+  X(schar, signed char) X(uchar, std::uint8_t) X(short, std::int16_t) X(ushort, std::uint16_t) X(int, std::int32_t)    \
+      X(uint, std::uint32_t) X(long, std::int64_t) X(ulong, std::uint64_t) X(longlong, long long)                      \
+          X(ulonglong, unsigned long long) X(half, half) X(float, float) X(double, double)
+
+#define CANDOR_SIZED_ALIASES(Class, prefix, T)                                                                         \
+  using prefix##2 = Class<T, 2>;                                                                                       \
+  using prefix##3 = Class<T, 3>;                                                                                       \
+  using prefix##4 = Class<T, 4>;                                                                                       \
+  using prefix##8 = Class<T, 8>;                                                                                       \
+  using prefix##16 = Class<T, 16>;
