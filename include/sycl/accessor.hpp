@@ -20,7 +20,8 @@ class accessor : public candor::detail::buffer_view<accessor<T, Dimensions, Mode
       Target == target::constant_buffer ? access::address_space::constant_space : access::address_space::global_space;
 
 public:
-  template <access::decorated Decoration> using accessor_ptr = multi_ptr<element, space, Decoration>;
+  template <access::decorated Decoration>
+  using accessor_ptr = multi_ptr<std::conditional_t<Target == target::constant_buffer, T, element>, space, Decoration>;
   using base::operator=;
 
   accessor() = default;
@@ -35,11 +36,11 @@ public:
 
   /// The start of the buffer, even if the accessor has an offset.
   template <access::decorated Decoration> accessor_ptr<Decoration> get_multi_ptr() const noexcept {
-    return accessor_ptr<Decoration>(this->buffer_start());
+    return accessor_ptr<Decoration>(const_cast<T*>(this->buffer_start()));
   }
   std::conditional_t<Target == target::host_task, element*, accessor_ptr<access::decorated::legacy>>
   get_pointer() const noexcept {
-    return this->buffer_start();
+    return const_cast<T*>(this->buffer_start());
   }
 
 private:

@@ -6,6 +6,10 @@
 
 #include <vector>
 
+namespace candor::detail {
+std::uint64_t new_blank_event() noexcept;
+} // namespace candor::detail
+
 namespace sycl {
 
 namespace info {
@@ -30,13 +34,14 @@ CANDOR_MOMENT(command_end, 2)
 
 class event {
 public:
-  event() noexcept = default;
-  event(const event& other) noexcept : impl_(other.impl_) {
+  event() noexcept : blank_(candor::detail::new_blank_event()) {}
+  event(const event& other) noexcept : impl_(other.impl_), blank_(other.blank_) {
     if (impl_) retain();
   }
-  event(event&& other) noexcept : impl_(std::exchange(other.impl_, nullptr)) {}
+  event(event&& other) noexcept : impl_(std::exchange(other.impl_, nullptr)), blank_(other.blank_) {}
   event& operator=(event other) noexcept {
     std::swap(impl_, other.impl_);
+    blank_ = other.blank_;
     return *this;
   }
   ~event() {
@@ -61,7 +66,11 @@ public:
   }
 
 private:
-  CANDOR_REFERENCE_SEMANTICS(event)
+  friend struct candor::detail::backstage;
+  friend struct std::hash<event>;
+  friend bool operator==(const event& a, const event& b) noexcept { return a.impl_ == b.impl_ && a.blank_ == b.blank_; }
+  friend bool operator!=(const event& a, const event& b) noexcept { return !(a == b); }
+
   event(candor::detail::internal, candor::runtime::Command* impl) noexcept : impl_(impl) { retain(); }
 
   void retain() const noexcept;
@@ -69,6 +78,7 @@ private:
   std::uint64_t time_of(int moment, candor::source_location where) const;
 
   candor::runtime::Command* impl_ = nullptr;
+  std::uint64_t blank_ = 0; ///< tells apart the events of no command
 };
 
 } // namespace sycl
@@ -95,4 +105,8 @@ private:
 
 } // namespace candor::detail
 
-template <> struct std::hash<sycl::event> : candor::detail::hash_by_identity<sycl::event> {};
+template <> struct std::hash<sycl::event> : candor::detail::hash_by_identity<sycl::event> {
+  std::size_t operator()(const sycl::event& event) const noexcept {
+    return hash_by_identity::operator()(event) + event.blank_;
+  }
+};

@@ -55,6 +55,8 @@ public:
   using iterator = const value_type*;
   using const_iterator = iterator;
 
+  exception_list() = default;
+
   size_type size() const { return size_; }
   iterator begin() const { return errors_.get(); }
   iterator end() const { return errors_.get() + size_; }
@@ -65,7 +67,7 @@ private:
       : errors_(std::move(errors)), size_(size) {}
 
   std::shared_ptr<const value_type> errors_;
-  size_type size_;
+  size_type size_ = 0;
 };
 
 using async_handler = std::function<void(exception_list)>;

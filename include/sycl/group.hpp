@@ -18,7 +18,7 @@ private:
   explicit device_event(candor::detail::internal) noexcept {}
 };
 
-/// It holds nothing: each query asks the device.
+/// Each query asks the device.
 template <int Dimensions = 1> class group {
 public:
   using id_type = id<Dimensions>;
@@ -78,13 +78,14 @@ public:
     __candor_fence(static_cast<int>(memory_order::acq_rel), static_cast<int>(fence_scope));
   }
 
-  // A work-item can hold no group but its own.
-  friend bool operator==(const group&, const group&) noexcept { return true; }
-  friend bool operator!=(const group&, const group&) noexcept { return false; }
+  friend bool operator==(const group& a, const group& b) noexcept { return a.id_ == b.id_; }
+  friend bool operator!=(const group& a, const group& b) noexcept { return !(a == b); }
 
 private:
   friend struct candor::detail::backstage;
-  explicit group(candor::detail::internal) noexcept {}
+  explicit group(candor::detail::internal) noexcept : id_(get_group_linear_id()) {}
+
+  std::size_t id_; ///< only to compare with
 };
 
 } // namespace sycl

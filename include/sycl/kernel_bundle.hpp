@@ -155,6 +155,12 @@ kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<d
                                        const std::vector<kernel_id>& ids, CANDOR_CALLER) {
   return candor::detail::in_state<State>(candor::detail::make_bundle(owner, devices, ids, State, where));
 }
+/// Without this, empty braces could also be the caller's place.
+template <bundle_state State>
+kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices,
+                                       std::initializer_list<kernel_id> ids, CANDOR_CALLER) {
+  return get_kernel_bundle<State>(owner, devices, std::vector(ids), where);
+}
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<kernel_id>& ids, CANDOR_CALLER) {
   return get_kernel_bundle<State>(owner, owner.get_devices(), ids, where);
@@ -242,3 +248,9 @@ CANDOR_BUNDLE_STEP(link, executable, std::vector<kernel_bundle<bundle_state::obj
 
 template <sycl::bundle_state State>
 struct std::hash<sycl::kernel_bundle<State>> : candor::detail::hash_by_identity<candor::detail::any_bundle> {};
+
+template <sycl::bundle_state State> struct std::hash<sycl::device_image<State>> {
+  std::size_t operator()(const sycl::device_image<State>& image) const noexcept {
+    return std::hash<sycl::kernel_id>()(candor::detail::backstage::impl(image));
+  }
+};

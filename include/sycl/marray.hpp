@@ -16,10 +16,12 @@ public:
   explicit constexpr marray(const T& each) { *this = each; }
 
   /// From scalars and shorter arrays.
-  template <class... Parts, candor::detail::when<(candor::detail::parts_in<Parts, T> + ... + 0) == N> = 0>
-  constexpr marray(const Parts&... parts) {
+  template <
+      class First, class... Rest,
+      candor::detail::when<(candor::detail::parts_in<First, T> + ... + candor::detail::parts_in<Rest, T>) == N> = 0>
+  constexpr marray(const First& first, const Rest&... rest) {
     T* next = elements_;
-    (candor::detail::append(next, parts), ...);
+    (candor::detail::append(next, first), ..., candor::detail::append(next, rest));
   }
 
   template <class U, candor::detail::when<std::is_convertible_v<U, T>> = 0> constexpr marray& operator=(const U& each) {

@@ -38,11 +38,6 @@ public:
                                  (S == Space || Space == access::address_space::generic_space)> = 0>
   multi_ptr(const multi_ptr<U, S, D>& other) : address_(other.get()) {}
 
-  /// Constant memory cannot be written to, whatever the pointer's type says.
-  template <class U, candor::detail::when<Space == access::address_space::constant_space &&
-                                          std::is_same_v<U, const T> && !std::is_const_v<T>> = 0>
-  multi_ptr(const multi_ptr<U, Space, Decoration>& other) : address_(const_cast<T*>(other.get())) {}
-
   /// Gives a type to `void`, or narrows the generic space.
   template <class U, access::address_space S, access::decorated D,
             candor::detail::when<(std::is_void_v<U> && !std::is_void_v<T> && S == Space) ||

@@ -65,10 +65,12 @@ public:
   }
 
   /// From scalars, vecs and swizzles.
-  template <class... Parts, candor::detail::when<(candor::detail::parts_in<Parts, T> + ... + 0) == N> = 0>
-  constexpr vec(const Parts&... parts) : elements_{} {
+  template <
+      class First, class... Rest,
+      candor::detail::when<(candor::detail::parts_in<First, T> + ... + candor::detail::parts_in<Rest, T>) == N> = 0>
+  constexpr vec(const First& first, const Rest&... rest) : elements_{} {
     T* next = elements_;
-    (candor::detail::append(next, parts), ...);
+    (candor::detail::append(next, first), ..., candor::detail::append(next, rest));
   }
 
   template <class U, candor::detail::when<std::is_convertible_v<U, T>> = 0> constexpr vec& operator=(const U& each) {

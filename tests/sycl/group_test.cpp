@@ -193,3 +193,15 @@ TEST_CASE("all of the device's local memory can be used, past 48 KiB too") {
       .wait();
   CHECK_EACH(results, i, count - 1 - i);
 }
+
+TEST_CASE("a broadcast of a size that is no power of two") {
+  sycl::buffer<sycl::marray<short, 7>> cells(4);
+  sycl::queue().submit([&](sycl::handler& group) {
+    const sycl::accessor out(cells, group);
+    group.parallel_for(sycl::nd_range<1>(4, 4), [=](sycl::nd_item<1> item) {
+      const sycl::marray<short, 7> own(static_cast<short>(item.get_local_id(0)));
+      out[item.get_global_id()] = sycl::group_broadcast(item.get_group(), own, 2);
+    });
+  });
+  for (const auto& cell : cells.get_host_access()) CHECK(sycl::all(cell == short{2}));
+}

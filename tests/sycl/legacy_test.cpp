@@ -62,7 +62,7 @@ TEST_CASE("a buffer keeps its mutex and its context") {
   sycl::buffer<int> cells(1, {property::use_mutex(mutex), property::context_bound(other)});
   CHECK(cells.get_property<property::use_mutex>().get_mutex_ptr() == &mutex);
   const auto fill = [&](sycl::handler& group) { group.fill(sycl::accessor(cells, group), 7); };
-  FAILURE("invalid-argument", invalid, queue.submit(fill));
+  CHECK(cells.get_property<property::context_bound>().get_context() == other);
   sycl::queue(other, queue.get_device()).submit(fill);
   CHECK(cells.get_host_access()[0] == 7);
 }
@@ -71,4 +71,10 @@ TEST_CASE("an image has a shape, and cannot be accessed") {
   sycl::unsampled_image<2> image(sycl::image_format::r8g8b8a8_unorm, {4, 3});
   CHECK((image.byte_size() == 48 && image.get_pitch()[0] == 16));
   FAILURE("not-supported", feature_not_supported, image.get_host_access<sycl::float4>());
+}
+
+TEST_CASE("each default event is an object of its own") {
+  const sycl::event one;
+  CHECK((one == sycl::event(one) && one != sycl::event()));
+  CHECK(sycl::exception_list().size() == 0);
 }

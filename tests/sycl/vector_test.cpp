@@ -51,8 +51,8 @@ TEST_CASE("a comparison gives -1 in a vec, and true in an marray") {
 TEST_CASE("conversions round as they are told") {
   using mode = sycl::rounding_mode;
   const sycl::float4 reals(2.5F, -2.5F, 3.5F, -0.25F);
-  CHECK(listed(on_device(reals, [](sycl::float4 v) { return v.convert<int>(); })) == List{2, -2, 3, 0});
-  CHECK(listed(on_device(reals, [](sycl::float4 v) { return v.convert<int, mode::rte>(); })) == List{2, -2, 4, 0});
+  CHECK(listed(on_device(reals, [](sycl::float4 v) { return v.convert<int, mode::rtz>(); })) == List{2, -2, 3, 0});
+  CHECK(listed(on_device(reals, [](sycl::float4 v) { return v.convert<int>(); })) == List{2, -2, 4, 0});
   CHECK(listed(on_device(reals, [](sycl::float4 v) { return v.convert<int, mode::rtn>(); })) == List{2, -3, 3, -1});
   const sycl::int3 odd(16777217, -16777219, INT32_MAX);
   CHECK(listed(on_device(odd, [](sycl::int3 v) { return v.convert<float, mode::rtp>(); })) ==
@@ -94,4 +94,13 @@ TEST_CASE("half has eleven bits, and needs its aspect") {
   else
     FAILURE("kernel-not-supported", kernel_not_supported, add_one());
   CHECK(sycl::nextafter(sycl::half(1), sycl::half(2)) == 1 + std::numeric_limits<sycl::half>::epsilon());
+}
+
+TEST_CASE("remquo gives seven bits of the quotient") {
+  const auto quotients = [](sycl::float3 v) {
+    sycl::int3 low{};
+    sycl::remquo(v, sycl::float3(2), &low);
+    return low;
+  };
+  CHECK(listed(on_device(sycl::float3(201, -17, 300), quotients)) == List{100, -8, 22});
 }

@@ -106,8 +106,8 @@ template <class T, candor::detail::when<candor::detail::is_half<T>> = 0>
 T select(T if_false, T if_true, bool condition) noexcept {
   return condition ? if_true : if_false;
 }
-template <class T, candor::detail::when<std::is_same_v<T, std::uint16_t>> = 0> half nan(T code) noexcept {
-  return sycl::bit_cast<half>(static_cast<T>(code | 0x7e00U));
+template <class = void> half nan(std::uint16_t code) noexcept {
+  return sycl::bit_cast<half>(static_cast<std::uint16_t>(code | 0x7e00U));
 }
 template <class T, candor::detail::when<std::is_same_v<T, unsigned long long>> = 0> double nan(T code) noexcept {
   return sycl::nan(static_cast<std::uint64_t>(code));

@@ -78,7 +78,13 @@ CANDOR_FOR_REALS(CANDOR_LIBM_2, remainder)
   template <class = void> int ilogb(T x) noexcept { return __builtin_ilogb##f(x); }                                    \
   template <class Pointer> T frexp(T x, Pointer out) noexcept { return __builtin_frexp##f(x, &*out); }                 \
   template <class Pointer> T modf(T x, Pointer out) noexcept { return __builtin_modf##f(x, &*out); }                   \
-  template <class Pointer> T remquo(T x, T y, Pointer out) noexcept { return __builtin_remquo##f(x, y, &*out); }       \
+  template <class Pointer> T remquo(T x, T y, Pointer out) noexcept { /* libm gives only three bits of the quotient */ \
+    const T step = sycl::fabs(y);                                                                                      \
+    const T steps = sycl::fmod(sycl::fabs(x), 128 * step) / step - sycl::remainder(sycl::fabs(x), step) / step;        \
+    const int low = steps > 0 ? static_cast<int>(sycl::rint(steps)) % 128 : 0;                                         \
+    *out = (x < 0) == (y < 0) ? low : -low;                                                                            \
+    return sycl::remainder(x, y);                                                                                      \
+  }                                                                                                                    \
   template <class Pointer> T sincos(T x, Pointer out) noexcept {                                                       \
     *out = sycl::cos(x);                                                                                               \
     return sycl::sin(x);                                                                                               \

@@ -85,8 +85,8 @@ public:
       return {};
   }
 
-  template <class Value,
-            when<Dimensions == 0 && std::is_assignable_v<T&, Value> && !std::is_same_v<std::decay_t<Value>, Self>> = 0>
+  template <class Value, when<Dimensions == 0 && std::is_assignable_v<T&, Value> &&
+                              !std::is_base_of_v<element_access, std::decay_t<Value>>> = 0>
   const Self& operator=(Value&& value) const {
     *self().first() = std::forward<Value>(value);
     return self();

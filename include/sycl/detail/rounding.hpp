@@ -39,6 +39,7 @@ template <class Real, class T> int rounding_error(Real nearest, T x) noexcept {
   }
 }
 
+/// From a real, `automatic` is to the nearest.
 template <class To, sycl::rounding_mode Mode, class From> To rounded(From x) noexcept {
   using mode = sycl::rounding_mode;
   if constexpr (std::is_same_v<To, From>) {
@@ -51,16 +52,16 @@ template <class To, sycl::rounding_mode Mode, class From> To rounded(From x) noe
     const auto nearest = static_cast<To>(x);
     const bool up = Mode == mode::rtp || (Mode == mode::rtz && x < From());
     return rounding_error(nearest, x) == (up ? -1 : 1) ? neighbour(nearest, up) : nearest;
-  } else if constexpr (is_real<To> || !is_real<From> || Mode == mode::automatic || Mode == mode::rtz) {
+  } else if constexpr (is_real<To> || !is_real<From> || Mode == mode::rtz) {
     return static_cast<To>(x);
   } else if constexpr (std::is_same_v<From, double>) {
-    return static_cast<To>(Mode == mode::rte   ? __builtin_rint(x)
+    return static_cast<To>(Mode == mode::rtn   ? __builtin_floor(x)
                            : Mode == mode::rtp ? __builtin_ceil(x)
-                                               : __builtin_floor(x));
+                                               : __builtin_rint(x));
   } else {
-    return static_cast<To>(Mode == mode::rte   ? __builtin_rintf(x)
+    return static_cast<To>(Mode == mode::rtn   ? __builtin_floorf(x)
                            : Mode == mode::rtp ? __builtin_ceilf(x)
-                                               : __builtin_floorf(x));
+                                               : __builtin_rintf(x));
   }
 }
 

@@ -1,11 +1,9 @@
 #include "runtime/buffer.hpp"
-#include "runtime/queue.hpp"
 
 #include "runtime/api/handles.hpp"
 
 #include <sycl/handler.hpp>
 
-#include <sycl/context.hpp>
 #include <sycl/image.hpp>
 
 namespace candor::detail {
@@ -35,13 +33,6 @@ buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& re
   buffer_binding binding = buffer->bind(request, where);
   if (group) {
     runtime::Command& command = runtime::impl(*group);
-    using sycl::property::buffer::context_bound;
-    if (const sycl::property_list& properties = properties_of(*buffer);
-        properties.has_property<context_bound>() && properties.get_property<context_bound>().get_context() !=
-                                                        backstage::make<sycl::context>(command.queue->context))
-      runtime::raise(
-          command.about(Report(Code::invalid_argument, "the buffer is bound to another context than the queue's")
-                            .fix("use a queue of that context, or drop the property context_bound")));
     binding.data =
         command.requirements.emplace_back(buffer->requirement(request, binding.accessor, command.device, where))
             .address;

@@ -43,6 +43,14 @@ uint32_t vector_width(const sycl::device& device, std::string_view type, uint32_
   return lacks_it ? 0 : std::max(facts(device).vector_bytes / element_bytes, 1U);
 }
 
+/// The standard has some descriptors for OpenCL alone.
+template <class T> T of_opencl(const sycl::device& device, const char* descriptor, T answer) {
+  if (device.get_backend() == sycl::backend::opencl) return answer;
+  candor::runtime::raise(impl(device).about(
+      candor::Report(candor::Code::invalid_argument, "only an OpenCL device has info::device::{}", descriptor)
+          .fix("ask get_backend() first")));
+}
+
 } // namespace
 
 CANDOR_ANSWER(device, device_type, impl(object).type())
@@ -52,7 +60,7 @@ CANDOR_ANSWER(device, vendor_id, facts(object).vendor_id)
 CANDOR_ANSWER(device, version, facts(object).version)
 CANDOR_ANSWER(device, driver_version, facts(object).driver_version)
 CANDOR_ANSWER(device, backend_version, facts(object).version)
-CANDOR_ANSWER(device, profile, "FULL_PROFILE")
+CANDOR_ANSWER(device, profile, of_opencl(object, "profile", "FULL_PROFILE"))
 CANDOR_ANSWER(device, platform, object.get_platform())
 CANDOR_ANSWER(device, aspects, aspects_of(object))
 CANDOR_ANSWER(device, extensions, candor::runtime::items_of(facts(object).extensions, ' '))
@@ -64,7 +72,8 @@ CANDOR_ANSWER(device, is_endian_little, true)
 CANDOR_ANSWER(device, image_support, object.has(aspect::image))
 CANDOR_ANSWER(device, queue_profiling, object.has(aspect::queue_profiling))
 CANDOR_ANSWER(device, profiling_timer_resolution, object.is_cpu() ? 1 : 500)
-CANDOR_ANSWER(device, execution_capabilities, {execution_capability::exec_kernel})
+CANDOR_ANSWER(device, execution_capabilities,
+              {of_opencl(object, "execution_capabilities", execution_capability::exec_kernel)})
 
 CANDOR_ANSWER(device, max_compute_units, facts(object).compute_units)
 CANDOR_ANSWER(device, max_clock_frequency, facts(object).clock_mhz)
@@ -116,7 +125,7 @@ CANDOR_VECTOR_ELEMENTS(CANDOR_VECTOR_WIDTHS)
 CANDOR_ANSWER(device, max_constant_args,
               static_cast<uint32_t>(facts(object).max_argument_bytes / sizeof(candor::detail::buffer_binding) / 2))
 CANDOR_ANSWER(device, printf_buffer_size, 0)
-CANDOR_ANSWER(device, preferred_interop_user_sync, true)
+CANDOR_ANSWER(device, preferred_interop_user_sync, of_opencl(object, "preferred_interop_user_sync", true))
 
 #define CANDOR_IMAGE_LIMIT(name, Type) CANDOR_ANSWER(device, name, 0)
 CANDOR_IMAGE_LIMITS(CANDOR_IMAGE_LIMIT)

@@ -1,5 +1,6 @@
 #include "runtime/api/handles.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/buffer.hpp"
 #include "runtime/own_accessor.hpp"
 #include "runtime/process.hpp"
 #include "runtime/scheduler.hpp"
@@ -94,3 +95,5 @@ sycl::event bookmark::get_event() const noexcept {
 }
 
 CANDOR_ANSWER(event, command_execution_status, status_of(detail::backstage::impl(object)))
+
+uint64_t candor::detail::new_blank_event() noexcept { return runtime::unique_id(); }

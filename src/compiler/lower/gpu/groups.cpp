@@ -3,6 +3,8 @@
 #include "compiler/lower/gpu/grid.hpp"
 #include "compiler/lower/steps.hpp"
 
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
 namespace candor::lower {
 namespace {
 
@@ -72,8 +74,10 @@ void expand_group_builtins(Job& job, const Grid& grid, Value* scratch, Value* lo
 
 void expand_group_builtins(Job& job, const Grid& grid) {
   const uint64_t scratch = job.lowered.static_local_bytes;
-  expand_group_builtins(job, grid, scratch ? shared_memory(*job.module, "group_scratch", scratch) : nullptr,
-                        shared_memory(*job.module, "local_memory", 0));
+  auto* memory = scratch ? shared_memory(*job.module, "group_scratch", scratch) : nullptr;
+  // Otherwise LLVM splits it into variables of whatever types it is used with, and PTX lacks some of those.
+  if (memory) appendToCompilerUsed(*job.module, cast<GlobalValue>(memory->stripPointerCasts()));
+  expand_group_builtins(job, grid, memory, shared_memory(*job.module, "local_memory", 0));
 }
 
 } // namespace candor::lower
