@@ -105,8 +105,8 @@ private:
 
 } // namespace candor::detail
 
-template <> struct std::hash<sycl::event> : candor::detail::hash_by_identity<sycl::event> {
+template <> struct std::hash<sycl::event> {
   std::size_t operator()(const sycl::event& event) const noexcept {
-    return hash_by_identity::operator()(event) + event.blank_;
+    return candor::detail::hash_by_identity<sycl::event>()(event) + event.blank_;
   }
 };

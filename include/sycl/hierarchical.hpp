@@ -4,7 +4,7 @@
 
 #include <sycl/detail/launch.hpp>
 
-/// glibc declares it only without NDEBUG.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): glibc declares it only without NDEBUG
 extern "C" void __assert_fail(const char*, const char*, unsigned, const char*) noexcept __attribute__((noreturn));
 
 namespace sycl {

@@ -79,6 +79,8 @@ private:
     }
   }
 
+  static std::uintptr_t address_of(const volatile void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
   template <class T> void print_list(const T& values, int count) const {
     for (int i = 0; i < count; ++i) print_text(i == 0 ? "{" : ", "), print(+values[i]);
     print_text("}");
@@ -105,7 +107,7 @@ private:
     else if constexpr (std::is_convertible_v<const T&, const char*> && !std::is_class_v<T>)
       print_text(x);
     else if constexpr (std::is_convertible_v<const T&, const volatile void*>)
-      add(entry::pointer, reinterpret_cast<std::uintptr_t>(static_cast<const volatile void*>(x)));
+      add(entry::pointer, address_of(x));
     else if constexpr (std::is_enum_v<T>)
       print(+static_cast<std::underlying_type_t<T>>(x));
     else

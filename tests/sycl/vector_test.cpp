@@ -4,8 +4,8 @@
 namespace {
 
 template <class V> std::vector<double> listed(const V& values) {
-  std::vector<double> all;
-  for (int i = 0; i < static_cast<int>(values.size()); ++i) all.push_back(values[i]);
+  std::vector<double> all(values.size());
+  for (int i = 0; i < static_cast<int>(values.size()); ++i) all[i] = values[i];
   return all;
 }
 
@@ -92,7 +92,7 @@ TEST_CASE("half has eleven bits, and needs its aspect") {
   if (sycl::device().has(sycl::aspect::fp16))
     CHECK(listed(add_one()) == List{2048, 2048});
   else
-    FAILURE("kernel-not-supported", kernel_not_supported, add_one());
+    CHECK(failure_of(add_one).code == "kernel-not-supported");
   CHECK(sycl::nextafter(sycl::half(1), sycl::half(2)) == 1 + std::numeric_limits<sycl::half>::epsilon());
 }
 

@@ -32,7 +32,8 @@ template <class Real, class T> int rounding_error(Real nearest, T x) noexcept {
     return (nearest > x) - (nearest < x);
   } else {
     using wide = at_least_float<Real>;
-    if (nearest >= static_cast<wide>((std::numeric_limits<T>::max)() / 2 + 1) * 2) return 1;
+    constexpr T half_of_range = (std::numeric_limits<T>::max)() / 2 + 1;
+    if (nearest >= static_cast<wide>(half_of_range) * 2) return 1;
     if (nearest < static_cast<wide>(std::numeric_limits<T>::lowest())) return -1;
     const auto back = static_cast<T>(nearest);
     return (back > x) - (back < x);
