@@ -165,14 +165,14 @@ struct no_scalar {
 
 } // namespace candor::detail
 
+// clang-format off
 /// `X(prefix of the alias, element)`
-#define CANDOR_NAMED_ELEMENTS(X)                                                                                       \
-  X(char, std::int8_t)                                                                                                 \
-  X(schar, signed char)                                                                                                \
-  X(uchar, std::uint8_t)                                                                                               \
-  X(short, std::int16_t) X(ushort, std::uint16_t) X(int, std::int32_t) X(uint, std::uint32_t) X(long, std::int64_t)    \
-      X(ulong, std::uint64_t) X(longlong, long long) X(ulonglong, unsigned long long) X(half, half) X(float, float)    \
-          X(double, double)
+#define CANDOR_NAMED_ELEMENTS(X) \
+  X(char, std::int8_t) X(short, std::int16_t) X(int, std::int32_t) X(long, std::int64_t) \
+  X(uchar, std::uint8_t) X(ushort, std::uint16_t) X(uint, std::uint32_t) X(ulong, std::uint64_t) \
+  X(schar, signed char) X(longlong, long long) X(ulonglong, unsigned long long) \
+  X(half, half) X(float, float) X(double, double)
+// clang-format on
 
 #define CANDOR_SIZED_ALIASES(Class, prefix, T)                                                                         \
   using prefix##2 = Class<T, 2>;                                                                                       \

@@ -112,12 +112,12 @@ CANDOR_INFO(device, printf_buffer_size, std::size_t)
 CANDOR_INFO(device, preferred_interop_user_sync, bool)
 
 // X(name, type). No device has images, so each is 0.
-#define CANDOR_IMAGE_LIMITS(X)                                                                                         \
-  X(max_read_image_args, std::uint32_t)                                                                                \
-  X(max_write_image_args, std::uint32_t)                                                                               \
-  X(max_samplers, std::uint32_t)                                                                                       \
-  X(image2d_max_width, std::size_t) X(image2d_max_height, std::size_t) X(image3d_max_width, std::size_t)               \
-      X(image3d_max_height, std::size_t) X(image3d_max_depth, std::size_t) X(image_max_buffer_size, std::size_t)
+// clang-format off
+#define CANDOR_IMAGE_LIMITS(X) \
+  X(max_read_image_args, std::uint32_t) X(max_write_image_args, std::uint32_t) X(max_samplers, std::uint32_t) \
+  X(image2d_max_width, std::size_t) X(image2d_max_height, std::size_t) X(image_max_buffer_size, std::size_t) \
+  X(image3d_max_width, std::size_t) X(image3d_max_height, std::size_t) X(image3d_max_depth, std::size_t)
+// clang-format on
 #define CANDOR_IMAGE_LIMIT(name, Type) CANDOR_INFO(device, name, Type)
 CANDOR_IMAGE_LIMITS(CANDOR_IMAGE_LIMIT)
 #undef CANDOR_IMAGE_LIMIT
