@@ -12,8 +12,8 @@ def program(shop, size, count, text):
 
 @pytest.mark.parametrize(("drivers", "check"), [("cpu", 0), ("cpu", 1), ("intel", 0), ("cuda", 0)])
 def test_work_items_print_in_order_before_the_wait_ends(shop, driver, drivers, check):
-    text = """ "work-item number " << i << ' ' << sycl::hex << short(-2) << sycl::dec << sycl::setw(6) << sycl::setprecision(3)
-        << 3.14159f << sycl::int2(1, 2) << true << sycl::endl"""
+    text = """ "work-item number " << i << ' ' << sycl::hex << short(-2) << sycl::dec << sycl::setw(6)
+        << sycl::setprecision(3) << 3.14159f << sycl::int2(1, 2) << true << sycl::endl"""
     printed = shop.run(program(shop, 4096, 40, text), **driver(drivers), CANDOR_CHECK=check)
     assert printed == "".join(f"work-item number {{{i}}} fffe  3.14{{1, 2}}true\n" for i in range(40)) + "end\n"
 
