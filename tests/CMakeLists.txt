@@ -46,6 +46,7 @@ candor_add_test_program(device_tests
   sycl/extension_test.cpp
   sycl/free_function_test.cpp
   sycl/group_test.cpp
+  sycl/image_test.cpp
   sycl/kernel_bundle_test.cpp
   sycl/kernel_compiler_test.cpp
   sycl/legacy_test.cpp
@@ -53,6 +54,7 @@ candor_add_test_program(device_tests
   sycl/range_test.cpp
   sycl/reduction_test.cpp
   sycl/specialization_test.cpp
+  sycl/sub_device_test.cpp
   sycl/vector_test.cpp)
 add_sycl_to_target(TARGET device_tests)
 set_source_files_properties(compiler/control_flow_test.cpp PROPERTIES COMPILE_OPTIONS -fsycl-allow-func-ptr)

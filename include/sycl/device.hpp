@@ -10,6 +10,10 @@ namespace ext::oneapi::experimental {
 enum class source_language : int { opencl, spirv, sycl };
 } // namespace ext::oneapi::experimental
 
+namespace ext::oneapi {
+enum class peer_access : int { access_supported, atomics_supported };
+} // namespace ext::oneapi
+
 class device {
 public:
   device(CANDOR_CALLER) : impl_(candor::detail::select_device(default_selector_v, where)) {}
@@ -34,25 +38,37 @@ public:
     return ext_oneapi_can_build(language);
   }
 
-  /// No device can be partitioned, so each form throws `errc::feature_not_supported`.
-  template <info::partition_property Property>
-  std::vector<device> create_sub_devices(std::size_t, CANDOR_CALLER) const {
-    refuse_partition(where);
+  /// Only the built-in CPU can be partitioned. A sub-device's threads keep to its cores.
+  template <info::partition_property Property,
+            candor::detail::when<Property == info::partition_property::partition_equally> = 0>
+  std::vector<device> create_sub_devices(std::size_t units, CANDOR_CALLER) const {
+    return split_equally(units, where);
   }
-  template <info::partition_property Property>
-  std::vector<device> create_sub_devices(const std::vector<std::size_t>&, CANDOR_CALLER) const {
-    refuse_partition(where);
+  template <info::partition_property Property,
+            candor::detail::when<Property == info::partition_property::partition_by_counts> = 0>
+  std::vector<device> create_sub_devices(const std::vector<std::size_t>& units, CANDOR_CALLER) const {
+    return split_by_counts(units, where);
   }
-  template <info::partition_property Property>
-  std::vector<device> create_sub_devices(info::partition_affinity_domain, CANDOR_CALLER) const {
-    refuse_partition(where);
+  template <info::partition_property Property,
+            candor::detail::when<Property == info::partition_property::partition_by_affinity_domain> = 0>
+  std::vector<device> create_sub_devices(info::partition_affinity_domain domain, CANDOR_CALLER) const {
+    return split_by_domain(domain, where);
   }
+
+  /// Whether, once that is enabled, its kernels can use the peer's device memory.
+  bool ext_oneapi_can_access_peer(const device& peer,
+                                  ext::oneapi::peer_access kind = ext::oneapi::peer_access::access_supported,
+                                  CANDOR_CALLER) const;
+  void ext_oneapi_enable_peer_access(const device& peer, CANDOR_CALLER) const;
+  void ext_oneapi_disable_peer_access(const device& peer, CANDOR_CALLER) const;
 
 private:
   CANDOR_REFERENCE_SEMANTICS(device)
   device(candor::detail::internal, candor::runtime::Device* impl) noexcept : impl_(impl) {}
 
-  [[noreturn]] void refuse_partition(candor::source_location where) const;
+  std::vector<device> split_equally(std::size_t units, candor::source_location where) const;
+  std::vector<device> split_by_counts(const std::vector<std::size_t>& units, candor::source_location where) const;
+  std::vector<device> split_by_domain(info::partition_affinity_domain domain, candor::source_location where) const;
 
   candor::runtime::Device* impl_;
 };

@@ -6,8 +6,6 @@
 #include <type_traits>
 #include <variant>
 
-#define SYCL_DEVICE_COPYABLE 1
-
 namespace sycl {
 
 /// A kernel's captures are copied as bytes. Specialise this for a type of yours for which that is right although

@@ -1,108 +1,160 @@
-// No device has aspect::image. These classes let a program that asks for it first compile; an image knows its shape,
-// and any access to it throws `errc::feature_not_supported`.
+// No device has aspect::image, so images are for the host and for host tasks. An image is a buffer of bytes.
 #pragma once
 
 #include <sycl/buffer.hpp>
+#include <sycl/detail/pixels.hpp>
+#include <sycl/vec.hpp>
 
 namespace sycl {
-
-enum class image_format : int {
-  r8g8b8a8_unorm,
-  r16g16b16a16_unorm,
-  r8g8b8a8_sint,
-  r16g16b16a16_sint,
-  r32b32g32a32_sint,
-  r8g8b8a8_uint,
-  r16g16b16a16_uint,
-  r32b32g32a32_uint,
-  r16b16g16a16_sfloat,
-  r32g32b32a32_sfloat,
-  b8g8r8a8_unorm
-};
-enum class image_target : int { device, host_task };
-enum class addressing_mode : int { mirrored_repeat, repeat, clamp_to_edge, clamp, none };
-enum class filtering_mode : int { nearest, linear };
-enum class coordinate_normalization_mode : int { normalized, unnormalized };
-
-struct image_sampler {
-  addressing_mode addressing;
-  coordinate_normalization_mode coordinate;
-  filtering_mode filtering;
-};
-
 using image_allocator = std::allocator<std::byte>;
-
 } // namespace sycl
 
 namespace candor::detail {
 
-[[noreturn]] void refuse_image(source_location where);
-
-constexpr std::size_t pixel_bytes(sycl::image_format format) {
-  constexpr std::size_t bytes[] = {4, 8, 4, 8, 16, 4, 8, 16, 8, 16, 4};
-  return bytes[static_cast<int>(format)];
-}
-
 template <int D, class Allocator> class any_image {
   using pitch = sycl::range<at_least_one(D - 1)>;
+  using bytes = sycl::buffer<std::byte, 1, Allocator>;
 
 public:
-  /// After the range may come a pitch, an allocator and properties.
-  template <class... Rest>
-  any_image(sycl::image_format format, const sycl::range<D>& size, const Rest&... rest)
-      : impl_(new shape{format, size}) {
-    for (int d = 0; d < D - 1; ++d) impl_->steps[d] = size[d] * (d == 0 ? pixel_bytes(format) : impl_->steps[0]);
-    (take(rest), ...);
-  }
+  using hash = hash_by_identity<any_image>;
 
   sycl::range<D> get_range() const { return impl_->size; }
   pitch get_pitch() const { return impl_->steps; }
   std::size_t size() const noexcept { return impl_->size.size(); }
-  std::size_t byte_size() const noexcept { return size() * pixel_bytes(impl_->format); }
+  std::size_t byte_size() const noexcept { return size() * pixel_bytes(impl_->layout.format); }
   Allocator get_allocator() const { return impl_->allocator; }
   CANDOR_PROPERTY_QUERIES(impl_->properties)
 
+protected:
+  /// `data` is a plain or a shared pointer. After the range may come a pitch, an allocator and properties.
+  template <class Pointer, class... Rest>
+  any_image(internal, const Pointer& data, sycl::image_format format, sycl::image_sampler sampler,
+            const sycl::range<D>& size, const Rest&... rest)
+      : impl_(new state{{format, D, {1, 1, 1}, {pixel_bytes(format)}, sampler}, size}) {
+    pixel_layout& layout = impl_->layout;
+    for (int d = 0; d < D - 1; ++d) impl_->steps[d] = size[d] * (d == 0 ? layout.pitch[0] : impl_->steps[0]);
+    (take(rest), ...);
+    std::size_t count = layout.pitch[0];
+    for (int d = 0; d < D; ++d) {
+      if (d > 0) layout.pitch[d] = impl_->steps[d - 1];
+      layout.size[d] = size[d];
+      count += (size[d] - 1) * layout.pitch[d];
+    }
+    impl_->pixels.emplace_back(as_bytes(data), size.size() == 0 ? 0 : count, impl_->allocator, for_buffer());
+  }
+
+  template <class T> static auto as_bytes(T* data) {
+    using byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
+    return reinterpret_cast<byte*>(data);
+  }
+  static std::byte* as_bytes(std::nullptr_t) { return nullptr; }
+  template <class T> static auto as_bytes(const std::shared_ptr<T>& data) {
+    // Only a sampled image has constant data, and nothing writes to that.
+    return std::shared_ptr<std::byte>(data, const_cast<std::byte*>(as_bytes(data.get())));
+  }
+
+  bytes& pixels() const { return impl_->pixels[0]; }
+
 private:
+  template <class, class> friend class image_accessor;
   CANDOR_REFERENCE_SEMANTICS(any_image)
 
-  struct shape {
-    sycl::image_format format;
+  struct state {
+    pixel_layout layout;
     sycl::range<D> size;
     pitch steps{};
     Allocator allocator{};
     sycl::property_list properties{};
+    std::vector<bytes> pixels{}; ///< one, once the rest is known
   };
 
   void take(const pitch& steps) { impl_->steps = steps; }
   void take(const Allocator& allocator) { impl_->allocator = allocator; }
   void take(const sycl::property_list& properties) { impl_->properties = properties; }
 
-  std::shared_ptr<shape> impl_;
+  sycl::property_list for_buffer() const {
+    using sycl::property::image::use_mutex;
+    if (!has_property<use_mutex>()) return {};
+    return {sycl::property::buffer::use_mutex(*impl_->properties.template get_property<use_mutex>().get_mutex_ptr())};
+  }
+
+  std::shared_ptr<state> impl_;
 };
 
-/// None can be made, so the members are only there to compile.
-template <class T> class image_accessor {
+/// `Bytes` is the accessor to the image's buffer.
+template <class T, class Bytes> class image_accessor {
+  using pixel = std::remove_const_t<T>;
+
 public:
   using value_type = T;
   using reference = T&;
   using const_reference = const T&;
 
-  template <int D, class A> image_accessor(any_image<D, A>&, const sycl::property_list& = {}, CANDOR_CALLER) {
-    refuse_image(where);
-  }
-  template <int D, class A>
-  image_accessor(any_image<D, A>&, sycl::handler&, const sycl::property_list& = {}, CANDOR_CALLER) {
-    refuse_image(where);
+  std::size_t size() const noexcept { return layout_.size[0] * layout_.size[1] * layout_.size[2]; }
+  CANDOR_PROPERTY_QUERIES(bytes_)
+
+  /// Real coordinates go through the sampler.
+  template <class Place> pixel read(const Place& place) const noexcept {
+    const color found = [&] {
+      if constexpr (std::is_floating_point_v<decltype(along(place, 0))>)
+        return sample_pixels(layout_, &bytes_[0], {along(place, 0), along(place, 1), along(place, 2)});
+      else
+        return read_pixel(layout_, &bytes_[0], {along(place, 0), along(place, 1), along(place, 2)});
+    }();
+    return generate<pixel>([&](int i) { return static_cast<element_of<pixel>>(found.channels[i]); });
   }
 
-  std::size_t size() const noexcept { __builtin_trap(); }
-  template <class Place> std::remove_const_t<T> read(const Place&) const noexcept { __builtin_trap(); }
-  template <class Place> void write(const Place&, const T&) const { __builtin_trap(); }
-  CANDOR_PROPERTY_QUERIES(sycl::property_list())
+  template <class Place> void write(const Place& place, const pixel& value) const {
+    const auto channel = [&](int i) { return static_cast<double>(value[i]); };
+    write_pixel(layout_, &bytes_[0], {along(place, 0), along(place, 1), along(place, 2)},
+                {{channel(0), channel(1), channel(2), channel(3)}});
+  }
+
+  friend bool operator==(const image_accessor& a, const image_accessor& b) noexcept { return a.bytes_ == b.bytes_; }
+  friend bool operator!=(const image_accessor& a, const image_accessor& b) noexcept { return !(a == b); }
+
+  struct hash {
+    std::size_t operator()(const image_accessor& accessor) const noexcept {
+      return std::hash<Bytes>()(accessor.bytes_);
+    }
+  };
+
+protected:
+  /// `rest` is what the accessor of a buffer takes.
+  template <int D, class A, class... Rest>
+  image_accessor(internal, any_image<D, A>& image, Rest&&... rest)
+      : layout_(image.impl_->layout), bytes_(image.pixels(), rest...) {}
 
 private:
-  CANDOR_REFERENCE_SEMANTICS(image_accessor)
-  const char* impl_ = nullptr;
+  template <class Place> auto along(const Place& place, int dimension) const noexcept {
+    if constexpr (has_elements<Place>)
+      return dimension < layout_.dimensions ? place[dimension] : 0;
+    else
+      return static_cast<std::conditional_t<std::is_integral_v<Place>, int, float>>(dimension == 0 ? place : 0);
+  }
+
+  pixel_layout layout_;
+  Bytes bytes_;
+};
+
+template <class T, sycl::access_mode Mode>
+class image_on_host : public image_accessor<element_for<T, Mode>, sycl::host_accessor<std::byte, 1, Mode>> {
+public:
+  template <int D, class A>
+  image_on_host(any_image<D, A>& image, const sycl::property_list& properties = {}, CANDOR_CALLER)
+      : image_on_host::image_accessor(internal{}, image, properties, where) {}
+};
+
+template <class T, sycl::access_mode Mode, sycl::image_target Target>
+class image_in_command
+    : public image_accessor<element_for<T, Mode>, sycl::accessor<std::byte, 1, Mode, sycl::target::host_task>> {
+public:
+  template <int D, class A>
+  image_in_command(any_image<D, A>& image, sycl::handler& group, const sycl::property_list& properties = {},
+                   CANDOR_CALLER)
+      : image_in_command::image_accessor(internal{}, image, group, properties, where) {
+    if (Target == sycl::image_target::device) refuse_image(where);
+  }
 };
 
 template <class T> inline constexpr sycl::access_mode usual_mode = no_tag<T>::mode;
@@ -111,27 +163,30 @@ template <class T> inline constexpr sycl::access_mode usual_mode = no_tag<T>::mo
 
 namespace sycl {
 
-#define CANDOR_IMAGE_ACCESSOR(Class, Element, ...)                                                                     \
-  template <class T, __VA_ARGS__> class Class : public candor::detail::image_accessor<Element> {                       \
-  public:                                                                                                              \
-    using Class::image_accessor::image_accessor;                                                                       \
-  };
-#define CANDOR_ELEMENT candor::detail::element_for<T, Mode>
-CANDOR_IMAGE_ACCESSOR(sampled_image_accessor, const T, int D, image_target = image_target::device)
-CANDOR_IMAGE_ACCESSOR(host_sampled_image_accessor, const T, int D)
-CANDOR_IMAGE_ACCESSOR(unsampled_image_accessor, CANDOR_ELEMENT, int D, access_mode Mode,
-                      image_target = image_target::device)
-CANDOR_IMAGE_ACCESSOR(host_unsampled_image_accessor, CANDOR_ELEMENT, int D = 1,
-                      access_mode Mode = candor::detail::usual_mode<T>)
-#undef CANDOR_ELEMENT
-#undef CANDOR_IMAGE_ACCESSOR
+template <class T, int D, image_target Target = image_target::device>
+class sampled_image_accessor : public candor::detail::image_in_command<T, access_mode::read, Target> {
+  using sampled_image_accessor::image_in_command::image_in_command;
+};
+template <class T, int D>
+class host_sampled_image_accessor : public candor::detail::image_on_host<T, access_mode::read> {
+  using host_sampled_image_accessor::image_on_host::image_on_host;
+};
+template <class T, int D, access_mode Mode, image_target Target = image_target::device>
+class unsampled_image_accessor : public candor::detail::image_in_command<T, Mode, Target> {
+  using unsampled_image_accessor::image_in_command::image_in_command;
+};
+template <class T, int D = 1, access_mode Mode = candor::detail::usual_mode<T>>
+class host_unsampled_image_accessor : public candor::detail::image_on_host<T, Mode> {
+  using host_unsampled_image_accessor::image_on_host::image_on_host;
+};
 
 template <int D = 1, class Allocator = image_allocator>
 class sampled_image : public candor::detail::any_image<D, Allocator> {
 public:
   template <class Pointer, class... Rest>
-  sampled_image(const Pointer&, image_format format, image_sampler, const range<D>& size, const Rest&... rest)
-      : sampled_image::any_image(format, size, rest...) {}
+  sampled_image(const Pointer& data, image_format format, image_sampler sampler, const range<D>& size,
+                const Rest&... rest)
+      : sampled_image::any_image(candor::detail::internal{}, data, format, sampler, size, rest...) {}
 
   template <class T, image_target Target = image_target::device>
   sampled_image_accessor<T, D, Target> get_access(handler& group, const property_list& properties = {}, CANDOR_CALLER) {
@@ -146,10 +201,12 @@ public:
 template <int D = 1, class Allocator = image_allocator>
 class unsampled_image : public candor::detail::any_image<D, Allocator> {
 public:
-  using unsampled_image::any_image::any_image;
+  template <class... Rest>
+  unsampled_image(image_format format, const range<D>& size, const Rest&... rest)
+      : unsampled_image(nullptr, format, size, rest...) {}
   template <class Pointer, class... Rest>
-  unsampled_image(const Pointer&, image_format format, const range<D>& size, const Rest&... rest)
-      : unsampled_image::any_image(format, size, rest...) {}
+  unsampled_image(const Pointer& data, image_format format, const range<D>& size, const Rest&... rest)
+      : unsampled_image::any_image(candor::detail::internal{}, data, format, {}, size, rest...) {}
 
   template <class T, access_mode Mode = candor::detail::usual_mode<T>, image_target Target = image_target::device>
   unsampled_image_accessor<T, D, Mode, Target> get_access(handler& group, const property_list& properties = {},
@@ -161,15 +218,20 @@ public:
     return {*this, properties, where};
   }
 
-  // Nothing can write to an image, so there is nothing to write back.
-  template <class Destination = std::nullptr_t> void set_final_data(Destination = nullptr) {}
-  void set_write_back(bool = true) {}
+  /// `destination` is a plain, a shared or a weak pointer, or null.
+  template <class Destination = std::nullptr_t> void set_final_data(Destination destination = nullptr) {
+    if constexpr (candor::detail::is_weak_ptr<Destination>)
+      this->pixels().set_final_data(std::weak_ptr(this->as_bytes(std::weak_ptr(destination).lock())));
+    else
+      this->pixels().set_final_data(this->as_bytes(destination));
+  }
+  void set_write_back(bool enabled = true) { this->pixels().set_write_back(enabled); }
 };
 
 } // namespace sycl
 
 #define CANDOR_TRAITS(HEAD, owner, ...)                                                                                \
-  template <HEAD> struct std::hash<sycl::__VA_ARGS__> : candor::detail::hash_by_identity<sycl::__VA_ARGS__> {};        \
+  template <HEAD> struct std::hash<sycl::__VA_ARGS__> : sycl::__VA_ARGS__::hash {};                                    \
   template <HEAD>                                                                                                      \
   inline constexpr bool candor::detail::owns_properties<candor::detail::property_owner::owner, sycl::__VA_ARGS__> =    \
       true;

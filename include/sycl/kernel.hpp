@@ -33,12 +33,19 @@ sycl::kernel_id find_kernel(const void* name_tag, const char* signature, source_
 
 } // namespace candor::detail
 
+namespace sycl {} // namespace sycl
+
+namespace candor::detail {
+template <class Name> sycl::kernel_id id_of_kernel(source_location where) {
+  return find_kernel(&name_tag<Name>, __PRETTY_FUNCTION__, where);
+}
+} // namespace candor::detail
+
 namespace sycl {
 
-/// `Name` is a kernel's name, or the type of a functor that was given none.
-template <class Name> kernel_id get_kernel_id(CANDOR_CALLER) {
-  return candor::detail::find_kernel(&candor::detail::name_tag<Name>, __PRETTY_FUNCTION__, where);
-}
+/// `Name` is a kernel's name, or the type of a functor that was given none. Programs take this function's type, so it
+/// cannot have a parameter for the caller's line.
+template <class Name> kernel_id get_kernel_id() { return candor::detail::id_of_kernel<Name>({}); }
 
 /// Of the program and of the libraries that it has loaded.
 std::vector<kernel_id> get_kernel_ids();

@@ -25,7 +25,7 @@ private:
 bool is_compatible(const std::vector<kernel_id>& ids, const device& target);
 
 template <class Name> bool is_compatible(const device& target, CANDOR_CALLER) {
-  return is_compatible({get_kernel_id<Name>(where)}, target);
+  return is_compatible({candor::detail::id_of_kernel<Name>(where)}, target);
 }
 
 template <bundle_state State>
@@ -127,7 +127,9 @@ public:
   kernel get_kernel(const kernel_id& id, CANDOR_CALLER) const {
     return find(id, where);
   }
-  template <class Name> kernel get_kernel(CANDOR_CALLER) const { return get_kernel(get_kernel_id<Name>(where), where); }
+  template <class Name> kernel get_kernel(CANDOR_CALLER) const {
+    return get_kernel(candor::detail::id_of_kernel<Name>(where), where);
+  }
 
   /// By a registered name, or that of an `extern "C"`, OpenCL C or SPIR-V kernel.
   kernel ext_oneapi_get_kernel(const std::string& name, CANDOR_CALLER) const { return find_named(name, where); }
@@ -174,7 +176,7 @@ template <bundle_state State> kernel_bundle<State> get_kernel_bundle(const conte
 }
 template <class Name, bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices, CANDOR_CALLER) {
-  return get_kernel_bundle<State>(owner, devices, std::vector{get_kernel_id<Name>(where)}, where);
+  return get_kernel_bundle<State>(owner, devices, std::vector{candor::detail::id_of_kernel<Name>(where)}, where);
 }
 template <class Name, bundle_state State> kernel_bundle<State> get_kernel_bundle(const context& owner, CANDOR_CALLER) {
   return get_kernel_bundle<Name, State>(owner, owner.get_devices(), where);
@@ -212,7 +214,7 @@ bool has_kernel_bundle(const context& owner, const std::vector<kernel_id>& ids, 
 }
 template <class Name, bundle_state State>
 bool has_kernel_bundle(const context& owner, const std::vector<device>& devices, CANDOR_CALLER) {
-  return has_kernel_bundle<State>(owner, devices, std::vector{get_kernel_id<Name>(where)}, where);
+  return has_kernel_bundle<State>(owner, devices, std::vector{candor::detail::id_of_kernel<Name>(where)}, where);
 }
 template <class Name, bundle_state State> bool has_kernel_bundle(const context& owner, CANDOR_CALLER) {
   return has_kernel_bundle<Name, State>(owner, owner.get_devices(), where);

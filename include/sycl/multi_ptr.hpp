@@ -2,6 +2,7 @@
 
 #include <sycl/access.hpp>
 #include <sycl/detail/accessor_iterator.hpp>
+#include <sycl/detail/builtins.hpp>
 
 namespace sycl {
 
@@ -84,14 +85,15 @@ private:
   T* address_ = nullptr;
 };
 
+/// Null if the address is in another space.
 template <access::address_space Space, access::decorated Decoration, class T>
 multi_ptr<T, Space, Decoration> address_space_cast(T* address) {
-  return multi_ptr<T, Space, Decoration>(address);
+  return multi_ptr<T, Space, Decoration>(__candor_is_in_space(address, static_cast<int>(Space)) ? address : nullptr);
 }
 
 template <class T, access::address_space Space, access::decorated Decoration = access::decorated::legacy>
 multi_ptr<T, Space, Decoration> make_ptr(T* address) {
-  return multi_ptr<T, Space, Decoration>(address);
+  return address_space_cast<Space, Decoration>(address);
 }
 
 namespace khr {
@@ -101,6 +103,13 @@ template <addrspace Space, class T> multi_ptr<T, Space, access::decorated::no> s
 template <addrspace Space, class T, access::decorated D>
 multi_ptr<T, Space, D> static_addrspace_cast(multi_ptr<T, addrspace_generic, D> address) {
   return multi_ptr<T, Space, D>(address.get());
+}
+template <addrspace Space, class T> multi_ptr<T, Space, access::decorated::no> dynamic_addrspace_cast(T* address) {
+  return address_space_cast<Space, access::decorated::no>(address);
+}
+template <addrspace Space, class T, access::decorated D>
+multi_ptr<T, Space, D> dynamic_addrspace_cast(multi_ptr<T, addrspace_generic, D> address) {
+  return address_space_cast<Space, D>(address.get());
 }
 } // namespace khr
 

@@ -3,14 +3,18 @@
 
 #include <sycl/vec.hpp>
 
-namespace sycl::opencl {
-
-using cl_bool = bool;
-
 #define CANDOR_ALIASES(name, T)                                                                                        \
   using cl_##name = T;                                                                                                 \
   CANDOR_SIZED_ALIASES(vec, cl_##name, T)
-CANDOR_NAMED_ELEMENTS(CANDOR_ALIASES)
-#undef CANDOR_ALIASES
 
+namespace sycl::opencl {
+using cl_bool = bool;
+CANDOR_NAMED_ELEMENTS(CANDOR_ALIASES)
 } // namespace sycl::opencl
+
+/// SYCL 1.2.1 had them here. `cl_bool` would clash with OpenCL's own, which is another type.
+namespace sycl {
+CANDOR_NAMED_ELEMENTS(CANDOR_ALIASES)
+} // namespace sycl
+
+#undef CANDOR_ALIASES

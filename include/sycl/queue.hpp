@@ -53,6 +53,12 @@ public:
   void wait_and_throw(CANDOR_CALLER) const;
   void throw_asynchronous() const;
 
+  /// Whether all of its commands have finished.
+  bool khr_empty() const;
+  bool ext_oneapi_empty() const { return khr_empty(); }
+  /// Work makes progress without this. It only spares the CPU device its short wait for more.
+  void khr_flush() const;
+
   event ext_oneapi_submit_barrier(CANDOR_CALLER) const;
   event ext_oneapi_submit_barrier(const std::vector<event>& events, CANDOR_CALLER) const;
 

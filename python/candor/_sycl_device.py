@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from . import _core, enum_types
 from ._errors import (
     SyclDeviceCreationError,
-    SyclRuntimeError,
     SyclSubDeviceCreationError,
     SyclValueError,
     as_size,
@@ -200,7 +199,7 @@ class SyclDevice(_core.Device, AtomicCapabilities):
         if include_device_type:
             peers = [peer for peer in peers if peer.device_type == self.device_type]
             parts.append(self.device_type.name)
-        return ":".join([*parts, str(peers.index(self))])
+        return ":".join([*parts, str(peers.index(self.get_unpartitioned_parent_device()))])
 
     def get_device_id(self) -> int:
         """Its number among all devices, which as a filter string selects it."""
@@ -237,12 +236,14 @@ class SyclDevice(_core.Device, AtomicCapabilities):
 
     @property
     def parent_device(self) -> "SyclDevice | None":
-        """None, since no device is split off another."""
-        return None
+        """The device that it was split off, or None."""
+        is_root = self.partition_type_property == enum_types.partition_property.no_partition
+        return None if is_root else SyclDevice(self._parent())
 
     def get_unpartitioned_parent_device(self) -> "SyclDevice":
-        """The device that it was split off, or else itself."""
-        return self
+        """The whole device that it is a part of, or else itself."""
+        parent = self.parent_device
+        return self if parent is None else parent.get_unpartitioned_parent_device()
 
     @property
     def composite_device(self) -> "SyclDevice | None":
@@ -254,20 +255,24 @@ class SyclDevice(_core.Device, AtomicCapabilities):
         return []
 
     def can_access_peer(self, peer: "SyclDevice", value: str = "access_supported") -> bool:
-        """False: a kernel cannot use the device memory of another device."""
+        """Whether, once that is enabled, its kernels can use the peer's device memory, or atomics in it."""
         require("peer", peer, SyclDevice)
         require("value", value, str)
         if value not in (choices := ("access_supported", "atomics_supported")):
             raise wrong_choice("value", value, choices)
-        return False
+        return self._can_access_peer(peer, choices.index(value))
 
     def enable_peer_access(self, peer: "SyclDevice") -> None:
-        """Raises, since `can_access_peer` is false."""
+        """Lets its kernels use the peer's device memory. Raises ValueError unless `can_access_peer` is true."""
         require("peer", peer, SyclDevice)
-        kind = SyclValueError if peer == self or peer.backend != self.backend else SyclRuntimeError
-        raise failure(kind, f"{self._id} has no peer access to {peer._id}", code="not-supported")
+        with raised_as(SyclValueError):
+            self._enable_peer(peer)
 
-    disable_peer_access = enable_peer_access
+    def disable_peer_access(self, peer: "SyclDevice") -> None:
+        """Undoes `enable_peer_access`."""
+        require("peer", peer, SyclDevice)
+        with raised_as(SyclValueError):
+            self._disable_peer(peer)
 
     def __repr__(self) -> str:
         return f"<candor.SyclDevice [{self.backend}, {self.device_type}, {self.name}] at {id(self):#x}>"

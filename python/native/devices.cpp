@@ -166,6 +166,17 @@ void bind_device(nb::module_& module) {
       .def_prop_ro("_id", [](const Device& self) { return device_id(self.value); })
       .def_prop_ro("_score", [](const Device& self) { return sycl::default_selector_v(self.value); })
       .def("_describe", [](const Device& self) { return take_text(DPCTLDeviceMgr_GetDeviceInfoStr(self.handle())); })
+      .def("_parent",
+           [](const Device& self) { return Device(self.value.get_info<sycl::info::device::parent_device>()); })
+      .def("_can_access_peer",
+           [](const Device& self, const Device& peer, int kind) {
+             return self.value.ext_oneapi_can_access_peer(peer.value,
+                                                          static_cast<sycl::ext::oneapi::peer_access>(kind));
+           })
+      .def("_enable_peer",
+           [](const Device& self, const Device& peer) { self.value.ext_oneapi_enable_peer_access(peer.value); })
+      .def("_disable_peer",
+           [](const Device& self, const Device& peer) { self.value.ext_oneapi_disable_peer_access(peer.value); })
       .def("_split_equally",
            [](const Device& self, size_t count) {
              return as_python(self.value.create_sub_devices<partition_property::partition_equally>(count));

@@ -9,7 +9,7 @@ function(candor_add_adapter name)
   set_property(GLOBAL APPEND PROPERTY CANDOR_ADAPTERS candor_adapter_${name})
 endfunction()
 
-candor_add_adapter(cpu cpu/adapter.cpp cpu/host.cpp cpu/parallel.cpp cpu/stream.cpp)
+candor_add_adapter(cpu cpu/adapter.cpp cpu/host.cpp cpu/parallel.cpp cpu/stream.cpp cpu/team.cpp)
 
 # A process gets one library of each name. Under its own, this oneTBB would keep out the newer one that Intel's OpenCL
 # runtime and oneMKL need, so the adapter has a copy with another.

@@ -71,8 +71,11 @@ enum candor_feature {
   CANDOR_FEATURE_HOST_COPIES_BLOCK = 1 << 11,
   /* The driver does not tell the largest group of a kernel, so each has to fit the device's. */
   CANDOR_FEATURE_NO_KERNEL_LIMITS = 1 << 12,
-  CANDOR_FEATURE_FP16 = 1 << 13
+  CANDOR_FEATURE_FP16 = 1 << 13,
+  CANDOR_FEATURE_FREE_MEMORY = 1 << 14 /* the entry `free_memory` works */
 };
+
+enum candor_peer_trait { CANDOR_PEER_ACCESS = 1 << 0, CANDOR_PEER_ATOMICS = 1 << 1 };
 
 /* Strings last as long as the process. */
 struct candor_platform_info {
@@ -116,6 +119,7 @@ struct candor_device_info {
   uint64_t max_allocation_bytes;
   uint64_t cache_bytes;
   uint32_t cache_line_bytes;
+  uint8_t uuid[16]; /* zeros if not known */
 };
 
 /* What the driver knows of a kernel once it has compiled it. */
@@ -283,6 +287,16 @@ struct candor_adapter {
   /* The arguments of the kernel that the calling thread is running, or null. It is safe in a signal handler. The entry
    * is null unless kernels run on the process's own threads. */
   const void* (*running_arguments)(uint64_t* bytes);
+
+  /* A session whose work keeps to some of the device's compute units, which are numbered from 0. Both entries are null
+   * where devices have no parts. */
+  candor_status (*session_part)(candor_session whole, const uint32_t* units, uint32_t count, candor_session* part);
+  candor_status (*numa_node_of)(uint32_t unit, uint32_t* node);
+
+  /* What the kernels of a session can do with another's device memory: a set of candor_peer_trait. Both entries are
+   * null where that is nothing. */
+  candor_status (*peer_traits)(candor_session session, candor_session peer, uint32_t* traits);
+  candor_status (*peer_enable)(candor_session session, candor_session peer, int enabled);
 };
 
 __attribute__((visibility("default"))) const struct candor_adapter* candor_adapter_table(void);

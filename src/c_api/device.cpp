@@ -20,7 +20,7 @@ template <int Dimensions> size_t* item_sizes(DPCTLSyclDeviceRef device) {
 bool has(const sycl::device& device, DPCTLSyclAspectType wanted) {
 #define CANDOR_ASK(name)                                                                                               \
   if (wanted == DPCTLSyclAspectType::name) return device.has(sycl::aspect::name);
-  CANDOR_ASPECTS(CANDOR_ASK)
+  CANDOR_STANDARD_ASPECTS(CANDOR_ASK)
 #undef CANDOR_ASK
   return false;
 }
@@ -294,7 +294,9 @@ DPCTLDeviceVectorRef DPCTLDevice_CreateSubDevicesByAffinity(DPCTLSyclDeviceRef d
       static_cast<sycl::info::partition_affinity_domain>(domain - 1))));
 }
 
-DPCTLSyclDeviceRef DPCTLDevice_GetParentDevice(DPCTLSyclDeviceRef device) { ANSWER(lacks(device, "parent"), nullptr); }
+DPCTLSyclDeviceRef DPCTLDevice_GetParentDevice(DPCTLSyclDeviceRef device) {
+  ANSWER(give(ask<about::parent_device>(device)));
+}
 
 DPCTLSyclDeviceRef DPCTLDevice_GetCompositeDevice(DPCTLSyclDeviceRef device) {
   ANSWER(lacks(device, "composite device"), nullptr);
@@ -304,14 +306,14 @@ DPCTLDeviceVectorRef DPCTLDevice_GetComponentDevices(DPCTLSyclDeviceRef device) 
   ANSWER(get(device), give(std::vector<sycl::device>()));
 }
 
-bool DPCTLDevice_CanAccessPeer(DPCTLSyclDeviceRef device, DPCTLSyclDeviceRef peer, DPCTLPeerAccessType) {
-  ANSWER(get(device), get(peer), false);
+bool DPCTLDevice_CanAccessPeer(DPCTLSyclDeviceRef device, DPCTLSyclDeviceRef peer, DPCTLPeerAccessType kind) {
+  ANSWER(get(device).ext_oneapi_can_access_peer(get(peer), static_cast<sycl::ext::oneapi::peer_access>(kind), {}));
 }
 
 void DPCTLDevice_EnablePeerAccess(DPCTLSyclDeviceRef device, DPCTLSyclDeviceRef peer) {
-  ANSWER(get(peer), lacks(device, "peer access"));
+  ANSWER(get(device).ext_oneapi_enable_peer_access(get(peer), {}));
 }
 
 void DPCTLDevice_DisablePeerAccess(DPCTLSyclDeviceRef device, DPCTLSyclDeviceRef peer) {
-  ANSWER(get(peer), lacks(device, "peer access"));
+  ANSWER(get(device).ext_oneapi_disable_peer_access(get(peer), {}));
 }

@@ -48,6 +48,7 @@ add_executable(candor_lower
   lower/main.cpp
   lower/math.cpp
   lower/shared_object.cpp
+  lower/spaces.cpp
   lower/specialization.cpp
   lower/strict_math.cpp
   lower/traps.cpp

@@ -1,4 +1,4 @@
-// Small pieces of text handling. Only text.cpp compiles the body of fmt.
+// Small pieces of text handling. Only text.cpp compiles the body of `format`.
 #pragma once
 
 #include <fmt/core.h>

@@ -6,12 +6,15 @@ add_library(candor SHARED
   api/filter_selector.cpp
   api/get_native.cpp
   api/handler.cpp
+  api/image.cpp
   api/kernel.cpp
   api/kernel_bundle.cpp
   api/kernel_compiler.cpp
   api/make_from_native.cpp
+  api/peers.cpp
   api/platform.cpp
   api/queue.cpp
+  api/sub_devices.cpp
   api/usm.cpp
   backend.cpp
   backend_report.cpp
@@ -44,6 +47,7 @@ add_library(candor SHARED
   native.cpp
   own_accessor.cpp
   pointers.cpp
+  print_log.cpp
   process.cpp
   queue.cpp
   scheduler.cpp

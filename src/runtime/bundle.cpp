@@ -19,7 +19,7 @@ Bundle::Bundle(std::shared_ptr<Context> context, const std::vector<Device*>& all
 }
 
 bool Bundle::has(const Device& device) const {
-  return std::ranges::any_of(devices, [&](const Device* own) { return &own->primary == &device.primary; });
+  return std::ranges::any_of(devices, [&](const Device* own) { return device.is_within(*own); });
 }
 
 const BundledKernel* Bundle::find(const Kernel& kernel) const {

@@ -1,5 +1,7 @@
 #include "runtime/context.hpp"
 
+#include <algorithm>
+
 namespace candor::runtime {
 
 Context::Context(std::vector<Device*> members, sycl::async_handler handler, const sycl::property_list& properties)
@@ -15,6 +17,8 @@ Context::Context(std::vector<Device*> members, sycl::async_handler handler, cons
 Device& Context::member(const Device& device, source_location where) const {
   for (Device* member : devices)
     if (&member->primary == &device.primary) return *member;
+  if (std::ranges::any_of(devices, [&](const Device* member) { return device.is_within(*member); }))
+    return device.primary;
   std::vector<std::string_view> ids;
   ids.reserve(devices.size());
   for (const Device* member : devices) ids.push_back(member->id);

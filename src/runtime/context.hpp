@@ -13,7 +13,7 @@ public:
   explicit Context(std::vector<Device*> members, sycl::async_handler handler = {},
                    const sycl::property_list& properties = {});
 
-  /// The device as it is opened in this context. Throws unless it is one of the context's.
+  /// The device as it is opened in this context. Throws unless it is one of the context's, or a part of one.
   Device& member(const Device& device, source_location where) const;
 
   const std::vector<Device*> devices;

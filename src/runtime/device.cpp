@@ -29,6 +29,49 @@ Device::Device(Device& primary, candor_session session, candor_native context)
       info(primary.info), index(primary.index), id(primary.id), index_in_platform_(primary.index_in_platform_),
       open_(true), session_(session) {}
 
+Device::Device(Part part, size_t number, candor_session session)
+    : primary(*this), platform(part.parent->platform), adapter(part.parent->adapter), info([&] {
+        candor_device_info smaller = part.parent->info;
+        smaller.compute_units = part.units.size();
+        return smaller;
+      }()),
+      index(part.parent->index), id(format("{}.{}", part.parent->id, number)), part(std::move(part)),
+      index_in_platform_(root().index_in_platform_), open_(true), session_(session) {}
+
+std::vector<Device*> Device::split(sycl::info::partition_property how,
+                                   const std::vector<std::vector<uint32_t>>& parts) {
+  candor_session whole = session();
+  const std::lock_guard lock(opening_);
+  std::vector<Device*> devices;
+  for (const std::vector<uint32_t>& units : parts) {
+    const Part wanted{this, how, units};
+    auto found = std::ranges::find(parts_, wanted, &Device::part);
+    if (found == parts_.end()) {
+      candor_session opened = nullptr;
+      check(adapter.session_part(whole, units.data(), units.size(), &opened));
+      found = parts_.insert(found, new Device(wanted, parts_.size(), opened));
+    }
+    devices.push_back(*found);
+  }
+  return devices;
+}
+
+bool Device::reaches(const Device& owner) const {
+  if (&root() == &owner.root()) return true;
+  const std::lock_guard lock(opening_);
+  return std::ranges::count(peers_, &owner) != 0;
+}
+
+bool Device::set_peer_access(Device& peer, bool enabled) {
+  candor_session own = session();
+  candor_session other = peer.session();
+  const std::lock_guard lock(opening_);
+  if ((std::ranges::count(peers_, &peer) != 0) == enabled) return false;
+  check(adapter.peer_enable(own, other, enabled));
+  enabled ? peers_.push_back(&peer) : void(std::erase(peers_, &peer));
+  return true;
+}
+
 Device* Device::in_context(candor_native context) {
   const candor_interop& interop = *adapter.interop;
   const std::lock_guard lock(opening_);
@@ -68,6 +111,8 @@ bool Device::has(sycl::aspect aspect) const {
   case usm_atomic_host_allocations: return has(CANDOR_FEATURE_USM_ATOMIC_HOST);
   case usm_atomic_shared_allocations: return has(CANDOR_FEATURE_USM_ATOMIC_SHARED);
   case usm_system_allocations: return has(CANDOR_FEATURE_USM_SYSTEM) && !checks_kernels_of(*this);
+  case ext_intel_free_memory: return has(CANDOR_FEATURE_FREE_MEMORY);
+  case ext_intel_device_info_uuid: return std::ranges::any_of(info.uuid, std::identity());
   default: return false;
   }
 }

@@ -33,11 +33,34 @@ private:
 
 class Device {
 public:
+  /// What a sub-device has of its parent.
+  struct Part {
+    Device* parent = nullptr;
+    sycl::info::partition_property how = sycl::info::partition_property::no_partition;
+    std::vector<uint32_t> units; ///< as the root device numbers them
+
+    bool operator==(const Part&) const = default;
+  };
+
   Device(Platform& platform, uint32_t index_in_platform, unsigned index_in_backend, const candor_device_info& info);
 
   /// The same device in a context that the user made with the driver's API. It has its own streams, kernels and copies
   /// of buffers, and the user never sees it.
   Device(Device& primary, candor_session session, candor_native context);
+
+  /// Sub-devices with these compute units. Asking again gives the same ones.
+  std::vector<Device*> split(sycl::info::partition_property how, const std::vector<std::vector<uint32_t>>& parts);
+
+  /// Whether it is `other`, in any context, or was split off that.
+  bool is_within(const Device& other) const {
+    return &primary == &other.primary || (part.parent && part.parent->is_within(other));
+  }
+
+  /// Whether its kernels can use device memory of `owner`.
+  bool reaches(const Device& owner) const;
+
+  /// False if it is so already.
+  bool set_peer_access(Device& peer, bool enabled);
 
   sycl::info::device_type type() const;
   bool has(candor_feature feature) const { return (info.features & feature) != 0; }
@@ -94,14 +117,21 @@ public:
   const candor_adapter& adapter;
   const candor_device_info info;
   const unsigned index; ///< in its backend
-  const std::string id; ///< "cuda:0"
+  const std::string id; ///< "cuda:0"; "cpu:0.1" for a sub-device
+  const Part part;
 
 private:
+  Device(Part part, size_t number, candor_session session);
+
+  const Device& root() const { return part.parent ? part.parent->root() : primary; }
+
   uint32_t index_in_platform_;
   bool takes_parameters_ = std::string_view(info.target_family) == "spirv";
   bool runs_in_loops_ = std::string_view(info.target_family) == "cpu";
   std::vector<Device*> adopted_;
-  std::mutex opening_;
+  std::vector<Device*> parts_;
+  std::vector<const Device*> peers_;
+  mutable std::mutex opening_;
   std::atomic<bool> open_ = false;
   candor_session session_ = nullptr;
   std::atomic<const Diagnostic*> first_fault_ = nullptr;

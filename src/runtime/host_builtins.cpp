@@ -95,3 +95,6 @@ void* __candor_subscript(const volatile void* element, size_t, int, size_t, size
 const void* __candor_specialization(const void*) noexcept { return nullptr; }
 void* __candor_local_memory() noexcept { return nullptr; }
 void* __candor_group_scratch(size_t) noexcept { return nullptr; }
+void* __candor_local_variable(size_t, size_t) noexcept { return nullptr; }
+bool __candor_is_in_space(const volatile void*, int) noexcept { return true; }
+void* __candor_print_log() noexcept { return nullptr; }

@@ -60,6 +60,7 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
     header.groups[axis] = has_groups ? header.global[axis] / header.local[axis] : header.global[axis];
   }
   if (has_groups) {
+    header.local_memory = std::min<uint64_t>(divide_up(command.launch.local_bytes, abi::local_unit), UINT16_MAX);
     std::ranges::copy(header.local, variant.local.begin());
     return variant;
   }
@@ -68,10 +69,8 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
     variant.wide = true;
     const uint64_t blocks =
         std::min(divide_up(items, block), uint64_t{device.info.compute_units} * gpu_blocks_per_unit * 4);
-    header = {{header.global[0], header.global[1], header.global[2]},
-              {blocks, 1, 1},
-              {static_cast<uint16_t>(block), 1, 1},
-              nullptr};
+    header = {
+        {header.global[0], header.global[1], header.global[2]}, {blocks, 1, 1}, {static_cast<uint16_t>(block), 1, 1}};
   }
   return variant;
 }

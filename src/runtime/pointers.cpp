@@ -18,8 +18,8 @@ PointerFacts PointerFacts::of(uintptr_t pointer, const Device& device, const Con
     return freed ? PointerFacts{Kind::freed, pointer, freed->allocation, freed->where}
                  : PointerFacts{Kind::not_usm, pointer};
   }
-  const bool is_elsewhere = &live->device->platform != &device.platform ||
-                            (live->kind == alloc::device && &live->device->primary != &device.primary);
+  const bool is_elsewhere =
+      &live->device->platform != &device.platform || (live->kind == alloc::device && !device.reaches(*live->device));
   return {is_elsewhere                          ? Kind::of_other_device
           : context && live->context != context ? Kind::of_other_context
                                                 : Kind::usable,

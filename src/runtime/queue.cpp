@@ -143,6 +143,14 @@ void Queue::wait_for_streams() {
   for (Stream* stream : streams()) shared_ ? stream->wait_for_users_work() : stream->wait_until_idle();
 }
 
+bool Queue::is_empty() {
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::ranges::any_of(held_, &Command::is_held, &CommandRef::get)) return false;
+  }
+  return std::ranges::all_of(streams(), &Stream::is_idle);
+}
+
 void Queue::poll() {
   for (Stream* stream : streams()) stream->is_idle();
 }

@@ -37,6 +37,9 @@ public:
   /// Notices the failures of work that has finished meanwhile.
   void poll();
 
+  /// Whether all that was submitted has finished.
+  bool is_empty();
+
   /// For a command with no held dependency. False if the calling thread would have to wait for a device.
   bool try_issue(Command& command);
 

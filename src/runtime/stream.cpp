@@ -178,10 +178,12 @@ void Stream::launch(Command& command) {
     const void* memory = scratch(launch.request.scratch_bytes, command);
     std::memcpy(arguments + abi::closure_offset, static_cast<const void*>(&memory), sizeof memory);
   }
-  const void* record = command.checked ? command.checked->start(command, native_) : nullptr;
-  if (const detail::triple& global = launch.request.global; !record && !launch.binary->lowered.traps.empty())
+  void* print_log = launch.binary->lowered.prints ? printed_.open(device) : nullptr;
+  const void* record = command.checked ? command.checked->start(command, native_, print_log) : nullptr;
+  if (const detail::triple& global = launch.request.global;
+      !record && (print_log || !launch.binary->lowered.traps.empty()))
     record = aftermath_
-                 .emplace_back(command.position, traps_.take(), launch.kernel, launch.binary, command.where,
+                 .emplace_back(command.position, traps_.take(print_log), launch.kernel, launch.binary, command.where,
                                std::array<uint64_t, 3>{global[2], global[1], global[0]})
                  .trap;
   if (record)
@@ -273,6 +275,7 @@ void Stream::reached(uint64_t position, candor_status status) {
   std::vector<std::shared_ptr<const void>> dropped; // after the lock, since their deleters may be the user's
   const std::lock_guard lock(mutex_);
   if (status && !has_passed(position)) fail(report(*status));
+  if (position == end()) printed_.print();
   for (; !aftermath_.empty() && aftermath_.front().position <= position; aftermath_.pop_front()) {
     Aftermath& done = aftermath_.front();
     if (done.keep_alive) dropped.push_back(std::move(done.keep_alive));

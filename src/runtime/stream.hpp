@@ -5,6 +5,7 @@
 // the next command comes.
 #pragma once
 
+#include "runtime/print_log.hpp"
 #include "runtime/traps.hpp"
 
 #include <array>
@@ -114,6 +115,7 @@ private:
   std::array<RecentLaunch, 8> recent_;
   size_t launches_ = 0;
   TrapRecords traps_;
+  PrintLog printed_;
   void* scratch_ = nullptr;
   size_t scratch_bytes_ = 0;
 };

@@ -4,7 +4,7 @@
 
 namespace candor::runtime {
 
-abi::TrapRecord* TrapRecords::take() {
+abi::TrapRecord* TrapRecords::take(void* print_log) {
   constexpr size_t batch = 512;
   if (spare_.empty()) {
     void* memory = nullptr;
@@ -15,7 +15,7 @@ abi::TrapRecord* TrapRecords::take() {
   }
   abi::TrapRecord* record = spare_.back();
   spare_.pop_back();
-  *record = {};
+  *record = {.print_log = print_log};
   return record;
 }
 

@@ -11,7 +11,7 @@ class TrapRecords {
 public:
   explicit TrapRecords(Device& device) : device_(device) {}
 
-  abi::TrapRecord* take();
+  abi::TrapRecord* take(void* print_log);
   void give_back(abi::TrapRecord* record) { spare_.push_back(record); }
 
 private:

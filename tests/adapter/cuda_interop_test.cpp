@@ -129,3 +129,16 @@ TEST_CASE_FIXTURE(LastGpu, "a native kernel needs all of its arguments, and runs
   CHECK(scale.get_info<sycl::info::kernel::num_args>() == 2);
   CHECK(launch(0, 6.0).message == "argument 1 has 8 bytes, and the kernel takes 4");
 }
+
+TEST_CASE("peer access is enabled once, and disabled once") {
+  const std::vector gpus = sycl::device().get_platform().get_devices();
+  const bool can = gpus.front().ext_oneapi_can_access_peer(gpus.back());
+  CHECK(can == (gpus.size() > 1));
+  if (!can) return;
+  gpus.front().ext_oneapi_enable_peer_access(gpus.back());
+  CHECK(mentions(FAILURE("invalid-argument", invalid, gpus[0].ext_oneapi_enable_peer_access(gpus.back())), "already"));
+  gpus.front().ext_oneapi_disable_peer_access(gpus.back());
+  FAILURE("invalid-argument", invalid, gpus.front().ext_oneapi_disable_peer_access(gpus.back()));
+  using sycl::ext::intel::info::device::uuid;
+  CHECK((gpus.front().get_info<uuid>() != gpus.back().get_info<uuid>()));
+}

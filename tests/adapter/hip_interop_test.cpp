@@ -69,3 +69,10 @@ TEST_CASE_FIXTURE(SecondGpu, "a host task has its queue's device current, and re
   CHECK_EACH(buffer.get_host_access(), i, 7);
   CHECK(current == 1);
 }
+
+TEST_CASE("peer access reaches the driver from the right device") {
+  const std::vector gpus = sycl::device().get_platform().get_devices();
+  CHECK(gpus[1].ext_oneapi_can_access_peer(gpus[0], sycl::ext::oneapi::peer_access::atomics_supported));
+  gpus[1].ext_oneapi_enable_peer_access(gpus[0]);
+  gpus[1].ext_oneapi_disable_peer_access(gpus[0]);
+}

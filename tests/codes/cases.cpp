@@ -99,8 +99,8 @@ std::map<std::string, Case> of_devices() {
       {"device-fault", [](Scene& s) { write_through(s, either<int*>(nullptr, s.p)); }},
       {"not-supported",
        [](Scene& s) {
-         wrong ? void(s.queue.get_device().create_sub_devices<sycl::info::partition_property::partition_equally>(1))
-               : launch(s);
+         sycl::unsampled_image<1> image(sycl::image_format::r8g8b8a8_sint, 4);
+         wrong ? void(s.queue.submit([&](sycl::handler& h) { image.get_access<sycl::int4>(h); })) : launch(s);
        }},
       {"backend-mismatch",
        [](Scene& s) {

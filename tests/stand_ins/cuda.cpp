@@ -83,6 +83,12 @@ STAND_IN(cuDeviceGet, (Device * device, int ordinal), *device = ordinal);
 STAND_IN(cuDeviceGetName, (char* name, int size, Device), std::strncpy(name, "Stand-in GPU", size));
 STAND_IN(cuDeviceGetAttribute, (int* value, int which, Device), *value = attribute(which));
 STAND_IN(cuDeviceTotalMem_v2, (size_t* bytes, Device), *bytes = Memory::capacity);
+STAND_IN(cuDeviceGetUuid_v2, (Uuid * uuid, Device device), *uuid = {'G', 'P', 'U', static_cast<char>(device)});
+STAND_IN(cuDeviceCanAccessPeer, (int* can, Device device, Device peer), *can = device != peer);
+STAND_IN(cuDeviceGetP2PAttribute, (int* value, int, Device, Device), *value = 0);
+STAND_IN(cuCtxEnablePeerAccess, (Context peer, unsigned flags),
+         require(current&& current != peer && flags == 0, "a peer is another context"));
+STAND_IN(cuCtxDisablePeerAccess, (Context peer), require(current&& current != peer, "a peer is another context"));
 STAND_IN(cuDevicePrimaryCtxRetain, (Context * context, Device device), *context = context_of(device));
 STAND_IN(cuCtxGetCurrent, (Context * context), *context = current);
 STAND_IN(cuCtxSetCurrent, (Context context), current = context);

@@ -112,6 +112,12 @@ STAND_IN(hipInit, (unsigned flags), require(flags == 0, "hipInit has no flags"))
 STAND_IN(hipRuntimeGetVersion, (int* version), *version = 60342134);
 STAND_IN(hipGetDeviceCount, (int* count), *count = number_from("STAND_IN_DEVICES", 1));
 STAND_IN(hipGetDeviceProperties, (Properties * device, int), describe(*device));
+STAND_IN(hipDeviceGetUuid, (Uuid * uuid, Device device), *uuid = {'G', 'P', 'U', static_cast<char>(device)});
+STAND_IN(hipDeviceCanAccessPeer, (int* can, int device, int peer), *can = device != peer);
+STAND_IN(hipDeviceGetP2PAttribute, (int* value, int, int, int), *value = 1);
+STAND_IN(hipDeviceEnablePeerAccess, (int peer, unsigned flags),
+         require(current != peer && flags == 0, "a peer is another device"));
+STAND_IN(hipDeviceDisablePeerAccess, (int peer), require(current != peer, "a peer is another device"));
 STAND_IN(hipGetDevice, (int* device), *device = current);
 STAND_IN(hipSetDevice, (int device), current = device);
 STAND_IN(hipDevicePrimaryCtxRetain, (Context * context, Device device),

@@ -32,7 +32,8 @@ TEST_CASE("kernels have ids, by their name or their functor's type") {
   CHECK(std::string(id.get_name()) == "Set");
   CHECK(id != sycl::get_kernel_id<Sized>());
   CHECK(std::ranges::count(sycl::get_kernel_ids(), id) == 1);
-  CHECK(FAILURE("bad-bundle", runtime, sycl::get_kernel_id<Unused>()).message.ends_with("::Unused`"));
+  CHECK(failure_of(sycl::get_kernel_id<Unused>).message.ends_with("::Unused`"));
+  FAILURE("bad-bundle", runtime, sycl::is_compatible<Unused>(sycl::device()));
 }
 
 TEST_CASE("a bundle goes through its states, and its kernel runs") {
@@ -103,4 +104,13 @@ TEST_CASE("a kernel tells its limits on a device") {
         device.get_info<sycl::info::device::max_work_group_size>());
   const auto failure = failure_of([&] { plain.get_info<sycl::info::kernel::num_args>(); });
   CHECK((failure.errc == sycl::errc::invalid && mentions(failure, "num_args has no answer for the kernel `Set`")));
+}
+
+TEST_CASE("joining no bundles gives an empty one, and images hash by their kernel") {
+  constexpr auto executable = sycl::bundle_state::executable;
+  CHECK(sycl::join<executable>({}).empty());
+  static_assert(std::is_invocable_v<decltype(sycl::get_kernel_id<Sized>)>);
+  const auto bundle = sycl::get_kernel_bundle<executable>(sycl::context());
+  const std::hash<sycl::device_image<executable>> hash;
+  CHECK((hash(bundle.begin()[0]) == hash(*bundle.begin()) && hash(bundle.begin()[0]) != hash(bundle.begin()[1])));
 }

@@ -67,14 +67,17 @@ TEST_CASE("a buffer keeps its mutex and its context") {
   CHECK(cells.get_host_access()[0] == 7);
 }
 
-TEST_CASE("an image has a shape, and cannot be accessed") {
-  sycl::unsampled_image<2> image(sycl::image_format::r8g8b8a8_unorm, {4, 3});
-  CHECK((image.byte_size() == 48 && image.get_pitch()[0] == 16));
-  FAILURE("not-supported", feature_not_supported, image.get_host_access<sycl::float4>());
-}
-
 TEST_CASE("each default event is an object of its own") {
   const sycl::event one;
   CHECK((one == sycl::event(one) && one != sycl::event()));
   CHECK(sycl::exception_list().size() == 0);
+}
+
+TEST_CASE("SYCL 1.2.1's types, constant pointers and descriptors") {
+  static_assert(std::is_same_v<sycl::cl_half4, sycl::half4>);
+  using Constant = sycl::accessor<int, 1, sycl::access_mode::read, sycl::target::constant_buffer>;
+  static_assert(std::is_same_v<decltype(Constant().get_pointer()), sycl::constant_ptr<int>>);
+  const sycl::device device;
+  const auto failure = failure_of([&] { CHECK(device.get_info<sycl::info::device::profile>() == "FULL_PROFILE"); });
+  CHECK(failure.code == (device.get_backend() == sycl::backend::opencl ? "no failure" : "invalid-argument"));
 }

@@ -104,3 +104,13 @@ TEST_CASE("remquo gives seven bits of the quotient") {
   };
   CHECK(listed(on_device(sycl::float3(201, -17, 300), quotients)) == List{100, -8, 22});
 }
+
+TEST_CASE("smoothstep of halves rounds at each step, and bitselect takes each kind of operand") {
+  using sycl::half;
+  const half t = half(1) / half(3);
+  CHECK(sycl::smoothstep(half(0), half(3), half(1)) == t * t * (3 - 2 * t));
+  CHECK(sycl::smoothstep(half(0), half(3), sycl::half2(1)).y() == t * t * (3 - 2 * t));
+  CHECK(sycl::bitselect(0x0f, 0xf0, 0x3c) == 0x33);
+  CHECK(sycl::bitselect(half(2), half(-1), half(-0.0)) == -2);
+  CHECK(sycl::bitselect(sycl::float2(2), sycl::float2(-1), sycl::float2(0, -0.0F)).y() == -2);
+}

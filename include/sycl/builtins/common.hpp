@@ -61,14 +61,4 @@ template <class T> candor::detail::if_number<T> select(T if_false, T if_true, bo
   return condition ? if_true : if_false;
 }
 
-template <class T> candor::detail::if_number<T> bitselect(T zeros, T ones, T mask) noexcept {
-  if constexpr (std::is_floating_point_v<T>) {
-    using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    return sycl::bit_cast<T>(
-        bitselect(sycl::bit_cast<bits>(zeros), sycl::bit_cast<bits>(ones), sycl::bit_cast<bits>(mask)));
-  } else {
-    return static_cast<T>((zeros & ~mask) | (ones & mask));
-  }
-}
-
 } // namespace sycl

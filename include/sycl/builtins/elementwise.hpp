@@ -14,11 +14,15 @@ template <class T> inline constexpr bool is_half = std::is_same_v<T, sycl::half>
 template <class... A>
 using if_lifted = when<(has_elements<A> || ...) || ((is_half<A> || ...) && !(std::is_floating_point_v<A> || ...))>;
 
-/// The standard lets a caller name the type of each argument, also of scalars.
+template <class A, class... Rest>
+inline constexpr bool are_like_scalars =
+    sizeof...(Rest) > 0 && std::is_arithmetic_v<A> &&
+    ((std::is_arithmetic_v<Rest> && std::is_integral_v<Rest> == std::is_integral_v<A> && sizeof(Rest) == sizeof(A)) &&
+     ...);
+
+/// The same, or with scalars of one kind and size: the standard lets a caller name the type of each.
 template <class... A>
-using if_generic = when<(has_elements<A> || ...) || (is_half<A> && ...) ||
-                        (sizeof...(A) > 1 && ((std::is_integral_v<A> && ...) || (std::is_floating_point_v<A> && ...)) &&
-                         ((sizeof(A) * sizeof...(A) == (sizeof(A) + ...)) && ...))>;
+using if_generic = when<(has_elements<A> || ...) || (is_half<A> && ...) || are_like_scalars<A...>>;
 
 template <class A, class... Rest> constexpr auto leading_shape() {
   if constexpr (has_elements<A>)
@@ -96,11 +100,10 @@ template <class T = half, candor::detail::when<candor::detail::is_half<T>> = 0>
 T nextafter(candor::detail::as_given<T> x, candor::detail::as_given<T> y) noexcept {
   return x == y ? y : sycl::isunordered(float(x), float(y)) ? x + y : candor::detail::neighbour(x, y > x);
 }
-template <class T, class U, class V, candor::detail::when<candor::detail::is_half<T>> = 0>
-T bitselect(T zeros, U ones, V mask) noexcept {
-  using bits = std::uint16_t;
-  return sycl::bit_cast<T>(
-      bitselect(sycl::bit_cast<bits>(zeros), sycl::bit_cast<bits>(ones), sycl::bit_cast<bits>(mask)));
+template <class T = half, candor::detail::when<candor::detail::is_half<T>> = 0>
+T smoothstep(candor::detail::as_given<T> from, candor::detail::as_given<T> to, candor::detail::as_given<T> x) noexcept {
+  const T t = sycl::clamp<float>((x - from) / (to - from), 0, 1); // the standard's formula rounds at each step
+  return t * t * (3 - 2 * t);
 }
 template <class T, candor::detail::when<candor::detail::is_half<T>> = 0>
 T select(T if_false, T if_true, bool condition) noexcept {
@@ -155,18 +158,18 @@ CANDOR_LIFT_2(isgreaterequal) CANDOR_LIFT_2(isless) CANDOR_LIFT_2(islessequal) C
 CANDOR_LIFT_2(isnotequal) CANDOR_LIFT_2(isordered) CANDOR_LIFT_2(isunordered)
 CANDOR_LIFT_3(fma) CANDOR_LIFT_3(mad)
 CANDOR_LIFT(clamp) CANDOR_LIFT(degrees) CANDOR_LIFT(max) CANDOR_LIFT(min) CANDOR_LIFT(mix) CANDOR_LIFT(radians)
-CANDOR_LIFT(sign) CANDOR_LIFT(smoothstep) CANDOR_LIFT(step) CANDOR_LIFT(abs) CANDOR_LIFT(abs_diff) CANDOR_LIFT(add_sat)
+CANDOR_LIFT(sign) CANDOR_LIFT(step) CANDOR_LIFT(abs) CANDOR_LIFT(abs_diff) CANDOR_LIFT(add_sat)
 CANDOR_LIFT(clz) CANDOR_LIFT(ctz) CANDOR_LIFT(hadd) CANDOR_LIFT(mad24) CANDOR_LIFT(mad_hi) CANDOR_LIFT(mad_sat)
 CANDOR_LIFT(mul24) CANDOR_LIFT(mul_hi) CANDOR_LIFT(popcount) CANDOR_LIFT(rhadd) CANDOR_LIFT(rotate) CANDOR_LIFT(sub_sat)
 CANDOR_LIFT(upsample)
 CANDOR_LIFT_WITH_INT(ldexp) CANDOR_LIFT_WITH_INT(pown) CANDOR_LIFT_WITH_INT(rootn)
+CANDOR_LIFT_AS(own_half, candor::detail::if_generic<A...>, smoothstep)
 CANDOR_LIFT_OWN(isnormal) CANDOR_LIFT_OWN(nan) CANDOR_LIFT_OWN(nextafter)
 CANDOR_LIFT_WITH_OUT(frexp) CANDOR_LIFT_WITH_OUT(lgamma_r) CANDOR_LIFT_WITH_OUT(modf) CANDOR_LIFT_WITH_OUT(sincos)
+    // clang-format on
 
-template <class T, class Pointer, candor::detail::if_lifted<T> = 0>
-                                                                                // clang-format on
-                                                                                auto fract(const T& x,
-                                                                                           Pointer out) noexcept {
+    template <class T, class Pointer, candor::detail::if_lifted<T> = 0>
+    auto fract(const T& x, Pointer out) noexcept {
   auto rest = candor::detail::lift_with_out([](auto* to, auto each) { return sycl::fract(each, to); }, *out, x);
   // A half may have been rounded up to 1.
   return candor::detail::lift<candor::detail::lifting::own_half>(
@@ -183,15 +186,15 @@ template <class Pointer> half remquo(half x, half y, Pointer out) noexcept {
   return sycl::remquo<half, half, Pointer>(x, y, out);
 }
 
-template <class A, class B, class C, candor::detail::when<candor::detail::has_elements<A>> = 0>
-candor::detail::value_form<A> bitselect(const A& zeros, const B& ones, const C& mask) noexcept {
-  return candor::detail::generate<candor::detail::value_form<A>>(
-      [&](int i) { return sycl::bitselect(zeros[i], ones[i], mask[i]); });
-}
-template <class A, class B, class C,
-          candor::detail::when<std::is_arithmetic_v<A> && std::is_same_v<A, B> && std::is_same_v<A, C>> = 0>
-A bitselect(A zeros, B ones, C mask) noexcept {
-  return sycl::bitselect(zeros, ones, mask);
+template <class A, class B, class C, candor::detail::if_generic<A, B, C> = 0>
+auto bitselect(const A& zeros, const B& ones, const C& mask) noexcept {
+  const auto choose = [](auto zero, auto one, auto which) {
+    using bits = candor::detail::signed_like<decltype(zero)>;
+    const auto in_mask = sycl::bit_cast<bits>(which);
+    return sycl::bit_cast<decltype(zero)>(
+        static_cast<bits>((sycl::bit_cast<bits>(zero) & ~in_mask) | (sycl::bit_cast<bits>(one) & in_mask)));
+  };
+  return candor::detail::lift<candor::detail::lifting::own_half>(choose, zeros, ones, mask);
 }
 
 template <class V> candor::detail::value_form<V> step(candor::detail::element_of<V> edge, const V& x) noexcept {

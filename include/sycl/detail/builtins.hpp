@@ -45,6 +45,15 @@ void* __candor_local_memory() noexcept;
 /// Local memory with `bytes` (a literal) for each sub-group. All calls in a kernel get the same memory.
 void* __candor_group_scratch(std::size_t bytes) noexcept;
 
+/// Local memory of its own for each call, once all are inlined. Both arguments are literals.
+void* __candor_local_variable(std::size_t bytes, std::size_t alignment) noexcept;
+
+/// Whether an address is in the `sycl::access::address_space` `space`, a literal. On the host it is in each.
+bool __candor_is_in_space(const volatile void* address, int space) noexcept;
+
+/// The `print_log` of the kernel's stream.
+void* __candor_print_log() noexcept;
+
 /// Returns `element`. It tells checked mode of one subscript that has led there. `element_bytes` is a literal, and so
 /// is `dimension`, which is -1 if there is only one. The plugin removes it from host code.
 void* __candor_subscript(const volatile void* element, std::size_t element_bytes, int dimension, std::size_t index,

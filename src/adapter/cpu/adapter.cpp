@@ -2,6 +2,7 @@
 #include "adapter/cpu/host.hpp"
 #include "adapter/cpu/parallel.hpp"
 #include "adapter/cpu/stream.hpp"
+#include "adapter/cpu/team.hpp"
 #include "adapter/support.hpp"
 
 #include <dlfcn.h>
@@ -11,7 +12,13 @@
 #include <system_error>
 #include <unistd.h>
 
-struct candor_stream_t : candor::adapter::cpu::Stream {};
+struct candor_session_t : candor::adapter::cpu::Team {
+  using Team::Team;
+};
+
+struct candor_stream_t : candor::adapter::cpu::Stream {
+  using Stream::Stream;
+};
 
 struct candor_event_t {
   candor_stream stream;
@@ -41,7 +48,13 @@ void platform_info(uint32_t, candor_platform_info* info) { *info = {"Candor CPU"
 
 void device_info(uint32_t, uint32_t, candor_device_info* info) { *info = describe_host(); }
 
-void device_open(uint32_t, uint32_t, candor_session* session) { *session = nullptr; }
+void device_open(uint32_t, uint32_t, candor_session* session) { *session = new candor_session_t; }
+
+void session_part(candor_session, const uint32_t* units, uint32_t count, candor_session* part) {
+  *part = new candor_session_t({units, count});
+}
+
+void numa_node_of(uint32_t unit, uint32_t* node) { *node = node_of(usable_cores().at(unit)); }
 
 void free_memory(candor_session, uint64_t* bytes) {
   *bytes = static_cast<uint64_t>(get_avphys_pages()) * getpagesize();
@@ -83,7 +96,7 @@ void kernel_load(candor_session, const void* binary, uint64_t bytes, const char*
   *info = {.max_group_size = UINT32_MAX};
 }
 
-void stream_create(candor_session, int, candor_stream* stream) { *stream = new candor_stream_t; }
+void stream_create(candor_session session, int, candor_stream* stream) { *stream = new candor_stream_t(*session); }
 
 void stream_wait(candor_stream stream) {
   stream->reach(stream->end());
@@ -114,13 +127,13 @@ void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t p
 void prefetch(candor_stream, const void*, uint64_t) {} // all memory is the host's
 
 void await_event(candor_stream stream, candor_event event) {
-  stream->push([other = event->stream, position = event->position](const void*) { other->reach(position); });
+  stream->push([other = event->stream, position = event->position](Team&, const void*) { other->reach(position); });
 }
 
 void event_record(candor_stream stream, int timed, candor_event* event) {
   auto fresh = std::make_unique<candor_event_t>(stream, stream->end(), 0, timed ? 2 : 1);
   if (timed)
-    fresh->position = stream->push([stamped = fresh.get()](const void*) {
+    fresh->position = stream->push([stamped = fresh.get()](Team&, const void*) {
       stamped->time = monotonic_nanoseconds();
       stamped->release();
     });
@@ -147,4 +160,5 @@ void event_release(candor_event event) { event->release(); }
 } // namespace
 } // namespace candor::adapter::cpu
 
-CANDOR_DEFINE_ADAPTER(candor::adapter::cpu, nullptr, candor::adapter::cpu::running_arguments)
+CANDOR_DEFINE_ADAPTER(candor::adapter::cpu, nullptr, candor::adapter::cpu::running_arguments, entry<session_part>,
+                      entry<numa_node_of>)

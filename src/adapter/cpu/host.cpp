@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cpuid.h>
+#include <filesystem>
 #include <sched.h>
 #include <string>
 #include <sys/sysinfo.h>
@@ -38,12 +39,27 @@ const char* instruction_level() {
   return v4 ? "x86-64-v4" : v3 ? "x86-64-v3" : v2 ? "x86-64-v2" : "x86-64";
 }
 
-uint32_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : get_nprocs();
+} // namespace
+
+const std::vector<uint32_t>& usable_cores() {
+  static const auto* const numbers = [] {
+    auto* found = new std::vector<uint32_t>;
+    cpu_set_t cores;
+    const bool known = sched_getaffinity(0, sizeof cores, &cores) == 0; // not with more than the set holds
+    for (uint32_t core = 0; core < CPU_SETSIZE; ++core)
+      if (!known || CPU_ISSET(core, &cores)) found->push_back(core);
+    return found;
+  }();
+  return *numbers;
 }
 
-} // namespace
+uint32_t node_of(uint32_t core) {
+  std::error_code no_sysfs;
+  for (const auto& entry :
+       std::filesystem::directory_iterator("/sys/devices/system/cpu/cpu" + std::to_string(core), no_sysfs))
+    if (const std::string name = entry.path().filename(); name.starts_with("node")) return std::stoul(name.substr(4));
+  return 0;
+}
 
 candor_device_info describe_host() {
   constexpr uint32_t max_group_size = 8192;
@@ -64,11 +80,11 @@ candor_device_info describe_host() {
           .features = CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
                       CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED |
                       CANDOR_FEATURE_USM_ATOMIC_HOST | CANDOR_FEATURE_USM_ATOMIC_SHARED | CANDOR_FEATURE_USM_SYSTEM |
-                      CANDOR_FEATURE_HOST_MEMORY,
+                      CANDOR_FEATURE_HOST_MEMORY | CANDOR_FEATURE_FREE_MEMORY,
           .vendor_id = amd     ? 0x1022U
                        : intel ? 0x8086U
                                : 0,
-          .compute_units = usable_cores(),
+          .compute_units = static_cast<uint32_t>(usable_cores().size()),
           .clock_mhz = cpuid(0x16)[0] & 0xffff,
           .vector_bytes = __builtin_cpu_supports("avx512f") ? 64U
                           : __builtin_cpu_supports("avx2")  ? 32U

@@ -1,11 +1,8 @@
 #include "adapter/cpu/parallel.hpp"
 
+#include "adapter/cpu/team.hpp"
 #include "adapter/support.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
-#include <mutex>
 #include <pthread.h>
 #include <system_error>
 #include <utility>
@@ -15,33 +12,6 @@ namespace {
 
 /// The least that is worth another thread.
 constexpr uint64_t copy_grain_bytes = 1 << 18;
-
-struct Team {
-  /// In an arena of our own, a thread that waits never picks up one of the user's tasks, which might wait for us.
-  tbb::task_arena arena;
-  /// Gives each thread the part of even work that it had last time, so that it finds its data in its own cache. Unlike
-  /// a static split, it lets others take over from a thread that is late. It serves one loop at a time.
-  tbb::affinity_partitioner affinity;
-  std::mutex affinity_in_use;
-};
-
-Team& the_team() {
-  static auto* const team = new Team;
-  return *team;
-}
-
-/// Calls `body(begin, end)` on pieces of [0, count) whose ends are multiples of `grain`.
-template <class Body> void share_out(uint64_t count, uint64_t grain, bool even, const Body& body) {
-  if (count / 2 < grain) return body(0, count);
-  Team& team = the_team();
-  const tbb::blocked_range<uint64_t> all(0, (count - 1) / grain + 1);
-  const auto piece = [&](const tbb::blocked_range<uint64_t>& part) {
-    body(part.begin() * grain, part.end() == all.end() ? count : part.end() * grain);
-  };
-  const std::unique_lock lock =
-      even ? std::unique_lock(team.affinity_in_use, std::try_to_lock) : std::unique_lock<std::mutex>();
-  team.arena.execute([&] { lock ? tbb::parallel_for(all, piece, team.affinity) : tbb::parallel_for(all, piece); });
-}
 
 /// A thread_local with a destructor would be gone before static objects, which may still wait for kernels. A key's
 /// destructor does not run at exit.
@@ -82,9 +52,9 @@ const void* running_arguments(uint64_t* bytes) {
   return running.arguments;
 }
 
-void KernelRun::operator()(const void* arguments) const {
+void KernelRun::operator()(Team& team, const void* arguments) const {
   const uint64_t local_offset = (work_bytes + abi::local_alignment - 1) / abi::local_alignment * abi::local_alignment;
-  share_out(count, grain, even, [&](uint64_t begin, uint64_t end) {
+  team.share_out(count, grain, even, [&](uint64_t begin, uint64_t end) {
     std::byte* work = thread_scratch(local_offset + local_bytes);
     running = {arguments, argument_bytes};
     kernel(arguments, begin, end, work + local_offset, work);
@@ -92,15 +62,15 @@ void KernelRun::operator()(const void* arguments) const {
   });
 }
 
-void Copy::operator()(const void*) const {
+void Copy::operator()(Team& team, const void*) const {
   for (uint64_t row = 0; row < rows; ++row)
-    share_out(row_bytes, copy_grain_bytes, true, [&](uint64_t begin, uint64_t end) {
+    team.share_out(row_bytes, copy_grain_bytes, true, [&](uint64_t begin, uint64_t end) {
       std::memmove(to + row * to_pitch + begin, from + row * from_pitch + begin, end - begin);
     });
 }
 
-void Fill::operator()(const void* pattern) const {
-  share_out(count, copy_grain_bytes / pattern_bytes + 1, true, [&](uint64_t begin, uint64_t end) {
+void Fill::operator()(Team& team, const void* pattern) const {
+  team.share_out(count, copy_grain_bytes / pattern_bytes + 1, true, [&](uint64_t begin, uint64_t end) {
     std::byte* part = to + begin * pattern_bytes;
     const uint64_t bytes = (end - begin) * pattern_bytes;
     if (pattern_bytes == 1) return void(std::memset(part, *static_cast<const unsigned char*>(pattern), bytes));

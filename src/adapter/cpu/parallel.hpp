@@ -1,9 +1,11 @@
-// Operations that use all cores, through oneTBB.
+// Operations that use all threads of a team.
 #pragma once
 
 #include "compiler/format/launch_abi.hpp"
 
 namespace candor::adapter::cpu {
+
+class Team;
 
 struct KernelRun {
   abi::CpuKernel* kernel;
@@ -14,7 +16,7 @@ struct KernelRun {
   uint32_t argument_bytes;
   bool even;
 
-  void operator()(const void* arguments) const;
+  void operator()(Team& team, const void* arguments) const;
 };
 
 /// See the adapter table.
@@ -28,7 +30,7 @@ struct Copy {
   uint64_t to_pitch;
   uint64_t from_pitch;
 
-  void operator()(const void* /*payload*/) const;
+  void operator()(Team& team, const void* /*payload*/) const;
 };
 
 struct Fill {
@@ -36,7 +38,7 @@ struct Fill {
   uint64_t pattern_bytes;
   uint64_t count;
 
-  void operator()(const void* pattern) const;
+  void operator()(Team& team, const void* pattern) const;
 };
 
 } // namespace candor::adapter::cpu

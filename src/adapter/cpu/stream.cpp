@@ -50,7 +50,7 @@ void Stream::run_until(uint64_t position, std::unique_lock<std::mutex>& lock) {
     while (cursor_ < active_.size() && !has_reached(position)) {
       const auto* head = reinterpret_cast<const Head*>(&active_[cursor_]);
       try {
-        head->run(head->operation, active_.data() + cursor_ + 1);
+        head->run(head->operation, team_, active_.data() + cursor_ + 1);
       } catch (...) {
         const std::lock_guard guard(mutex_);
         if (!failed_.exchange(true)) failure_ = std::current_exception();

@@ -10,6 +10,8 @@
 
 namespace candor::adapter::cpu {
 
+class Team;
+
 /// A queue of operations that run in order, on a thread that waits for them or else on the stream's own worker.
 ///
 /// Waking a thread costs more than most launches. So after any work, the worker naps and looks for more by itself,
@@ -18,12 +20,15 @@ class Stream {
 public:
   static constexpr size_t payload_alignment = 64;
 
-  /// `operation(const void* payload)` will be called. Allocates nothing once the queue has grown to its usual length.
+  explicit Stream(Team& team) : team_(team) {}
+
+  /// `operation(team, payload)` will be called. Allocates nothing once the queue has grown to its usual length.
   template <class Operation> uint64_t push(const Operation& operation, std::span<const std::byte> payload = {}) {
     static_assert(std::is_trivially_copyable_v<Operation> && sizeof(Operation) <= sizeof(Head::operation));
-    Head head{[](const void* self, const void* bytes) { (*static_cast<const Operation*>(self))(bytes); },
-              (payload.size() + sizeof(Block) - 1) / sizeof(Block),
-              {}};
+    Head head{
+        [](const void* self, Team& team, const void* bytes) { (*static_cast<const Operation*>(self))(team, bytes); },
+        (payload.size() + sizeof(Block) - 1) / sizeof(Block),
+        {}};
     std::memcpy(head.operation, &operation, sizeof operation);
     return push_head(head, payload);
   }
@@ -48,7 +53,7 @@ private:
 
   /// Its payload follows in the next blocks.
   struct Head {
-    void (*run)(const void* operation, const void* payload);
+    void (*run)(const void* operation, Team& team, const void* payload);
     size_t payload_blocks;
     alignas(8) std::byte operation[sizeof(Block) - 16];
   };
@@ -58,6 +63,7 @@ private:
   void rouse_worker();
   void work();
 
+  Team& team_;
   std::mutex mutex_;
   std::vector<Block> pending_;
   std::atomic<uint64_t> pushed_ = 0;

@@ -21,6 +21,11 @@ using Function = CUfunc_st*;
 using Module = CUmod_st*;
 using Stream = CUstream_st*;
 
+/// CUuuid
+struct Uuid {
+  char bytes[16];
+};
+
 /// CUDA_MEMCPY2D
 struct Copy2d {
   struct Side {
@@ -48,8 +53,10 @@ struct Copy2d {
   X(error_not_ready, CUDA_ERROR_NOT_READY, 600)                                                                        \
   X(error_illegal_address, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                            \
   X(error_launch_timeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                              \
+  X(error_peer_enabled, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, 704)                                                   \
   X(error_hardware_stack, CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                                        \
   X(error_launch_failed, CUDA_ERROR_LAUNCH_FAILED, 719)                                                                \
+  X(peer_atomics, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, 3)                                                  \
   X(max_threads_per_block, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                               \
   X(max_block_x, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                                               \
   X(max_grid_x, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                                                                 \
@@ -93,6 +100,11 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuDeviceGetName, , char*, int, Device)                                                                             \
   X(cuDeviceGetAttribute, , int*, int, Device)                                                                         \
   X(cuDeviceTotalMem, _v2, size_t*, Device)                                                                            \
+  X(cuDeviceGetUuid, _v2, Uuid*, Device)                                                                               \
+  X(cuDeviceCanAccessPeer, , int*, Device, Device)                                                                     \
+  X(cuDeviceGetP2PAttribute, , int*, int, Device, Device)                                                              \
+  X(cuCtxEnablePeerAccess, , Context, unsigned)                                                                        \
+  X(cuCtxDisablePeerAccess, , Context)                                                                                 \
   X(cuDevicePrimaryCtxRetain, , Context*, Device)                                                                      \
   X(cuCtxGetCurrent, , Context*)                                                                                       \
   X(cuCtxSetCurrent, , Context)                                                                                        \

@@ -39,7 +39,8 @@ uint32_t features_of(Device device) {
   const auto given = [&](int which, uint32_t feature) { return attribute(device, which) ? feature : 0; };
   return CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
          CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_HOST_COPIES_BLOCK |
-         given(managed_memory, CANDOR_FEATURE_USM_SHARED) | given(host_native_atomics, CANDOR_FEATURE_USM_ATOMIC_HOST) |
+         CANDOR_FEATURE_FREE_MEMORY | given(managed_memory, CANDOR_FEATURE_USM_SHARED) |
+         given(host_native_atomics, CANDOR_FEATURE_USM_ATOMIC_HOST) |
          given(concurrent_managed_access, CANDOR_FEATURE_USM_ATOMIC_SHARED) |
          given(pageable_memory_access, CANDOR_FEATURE_USM_SYSTEM) | given(ecc_enabled, CANDOR_FEATURE_ERROR_CORRECTION);
 }
@@ -103,6 +104,9 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .max_allocation_bytes = memory,
            .cache_bytes = get(l2_cache_size),
            .cache_line_bytes = 128};
+  Uuid uuid{};
+  cuDeviceGetUuid(&uuid, device);
+  std::memcpy(info->uuid, &uuid, sizeof uuid);
 }
 
 } // namespace candor::adapter::cuda

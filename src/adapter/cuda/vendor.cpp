@@ -77,6 +77,10 @@ bool context_holds(Context context, uint32_t ordinal) {
 
 void activate(const Scope& scope) { cuCtxSetCurrent(scope.context); }
 
+void set_peer_access(const Scope& peer, bool enabled) {
+  enabled ? cuCtxEnablePeerAccess(peer.context, 0) : cuCtxDisablePeerAccess(peer.context);
+}
+
 void* allocate(candor_usm_kind kind, uint64_t bytes) {
   void* host = nullptr;
   Address device = 0;

@@ -30,6 +30,8 @@ inline constexpr auto& event_record = cuEventRecord;
 inline constexpr auto& event_wait = cuEventSynchronize;
 inline constexpr auto& event_query = cuEventQuery;
 inline constexpr auto& event_distance = cuEventElapsedTime;
+inline constexpr auto& can_access_peer = cuDeviceCanAccessPeer;
+inline constexpr auto& peer_attribute = cuDeviceGetP2PAttribute;
 } // namespace call
 
 /// Makes a scope active, and afterwards restores any other that the user's own CUDA code had chosen.

@@ -42,6 +42,23 @@ void free_memory(candor_session session, uint64_t* bytes) {
   call::memory_info(bytes, &total);
 }
 
+void peer_traits(candor_session session, candor_session peer, uint32_t* traits) {
+  int access = 0;
+  int atomics = 0;
+  call::can_access_peer(&access, session->scope.device, peer->scope.device);
+  if (access) call::peer_attribute(&atomics, peer_atomics, session->scope.device, peer->scope.device);
+  *traits = (access ? CANDOR_PEER_ACCESS : 0) | (atomics ? CANDOR_PEER_ATOMICS : 0);
+}
+
+void peer_enable(candor_session session, candor_session peer, int enabled) {
+  const Using scope(session->scope);
+  try {
+    set_peer_access(peer->scope, enabled != 0);
+  } catch (const Error& error) {
+    if (error.number != error_peer_enabled) throw; // another library of the process may have been first
+  }
+}
+
 void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address) {
   const Using scope(session->scope);
   *address = allocate(kind, bytes);
@@ -258,4 +275,4 @@ constexpr candor_interop interop{.make_current = entry<make_current>,
 } // namespace
 } // namespace candor::adapter::CANDOR_VENDOR
 
-CANDOR_DEFINE_ADAPTER(vendor, &interop)
+CANDOR_DEFINE_ADAPTER(vendor, &interop, nullptr, nullptr, nullptr, entry<peer_traits>, entry<peer_enable>)

@@ -21,6 +21,7 @@ bool context_holds(Context context, uint32_t ordinal);
 void activate(const Scope& scope);
 
 // These are called with the scope active.
+void set_peer_access(const Scope& peer, bool enabled);
 void* allocate(candor_usm_kind kind, uint64_t bytes);
 void deallocate(candor_usm_kind kind, void* address);
 /// How much of its allocation is left from an address on.

@@ -20,6 +20,11 @@ using Function = ihipModuleSymbol_t*;
 using Module = ihipModule_t*;
 using Stream = ihipStream_t*;
 
+// hipUUID
+struct Uuid {
+  char bytes[16];
+};
+
 /// hipDeviceProp_t of ROCm 5. Later releases keep it, as hipDeviceProp_tR0000, behind the same symbol.
 struct Properties {
   char name[256];
@@ -60,7 +65,9 @@ struct Properties {
   X(error_not_ready, hipErrorNotReady, 600)                                                                            \
   X(error_illegal_address, hipErrorIllegalAddress, 700)                                                                \
   X(error_launch_timeout, hipErrorLaunchTimeOut, 702)                                                                  \
+  X(error_peer_enabled, hipErrorPeerAccessAlreadyEnabled, 704)                                                         \
   X(error_launch_failed, hipErrorLaunchFailure, 719)                                                                   \
+  X(peer_atomics, hipDevP2PAttrNativeAtomicSupported, 2)                                                               \
   X(function_max_threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                 \
   X(function_private_bytes, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                                    \
   X(function_registers, HIP_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                \
@@ -82,6 +89,11 @@ CANDOR_HIP_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(hipRuntimeGetVersion, int*)                                                                                        \
   X(hipGetDeviceCount, int*)                                                                                           \
   X(hipGetDeviceProperties, Properties*, int)                                                                          \
+  X(hipDeviceGetUuid, Uuid*, Device)                                                                                   \
+  X(hipDeviceCanAccessPeer, int*, int, int)                                                                            \
+  X(hipDeviceGetP2PAttribute, int*, int, int, int)                                                                     \
+  X(hipDeviceEnablePeerAccess, int, unsigned)                                                                          \
+  X(hipDeviceDisablePeerAccess, int)                                                                                   \
   X(hipGetDevice, int*)                                                                                                \
   X(hipSetDevice, int)                                                                                                 \
   X(hipDevicePrimaryCtxRetain, Context*, Device)                                                                       \

@@ -22,8 +22,8 @@ const char* runtime_name() {
 uint32_t features_of(const Properties& device) {
   const auto given = [](int has, uint32_t feature) { return has ? feature : 0; };
   return CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
-         CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_HOST_COPIES_BLOCK |
-         given(device.managed_memory, CANDOR_FEATURE_USM_SHARED) |
+         CANDOR_FEATURE_FREE_MEMORY | CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST |
+         CANDOR_FEATURE_HOST_COPIES_BLOCK | given(device.managed_memory, CANDOR_FEATURE_USM_SHARED) |
          given(device.concurrent_managed_access, CANDOR_FEATURE_USM_ATOMIC_SHARED) |
          given(device.pageable_memory_access, CANDOR_FEATURE_USM_SYSTEM) |
          given(device.ecc_enabled, CANDOR_FEATURE_ERROR_CORRECTION);
@@ -81,6 +81,9 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
       .max_allocation_bytes = device.total_global_mem,
       .cache_bytes = size(device.l2_cache_size),
       .cache_line_bytes = 64};
+  Uuid uuid{};
+  hipDeviceGetUuid(&uuid, static_cast<Device>(ordinal));
+  std::memcpy(info->uuid, &uuid, sizeof uuid);
 }
 
 } // namespace candor::adapter::hip

@@ -49,6 +49,10 @@ bool context_holds(Context context, uint32_t ordinal) { return context == primar
 
 void activate(const Scope& scope) { hipSetDevice(scope.device); }
 
+void set_peer_access(const Scope& peer, bool enabled) {
+  enabled ? hipDeviceEnablePeerAccess(peer.device, 0) : hipDeviceDisablePeerAccess(peer.device);
+}
+
 void* allocate(candor_usm_kind kind, uint64_t bytes) {
   void* address = nullptr;
   if (kind == CANDOR_USM_HOST) hipHostMalloc(&address, bytes, host_alloc_portable | host_alloc_coherent);

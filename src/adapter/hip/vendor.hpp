@@ -28,6 +28,8 @@ inline constexpr auto& event_record = hipEventRecord;
 inline constexpr auto& event_wait = hipEventSynchronize;
 inline constexpr auto& event_query = hipEventQuery;
 inline constexpr auto& event_distance = hipEventElapsedTime;
+inline constexpr auto& can_access_peer = hipDeviceCanAccessPeer;
+inline constexpr auto& peer_attribute = hipDeviceGetP2PAttribute;
 } // namespace call
 
 /// Makes a device the thread's, and afterwards restores the one that the user's own HIP code had.

@@ -118,6 +118,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
   if (PciProperties pci;
       zeDevicePciGetPropertiesExt.unchecked && zeDevicePciGetPropertiesExt.unchecked(device, &pci) == 0)
     info->pci_address = pci_address_of(pci.address[0], pci.address[1], pci.address[2]);
+  std::ranges::copy(general.uuid, info->uuid);
   std::copy_n(compute.sub_group_sizes, compute.num_sub_group_sizes, info->sub_group_sizes);
   std::sort(info->sub_group_sizes, info->sub_group_sizes + compute.num_sub_group_sizes);
   for (const MemoryProperties& memory : get_list<MemoryProperties>(zeDeviceGetMemoryProperties, device))

@@ -70,6 +70,7 @@ using EventCallback = void (*)(Event, int, void*);
   X(device_svm_capabilities, CL_DEVICE_SVM_CAPABILITIES, 0x1053)                                                       \
   X(device_il_version, CL_DEVICE_IL_VERSION, 0x105b)                                                                   \
   X(device_generic_address_space, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 0x1069)                                     \
+  X(device_uuid, CL_DEVICE_UUID_KHR, 0x106a)                                                                           \
   X(device_pci_address, CL_DEVICE_PCI_BUS_INFO_KHR, 0x410f)                                                            \
   X(device_sub_group_sizes, CL_DEVICE_SUB_GROUP_SIZES_INTEL, 0x4108)                                                   \
   X(device_host_usm, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, 0x4190)                                                    \

@@ -160,6 +160,8 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .max_allocation_bytes = size(device_max_mem_alloc_size),
            .cache_bytes = size(device_global_mem_cache_size),
            .cache_line_bytes = number(device_global_mem_cacheline_size)};
+  if (has_extension(device, "cl_khr_device_uuid"))
+    std::ranges::copy(get<std::array<uint8_t, sizeof info->uuid>>(clGetDeviceInfo, device, device_uuid), info->uuid);
   if (has_extension(device, "cl_khr_pci_bus_info")) {
     const auto address = get<std::array<unsigned, 4>>(clGetDeviceInfo, device, device_pci_address);
     info->pci_address = pci_address_of(address[0], address[1], address[2]);

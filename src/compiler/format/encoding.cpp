@@ -20,7 +20,7 @@ CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants, checks)
 CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant)
 CANDOR_JSON_FIELDS(TrapSite, what, place, assertion)
 CANDOR_JSON_FIELDS(CheckSite, kind, place, writes, element_bytes, dimension)
-CANDOR_JSON_FIELDS(Lowered, traps, checks, roams, has_atomics, static_local_bytes, sub_group_size, one_row,
+CANDOR_JSON_FIELDS(Lowered, traps, checks, roams, has_atomics, prints, static_local_bytes, sub_group_size, one_row,
                    private_bytes, work_bytes, cost)
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }

@@ -9,11 +9,12 @@ namespace candor::abi {
 /// The name of the kernel in every lowered binary.
 inline constexpr const char* entry = "candor_kernel";
 
-/// Where a kernel says that it had to stop. The host zeroes it; the first work-item to stop fills it in.
+/// Where a kernel says that it had to stop. The host zeroes the count; the first work-item to stop fills it in.
 struct TrapRecord {
   uint32_t count;
   uint32_t site; ///< an index into `Lowered::traps`
   uint64_t work_item[3];
+  void* print_log; ///< for a kernel that prints
 };
 
 /// A kernel has one argument: this header with the closure after it.
@@ -22,9 +23,11 @@ struct LaunchHeader {
   uint64_t global[3];
   uint64_t groups[3];
   uint16_t local[3];
+  uint16_t local_memory; ///< of the local accessors, in `local_unit`s
   TrapRecord* trap;
 };
 
+inline constexpr size_t local_unit = 16;
 inline constexpr size_t closure_offset = 64;
 inline constexpr size_t argument_alignment = 64;
 static_assert(sizeof(LaunchHeader) == closure_offset);

@@ -81,6 +81,7 @@ struct Lowered {
   std::vector<CheckSite> checks;
   bool roams = false; ///< checked: it uses pointers that are not its captures
   bool has_atomics = false;
+  bool prints = false;
   uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors
   uint32_t sub_group_size = 1;
   bool one_row = false;       ///< SPIR-V: a work-group is launched with all of its work-items on axis 0

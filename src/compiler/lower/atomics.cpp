@@ -55,8 +55,8 @@ class Access {
 public:
   Access(const Job& job, CallInst& call)
       : builder(&call), scope(scope_id(job, known_or(call, call.arg_size() - 1, memory_scope::system))), call_(call),
-        order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)),
-        fenced_(job.request.target.family == "ptx") {}
+        order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)), fenced_(job.request.target.family == "ptx"),
+        device_scope_(device_scope(job)) {}
 
   /// Returns the ordering for the access itself. LLVM's PTX back end drops the ordering of a read-modify-write,
   /// so there it comes from fences on both sides.
@@ -67,6 +67,13 @@ public:
     if (isAcquireOrStronger(ordering))
       IRBuilder<>(call_.getNextNode()).CreateFence(AtomicOrdering::AcquireRelease, scope);
     return AtomicOrdering::Monotonic;
+  }
+
+  /// Programs share `seq_cst` counters with the host under the device's scope, which holds on a CPU. On NVIDIA's GPUs
+  /// the fences take the time, so the change itself may as well be atomic for the system.
+  SyncScope::ID scope_of_change() const {
+    const bool widens = fenced_ && order_ == memory_order::seq_cst && scope == device_scope_;
+    return widens ? SyncScope::ID{SyncScope::System} : scope;
   }
 
   AtomicOrdering fence_order() const { return ordering_of(order_, true, true); }
@@ -87,6 +94,7 @@ private:
   CallInst& call_;
   memory_order order_;
   bool fenced_;
+  SyncScope::ID device_scope_;
 };
 
 void expand_operation(const Job& job, CallInst& call) {
@@ -112,8 +120,8 @@ void expand_operation(const Job& job, CallInst& call) {
   if (AtomicRMWInst::isFPOperation(operation))
     operand = builder.CreateBitCast(operand, type == atomic_type::f32 ? builder.getFloatTy() : builder.getDoubleTy());
   const AtomicOrdering ordering = access.order(true, true);
-  access.finish(
-      builder.CreateBitCast(builder.CreateAtomicRMW(operation, address, operand, align, ordering, access.scope), bits));
+  access.finish(builder.CreateBitCast(
+      builder.CreateAtomicRMW(operation, address, operand, align, ordering, access.scope_of_change()), bits));
 }
 
 void expand_compare_exchange(const Job& job, CallInst& call) {
@@ -124,7 +132,7 @@ void expand_compare_exchange(const Job& job, CallInst& call) {
   const AtomicOrdering ordering = access.order(true, true);
   Value* outcome = access.builder.CreateAtomicCmpXchg(
       call.getArgOperand(1), expected, desired, Align(bits->getBitWidth() / 8), ordering,
-      AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), access.scope);
+      AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), access.scope_of_change());
   access.finish(access.builder.CreateExtractValue(outcome, 0));
 }
 

@@ -79,6 +79,14 @@ void declare_builtin(Function& builtin) {
     builtin.setConvergent();
     builtin.setWillReturn();
     builtin.setOnlyAccessesInaccessibleMemory();
+  } else if (name == "__candor_local_variable") { // a copy of the call would be another variable
+    builtin.setCannotDuplicate();
+    builtin.addFnAttr(Attribute::NoMerge);
+    builtin.setOnlyAccessesInaccessibleMemory();
+  } else if (name == "__candor_is_in_space") {
+    builtin.setWillReturn();
+    builtin.setDoesNotAccessMemory();
+    builtin.addParamAttr(0, Attribute::getWithCaptureInfo(builtin.getContext(), CaptureInfo::none()));
   } else if (name.ends_with("_id") || name.ends_with("_size") || name.ends_with("_count") || name.ends_with("_lane") ||
              name.ends_with("_offset") || name == "__candor_local_memory" || name == "__candor_group_scratch") {
     builtin.setWillReturn();

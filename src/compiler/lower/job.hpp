@@ -20,6 +20,7 @@ struct Job {
   std::unique_ptr<Module> module;
   Function* kernel = nullptr; ///< `void (ptr arguments)`; see abi::LaunchHeader
   Lowered lowered;
+  uint64_t local_variable_bytes = 0; ///< of group_local_memory
 
   /// The number of work-items in a group, or the most that there can be.
   uint64_t group_size_bound() const;

@@ -41,8 +41,11 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   narrow_long_double(job);
   math_to_intrinsics(*job.module);
   expand_atomics(job);
+  answer_space_queries(job);
   check_legality(job);
   add_checks(job);
+  place_local_variables(job);
+  find_print_log(job);
   expand_reports(job);
   expand_sizes(job);
   StripDebugInfo(*job.module);

@@ -53,8 +53,17 @@ SyncScope::ID device_scope(const Job& job);
 /// legality.cpp. Fails, at the user's line, if the optimised kernel still holds what no device can run.
 void check_legality(Job& job);
 
+/// spaces.cpp. Replaces each question whether an address is global, local or private.
+void answer_space_queries(Job& job);
+
 /// checks/. In checked mode, guards each access and barrier of the kernel. Recursive functions stay as they are.
 void add_checks(Job& job);
+
+/// spaces.cpp. Puts the variables in local memory at the start of the group scratch.
+void place_local_variables(Job& job);
+
+/// spaces.cpp. Tells printf where to write.
+void find_print_log(Job& job);
 
 /// traps.cpp. Writes out the reports that `number_stops` asked for.
 void expand_reports(Job& job);

@@ -4,6 +4,7 @@
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/Path.h>
@@ -151,8 +152,9 @@ void CodeRules::check_call(const Stmt& node, const FunctionDecl& callee) {
            "use a std::array, a local_accessor or USM");
   else if (!callee.isDefined() && !may_have_device_code(callee))
     refuse(place, "a kernel cannot call " + quoted(callee) + ", which exists only on the host",
-           is_library(callee) ? "call it under 'if (!candor::is_device())'; __SYCL_DEVICE_ONLY__ is never defined"
-                              : "define it in this file or a header, or declare and define it with SYCL_EXTERNAL");
+           callee.getBuiltinID() == Builtin::BIprintf ? "use sycl::ext::oneapi::experimental::printf"
+           : is_library(callee) ? "call it under 'if (!candor::is_device())'; __SYCL_DEVICE_ONLY__ is never defined"
+                                : "define it in this file or a header, or declare and define it with SYCL_EXTERNAL");
 }
 
 void CodeRules::check_construct(const Stmt& node) {

@@ -53,12 +53,6 @@ std::shared_ptr<runtime::HostAccess> access_on_host(const buffer_handle& buffer,
   return std::make_shared<runtime::HostAccess>(std::move(need), where);
 }
 
-void refuse_image(source_location where) {
-  runtime::raise(Report(Code::not_supported, "an image cannot be accessed, since no device has the aspect image")
-                     .fix("keep the pixels in a buffer or in USM")
-                     .at(where));
-}
-
 void throw_bad_reinterpret(size_t bytes, size_t wanted, source_location where) {
   runtime::raise(
       Report(Code::invalid_argument, "a buffer of {} bytes cannot be reinterpreted as one of {} bytes", bytes, wanted)

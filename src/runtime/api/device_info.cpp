@@ -1,8 +1,10 @@
 #include "compiler/format/launch_abi.hpp"
 #include "runtime/api/handles.hpp"
 #include "runtime/extents.hpp"
+#include "runtime/print_log.hpp"
 
 #include <sycl/detail/binding.hpp>
+#include <sycl/ext/intel/device_info.hpp>
 #include <sycl/platform.hpp>
 
 #include <algorithm>
@@ -49,6 +51,13 @@ template <class T> T of_opencl(const sycl::device& device, const char* descripto
   candor::runtime::raise(impl(device).about(
       candor::Report(candor::Code::invalid_argument, "only an OpenCL device has info::device::{}", descriptor)
           .fix("ask get_backend() first")));
+}
+
+candor::runtime::Device& having(const sycl::device& device, sycl::aspect aspect, const char* descriptor) {
+  if (device.has(aspect)) return impl(device);
+  candor::runtime::raise(impl(device).about(
+      candor::Report(candor::Code::not_supported, "the driver does not tell the device's {}", descriptor)
+          .fix("ask has(sycl::aspect::{}) first", candor::runtime::name_of(aspect))));
 }
 
 } // namespace
@@ -124,16 +133,11 @@ CANDOR_VECTOR_ELEMENTS(CANDOR_VECTOR_WIDTHS)
 
 CANDOR_ANSWER(device, max_constant_args,
               static_cast<uint32_t>(facts(object).max_argument_bytes / sizeof(candor::detail::buffer_binding) / 2))
-CANDOR_ANSWER(device, printf_buffer_size, 0)
+CANDOR_ANSWER(device, printf_buffer_size, candor::runtime::PrintLog::bytes)
 CANDOR_ANSWER(device, preferred_interop_user_sync, of_opencl(object, "preferred_interop_user_sync", true))
 
 #define CANDOR_IMAGE_LIMIT(name, Type) CANDOR_ANSWER(device, name, 0)
 CANDOR_IMAGE_LIMITS(CANDOR_IMAGE_LIMIT)
-
-sycl::device sycl::info::device::parent_device::query(const sycl::device& object) {
-  candor::runtime::raise(impl(object).about(
-      candor::Report(candor::Code::invalid_argument, "the device is no sub-device, so it has no parent")));
-}
 
 template <int Dimensions>
 auto sycl::khr::info::device::max_work_group_range<Dimensions>::query(const sycl::device& object) -> return_type {
@@ -151,8 +155,13 @@ size_t sycl::khr::info::device::max_work_group_range_size::query(const sycl::dev
       candor::runtime::checked_product({{counts[0], counts[1], counts[2]}}, 1).value_or(INT64_MAX), INT64_MAX);
 }
 
-CANDOR_ANSWER(device, partition_max_sub_devices, 0)
-CANDOR_ANSWER(device, partition_properties, {})
-CANDOR_ANSWER(device, partition_affinity_domains, {})
-CANDOR_ANSWER(device, partition_type_property, partition_property::no_partition)
-CANDOR_ANSWER(device, partition_type_affinity_domain, partition_affinity_domain::not_applicable)
+uint64_t sycl::ext::intel::info::device::free_memory::query(const sycl::device& object) {
+  candor::runtime::Device& device = having(object, aspect::ext_intel_free_memory, "free_memory");
+  uint64_t bytes = 0;
+  device.check(device.adapter.free_memory(device.session(), &bytes));
+  return bytes;
+}
+
+auto sycl::ext::intel::info::device::uuid::query(const sycl::device& object) -> return_type {
+  return std::to_array(having(object, aspect::ext_intel_device_info_uuid, "uuid").info.uuid);
+}

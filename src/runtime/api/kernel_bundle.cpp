@@ -59,6 +59,10 @@ any_bundle wrap(std::shared_ptr<runtime::Context> context, const std::vector<Dev
 
 any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
                  std::optional<sycl::bundle_state> state, source_location where) {
+  if (bundles.empty() && !state) { // the standard names no context for it
+    const std::shared_ptr<runtime::Context>& context = impl(sycl::device(where)).platform.default_context();
+    return wrap(context, context->devices, {});
+  }
   if (bundles.empty()) raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").at(where));
   if (std::ranges::any_of(bundles, [](const any_bundle& each) { return impl(each).source != nullptr; }))
     raise(Report(Code::bad_bundle, "kernel bundles of source cannot be joined").at(where).fix("build them first"));

@@ -59,11 +59,6 @@ bool device::has_extension(const std::string& name) const {
   return std::ranges::count(get_info<info::device::extensions>(), name) != 0;
 }
 
-void device::refuse_partition(source_location where) const {
-  runtime::raise(
-      impl_->about(Report(Code::not_supported, "the device cannot be partitioned into sub-devices")).at(where));
-}
-
 context::context(const property_list& properties, source_location where)
     : context(async_handler(), properties, where) {}
 context::context(async_handler handler, const property_list& properties, source_location where)

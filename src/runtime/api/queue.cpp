@@ -55,6 +55,9 @@ void queue::throw_asynchronous() const {
   impl_->errors->deliver();
 }
 
+bool queue::khr_empty() const { return impl_->is_empty(); }
+void queue::khr_flush() const { impl_->poll(); }
+
 event queue::memcpy(void* to, const void* from, size_t bytes, after dependencies, source_location where) const {
   handler group(*this, dependencies, where);
   group.memcpy(to, from, bytes, where);

@@ -184,7 +184,7 @@ void CheckedCommand::fill_record(const Command& command, const std::vector<UsmAl
   std::ranges::copy(spans, part_of<abi::Span>(record_, spans_offset));
 }
 
-abi::CheckRecord* CheckedCommand::start(const Command& command, candor_stream stream) {
+abi::CheckRecord* CheckedCommand::start(const Command& command, candor_stream stream, void* print_log) {
   binary = command.action == Command::Action::launch && checks_ != 0 ? command.launch.binary : nullptr;
   std::vector<UsmAllocation> reachable;
   if (binary && (binary->lowered.roams || (checks_ & abi::check_strays))) {
@@ -205,6 +205,7 @@ abi::CheckRecord* CheckedCommand::start(const Command& command, candor_stream st
 
   fill_record(command, reachable);
   auto* record = part_of<abi::CheckRecord>(record_, 0);
+  record->trap.print_log = print_log;
   if (device->runs_in_loops()) return record;
   // Each thread reads it, which over the bus would take far longer than the kernel.
   const uint64_t bytes = record->spans_offset + record->span_count * sizeof(abi::Span);

@@ -47,7 +47,7 @@ public:
   // Under its stream's lock:
 
   /// Opens its memory. For a kernel that can report, returns the record to launch it with.
-  abi::CheckRecord* start(const Command& command, candor_stream stream);
+  abi::CheckRecord* start(const Command& command, candor_stream stream, void* print_log = nullptr);
 
   /// Asks for the record back from a GPU.
   void after_launch(candor_stream stream);

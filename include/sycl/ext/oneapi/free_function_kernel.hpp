@@ -76,7 +76,7 @@ template <auto* Function> inline constexpr kernel_function_s<Function> kernel_fu
 
 template <auto* Function> kernel_id get_kernel_id(CANDOR_CALLER) {
   candor::detail::record_of_function<Function>();
-  return sycl::get_kernel_id<candor::detail::function_tag<Function>>(where);
+  return candor::detail::id_of_kernel<candor::detail::function_tag<Function>>(where);
 }
 
 template <auto* Function, bundle_state State>

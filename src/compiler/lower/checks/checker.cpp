@@ -98,6 +98,7 @@ Checker::Checker(Job& job)
   SetInsertPoint(BasicBlock::Create(getContext(), "", job.kernel, body));
   SetInsertPoint(start = CreateBr(body));
   for (AllocaInst* variable : all_of_type<AllocaInst>(*job.kernel)) variable->moveBefore(start->getIterator());
+  for (CallInst* variable : calls_of(*job.module, local_variable_name)) variable->moveBefore(start->getIterator());
   record = CreateLoad(getPtrTy(), CreatePtrAdd(job.kernel->getArg(0), getInt64(offsetof(abi::LaunchHeader, trap))));
 }
 

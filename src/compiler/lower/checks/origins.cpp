@@ -30,6 +30,7 @@ Origin variable(const Job& job, Value* value) {
   if (const auto* global = dyn_cast<GlobalVariable>(value)) bytes = layout.getTypeAllocSize(global->getValueType());
   if (const auto* local = dyn_cast<AllocaInst>(value))
     bytes = local->getAllocationSize(layout).value_or(TypeSize::getZero());
+  if (const auto* shared = dyn_cast<CallInst>(value)) bytes = literal_argument(*shared, 0);
   return {.kind = Kind::variable, .variable = value, .bytes = bytes};
 }
 
@@ -37,7 +38,8 @@ Origin origin_of(const Job& job, Value* root) {
   if (isa<AllocaInst, GlobalVariable, Argument>(root)) return variable(job, root);
   const auto* call = dyn_cast<CallInst>(root);
   const StringRef callee = call ? callee_of(*call) : "";
-  if (callee == "__candor_group_scratch") return {Kind::trusted};
+  if (callee == local_variable_name) return variable(job, root);
+  if (callee == "__candor_group_scratch" || callee == print_log_name) return {Kind::trusted};
   if (callee == "__candor_local_memory") return {Kind::local_memory};
   if (callee == local_part_name) {
     const std::optional<uint32_t> capture = capture_in(job, call->getArgOperand(0));
@@ -76,6 +78,7 @@ SmallVector<Origin> own_memory(const Job& job) {
   SmallVector<Origin> all{variable(job, job.kernel->getArg(0))};
   for (AllocaInst* local : all_of_type<AllocaInst>(*job.kernel)) all.push_back(variable(job, local));
   for (GlobalVariable& global : job.module->globals()) all.push_back(variable(job, &global));
+  for (CallInst* shared : calls_of(*job.module, local_variable_name)) all.push_back(variable(job, shared));
   if (job.facts.kind == KernelKind::nd_range) all.push_back({Kind::local_memory});
   return all;
 }

@@ -7,13 +7,15 @@ namespace candor::lower {
 
 inline constexpr StringLiteral subscript_name = "__candor_subscript";
 inline constexpr StringLiteral local_part_name = "candor.local_part"; // ptr (i64 offset)
+inline constexpr StringLiteral local_variable_name = "__candor_local_variable";
+inline constexpr StringLiteral print_log_name = "__candor_print_log";
 
 struct Origin {
   enum class Kind { pointer, accessor, local_accessor, local_memory, variable, trusted, unknown };
 
   Kind kind = Kind::unknown;
   uint32_t capture = 0;      ///< of the first three
-  Value* variable = nullptr; ///< an alloca, a global or the arguments
+  Value* variable = nullptr; ///< an alloca, a global, a variable in local memory or the arguments
   uint64_t bytes = 0;        ///< of that
 
   bool operator==(const Origin&) const = default;

@@ -98,7 +98,8 @@ void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& ma
     body = job.kernel;
     packing = {};
   }
-  add_group_loops(job, make_resumable(*body), packing, scratch * divideCeil(job.group_size_bound(), packing.width));
+  add_group_loops(job, make_resumable(*body), packing,
+                  job.local_variable_bytes + scratch * divideCeil(job.group_size_bound(), packing.width));
 }
 
 } // namespace
@@ -113,6 +114,7 @@ std::string lower_for_cpu(Job& job) {
   const bool sub_groups = sees_sub_groups(job);
   const uint64_t scratch = scratch_per_sub_group(job);
   const uint32_t required = job.facts.required_sub_group_size;
+  job.lowered.static_local_bytes = job.local_variable_bytes;
   job.lowered.sub_group_size = required != 0 ? required : default_sub_group_size;
   make_item_function(job, job.lowered.sub_group_size);
   simplify(module, machine.get());

@@ -43,6 +43,7 @@ Value* Grid::sub_group_id(const Job& job, IRBuilderBase& builder) const {
 void plan_sub_groups(Job& job, uint32_t size) {
   job.lowered.sub_group_size = size;
   job.lowered.static_local_bytes =
+      job.local_variable_bytes +
       alignTo(scratch_per_sub_group(job) * divideCeil(job.group_size_bound(), size), abi::local_alignment);
 }
 

@@ -1,0 +1,24 @@
+// What a kernel leaves for printf: values as they are, which the host formats afterwards.
+// Its layout and the values of the enumeration are part of the kernel image format.
+#pragma once
+
+#include <cstdint>
+
+namespace candor::detail {
+
+/// A call is a `pattern`, whose `bits` count the call's items, and then the arguments. The characters of a pattern and
+/// of a `text` follow it, with a null, in as many items as they need.
+struct print_item {
+  enum kind_type : std::uint64_t { none, pattern, text, int32, int64, float32, float64, pointer };
+
+  kind_type kind;
+  std::uint64_t bits;
+};
+
+/// `capacity` items follow it, of the kind `none` where nothing is written.
+struct alignas(print_item) print_log {
+  std::uint32_t count; ///< may pass the capacity
+  std::uint32_t capacity;
+};
+
+} // namespace candor::detail

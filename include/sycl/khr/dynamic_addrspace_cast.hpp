@@ -1,0 +1,3 @@
+#pragma once
+
+#include <sycl/khr/split_headers/multi_ptr.hpp>

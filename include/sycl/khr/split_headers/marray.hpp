@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/khr/split_headers/version.hpp>
+#include <sycl/marray.hpp>

@@ -1,0 +1,32 @@
+#include "adapter/cpu/team.hpp"
+
+#include "adapter/cpu/host.hpp"
+
+namespace candor::adapter::cpu {
+namespace {
+
+/// TBB's threads move between arenas, and one may be the user's, so each gets its cores back when it leaves.
+class Pinning : public tbb::task_scheduler_observer {
+public:
+  Pinning(tbb::task_arena& arena, std::span<const uint32_t> units) : task_scheduler_observer(arena) {
+    for (const uint32_t unit : units) CPU_SET(usable_cores().at(unit), &cores_);
+    observe();
+  }
+
+private:
+  void on_scheduler_entry(bool) override {
+    sched_getaffinity(0, sizeof before, &before);
+    sched_setaffinity(0, sizeof cores_, &cores_);
+  }
+  void on_scheduler_exit(bool) override { sched_setaffinity(0, sizeof before, &before); }
+
+  static inline thread_local cpu_set_t before;
+  cpu_set_t cores_{};
+};
+
+} // namespace
+
+Team::Team(std::span<const uint32_t> units)
+    : arena_(static_cast<int>(units.size())), pinning_(std::make_unique<Pinning>(arena_, units)) {}
+
+} // namespace candor::adapter::cpu
