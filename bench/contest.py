@@ -1,4 +1,4 @@
-"""Two programs in turns, and the ratio of their times."""
+"""Programs in turns, and the ratios of their times."""
 
 import os
 import statistics
@@ -38,12 +38,21 @@ def readable(seconds: float) -> str:
     )
 
 
-def compare(title: str, peer_name: str, candor: Contender, peer: Contender, rounds: int) -> None:
-    """Each round gives one ratio from two runs next to each other, which share the machine's mood."""
-    pairs = [(candor(), peer()) for _ in range(rounds)]
-    print(f"\n{title}\n  {'':16}{'Candor':>10}{peer_name:>12}   {peer_name}'s time over Candor's (lowest to highest)")
-    for name in pairs[0][1]:
-        ratios = [theirs[name] / ours[name] for ours, theirs in pairs]
-        our_time, their_time = (readable(statistics.median(pair[side][name] for pair in pairs)) for side in (0, 1))
-        spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(f"  {name:16}{our_time:>10}{their_time:>12}   {spread}", flush=True)
+def spread(ratios: Sequence[float]) -> str:
+    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
+def compare(title: str, candor: Contender, peers: dict[str, Contender], rounds: int, with_mean: bool = False) -> None:
+    """Each round gives one ratio from runs next to each other, which share the machine's mood."""
+    if not peers:
+        return
+    results = [[contender() for contender in (candor, *peers.values())] for _ in range(rounds)]
+    for side, peer in enumerate(peers, 1):
+        print(f"\n{title}\n  {'':16}{'Candor':>10}{peer:>12}   {peer}'s time over Candor's (lowest to highest)")
+        ratios = {name: [each[side][name] / each[0][name] for each in results] for name in results[0][side]}
+        for name, values in ratios.items():
+            ours, theirs = (readable(statistics.median(each[who][name] for each in results)) for who in (0, side))
+            print(f"  {name:16}{ours:>10}{theirs:>12}   {spread(values)}", flush=True)
+        if with_mean:
+            means = [statistics.geometric_mean(one_round) for one_round in zip(*ratios.values(), strict=True)]
+            print(f"  {'geometric mean':38}   {spread(means)}", flush=True)

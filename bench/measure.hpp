@@ -29,10 +29,6 @@ inline void verify(const char* name, bool right) {
   std::exit(1);
 }
 
-/// The streaming kernels work on three arrays of doubles. With b = 1 and c = 2, triad makes a = b + 3 c = 7, and so
-/// the dot product of a and b is exactly 7 n.
-constexpr double scalar = 3;
-
 inline size_t elements(char** arguments) { return std::strtoull(arguments[1], nullptr, 10); }
 
 constexpr int launches = 2000;

@@ -32,6 +32,7 @@ candor_run_on(unit_tests cpu)
 
 candor_add_test_program(device_tests
   compiler/control_flow_test.cpp
+  compiler/habits_test.cpp
   compiler/integer_test.cpp
   compiler/one_pass_test.cpp
   compiler/standard_library_test.cpp

@@ -46,6 +46,10 @@ template <class Input, class Returned = Input> struct given_as {
   template <sycl::bundle_state S>                                                                                      \
   struct native_types<sycl::backend::name, sycl::kernel_bundle<S>> : given_as<__VA_ARGS__> {};
 
+template <sycl::backend B, class T, int D, sycl::access_mode M, sycl::target G, sycl::access::placeholder P>
+struct native_types<B, sycl::accessor<T, D, M, G, P>> : given_as<T*> {};
+template <sycl::backend B, class T, int D> struct native_types<B, sycl::local_accessor<T, D>> : given_as<T*> {};
+
 CANDOR_NATIVE(opencl, platform, _cl_platform_id*)
 CANDOR_NATIVE(opencl, device, _cl_device_id*)
 CANDOR_NATIVE(opencl, context, _cl_context*)

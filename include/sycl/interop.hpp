@@ -44,6 +44,15 @@ any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner,
 
 namespace sycl {
 
+/// In a kernel. All address spaces are one to the source, so every backend has a plain pointer.
+template <backend Backend, class T, int D, access_mode M, target G, access::placeholder P>
+T* get_native(const accessor<T, D, M, G, P>& object) noexcept {
+  return const_cast<T*>(object.template get_multi_ptr<access::decorated::no>().get());
+}
+template <backend Backend, class T, int D> T* get_native(const local_accessor<T, D>& object) noexcept {
+  return object.template get_multi_ptr<access::decorated::no>().get();
+}
+
 template <backend Backend, class T> backend_return_t<Backend, T> get_native(const T& object, CANDOR_CALLER) {
   return candor::detail::to_returned<Backend, T>(candor::detail::natives_of(Backend, object, where));
 }

@@ -37,8 +37,10 @@ find_library(CANDOR_LLD_ELF lldELF PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH 
 find_library(CANDOR_LLD_COMMON lldCommon PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 add_executable(candor_lower
   lower/atomics.cpp
+  lower/elementary.cpp
   lower/flatten.cpp
   lower/geometry.cpp
+  lower/habits.cpp
   lower/host_flags.cpp
   lower/job.cpp
   lower/legality.cpp
@@ -59,6 +61,7 @@ add_executable(candor_lower
   lower/cpu/guards.cpp
   lower/cpu/item.cpp
   lower/cpu/lane_plan.cpp
+  lower/cpu/lanes_below.cpp
   lower/cpu/loops.cpp
   lower/cpu/resumable.cpp
   lower/cpu/shape.cpp

@@ -36,6 +36,7 @@ add_library(candor SHARED
   failure.cpp
   foreign_launch.cpp
   function_launch.cpp
+  habits.cpp
   host_builtins.cpp
   host_pool.cpp
   images.cpp

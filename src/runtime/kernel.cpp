@@ -24,6 +24,8 @@ std::string identity_of(KernelFacts facts) {
   return encode(facts);
 }
 
+bool is_specialised(const Variant& variant) { return variant.local[0] != 0 || variant.habits != Habits(); }
+
 } // namespace
 
 image::KernelRecord& Kernel::record() const {
@@ -60,11 +62,12 @@ const Binary* Kernel::find(const Device& device, Variant& variant) const {
   for (const Binary* binary = binaries_.load(std::memory_order_acquire); binary; binary = binary->next) {
     if (&binary->device != &device) continue;
     if (binary->variant == variant) return binary;
-    specialised += binary->variant.local[0] != 0 && binary->variant.constants == variant.constants &&
+    specialised += is_specialised(binary->variant) && binary->variant.constants == variant.constants &&
                    binary->variant.checks == variant.checks;
   }
-  if (specialised < max_group_size_variants || variant.local[0] == 0) return nullptr;
+  if (specialised < max_variants || !is_specialised(variant)) return nullptr;
   variant.local = {};
+  variant.habits = {};
   return find(device, variant);
 }
 

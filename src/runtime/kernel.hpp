@@ -39,7 +39,7 @@ public:
   /// Of a single-source kernel. Throws if its library has been unloaded.
   image::KernelRecord& record() const;
 
-  /// Lowers and loads it at the first call. Past a bound, a new group size gets the variant that takes any.
+  /// Lowers and loads it at the first call. Past a bound, a new group size or habit gets the variant that takes any.
   const Binary& binary(const image::KernelRecord& record, Device& device, Variant variant);
 
   /// One that Candor did not compile. All that it knows of such a kernel is its name.
@@ -52,7 +52,7 @@ public:
   const Origin origin;
 
 private:
-  static constexpr size_t max_group_size_variants = 8;
+  static constexpr size_t max_variants = 8;
 
   Kernel(KernelFacts facts, Origin origin) : facts(std::move(facts)), origin(origin) {}
 

@@ -6,6 +6,7 @@
 #include "runtime/checks/command.hpp"
 #include "runtime/crashes.hpp"
 #include "runtime/extents.hpp"
+#include "runtime/habits.hpp"
 #include "runtime/launch_checks.hpp"
 
 #include <algorithm>
@@ -75,6 +76,19 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
   return variant;
 }
 
+/// See `Habits::many`. In one dimension, lowering counts on a block of the usual length.
+bool has_many(const Command& command, const Variant& variant, uint64_t items, const abi::LaunchHeader& header) {
+  const candor_device_info& info = command.device->info;
+  const KernelFacts& facts = command.launch.kernel->facts;
+  if (facts.kind != KernelKind::range) return false;
+  if (command.device->runs_in_loops()) return header.global[0] >= 256 && items >= 256 * uint64_t{info.compute_units};
+  constexpr uint64_t per_unit = uint64_t{gpu_blocks_per_unit} * abi::range_block * abi::most_items_per_thread;
+  return info.type == CANDOR_DEVICE_GPU && !variant.wide && items >= info.compute_units * per_unit &&
+         items <= INT32_MAX - per_unit &&
+         header.groups[abi::thread_axis(facts.dimensions)] >= 4 * abi::most_items_per_thread &&
+         (facts.dimensions > 1 || header.local[0] == abi::range_block);
+}
+
 /// The fewest work-items of a range, or groups of an nd_range, that a CPU thread takes at a time.
 uint64_t grain_for(const Launch& launch, const Device& device, uint64_t items) {
   constexpr uint64_t whole_vectors = 64;
@@ -132,11 +146,19 @@ void prepare_launch(Command& command) {
   Variant variant = shape(command, items, header);
   variant.constants = (launch.bundle ? launch.bundle->constants : launch.constants).for_lowering();
   if (command.checked) variant.checks = command.checked->plan_launch(command);
-  std::memcpy(command.payload.data(), &header, sizeof header);
+  if (variant.checks == 0 && items > 1) {
+    variant.habits = habits_of(command);
+    variant.habits.many = has_many(command, variant, items, header);
+  }
   launch.binary =
       &adding([&](Report& report) { command.about(report); },
               [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), device, variant); });
   check_resources(command);
+  if (const uint32_t each = launch.binary->lowered.items_per_thread; each > 1) {
+    uint64_t& blocks = header.groups[abi::thread_axis(launch.kernel->facts.dimensions)];
+    blocks = divide_up(blocks, each);
+  }
+  std::memcpy(command.payload.data(), &header, sizeof header);
 
   if (device.runs_in_loops()) add_trailer(command);
   const KernelFacts& facts = launch.kernel->facts;
@@ -158,14 +180,13 @@ void prepare_launch(Command& command) {
 }
 
 detail::tiling tile_for(const Device& device, uint64_t items) {
-  // A CPU thread streams through one stretch of memory. On a GPU, the threads that run together read neighbours.
   const bool cpu = device.info.type == CANDOR_DEVICE_CPU;
   const uint64_t local = cpu ? 16 : std::min(abi::range_block, device.info.max_group_size);
   const uint64_t all_tiles = std::max<uint64_t>(divide_up(items, local), 1);
-  const uint64_t groups = std::min(all_tiles, uint64_t{device.info.compute_units} * (cpu ? 4 : gpu_blocks_per_unit));
-  const uint64_t stretch = divide_up(all_tiles, groups) * local;
-  return cpu ? detail::tiling{groups, local, stretch, stretch, local}
-             : detail::tiling{groups, local, items, local, groups * local};
+  static const uint64_t waves = getenv("W") ? atoi(getenv("W")) : 1; // TEMP
+  const uint64_t most = uint64_t{device.info.compute_units} * (cpu ? 4 : gpu_blocks_per_unit * waves);
+  const uint64_t tiles = divide_up(all_tiles, most);
+  return {divide_up(all_tiles, tiles), local, tiles * local};
 }
 
 } // namespace candor::runtime

@@ -152,8 +152,9 @@ const std::string& lowering_identity() {
   static const auto* const identity = [] {
     auto* text = new std::string(CANDOR_VERSION);
     for (const std::string& path :
-         {program_path(), private_folder() + "/device-library.bc", private_folder() + "/math-ptx.bc",
-          private_folder() + "/math-amdgcn.bc", settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
+         {program_path(), private_folder() + "/device-library.bc", private_folder() + "/elementary.bc",
+          private_folder() + "/math-ptx.bc", private_folder() + "/math-amdgcn.bc",
+          settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
       struct stat file{};
       if (stat(path.c_str(), &file) == 0)
         *text += format(" {}@{}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);

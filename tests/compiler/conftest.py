@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-ND_RANGE = 2
+RANGE, ND_RANGE = 1, 2
 
 
 class Lowering:
@@ -31,7 +31,9 @@ class Lowering:
         for image, kernels in self.shop.images_in(self.shop.build / "tests/device_tests"):
             for index, facts in enumerate(kernels):
                 local = [32, 1, 1] if facts["kind"] == ND_RANGE and index % 3 else [0, 0, 0]
-                yield image, index, facts, {"local": local, "wide": index % 5 == 0}
+                wide = index % 5 == 0
+                habits = {"apart": 1, "small": 3, "aligned": True, "many": facts["kind"] == RANGE and not wide}
+                yield image, index, facts, {"local": local, "wide": wide, "habits": habits if index % 4 else {}}
 
     def close(self):
         self.replies.close()

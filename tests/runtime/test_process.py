@@ -49,3 +49,16 @@ def test_the_log_level_is_read_in_any_case_and_a_wrong_one_is_named(shop):
     program = shop.program("")
     assert "candor: info: Native CPU: found 1 platforms" in shop.attempt(program, CANDOR_LOG=" Info\r\n").stderr
     assert "CANDOR_LOG=loud is not one of" in shop.attempt(program, CANDOR_LOG="loud").stderr
+
+
+def test_memory_stays_small_and_flat(shop):
+    before = """#include <fstream>
+    size_t resident() { size_t all = 0, pages = 0; std::ifstream("/proc/self/statm") >> all >> pages; return pages * 4096; }"""
+    body = """int* p = sycl::malloc_shared<int>(1, q); *p = 0;
+    for (int count : {1000, 10'000'000}) {
+      for (int i = 0; i < count; ++i) q.single_task([=] { ++*p; });
+      q.wait(); std::printf("%zu ", resident()); }"""
+    program = shop.program(body, "-O2", before=before)
+    first, last = map(int, shop.run(program, ONEAPI_DEVICE_SELECTOR="cpu:*").split())
+    assert first < 25 << 20
+    assert last - first < 8 << 20

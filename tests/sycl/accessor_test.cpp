@@ -159,3 +159,16 @@ TEST_CASE("an accessor inside an optional works, or is refused where buffers are
   });
   CHECK((runs_spirv() ? failure.code == "bad-capture" : buffer.get_host_access()[0] == 7));
 }
+
+TEST_CASE("in a kernel, an accessor's native object is a pointer") {
+  sycl::buffer<int> cells(2);
+  sycl::queue().submit([&](sycl::handler& group) {
+    const sycl::accessor out(cells, group);
+    const sycl::local_accessor<int> local(1, group);
+    group.parallel_for(sycl::nd_range<1>(1, 1), [=](sycl::nd_item<1>) {
+      *sycl::get_native<sycl::backend::cuda>(local) = 7;
+      sycl::get_native<sycl::backend::opencl>(out)[1] = local[0];
+    });
+  });
+  CHECK(cells.get_host_access()[1] == 7);
+}

@@ -205,3 +205,35 @@ TEST_CASE("a broadcast of a size that is no power of two") {
   });
   for (const auto& cell : cells.get_host_access()) CHECK(sycl::all(cell == short{2}));
 }
+
+TEST_CASE("values that cross a barrier stay each sub-group's own unless all have the same") {
+  sycl::queue queue;
+  constexpr int size = 64;
+  Shared<int> out(queue, size);
+  Shared<int> rounds(queue, 1, 5);
+  queue.submit([&, out = out.data(), rounds = rounds.data()](sycl::handler& group) {
+    const sycl::local_accessor<int> cell(1, group);
+    group.parallel_for(sycl::nd_range<1>(size, size), [=](sycl::nd_item<1> item) {
+      const int own = static_cast<int>(item.get_local_id(0));
+      int common = 1;
+      int of_quarter = 0;
+      int tests = 0;
+      for (int round = 0; round < *rounds; ++round) {
+        if (own == 0) cell[0] = common + round;
+        sycl::group_barrier(item.get_group());
+        const int before = std::exchange(common, cell[0] * 2);
+        if (own >= 48) of_quarter += before;
+        tests += (own <= round * 15 - 1) + (own > round * 16) + (round == own);
+        sycl::group_barrier(item.get_group());
+      }
+      out[own] = common + 1000 * of_quarter + 1000000 * tests;
+    });
+  });
+  queue.wait();
+  const auto tests = [](int own) {
+    int sum = 0;
+    for (int round = 0; round < 5; ++round) sum += (own <= round * 15 - 1) + (own > round * 16) + (round == own);
+    return sum;
+  };
+  CHECK_EACH(out, i, 84 + (i >= 48 ? 63000 : 0) + 1000000 * tests(static_cast<int>(i)));
+}

@@ -151,3 +151,28 @@ TEST_CASE("integer, common and relational functions") {
       0.5F);
   CHECK(reals == std::array{1.0F, 3.0F, 0.0F, 0.5F, -1.0F, 2.0F, -3.0F});
 }
+
+TEST_CASE("exponentials and logarithms of floats hold for all magnitudes, signs and special values") {
+  sycl::queue queue;
+  constexpr size_t count = 1 << 18;
+  Shared<float> in(queue, count);
+  for (size_t i = 0; i < count; ++i)
+    in[i] = sycl::bit_cast<float>(static_cast<uint32_t>(i << 14 | (i % 2) * (i * 77 % 16384)));
+  Shared<std::array<float, 4>> out(queue, count);
+  queue.parallel_for(count, [in = in.data(), out = out.data()](size_t i) {
+    out[i] = {sycl::exp(in[i]), sycl::exp2(in[i]), sycl::log(in[i]), sycl::log2(in[i])};
+  });
+  queue.wait();
+  const auto is_close = [](float found, double exact) {
+    const auto rounded = static_cast<float>(exact);
+    if (!std::isfinite(rounded)) return std::isnan(rounded) ? std::isnan(found) : found == rounded;
+    return std::abs(found - exact) <= 3.0 * (std::nextafter(std::abs(rounded), INFINITY) - std::abs(rounded));
+  };
+  size_t wrong = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const double x = in[i];
+    wrong += !is_close(out[i][0], std::exp(x)) || !is_close(out[i][1], std::exp2(x)) ||
+             !is_close(out[i][2], std::log(x)) || !is_close(out[i][3], std::log2(x));
+  }
+  CHECK(wrong == 0);
+}

@@ -9,14 +9,12 @@
 
 namespace candor::detail {
 
-/// How a plain range is dealt out. A tile has one element for each work-item of a group. Group `g` takes the tiles
-/// that start at `g * group_step` and then `tile_step` apart, in a stretch of `span` elements.
+/// How a plain range is dealt out: each group takes a stretch of `span` elements, one for each of its work-items at a
+/// time.
 struct tiling {
   std::size_t groups;
   std::size_t local;
   std::size_t span;
-  std::size_t group_step;
-  std::size_t tile_step;
 };
 
 tiling tile_range(sycl::handler& group, triple range);
@@ -106,16 +104,16 @@ template <class Kernel, int D> struct tiled_work {
     const std::size_t count = extent.size();
     const std::size_t local = __candor_local_size(0);
     const std::size_t lane = __candor_local_id(0);
-    std::size_t start = __candor_group_id(0) * deal.group_step;
+    std::size_t start = __candor_group_id(0) * deal.span;
     const std::size_t end = start + deal.span < count ? start + deal.span : count;
     const auto run = [&](sycl::id<D> index) { call_with_item(kernel, index, extent, sycl::id<D>(), reducers...); };
     if constexpr (D == 1) {
       // Only the very last tile needs a guard. With a count, the loop can be unrolled.
-      const std::size_t whole = start + local <= end ? (end - local - start) / deal.tile_step + 1 : 0;
-      for (std::size_t tile = 0; tile < whole; ++tile, start += deal.tile_step) run(start + lane);
+      const std::size_t whole = (end - start) / local;
+      for (std::size_t tile = 0; tile < whole; ++tile, start += local) run(start + lane);
       if (start + lane < end) run(start + lane);
     } else {
-      for (; start < end; start += deal.tile_step) {
+      for (; start < end; start += local) {
         sycl::id<D> index = delinearize(start, extent);
         index[D - 1] += lane;
         if (index[D - 1] - lane + local <= extent[D - 1]) // within a row, one division serves the whole tile

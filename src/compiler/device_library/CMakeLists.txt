@@ -16,8 +16,12 @@ add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/checks.bc VERBATIM
   COMMAND ${llvm_bin}/clang++ -std=c++20 -O1 -fno-exceptions -fPIC -I${PROJECT_SOURCE_DIR}/src -emit-llvm
           -c ${CMAKE_CURRENT_SOURCE_DIR}/checks.cpp -o ${CANDOR_PRIVATE_DIR}/checks.bc)
 
+add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/elementary.bc DEPENDS elementary.cpp VERBATIM
+  COMMAND ${llvm_bin}/clang++ -std=c++20 -O2 -fno-math-errno -fno-exceptions -fno-slp-vectorize -fPIC -emit-llvm
+          -c ${CMAKE_CURRENT_SOURCE_DIR}/elementary.cpp -o ${CANDOR_PRIVATE_DIR}/elementary.bc)
+
 # The scalar math functions of libclc, so that a GPU needs no more than its driver.
-set(libraries ${CANDOR_PRIVATE_DIR}/device-library.bc ${CANDOR_PRIVATE_DIR}/checks.bc)
+set(libraries ${CANDOR_PRIVATE_DIR}/device-library.bc ${CANDOR_PRIVATE_DIR}/checks.bc ${CANDOR_PRIVATE_DIR}/elementary.bc)
 function(candor_extract_math family triple)
   find_file(CANDOR_LIBCLC_${family} ${triple}.bc PATHS ${CANDOR_LLVM_DIR}/share/clc /usr/lib/clc /usr/share/clc REQUIRED)
   set(output ${CANDOR_PRIVATE_DIR}/math-${family}.bc)

@@ -12,16 +12,17 @@ CANDOR_JSON_FIELDS(Parameter, name, type, kind, offset, size, element, points_to
 CANDOR_JSON_FIELDS(AspectUse, aspect, file, line)
 CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimensions, index_type, contract,
                    closure_size, captures, constants, used_aspects, required_group_size, group_size_hint,
-                   required_aspects, required_sub_group_size, function, registered, parameters)
+                   required_aspects, required_sub_group_size, function, registered, parameters, integers, local_shapes)
 CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size, sub_group_size, fp64, argument_alignment,
                    must_fit_any_group)
 CANDOR_JSON_FIELDS(Specialization, key, bytes)
-CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants, checks)
+CANDOR_JSON_FIELDS(Habits, apart, small, aligned, many, local_shapes)
+CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants, checks, habits)
 CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant)
 CANDOR_JSON_FIELDS(TrapSite, what, place, assertion)
 CANDOR_JSON_FIELDS(CheckSite, kind, place, writes, element_bytes, dimension)
 CANDOR_JSON_FIELDS(Lowered, traps, checks, roams, has_atomics, prints, static_local_bytes, sub_group_size, one_row,
-                   private_bytes, work_bytes, cost)
+                   items_per_thread, private_bytes, work_bytes, cost)
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }
 

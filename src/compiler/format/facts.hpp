@@ -62,7 +62,9 @@ struct KernelFacts {
 
   uint32_t closure_size = 0;
   std::vector<Capture> captures;
-  std::vector<uint64_t> constants; ///< the keys of the specialization constants that its own file's code reads
+  std::vector<uint32_t> integers;     ///< the offsets of the closure's 64-bit integers
+  std::vector<uint32_t> local_shapes; ///< of those that say where a local accessor and its rows start
+  std::vector<uint64_t> constants;    ///< the keys of the specialization constants that its own file's code reads
   std::vector<AspectUse> used_aspects;
 
   // The kernel's attributes, with their arguments in SYCL's order. Empty or 0 where absent.

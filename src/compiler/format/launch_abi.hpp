@@ -46,6 +46,10 @@ constexpr size_t argument_bytes(size_t closure_size, bool has_offset) {
 /// The most threads in a block of a range, on a GPU. A kernel of any register count fits it.
 inline constexpr uint32_t range_block = 256;
 
+/// Where a GPU thread takes several work-items of a range: in neighbouring rows, or else a block's length apart.
+constexpr unsigned thread_axis(unsigned dimensions) { return dimensions == 1 ? 0 : 1; }
+inline constexpr uint32_t most_items_per_thread = 4;
+
 /// The alignment of a work-group's local memory.
 inline constexpr size_t local_alignment = 128;
 

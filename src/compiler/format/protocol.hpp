@@ -33,6 +33,19 @@ struct Specialization {
   bool operator==(const Specialization&) const = default;
 };
 
+/// What tends to hold for all launches of a kernel, whatever the size of the problem. The default promises nothing.
+struct Habits {
+  static constexpr uint64_t alignment = 16;
+
+  uint32_t apart = 0;   ///< a bit for each capture whose allocation or buffer no other capture points into
+  uint32_t small = 0;   ///< a bit for each of `KernelFacts::integers` that is from 0 to INT_MAX
+  bool aligned = false; ///< all pointers and accessors are, to `alignment`
+  bool many = false;    ///< a range keeps the device busy even if each thread takes more of it at a time
+  std::array<uint16_t, 12> local_shapes{}; ///< the first values of `KernelFacts::local_shapes`, plus 1; 0: any
+
+  bool operator==(const Habits&) const = default;
+};
+
 /// What a lowered kernel may assume of its launches. The runtime checks it at each one.
 struct Variant {
   std::array<uint16_t, 3> local{}; ///< the work-group size, fastest dimension first; zeros: any
@@ -40,6 +53,7 @@ struct Variant {
   bool offset = false;             ///< false: the global offset is zero
   std::vector<Specialization> constants;
   uint32_t checks = 0; ///< a set of abi::Check
+  Habits habits;
 
   bool operator==(const Variant&) const = default;
 };
@@ -84,10 +98,11 @@ struct Lowered {
   bool prints = false;
   uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors
   uint32_t sub_group_size = 1;
-  bool one_row = false;       ///< SPIR-V: a work-group is launched with all of its work-items on axis 0
-  uint64_t private_bytes = 0; ///< CPU: of the variables of one work-item that stay in memory
-  uint64_t work_bytes = 0;    ///< CPU: scratch memory for each thread
-  uint64_t cost = 0;          ///< CPU: instructions for each work-item; 0 if it has loops
+  bool one_row = false;          ///< SPIR-V: a work-group is launched with all of its work-items on axis 0
+  uint32_t items_per_thread = 1; ///< GPU: of a range, along abi::thread_axis
+  uint64_t private_bytes = 0;    ///< CPU: of the variables of one work-item that stay in memory
+  uint64_t work_bytes = 0;       ///< CPU: scratch memory for each thread
+  uint64_t cost = 0;             ///< CPU: instructions for each work-item; 0 if it has loops
 };
 
 struct LowerReply {

@@ -1,3 +1,4 @@
+#include "compiler/lower/checks/origins.hpp"
 #include "compiler/lower/steps.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -50,11 +51,21 @@ AtomicRMWInst::BinOp operation_of(atomic_op op, atomic_type type) {
   }
 }
 
+/// On a CPU, only an access to local memory is the group's alone. Programs often name too narrow a scope for global
+/// memory, which does no harm on a GPU.
+memory_scope scope_of(const Job& job, const CallInst& call) {
+  const auto* address = find_if(call.args(), [](const Value* value) { return value->getType()->isPointerTy(); });
+  if (job.request.target.family != "cpu" || address == call.arg_end())
+    return known_or(call, call.arg_size() - 1, memory_scope::system);
+  return all_of(origins_of(job, *address), std::mem_fn(&Origin::is_local)) ? memory_scope::work_group
+                                                                           : memory_scope::system;
+}
+
 /// One call of an atomic built-in. Each ends with an order and a scope.
 class Access {
 public:
   Access(const Job& job, CallInst& call)
-      : builder(&call), scope(scope_id(job, known_or(call, call.arg_size() - 1, memory_scope::system))), call_(call),
+      : builder(&call), scope(scope_id(job, scope_of(job, call))), call_(call),
         order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)), fenced_(job.request.target.family == "ptx"),
         device_scope_(device_scope(job)) {}
 

@@ -2,6 +2,7 @@
 
 #include "compiler/format/launch_abi.hpp"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
 namespace candor::lower {
@@ -59,6 +60,26 @@ uint64_t literal_argument(const CallInst& call, unsigned index) {
   if (const auto* literal = dyn_cast<ConstantInt>(call.getArgOperand(index))) return literal->getZExtValue();
   fail_at(call, Report(Code::build_failed, "argument {} of {} is not a constant", index + 1, callee_of(call).str()));
 }
+
+bool has_loops(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  return !back_edges.empty();
+}
+
+void describe_loop(BranchInst& back, StringRef property, ArrayRef<Metadata*> values) {
+  LLVMContext& context = back.getContext();
+  SmallVector<Metadata*> operands{MDString::get(context, property)};
+  append_range(operands, values);
+  SmallVector<Metadata*> properties{nullptr, MDNode::get(context, operands)};
+  if (const MDNode* earlier = back.getMetadata(LLVMContext::MD_loop))
+    append_range(properties, drop_begin(earlier->operands()));
+  MDNode* loop = MDNode::getDistinct(context, properties);
+  loop->replaceOperandWith(0, loop);
+  back.setMetadata(LLVMContext::MD_loop, loop);
+}
+
+void keep_as_written(BranchInst& back) { describe_loop(back, "llvm.loop.disable_nonforced", {}); }
 
 Function* extend(Function& old, Type* result, ArrayRef<Type*> more_parameters) {
   SmallVector<Type*> parameters(old.getFunctionType()->params());

@@ -65,6 +65,14 @@ StringRef callee_of(const Instruction& instruction);
 /// An argument that the headers pass as a literal.
 uint64_t literal_argument(const CallInst& call, unsigned index);
 
+bool has_loops(const Function& function);
+
+/// Gives the loop that `back` closes one of LLVM's `llvm.loop` properties.
+void describe_loop(BranchInst& back, StringRef property, ArrayRef<Metadata*> values = {});
+
+/// For a loop where unrolling would only make lowering slower.
+void keep_as_written(BranchInst& back);
+
 /// Moves the body of `old`, which is erased, into a new function with the same first parameters and more after them.
 Function* extend(Function& old, Type* result, ArrayRef<Type*> more_parameters);
 

@@ -68,7 +68,8 @@ void link_library(Module& module, StringRef name) {
                       .fix("reinstall Candor")};
   link_needed(module, **file);
   for (GlobalValue& global : module.global_values())
-    if (!global.isDeclaration() && global.getName() != abi::entry) global.setLinkage(GlobalValue::InternalLinkage);
+    if (!global.isDeclaration() && !global.getName().starts_with(abi::entry))
+      global.setLinkage(GlobalValue::InternalLinkage);
 }
 
 void load_kernel(Job& job, LLVMContext& context, std::span<const std::string> images) {

@@ -44,6 +44,7 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   answer_space_queries(job);
   check_legality(job);
   add_checks(job);
+  use_habits(job);
   place_local_variables(job);
   find_print_log(job);
   expand_reports(job);

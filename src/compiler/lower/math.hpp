@@ -23,4 +23,8 @@ Value* call_math(IRBuilder<>& builder, StringRef stem, ArrayRef<Value*> argument
 /// libm's name for the `double` form of a math function: `sin` for `sinf`.
 StringRef math_stem(const Function& function);
 
+/// elementary.cpp. Replaces the calls of expf, logf and their kin by code without branches, which needs a fused
+/// multiply-add. `exp2` is the target's instruction for that function, if it has one.
+void inline_elementary_functions(Module& module, Intrinsic::ID exp2 = Intrinsic::not_intrinsic);
+
 } // namespace candor::lower

@@ -14,11 +14,8 @@ using Space = sycl::access::address_space;
 
 /// Constants count as global.
 Space space_of(const Origin& origin) {
-  using enum Origin::Kind;
-  if (origin.kind == local_memory || origin.kind == local_accessor ||
-      (origin.kind == variable && isa<CallInst>(origin.variable)))
-    return Space::local_space;
-  return origin.kind == variable && !isa<GlobalVariable>(origin.variable) ? Space::private_space : Space::global_space;
+  if (origin.is_local()) return Space::local_space;
+  return origin.variable && !isa<GlobalVariable>(origin.variable) ? Space::private_space : Space::global_space;
 }
 
 Value* header_field(const Job& job, IRBuilder<>& builder, Type* type, size_t offset) {

@@ -59,6 +59,9 @@ void answer_space_queries(Job& job);
 /// checks/. In checked mode, guards each access and barrier of the kernel. Recursive functions stay as they are.
 void add_checks(Job& job);
 
+/// habits.cpp. Tells LLVM what the variant promises of the arguments.
+void use_habits(Job& job);
+
 /// spaces.cpp. Puts the variables in local memory at the start of the group scratch.
 void place_local_variables(Job& job);
 

@@ -11,30 +11,30 @@ using namespace clang;
 
 class Finder {
 public:
-  explicit Finder(const ASTContext& context) : context_(context) {}
+  Finder(const ASTContext& context, KernelFacts& facts) : context_(context), facts_(facts) {}
 
   void visit(QualType type, uint64_t offset, const std::string& name) {
     if (type->isPointerType() || type->isReferenceType())
       add(Capture::Kind::pointer, offset, name);
+    else if (type->isIntegerType() && context_.getTypeSize(type) == 64)
+      facts_.integers.push_back(offset);
     else if (const ConstantArrayType* array = context_.getAsConstantArrayType(type))
       visit_array(*array, offset, name);
     else if (const CXXRecordDecl* record = type->getAsCXXRecordDecl())
       visit_record(*record, offset, name);
   }
 
-  std::vector<Capture> found;
-
 private:
   void add(Capture::Kind kind, uint64_t offset, const std::string& name) {
-    found.push_back({name, kind, static_cast<uint32_t>(offset)});
+    facts_.captures.push_back({name, kind, static_cast<uint32_t>(offset)});
   }
 
   void visit_array(const ConstantArrayType& array, uint64_t offset, const std::string& name) {
     const uint64_t step = context_.getTypeSizeInChars(array.getElementType()).getQuantity();
-    const size_t before = found.size();
+    const size_t before = facts_.captures.size();
     for (uint64_t i = 0; i < array.getZExtSize(); ++i) {
       visit(array.getElementType(), offset + i * step, name + "[" + std::to_string(i) + "]");
-      if (found.size() == before) return; // no element holds anything
+      if (facts_.captures.size() == before && array.getZExtSize() > 3) return; // a table, not an id or a range
     }
   }
 
@@ -43,7 +43,10 @@ private:
     if (!record.hasDefinition() || record.isUnion() || record.isInvalidDecl()) return;
     const std::string type_name = record.getQualifiedNameAsString();
     if (type_name == "candor::detail::buffer_binding") return add(Capture::Kind::accessor, offset, name);
-    if (type_name == "candor::detail::local_binding") return add(Capture::Kind::local_accessor, offset, name);
+    if (type_name == "candor::detail::local_binding") {
+      facts_.local_shapes.push_back(offset);
+      return add(Capture::Kind::local_accessor, offset, name);
+    }
 
     const ASTRecordLayout& layout = context_.getASTRecordLayout(&record);
     for (const CXXBaseSpecifier& base : record.bases())
@@ -56,9 +59,13 @@ private:
     const bool library =
         record.isInStdNamespace() || home.starts_with("candor::detail::") || home.starts_with("sycl::");
     for (const FieldDecl* field : record.fields()) {
+      if (field->isBitField()) continue;
+      const uint64_t start = offset + layout.getFieldOffset(field->getFieldIndex()) / 8;
+      if (type_name == "sycl::local_accessor" && field->getName() == "range_") // all extents but the first are strides
+        for (uint64_t bits = 64; bits < context_.getTypeSize(field->getType()); bits += 64)
+          facts_.local_shapes.push_back(start + bits / 8);
       const std::string member = library ? "" : name_of(record, *field);
-      visit(field->getType(), offset + layout.getFieldOffset(field->getFieldIndex()) / 8,
-            (name + llvm::Twine(name.empty() || member.empty() ? "" : ".") + member).str());
+      visit(field->getType(), start, (name + llvm::Twine(name.empty() || member.empty() ? "" : ".") + member).str());
     }
   }
 
@@ -70,14 +77,14 @@ private:
   }
 
   const ASTContext& context_;
+  KernelFacts& facts_;
 };
 
 } // namespace
 
-std::vector<Capture> find_captures(const ASTContext& context, QualType closure) {
-  Finder finder(context);
-  finder.visit(closure, 0, "");
-  return std::move(finder.found);
+void describe_captures(const ASTContext& context, QualType type, uint32_t offset, const std::string& name,
+                       KernelFacts& facts) {
+  Finder(context, facts).visit(type, offset, name);
 }
 
 } // namespace candor

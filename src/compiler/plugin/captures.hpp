@@ -9,7 +9,8 @@ class QualType;
 
 namespace candor {
 
-/// The pointers and accessors in a closure, at any depth, under the names that the user gave them.
-std::vector<Capture> find_captures(const clang::ASTContext& context, clang::QualType closure);
+/// Adds what the runtime has to know of an object in a kernel's closure to the facts' captures, integers and shapes.
+void describe_captures(const clang::ASTContext& context, clang::QualType type, uint32_t offset, const std::string& name,
+                       KernelFacts& facts);
 
 } // namespace candor

@@ -118,6 +118,8 @@ void describe_function(const FunctionDecl& entry, const Attributes& attributes, 
     facts.registered = position->getAsIntegral().getZExtValue();
 
   facts.captures.clear();
+  facts.integers.clear();
+  facts.local_shapes.clear();
   const CXXRecordDecl* body = entry_argument(entry, 4).getAsType()->getAsCXXRecordDecl();
   for (const auto& [slot, declared] : llvm::zip(body->bases(), function.parameters())) {
     const QualType type = declared->getType().getCanonicalType().getUnqualifiedType();
@@ -126,11 +128,7 @@ void describe_function(const FunctionDecl& entry, const Attributes& attributes, 
         context.getASTRecordLayout(body).getBaseClassOffset(slot.getType()->getAsCXXRecordDecl()).getQuantity(),
         context.getTypeSizeInChars(type).getQuantity(), element_of(context, type),
         type->isPointerType() && type->getPointeeType().isConstant(context));
-    for (Capture capture : find_captures(context, type)) {
-      capture.name = parameter.name + (capture.name.empty() || capture.name[0] == '[' ? "" : ".") + capture.name;
-      capture.offset += parameter.offset;
-      facts.captures.push_back(capture);
-    }
+    describe_captures(context, type, parameter.offset, parameter.name, facts);
   }
 }
 

@@ -120,7 +120,7 @@ private:
     facts.index_type = options_.index_type;
     facts.contract = compiler_.getLangOpts().getDefaultFPContractMode() != LangOptions::FPM_Off;
     facts.closure_size = context.getTypeSizeInChars(body).getQuantity();
-    facts.captures = find_captures(context, body);
+    describe_captures(context, body, 0, "", facts);
     facts.used_aspects = aspects.uses_of(entry);
     if (!kernel) return facts;
 

@@ -18,6 +18,10 @@ struct Origin {
   Value* variable = nullptr; ///< an alloca, a global, a variable in local memory or the arguments
   uint64_t bytes = 0;        ///< of that
 
+  bool is_local() const {
+    return kind == Kind::local_accessor || kind == Kind::local_memory || isa_and_present<CallInst>(variable);
+  }
+
   bool operator==(const Origin&) const = default;
 };
 

@@ -20,13 +20,20 @@ std::array<Shape, parameter::count> Packing::shapes() const {
   return shapes;
 }
 
+SmallVector<Shape> shapes_in_group() {
+  SmallVector<Shape> shapes(parameter::count + 1, {Shape::varying}); // the last is the mask
+  std::fill_n(&shapes[parameter::arguments], parameter::global_id, Shape{Shape::uniform});
+  std::fill_n(&shapes[parameter::group_id], 3, Shape{Shape::uniform});
+  return shapes;
+}
+
 void make_item_function(Job& job, unsigned sub_group_size) {
   LLVMContext& context = job.module->getContext();
   SmallVector<Type*> added(2, PointerType::getUnqual(context));
   added.append(9, Type::getInt64Ty(context));
   added.append(2, Type::getInt32Ty(context));
   Function* item = job.kernel = extend(*job.kernel, Type::getVoidTy(context), added);
-  item->setName("work_item");
+  item->setName(Twine(abi::entry) + ".item");
 
   const auto bound = [&](unsigned index, const ConstantRange& range) {
     item->addParamAttr(index, Attribute::get(context, Attribute::Range, range));

@@ -29,6 +29,9 @@ struct Packing {
   std::array<Shape, item_parameter::count> shapes() const;
 };
 
+/// How the parameters of a vectorised work-item function differ between the sub-groups of a work-group.
+SmallVector<Shape> shapes_in_group();
+
 /// Turns `job.kernel` into the function of one work-item.
 void make_item_function(Job& job, unsigned sub_group_size);
 

@@ -8,10 +8,15 @@
 namespace candor::lower {
 
 void prepare_for_lanes(Function& function) {
-  run_passes(*function.getParent(), "function(scalarizer<load-store>,lower-switch)");
+  run_passes(*function.getParent(), "function(scalarizer<load-store>)");
   // Hints that hold for one work-item say nothing of a vector of them.
   for (IntrinsicInst* hint : all_of_type<IntrinsicInst>(function))
     if (hint->isAssumeLikeIntrinsic() && hint->getType()->isVoidTy()) hint->eraseFromParent();
+  prepare_for_plan(function);
+}
+
+void prepare_for_plan(Function& function) {
+  run_passes(*function.getParent(), "function(lower-switch)");
   for (UnreachableInst* end : all_of_type<UnreachableInst>(function))
     ReplaceInstWithInst(end, ReturnInst::Create(function.getContext()));
   run_passes(*function.getParent(), "function(unreachableblockelim,mergereturn,fix-irreducible,loop-simplify,"
@@ -33,6 +38,11 @@ LanePlan::LanePlan(Function& function, ArrayRef<Shape> parameters) : dominators_
 
 Shape LanePlan::shape(const Value* value) const {
   return isa<Instruction, Argument>(value) ? shapes_.lookup(value) : Shape{Shape::uniform};
+}
+
+bool LanePlan::is_converged(const BasicBlock* block) const {
+  const Loop* loop = loop_of(block);
+  return !steps_[step_of(block)].others_wait && (!loop || (!diverges(loop) && is_converged(loop->getLoopPreheader())));
 }
 
 bool LanePlan::collects(const BasicBlock* block) const {

@@ -15,8 +15,11 @@
 
 namespace candor::lower {
 
-/// Puts a function into the form that `LanePlan` needs: scalar values, no switch, one return, and loops in LCSSA
-/// form with one entry, one latch and one exit block.
+/// Puts a function into the form that `LanePlan` needs: no switch, one return, and loops in LCSSA form with one entry,
+/// one latch and one exit block.
+void prepare_for_plan(Function& function);
+
+/// The same for one that is to be vectorised, whose values also have to be scalar.
 void prepare_for_lanes(Function& function);
 
 class LanePlan {
@@ -40,6 +43,9 @@ public:
 
   /// Whether lanes may leave a loop in different iterations.
   bool diverges(const Loop* loop) const { return divergent_.contains(loop); }
+
+  /// Whether all lanes run a block together, each time that any does.
+  bool is_converged(const BasicBlock* block) const;
 
   /// The loop that `block` is the exit of, if any.
   Loop* loop_left_at(const BasicBlock* block) const { return exits_.lookup(block); }

@@ -1,6 +1,7 @@
 #include "compiler/lower/cpu/loops.hpp"
 
 #include "compiler/format/launch_abi.hpp"
+#include "compiler/lower/cpu/lanes_below.hpp"
 #include "compiler/lower/geometry.hpp"
 
 namespace candor::lower {
@@ -10,18 +11,6 @@ namespace parameter = item_parameter;
 
 /// The parameters of abi::CpuKernel.
 enum : unsigned { arguments, begin, end, local, work };
-
-void describe_loop(BranchInst& back, StringRef property, ArrayRef<Metadata*> values) {
-  LLVMContext& context = back.getContext();
-  SmallVector<Metadata*> operands{MDString::get(context, property)};
-  append_range(operands, values);
-  MDNode* loop = MDNode::getDistinct(context, {nullptr, MDNode::get(context, operands)});
-  loop->replaceOperandWith(0, loop);
-  back.setMetadata(LLVMContext::MD_loop, loop);
-}
-
-/// A loop over vectors is wide enough, and unrolling it would only make lowering slower.
-void keep_as_written(BranchInst& back) { describe_loop(back, "llvm.loop.disable_nonforced", {}); }
 
 class Entry : public IRBuilder<> {
 public:
@@ -58,10 +47,10 @@ public:
   }
 
   /// Calls the code of the work-items with `values`. `mask` is null for a single work-item.
-  CallInst* run(const Resumable& body, Value* mask, Value* frame, uint32_t point) {
+  CallInst* run(const Resumable& body, Value* mask, Value* frame, uint32_t point, Value* state = nullptr) {
     SmallVector<Value*> all(values);
     if (mask) all.push_back(mask);
-    all.append({frame, getInt32(point)});
+    all.append({frame, state ? state : ConstantPointerNull::get(getPtrTy()), getInt32(point)});
     body.function->addFnAttr(Attribute::AlwaysInline);
     body.function->setLinkage(GlobalValue::InternalLinkage);
     return CreateCall(body.function, all);
@@ -81,6 +70,7 @@ private:
     // No barrier is left as a call, and one thread runs the whole group, so nothing else touches these.
     for (const unsigned pointer : {arguments, local, work}) entry->addParamAttr(pointer, Attribute::NoAlias);
     entry->addParamAttr(arguments, Attribute::ReadOnly);
+    entry->addParamAttr(arguments, Attribute::getWithAlignment(getContext(), Align(abi::argument_alignment)));
     entry->addDereferenceableParamAttr(arguments, job.argument_bytes());
     return job.kernel = entry;
   }
@@ -93,6 +83,12 @@ public:
     for (unsigned axis = 0; axis < 3; ++axis) local_size_[axis] = b_.geometry.local_size(axis);
     group_size_ = b_.CreateMul(b_.CreateMul(local_size_[0], local_size_[1]), local_size_[2]);
     const uint64_t frames = body.barriers == 0 ? 1 : divideCeil(job.group_size_bound(), packing.width);
+    // Where only the first work-items work, as in a tree, the copies for all other sub-groups then fold away.
+    constexpr uint64_t most_instructions = 6000;
+    unrolls_ = body.in_lockstep && isa<Constant>(group_size_) &&
+               frames * body.function->getInstructionCount() <= most_instructions &&
+               count_if(calls_of(*job.module, lanes_below_name),
+                        [](const CallInst* test) { return isa<Constant>(test->getArgOperand(1)); }) > 2;
     job.lowered.work_bytes = frames_offset_ + frames * body.frame_bytes;
   }
 
@@ -111,26 +107,47 @@ public:
   }
 
 private:
-  /// A phase takes the sub-groups from one barrier to the next. In a valid kernel all stop at the same one, but each
-  /// has its own point, so work-items that return before a barrier do no harm, as on NVIDIA's GPUs.
-  void run_phases() {
+  Value* variable(Type* type) {
     BasicBlock& entry = b_.function->getEntryBlock();
-    Value* next_point = IRBuilder<>(&entry, entry.begin()).CreateAlloca(b_.getInt32Ty());
+    AllocaInst* made = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+    made->setAlignment(Align(64));
+    return made;
+  }
+
+  /// In a valid kernel all sub-groups stop at the same barrier. But here each has its own point, so work-items that
+  /// return before a barrier do no harm, as on NVIDIA's GPUs.
+  void run_loose_phase(uint32_t point, Value* next_point) {
+    b_.CreateStore(b_.getInt32(Resumable::finished), next_point);
+    for_each_sub_group([&](Value* mask, Value* frame) {
+      BasicBlock* due = b_.new_block();
+      BasicBlock* ran = b_.new_block();
+      b_.CreateCondBr(point == Resumable::start ? b_.getTrue() : b_.CreateICmpEQ(load_point(frame), b_.getInt32(point)),
+                      due, ran);
+      b_.SetInsertPoint(due);
+      b_.CreateStore(b_.run(body_, mask, frame, point), frame);
+      b_.CreateBr(ran);
+      b_.SetInsertPoint(ran);
+      Value* so_far = load_point(next_point);
+      b_.CreateStore(b_.CreateBinaryIntrinsic(Intrinsic::umax, so_far, load_point(frame)), next_point);
+    });
+  }
+
+  /// Once the calls are inlined, the state is in registers.
+  void run_lockstep_phase(uint32_t point, Value* next_point, Value* state) {
+    Value* own = variable(cast<AllocaInst>(state)->getAllocatedType());
+    for_each_sub_group([&](Value* mask, Value* frame) {
+      b_.CreateMemCpy(own, Align(64), state, Align(64), body_.state_bytes);
+      b_.CreateStore(b_.run(body_, mask, frame, point, own), next_point);
+    });
+    b_.CreateMemCpy(state, Align(64), own, Align(64), body_.state_bytes);
+  }
+
+  /// A phase takes the sub-groups from one barrier to the next.
+  void run_phases() {
+    Value* next_point = variable(b_.getInt32Ty());
+    Value* state = variable(ArrayType::get(b_.getInt8Ty(), body_.state_bytes));
     const auto phase = [&](uint32_t point) {
-      b_.CreateStore(b_.getInt32(Resumable::finished), next_point);
-      for_each_sub_group([&](Value* mask, Value* frame) {
-        BasicBlock* due = b_.new_block();
-        BasicBlock* ran = b_.new_block();
-        b_.CreateCondBr(point == Resumable::start ? b_.getTrue()
-                                                  : b_.CreateICmpEQ(load_point(frame), b_.getInt32(point)),
-                        due, ran);
-        b_.SetInsertPoint(due);
-        b_.CreateStore(b_.run(body_, mask, frame, point), frame);
-        b_.CreateBr(ran);
-        b_.SetInsertPoint(ran);
-        Value* so_far = load_point(next_point);
-        b_.CreateStore(b_.CreateBinaryIntrinsic(Intrinsic::umax, so_far, load_point(frame)), next_point);
-      });
+      body_.in_lockstep ? run_lockstep_phase(point, next_point, state) : run_loose_phase(point, next_point);
     };
 
     BasicBlock* choose = b_.new_block();
@@ -159,7 +176,10 @@ private:
       body(mask, b_.CreatePtrAdd(b_.function->getArg(work), b_.plus(offset, frames_offset_)));
       return b_.plus(first, packing_.width);
     });
-    if (packing_.width > 1) keep_as_written(*back);
+    if (unrolls_)
+      describe_loop(*back, "llvm.loop.unroll.full");
+    else if (packing_.width > 1)
+      keep_as_written(*back);
   }
 
   /// Returns the mask of the sub-group that starts at local linear id `first`.
@@ -185,6 +205,7 @@ private:
   const Resumable& body_;
   Packing packing_;
   uint64_t frames_offset_;
+  bool unrolls_;
   std::array<Value*, 3> local_size_{};
   Value* group_size_;
 };
@@ -220,10 +241,15 @@ void add_range_loops(Job& job, const Resumable& item, const Resumable& lanes, un
       call = b.run(item, nullptr, frame, Resumable::start);
       return b.plus(id, 1);
     });
-    if (independent) { // inlining hands the group on to each access
+    if (lanes.function) {
+      keep_as_written(*back);
+    } else if (independent) { // inlining hands the group on to each access
       MDNode* accesses = MDNode::getDistinct(b.getContext(), {});
       call->setMetadata(LLVMContext::MD_access_group, accesses);
       describe_loop(*back, "llvm.loop.parallel_accesses", {accesses});
+      // LLVM interleaves only short bodies, but a long chain of dependent steps leaves the processor idle.
+      if (job.lowered.cost > 64 && job.request.variant.habits.many)
+        describe_loop(*back, "llvm.loop.interleave.count", {ConstantAsMetadata::get(b.getInt32(2))});
     }
     return b.CreateAdd(linear, count);
   });

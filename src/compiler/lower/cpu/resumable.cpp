@@ -1,5 +1,8 @@
 #include "compiler/lower/cpu/resumable.hpp"
 
+#include "compiler/lower/cpu/lane_plan.hpp"
+#include "compiler/lower/cpu/lanes_below.hpp"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -12,11 +15,29 @@ namespace {
 /// How long a chain of instructions is computed again after a barrier rather than stored.
 constexpr unsigned max_recompute_depth = 8;
 
+/// What all sub-groups of a work-group compute alike; nothing unless they are known to meet at each barrier. They read
+/// the same from one address, since anything else would be a race, unless the load is atomic.
+std::optional<SmallPtrSet<const Value*, 32>> common_values(Function& function, ArrayRef<Shape> shapes) {
+  const SmallVector<CallInst*> barriers = calls_of(*function.getParent(), "__candor_barrier");
+  if (shapes.empty() || barriers.empty() || any_of(all_of_type<LoadInst>(function), std::mem_fn(&LoadInst::isAtomic)))
+    return std::nullopt;
+  prepare_for_plan(function);
+  const LanePlan plan(function, shapes);
+  SmallPtrSet<const Value*, 32> common;
+  for (const Instruction& instruction : instructions(function)) {
+    const bool is_converged = plan.is_converged(instruction.getParent());
+    if (!is_converged && callee_of(instruction) == "__candor_barrier") return std::nullopt;
+    if (is_converged && plan.shape(&instruction).is_uniform()) common.insert(&instruction);
+  }
+  return common;
+}
+
 class Splitter {
 public:
-  explicit Splitter(Function& old) : builder_(old.getContext()) {
-    function_ = extend(old, builder_.getInt32Ty(), {builder_.getPtrTy(), builder_.getInt32Ty()});
-    frame_ = function_->getArg(function_->arg_size() - 2);
+  Splitter(Function& old, ArrayRef<Shape> shapes) : builder_(old.getContext()), common_(common_values(old, shapes)) {
+    function_ = extend(old, builder_.getInt32Ty(), {builder_.getPtrTy(), builder_.getPtrTy(), builder_.getInt32Ty()});
+    frame_.start = function_->getArg(function_->arg_size() - 3);
+    state_.start = function_->getArg(function_->arg_size() - 2);
   }
 
   Resumable run() {
@@ -35,21 +56,28 @@ public:
       barrier->eraseFromParent();
     }
     if (point != Resumable::start) carry_values();
-    return {function_, point - Resumable::start, alignTo(size_, alignment_)};
+    return {function_, point - Resumable::start, alignTo(frame_.size, frame_.alignment), common_.has_value(),
+            state_.size};
   }
 
 private:
+  struct Memory {
+    Value* start = nullptr;
+    uint64_t size = 0;
+    Align alignment{sizeof(uint32_t)};
+  };
+
   void stop_at(Instruction& terminator, uint32_t point) {
     ReplaceInstWithInst(&terminator, ReturnInst::Create(builder_.getContext(), builder_.getInt32(point)));
   }
 
-  /// The address of a new part of the frame, computed at the function's start.
-  Value* allocate(uint64_t bytes, Align align) {
-    alignment_ = std::max(alignment_, align);
-    const uint64_t offset = alignTo(size_, align);
-    size_ = offset + bytes;
+  /// The address of a new part, computed at the function's start.
+  Value* allocate(Memory& memory, uint64_t bytes, Align align) {
+    memory.alignment = std::max(memory.alignment, align);
+    const uint64_t offset = alignTo(memory.size, align);
+    memory.size = offset + bytes;
     IRBuilder<> entry(function_->getEntryBlock().getTerminator());
-    return entry.CreateInBoundsPtrAdd(frame_, entry.getInt64(offset));
+    return entry.CreateInBoundsPtrAdd(memory.start, entry.getInt64(offset));
   }
 
   /// Even without barriers: a work-item's arrays, times the lanes, may be too much for a thread's stack.
@@ -58,7 +86,7 @@ private:
       if (marker->isLifetimeStartOrEnd()) marker->eraseFromParent();
     for (AllocaInst* variable : all_of_type<AllocaInst>(*function_)) {
       const TypeSize bytes = variable->getAllocationSize(function_->getDataLayout()).value_or(TypeSize::getZero());
-      replace(*variable, allocate(bytes, variable->getAlign()));
+      replace(*variable, allocate(frame_, bytes, variable->getAlign()));
     }
   }
 
@@ -70,7 +98,8 @@ private:
     const bool pure =
         load ? getUnderlyingObject(load->getPointerOperand()) == function_->getArg(0)
              : isa<BinaryOperator, CastInst, CmpInst, GetElementPtrInst, InsertElementInst, ShuffleVectorInst>(
-                   instruction);
+                   instruction) ||
+                   isa<MinMaxIntrinsic>(instruction) || callee_of(*instruction).starts_with(lanes_below_name);
     return pure && all_of(instruction->operand_values(), [&](const Value* v) { return is_recomputable(v, depth + 1); });
   }
 
@@ -104,7 +133,8 @@ private:
   void spill(Instruction& value, ArrayRef<Use*> uses) {
     const DataLayout& layout = function_->getDataLayout();
     const Align align = std::min(layout.getPrefTypeAlign(value.getType()), Align(64));
-    Value* slot = allocate(layout.getTypeAllocSize(value.getType()), align);
+    Value* slot = allocate(common_ && common_->contains(&value) ? state_ : frame_,
+                           layout.getTypeAllocSize(value.getType()), align);
     BasicBlock* block = value.getParent();
     builder_.SetInsertPoint(block, isa<PHINode>(value) ? block->getFirstInsertionPt() : std::next(value.getIterator()));
     builder_.CreateAlignedStore(&value, slot, align);
@@ -121,14 +151,14 @@ private:
   }
 
   IRBuilder<> builder_;
+  std::optional<SmallPtrSet<const Value*, 32>> common_;
   Function* function_;
-  Value* frame_;
-  uint64_t size_ = sizeof(uint32_t);
-  Align alignment_{sizeof(uint32_t)};
+  Memory frame_{.size = sizeof(uint32_t)};
+  Memory state_;
 };
 
 } // namespace
 
-Resumable make_resumable(Function& function) { return Splitter(function).run(); }
+Resumable make_resumable(Function& function, ArrayRef<Shape> shapes) { return Splitter(function, shapes).run(); }
 
 } // namespace candor::lower

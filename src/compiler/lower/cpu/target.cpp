@@ -1,4 +1,5 @@
 #include "compiler/lower/cpu/guards.hpp"
+#include "compiler/lower/cpu/lanes_below.hpp"
 #include "compiler/lower/cpu/loops.hpp"
 #include "compiler/lower/cpu/vectorize.hpp"
 #include "compiler/lower/llvm_passes.hpp"
@@ -7,9 +8,9 @@
 #include "compiler/lower/steps.hpp"
 #include "compiler/lower/targets.hpp"
 
-#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include <dlfcn.h>
 #include <link.h>
@@ -18,7 +19,6 @@ namespace candor::lower {
 namespace {
 
 constexpr unsigned default_sub_group_size = 16;
-constexpr unsigned range_width = 16;
 constexpr StringLiteral tidy_up =
     "function(simplifycfg,instcombine<no-verify-fixpoint>,early-cse<memssa>,adce,simplifycfg)";
 
@@ -29,7 +29,10 @@ unsigned register_bits(const Job& job) {
 
 void tune_for_host(Module& module) {
   for (Function& function : module)
-    if (!function.isDeclaration()) function.addFnAttr("tune-cpu", sys::getHostCPUName());
+    if (!function.isDeclaration()) {
+      function.addFnAttr("tune-cpu", sys::getHostCPUName());
+      function.addFnAttr("prefer-vector-width", "512"); // where there are such registers
+    }
 }
 
 /// What generated code may call, as this machine's loader finds it.
@@ -44,12 +47,6 @@ const std::vector<std::string>& system_libraries() {
     return found;
   }();
   return paths;
-}
-
-bool has_loops(const Function& function) {
-  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
-  FindFunctionBackedges(function, back_edges);
-  return !back_edges.empty();
 }
 
 /// Lets the adapter keep a launch on one thread when sharing it out would cost more than it saves.
@@ -73,16 +70,27 @@ Function* in_lanes(Job& job, Packing packing, bool required, const VectorMath& m
   return vectorize(*job.kernel, plan, packing.width, packing.partial, math);
 }
 
-/// LLVM vectorises the loop over the work-items only if it is innermost. With loops inside, that is our work.
+/// Each register more is another chain of work to hide a loop's latency behind, as long as none has to be spilled.
+/// The end of a row runs one work-item at a time, so short rows get short vectors.
+unsigned range_width(Job& job) {
+  const auto carried =
+      count_if(all_of_type<PHINode>(*job.kernel), [](const PHINode* phi) { return !phi->getType()->isIntegerTy(64); });
+  return job.request.variant.habits.many && (register_bits(job) == 512 || carried <= 3) ? 32 : 16;
+}
+
+/// LLVM vectorises the loop over the work-items only if it is innermost. With loops inside, that is our work. So it is
+/// with branches and long rows: LLVM would run both sides with masks even where all lanes go one way.
 void lower_range(Job& job, const VectorMath& math) {
   const bool loops = has_loops(*job.kernel);
   const bool independent = !loops && all_of_type<AllocaInst>(*job.kernel).empty();
   const bool can_stop = !job.lowered.checks.empty(); // LLVM gives up on a loop with such calls
-  Function* lanes = (loops || can_stop) && job.facts.kind == KernelKind::range
-                        ? in_lanes(job, {.width = range_width}, false, math)
+  const bool branches = job.kernel->size() > 1 && job.request.variant.habits.many;
+  const unsigned width = range_width(job);
+  Function* lanes = (loops || can_stop || branches) && job.facts.kind == KernelKind::range
+                        ? in_lanes(job, {.width = width}, false, math)
                         : nullptr;
   const Resumable item = make_resumable(*job.kernel);
-  add_range_loops(job, item, lanes ? make_resumable(*lanes) : Resumable(), range_width, independent);
+  add_range_loops(job, item, lanes ? make_resumable(*lanes) : Resumable(), width, independent);
 }
 
 void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& machine, const VectorMath& math) {
@@ -98,8 +106,18 @@ void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& ma
     body = job.kernel;
     packing = {};
   }
-  add_group_loops(job, make_resumable(*body), packing,
+  // The checks of checked mode count on the order in which the sub-groups run.
+  const bool may_share = barriers && job.request.variant.checks == 0;
+  add_group_loops(job, make_resumable(*body, may_share ? shapes_in_group() : SmallVector<Shape>()), packing,
                   job.local_variable_bytes + scratch * divideCeil(job.group_size_bound(), packing.width));
+}
+
+/// One thread runs a whole work-group, and by now its lanes take turns at each atomic. x86 would still lock the bus.
+void drop_locks_within_groups(Module& module) {
+  for (AtomicRMWInst* change : all_of_type<AtomicRMWInst>(module))
+    if (change->getSyncScopeID() == SyncScope::SingleThread) lowerAtomicRMWInst(change);
+  for (AtomicCmpXchgInst* swap : all_of_type<AtomicCmpXchgInst>(module))
+    if (swap->getSyncScopeID() == SyncScope::SingleThread) lowerAtomicCmpXchgInst(swap);
 }
 
 } // namespace
@@ -119,15 +137,19 @@ std::string lower_for_cpu(Job& job) {
   make_item_function(job, job.lowered.sub_group_size);
   simplify(module, machine.get());
   math_to_calls(module);
+  if (register_bits(job) >= 256) inline_elementary_functions(module);
   avoid_imprecise_math(module);
   for (const AllocaInst* variable : all_of_type<AllocaInst>(*job.kernel))
     job.lowered.private_bytes += variable->getAllocationSize(module.getDataLayout()).value_or(TypeSize::getZero());
   job.lowered.cost = estimate_cost(*job.kernel);
 
-  if (job.facts.kind == KernelKind::nd_range)
+  if (job.facts.kind == KernelKind::nd_range) {
     lower_groups(job, sub_groups, scratch, machine, math);
-  else
+    drop_locks_within_groups(module);
+  } else {
     lower_range(job, math);
+  }
+  expand_lanes_below(module);
   tune_for_host(module);
   math.offer_to_loops(module);
   run_passes(module, "always-inline,default<O3>", machine.get());

@@ -1,6 +1,7 @@
 #include "compiler/lower/cpu/widen.hpp"
 
 #include "compiler/lower/cpu/guards.hpp"
+#include "compiler/lower/cpu/lanes_below.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
@@ -138,17 +139,28 @@ Value* Widener::narrow_comparison(const ICmpInst& comparison, ArrayRef<Lanes> op
   const unsigned side = operands[0].shape.is_uniform() ? 1 : 0;
   const Lanes& id = operands[side];
   const Lanes& bound = operands[1 - side];
-  if (comparison.isSigned() || !bound.shape.is_uniform() || !bound.scalar->getType()->isIntegerTy(64) ||
-      !id.shape.is_strided() || id.shape.stride != 1 || id.exact != builder_.getTrue() ||
+  if (!bound.shape.is_uniform() || !bound.scalar->getType()->isIntegerTy() || !id.shape.is_strided() ||
+      id.shape.stride != 1 || id.exact != builder_.getTrue() ||
       computeConstantRange(comparison.getOperand(side), false).getUnsignedMax().uge(INT32_MAX))
     return nullptr;
-  Type* narrow = builder_.getInt32Ty();
-  Value* limit = builder_.CreateBinaryIntrinsic(Intrinsic::umin, bound.scalar, builder_.getInt64(INT32_MAX));
-  std::array<Value*, 2> sides{};
-  sides[side] = builder_.CreateAdd(builder_.CreateVectorSplat(width_, builder_.CreateTrunc(id.scalar, narrow)),
-                                   lane_offsets(narrow, 1));
-  sides[1 - side] = builder_.CreateVectorSplat(width_, builder_.CreateTrunc(limit, narrow));
-  return builder_.CreateICmp(comparison.getSignedPredicate(), sides[0], sides[1]);
+  const CmpInst::Predicate predicate = side == 0 ? comparison.getPredicate() : comparison.getSwappedPredicate();
+  const auto clamp = [&](Intrinsic::ID how, Value* value, int64_t to) {
+    return builder_.CreateBinaryIntrinsic(how, value, ConstantInt::getSigned(value->getType(), to));
+  };
+  Value* limit = comparison.isSigned() ? clamp(Intrinsic::smin, clamp(Intrinsic::smax, bound.scalar, -1), INT32_MAX)
+                                       : clamp(Intrinsic::umin, bound.scalar, INT32_MAX);
+  limit = builder_.CreateTrunc(limit, builder_.getInt32Ty());
+  Value* first = builder_.CreateTrunc(id.scalar, builder_.getInt32Ty());
+  const auto* literal = dyn_cast<Constant>(bound.scalar);
+  if (comparison.isEquality() && !(literal && literal->isNullValue()))
+    return builder_.CreateICmp(
+        predicate, builder_.CreateAdd(builder_.CreateVectorSplat(width_, first), lane_offsets(first->getType(), 1)),
+        builder_.CreateVectorSplat(width_, limit));
+  const bool is_strict = ICmpInst::isLT(predicate) || ICmpInst::isGE(predicate);
+  Value* below =
+      lanes_below(builder_, is_strict ? first : builder_.CreateSub(first, builder_.getInt32(1)), limit, width_);
+  const bool holds_below = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate) || predicate == CmpInst::ICMP_EQ;
+  return holds_below ? below : builder_.CreateNot(below);
 }
 
 Value* Widener::widen_call(const CallInst& call, ArrayRef<Lanes> operands, Value* mask) {

@@ -31,6 +31,7 @@ public:
   Value* vector(const Lanes& lanes);
   Value* blend(Value* mask, Value* fresh, Value* old);
   Value* any(Value* mask) { return builder_.CreateIsNotNull(bits(mask)); }
+  Value* is_full(Value* mask) { return builder_.CreateIsNull(builder_.CreateNot(bits(mask))); }
 
 private:
   // widen.cpp
@@ -46,6 +47,7 @@ private:
   // widen_memory.cpp
   Value* load(const LoadInst& load, const Lanes& address, Value* mask);
   void store(const StoreInst& store, const Lanes& value, const Lanes& address, Value* mask);
+  Value* address_of(const Lanes& strided, unsigned lane);
   Value* is_contiguous(const Lanes& address, Type* element);
 
   Instruction* copy(const Instruction& instruction, ArrayRef<Value*> operands, Type* type);

@@ -10,32 +10,33 @@ Value* Widener::is_contiguous(const Lanes& address, Type* element) {
   return dense && address.shape.is_strided() && address.shape.stride == size ? address.exact : builder_.getFalse();
 }
 
+Value* Widener::address_of(const Lanes& strided, unsigned lane) {
+  return builder_.CreatePtrAdd(strided.scalar, builder_.getInt64(lane * strided.shape.stride));
+}
+
 Value* Widener::load(const LoadInst& load, const Lanes& address, Value* mask) {
   Type* element = load.getType();
   Type* type = wide_type(element);
   const Align align = load.getAlign();
-  const auto all_active = [&] { return builder_.CreateIsNull(builder_.CreateNot(bits(mask))); };
 
   const auto contiguous = [&]() -> Value* {
     const auto masked = [&]() -> Value* { return builder_.CreateMaskedLoad(type, address.scalar, align, mask); };
     // Before AVX-512, only words and double words have a masked load.
     if (!element->isPointerTy() && element->getPrimitiveSizeInBits() < 32)
-      return choose(all_active(), [&] { return builder_.CreateAlignedLoad(type, address.scalar, align); }, masked);
+      return choose(is_full(mask), [&] { return builder_.CreateAlignedLoad(type, address.scalar, align); }, masked);
     return masked();
   };
   const auto gather = [&]() -> Value* { return builder_.CreateMaskedGather(type, vector(address), align, mask); };
   const auto spread = [&]() -> Value* {
-    Value* all = PoisonValue::get(type);
-    for (unsigned lane = 0; lane < width_; ++lane) {
-      Value* at = builder_.CreatePtrAdd(address.scalar, builder_.getInt64(lane * address.shape.stride));
-      all = with_lane(all, lane, builder_.CreateAlignedLoad(element, at, align));
-    }
-    return all;
+    Value* values = PoisonValue::get(type);
+    for (unsigned lane = 0; lane < width_; ++lane)
+      values = with_lane(values, lane, builder_.CreateAlignedLoad(element, address_of(address, lane), align));
+    return values;
   };
 
   Value* in_a_row = is_contiguous(address, element);
   if (in_a_row != builder_.getFalse() || !address.shape.is_strided()) return choose(in_a_row, contiguous, gather);
-  return choose(builder_.CreateAnd(address.exact, all_active()), spread, gather);
+  return choose(builder_.CreateAnd(address.exact, is_full(mask)), spread, gather);
 }
 
 void Widener::store(const StoreInst& store, const Lanes& value, const Lanes& address, Value* mask) {
@@ -59,9 +60,18 @@ void Widener::store(const StoreInst& store, const Lanes& value, const Lanes& add
     builder_.CreateMaskedScatter(values, vector(address), align, mask);
     return nullptr;
   };
+  const auto spread = [&]() -> Value* {
+    for (unsigned lane = 0; lane < width_; ++lane)
+      builder_.CreateAlignedStore(builder_.CreateExtractElement(values, lane), address_of(address, lane), align);
+    return nullptr;
+  };
   // A masked store takes dozens of cycles on AMD's processors, so a full mask is worth a branch.
-  const auto contiguous = [&] { return choose(builder_.CreateIsNull(builder_.CreateNot(bits(mask))), whole, masked); };
-  choose(is_contiguous(address, store.getValueOperand()->getType()), contiguous, scatter);
+  const auto contiguous = [&] { return choose(is_full(mask), whole, masked); };
+  Value* in_a_row = is_contiguous(address, store.getValueOperand()->getType());
+  if (in_a_row != builder_.getFalse() || !address.shape.is_strided())
+    choose(in_a_row, contiguous, scatter);
+  else
+    choose(builder_.CreateAnd(address.exact, is_full(mask)), spread, scatter);
 }
 
 } // namespace candor::lower

@@ -2,10 +2,12 @@
 #include "compiler/lower/gpu/layout.hpp"
 #include "compiler/lower/gpu/libclc.hpp"
 #include "compiler/lower/llvm_passes.hpp"
+#include "compiler/lower/math.hpp"
 #include "compiler/lower/targets.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace candor::lower {
 namespace {
@@ -71,6 +73,17 @@ void keep_system_scope(Module& module) {
   }
 }
 
+/// The instruction is within 2 units in the last place, as `sycl::rsqrt` has to be. Like a fused product, it takes the
+/// place of two operations, so -ffp-contract=off forbids it.
+void use_inverse_roots(Module& module) {
+  using namespace PatternMatch;
+  for (BinaryOperator* division : all_of_type<BinaryOperator>(module))
+    if (Value* square = nullptr; division->getType()->isFloatTy() &&
+                                 match(division, m_FDiv(m_FPOne(), m_Sqrt(m_Value(square)))) &&
+                                 division->hasAllowContract())
+      replace(*division, IRBuilder<>(division).CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_f, {square}));
+}
+
 void make_entry(Job& job) {
   Function& kernel = *job.kernel;
   LLVMContext& context = kernel.getContext();
@@ -100,6 +113,9 @@ std::string lower_for_ptx(Job& job) {
   make_entry(job);
   simplify(module, machine.get());
   keep_system_scope(module);
+  math_to_calls(module);
+  inline_elementary_functions(module, Intrinsic::nvvm_ex2_approx_ftz);
+  use_inverse_roots(module);
   link_libclc(module, "math-ptx.bc");
   run_passes(module, "default<O3>", machine.get());
   return machine.assembly(module);
