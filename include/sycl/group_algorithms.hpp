@@ -24,13 +24,18 @@ template <bool Inclusive, class T, class Group, class In, class Out, class Op>
 Out joint_scan(Group g, In first, In last, Out result, maybe<T> carry, Op op) {
   const std::ptrdiff_t count = last - first;
   const auto step = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
+  const auto own_id = static_cast<std::ptrdiff_t>(g.get_local_linear_id());
+  // What the work-items past the end contribute comes after every result that is kept.
+  const auto element = [&](std::ptrdiff_t i) { return i < count ? static_cast<T>(first[i]) : T(); };
+  T next = element(own_id);
   for (std::ptrdiff_t start = 0; start < count; start += step) {
-    const std::ptrdiff_t i = start + static_cast<std::ptrdiff_t>(g.get_local_linear_id());
-    // What the work-items past the end contribute comes after every result that is kept.
-    const prefix<T> own = scan(g, i < count ? static_cast<T>(first[i]) : T(), op);
-    const maybe<T> through = carry.then(own.inclusive, op);
-    if (i < count) result[i] = Inclusive ? *through : g.leader() ? *carry : *carry.then(own.exclusive, op);
-    carry = broadcast(g, through, static_cast<std::size_t>(step - 1));
+    const std::ptrdiff_t i = start + own_id;
+    const T value = std::exchange(next, element(i + step)); // on its way during the scan
+    T total = value;
+    const prefix<T> own = scan(g, value, op, &total);
+    if (i < count)
+      result[i] = Inclusive ? *carry.then(own.inclusive, op) : g.leader() ? *carry : *carry.then(own.exclusive, op);
+    carry = carry.then(total, op);
   }
   sycl::group_barrier(g);
   return result + count;

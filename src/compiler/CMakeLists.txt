@@ -76,6 +76,7 @@ add_executable(candor_lower
   lower/gpu/layout.cpp
   lower/gpu/libclc.cpp
   lower/gpu/ptx.cpp
+  lower/gpu/several.cpp
   lower/spirv/atomics.cpp
   lower/spirv/integers.cpp
   lower/spirv/operations.cpp

@@ -65,6 +65,7 @@ add_library(Candor::sycl ALIAS candor)
 target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_format> $<BUILD_INTERFACE:candor_doctor>)
 target_include_directories(candor INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(candor INTERFACE cxx_std_17)
+target_compile_options(candor PRIVATE -fno-plt)
 # Its threads outlive any library that uses it, so it is never unloaded.
 target_link_options(candor PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete
                     LINKER:-Bsymbolic-functions LINKER:--no-undefined)

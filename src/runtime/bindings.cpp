@@ -32,13 +32,13 @@ void refuse_hidden_accessors(const Command& command) {
   }
 }
 
-} // namespace
+[[noreturn, gnu::noinline]] void refuse_arguments(const Command& command) {
+  raise(command.about(Report(Code::bad_argument, "set_arg is for a sycl::kernel, not for a lambda or a functor")
+                          .fix("capture the values instead")));
+}
 
-void check_bindings(const Command& command) {
+[[gnu::noinline]] void check_accessors(const Command& command) {
   const KernelFacts& facts = command.launch.kernel->facts;
-  if (!command.launch.arguments.empty())
-    raise(command.about(Report(Code::bad_argument, "set_arg is for a sycl::kernel, not for a lambda or a functor")
-                            .fix("capture the values instead")));
   for (const Capture& capture : facts.captures) {
     if (capture.kind == Capture::Kind::local_accessor &&
         (facts.kind != KernelKind::nd_range || command.launch.request.user_dimensions != 0) &&
@@ -56,6 +56,13 @@ void check_bindings(const Command& command) {
               .fix("make it with this handler or, if it is a placeholder, call require({}) on the handler",
                    capture.name)));
   }
+}
+
+} // namespace
+
+void check_bindings(const Command& command) {
+  if (!command.launch.arguments.empty()) refuse_arguments(command);
+  if (command.launch.kernel->has_accessors) check_accessors(command);
   if (command.device->takes_parameters()) refuse_hidden_accessors(command);
 }
 

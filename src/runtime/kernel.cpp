@@ -24,8 +24,6 @@ std::string identity_of(KernelFacts facts) {
   return encode(facts);
 }
 
-bool is_specialised(const Variant& variant) { return variant.local[0] != 0 || variant.habits != Habits(); }
-
 } // namespace
 
 image::KernelRecord& Kernel::record() const {
@@ -57,24 +55,25 @@ Kernel& Kernel::intern(image::KernelRecord& record) {
   return *kernel;
 }
 
-const Binary* Kernel::find(const Device& device, Variant& variant) const {
-  size_t specialised = 0;
-  for (const Binary* binary = binaries_.load(std::memory_order_acquire); binary; binary = binary->next) {
-    if (&binary->device != &device) continue;
-    if (binary->variant == variant) return binary;
-    specialised += is_specialised(binary->variant) && binary->variant.constants == variant.constants &&
-                   binary->variant.checks == variant.checks;
-  }
-  if (specialised < max_variants || !is_specialised(variant)) return nullptr;
-  variant.local = {};
-  variant.habits = {};
-  return find(device, variant);
+size_t Kernel::count_specialised(const Device& device, const Variant& like) const {
+  size_t count = 0;
+  for (const Binary* binary = binaries_.load(std::memory_order_acquire); binary; binary = binary->next)
+    count += &binary->device == &device && (binary->variant.local[0] != 0 || binary->variant.habits != Habits()) &&
+             binary->variant.constants == like.constants && binary->variant.checks == like.checks;
+  return count;
 }
 
-const Binary& Kernel::binary(const image::KernelRecord& record, Device& device, Variant variant) {
-  if (const Binary* known = find(device, variant)) return *known;
+const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& device, Variant variant) {
+  const auto find_within_bound = [&] {
+    if (const Binary* exact = find(device, variant); exact || count_specialised(device, variant) < max_variants)
+      return exact;
+    variant.local = {};
+    variant.habits = {};
+    return find(device, variant);
+  };
+  if (const Binary* known = find_within_bound()) return *known;
   const std::lock_guard lock(building_);
-  if (const Binary* known = find(device, variant)) return *known;
+  if (const Binary* known = find_within_bound()) return *known;
 
   const auto start = std::chrono::steady_clock::now();
   const candor_device_info& info = device.info;
@@ -102,8 +101,7 @@ Kernel& Kernel::named(Origin origin, const std::string& name) {
 
 const Binary& Kernel::built_in_binary(Device& device) {
   const std::lock_guard lock(building_);
-  Variant any;
-  if (const Binary* known = find(device, any)) return *known;
+  if (const Binary* known = find(device, {})) return *known;
   auto binary = std::make_unique<Binary>(device);
   device.check(device.adapter.kernel_load(device.session(), nullptr, 0, nullptr, facts.name.c_str(), &binary->native,
                                           &binary->info));

@@ -5,6 +5,8 @@
 #include "compiler/format/protocol.hpp"
 #include "runtime/device.hpp"
 
+#include <algorithm>
+
 namespace candor::runtime {
 
 /// One variant of a kernel, loaded on one device.
@@ -40,7 +42,10 @@ public:
   image::KernelRecord& record() const;
 
   /// Lowers and loads it at the first call. Past a bound, a new group size or habit gets the variant that takes any.
-  const Binary& binary(const image::KernelRecord& record, Device& device, Variant variant);
+  const Binary& binary(const image::KernelRecord& record, Device& device, const Variant& variant) {
+    const Binary* known = find(device, variant);
+    return known ? *known : find_or_build(record, device, variant);
+  }
 
   /// One that Candor did not compile. All that it knows of such a kernel is its name.
   static Kernel& named(Origin origin, const std::string& name);
@@ -50,6 +55,11 @@ public:
 
   const KernelFacts facts;
   const Origin origin;
+  const bool has_accessors =
+      std::ranges::any_of(facts.captures, [](const Capture& each) { return each.kind != Capture::Kind::pointer; });
+
+  /// The last device that was found to have all that it needs.
+  mutable std::atomic<const Device*> known_to_run_on = nullptr;
 
 private:
   static constexpr size_t max_variants = 8;
@@ -57,7 +67,13 @@ private:
   Kernel(KernelFacts facts, Origin origin) : facts(std::move(facts)), origin(origin) {}
 
   static Kernel& intern(image::KernelRecord& record);
-  const Binary* find(const Device& device, Variant& variant) const;
+  const Binary* find(const Device& device, const Variant& variant) const {
+    const Binary* binary = binaries_.load(std::memory_order_acquire);
+    while (binary && (&binary->device != &device || binary->variant != variant)) binary = binary->next;
+    return binary;
+  }
+  size_t count_specialised(const Device& device, const Variant& like) const;
+  const Binary& find_or_build(const image::KernelRecord& record, Device& device, Variant variant);
   const Binary& publish(std::unique_ptr<Binary> binary);
 
   std::atomic<const Binary*> binaries_ = nullptr; ///< a list that only grows, so that a launch needs no lock

@@ -83,10 +83,9 @@ bool has_many(const Command& command, const Variant& variant, uint64_t items, co
   if (facts.kind != KernelKind::range) return false;
   if (command.device->runs_in_loops()) return header.global[0] >= 256 && items >= 256 * uint64_t{info.compute_units};
   constexpr uint64_t per_unit = uint64_t{gpu_blocks_per_unit} * abi::range_block * abi::most_items_per_thread;
-  return info.type == CANDOR_DEVICE_GPU && !variant.wide && items >= info.compute_units * per_unit &&
-         items <= INT32_MAX - per_unit &&
+  return !variant.wide && items >= info.compute_units * per_unit && items <= INT32_MAX - per_unit &&
          header.groups[abi::thread_axis(facts.dimensions)] >= 4 * abi::most_items_per_thread &&
-         (facts.dimensions > 1 || header.local[0] == abi::range_block);
+         (facts.dimensions > 1 || header.local[0] == abi::range_block) && std::string_view(info.target_family) == "ptx";
 }
 
 /// The fewest work-items of a range, or groups of an nd_range, that a CPU thread takes at a time.
@@ -144,7 +143,8 @@ void prepare_launch(Command& command) {
 
   abi::LaunchHeader header{};
   Variant variant = shape(command, items, header);
-  variant.constants = (launch.bundle ? launch.bundle->constants : launch.constants).for_lowering();
+  if (launch.bundle || !launch.constants.empty())
+    variant.constants = (launch.bundle ? launch.bundle->constants : launch.constants).for_lowering();
   if (command.checked) variant.checks = command.checked->plan_launch(command);
   if (variant.checks == 0 && items > 1) {
     variant.habits = habits_of(command);
@@ -183,7 +183,7 @@ detail::tiling tile_for(const Device& device, uint64_t items) {
   const bool cpu = device.info.type == CANDOR_DEVICE_CPU;
   const uint64_t local = cpu ? 16 : std::min(abi::range_block, device.info.max_group_size);
   const uint64_t all_tiles = std::max<uint64_t>(divide_up(items, local), 1);
-  static const uint64_t waves = getenv("W") ? atoi(getenv("W")) : 1; // TEMP
+  constexpr uint64_t waves = 2; // evens out the compute units' finishing times
   const uint64_t most = uint64_t{device.info.compute_units} * (cpu ? 4 : gpu_blocks_per_unit * waves);
   const uint64_t tiles = divide_up(all_tiles, most);
   return {divide_up(all_tiles, tiles), local, tiles * local};

@@ -22,7 +22,20 @@ public:
       : command_(command), request_(command.launch.request), facts_(command.launch.kernel->facts),
         info_(command.device->info) {}
 
+  [[gnu::noinline]] void check_requirements() const {
+    const Kernel& kernel = *command_.launch.kernel;
+    if (std::optional<Report> reason = unmet_requirement(kernel, *command_.device)) fail(*reason);
+    kernel.known_to_run_on.store(command_.device, std::memory_order_relaxed);
+  }
+
   uint64_t check_index_type(const triple& range, int dimensions) const {
+    const bool is_small =
+        (range[0] | range[1] | range[2]) < 1 << 21 || (range[0] == 1 && (range[1] | range[2]) <= INT32_MAX);
+    return is_small && facts_.index_type == IndexType::size ? range[0] * range[1] * range[2]
+                                                            : check_large_range(range, dimensions);
+  }
+
+  [[gnu::noinline]] uint64_t check_large_range(const triple& range, int dimensions) const {
     const uint64_t limit = facts_.index_type == IndexType::int32    ? INT32_MAX
                            : facts_.index_type == IndexType::uint32 ? UINT32_MAX
                                                                     : INT64_MAX;
@@ -217,7 +230,7 @@ std::optional<Report> unmet_requirement(const Kernel& kernel, const Device& devi
 uint64_t check_launch(const Command& command) {
   const Checker checker(command);
   const Launch& launch = command.launch;
-  if (std::optional<Report> reason = unmet_requirement(*launch.kernel, *command.device)) raise(command.about(*reason));
+  if (launch.kernel->known_to_run_on.load(std::memory_order_relaxed) != command.device) checker.check_requirements();
   checker.check_captures();
   if (launch.request.user_dimensions != 0) checker.check_index_type(launch.user_range, launch.request.user_dimensions);
   const uint64_t items = checker.check_index_type(launch.request.global, launch.request.dimensions);

@@ -109,7 +109,7 @@ void Queue::submit(Command& command) {
     if (last_ && (last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
     if (!in_order_) order_by_barriers(command);
 
-    submission.plan();
+    if (!command.requirements.empty()) submission.plan();
     if (command.checked) command.checked->submit(command, last_.get());
     if (command.requirements.empty() && !command.runs_on_host() && issue_unless_blocking(command)) {
       // Nobody else knows of the command yet, so the scheduler need not hear of it.

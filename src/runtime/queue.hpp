@@ -74,7 +74,7 @@ private:
   const bool is_users_;
   const bool in_order_;
   std::atomic<bool> shared_ = false;
-  std::mutex mutex_;
+  LightMutex mutex_;
   CommandRef last_;             ///< of an in-order queue
   CommandRef barrier_;          ///< the latest, of an out-of-order queue
   std::deque<CommandRef> held_; ///< all that may still be held, oldest first

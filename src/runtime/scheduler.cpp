@@ -104,7 +104,6 @@ void send_on(Ready ready) {
 } // namespace
 
 void Submission::plan() {
-  if (command_.requirements.empty()) return;
   const std::lock_guard lock(graph_mutex);
   // All contents are fetched before any is marked as overwritten: two accessors may overlap.
   for (const Requirement& need : command_.requirements) need.storage->fetch(need, command_, copies_);

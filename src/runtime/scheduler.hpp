@@ -19,7 +19,9 @@ public:
   Submission& operator=(const Submission&) = delete;
 
   /// Starts the copies, even if `plan` threw: the buffers count on them.
-  ~Submission() { start_copies(); }
+  ~Submission() {
+    if (!copies_.empty()) start_copies();
+  }
 
   /// Adds the dependencies that follow from the command's buffers, with copies to bring their contents.
   void plan();

@@ -104,6 +104,10 @@ void Stream::drain_all() {
   }
 }
 
+std::span<const std::byte> Stream::RecentLaunch::closure() const {
+  return std::span(bytes).first(std::min<size_t>(kernel->facts.closure_size, bytes.size()));
+}
+
 Report Stream::report(const candor_error& error) const {
   Report failure = device.report(error);
   if (error.kind != CANDOR_ERROR_DEVICE_FAULT || is_repeated(failure)) return failure;
@@ -118,10 +122,10 @@ Report Stream::report(const candor_error& error) const {
   for (size_t i = 0; i < suspects.size(); ++i) {
     const RecentLaunch& suspect = suspects[i];
     const auto is_same = [&](const RecentLaunch& other) {
-      return other.kernel == suspect.kernel && other.closure == suspect.closure;
+      return other.kernel == suspect.kernel && std::ranges::equal(other.closure(), suspect.closure());
     };
     if (std::ranges::none_of(std::span(suspects).first(i), is_same))
-      name_suspects(failure, *suspect.kernel, suspect.closure, device, suspect.has_atomics);
+      name_suspects(failure, *suspect.kernel, suspect.closure(), device, suspect.has_atomics);
   }
   failure.fix("{}", checking() ? "look at kernels that are not checked, such as native ones"
                                : "run with CANDOR_CHECK=1 to get the line, the variable and the index");
@@ -198,9 +202,11 @@ void Stream::launch(Command& command) {
 
 void Stream::remember(const Command& command) {
   RecentLaunch& recent = recent_[launches_++ % recent_.size()];
-  recent = {command.position, command.launch.kernel, command.where, command.launch.binary->lowered.has_atomics};
-  if (const size_t bytes = std::min<size_t>(recent.kernel->facts.closure_size, recent.closure.size()))
-    std::memcpy(recent.closure.data(), &command.payload[abi::closure_offset], bytes);
+  recent.position = command.position;
+  recent.kernel = command.launch.kernel;
+  recent.where = command.where;
+  recent.has_atomics = command.launch.binary->lowered.has_atomics;
+  std::copy_n(command.payload.begin() + abi::closure_offset, recent.closure().size(), recent.bytes.begin());
 }
 
 void Stream::zero_scratch(void* memory, const Command& command) {

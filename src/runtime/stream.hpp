@@ -5,6 +5,7 @@
 // the next command comes.
 #pragma once
 
+#include "runtime/light_mutex.hpp"
 #include "runtime/print_log.hpp"
 #include "runtime/traps.hpp"
 
@@ -74,7 +75,10 @@ private:
     const Kernel* kernel = nullptr;
     source_location where;
     bool has_atomics = false;
-    std::array<std::byte, 256> closure{}; ///< its start
+    std::array<std::byte, 256> bytes{};
+
+    /// Its start.
+    std::span<const std::byte> closure() const;
   };
 
   static constexpr double little_work = 1 << 26; ///< instructions
@@ -103,7 +107,7 @@ private:
   const Kind kind_;
   candor_stream native_ = nullptr;
   NativeRef users_;
-  std::mutex mutex_;
+  LightMutex mutex_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<uint64_t> passed_ = 0;
   std::atomic<double> work_ = 0; ///< given since it was last seen idle

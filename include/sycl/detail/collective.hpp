@@ -78,33 +78,39 @@ template <class T> struct prefix {
   T exclusive; ///< means nothing in the group's first work-item
 };
 
-template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op op) {
+/// `total`, unless null, gets the result for all.
+template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op op, T* total = nullptr) {
   const std::uint32_t lane = group.get_local_linear_id();
   const std::uint32_t full = __candor_sub_group_max_size();
   for (std::uint32_t distance = 1; distance < full; distance *= 2) {
     const T earlier = shuffle(value, (lane - distance) % full);
     if (lane >= distance) value = static_cast<T>(op(earlier, value));
   }
+  if (total) *total = shuffle(value, group.get_local_linear_range() - 1);
   return {value, shuffle(value, (lane - 1) % full)};
 }
 
-template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op op) {
+template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op op, T* total = nullptr) {
   const sycl::sub_group own = own_sub_group();
-  prefix<T> result = scan(own, value, op);
-  if (own.get_group_linear_range() == 1) return result;
+  const std::uint32_t count = own.get_group_linear_range();
+  if (count == 1) return scan(own, value, op, total);
+  const prefix<T> result = scan(own, value, op);
 
   const group_slots<T> slots;
   const std::uint32_t position = own.get_group_linear_id();
   if (own.get_local_linear_id() + 1 == own.get_local_linear_range()) slots.put(position, result.inclusive);
   __candor_barrier();
-  if (position > 0) {
-    T before = slots[0];
-    for (std::uint32_t slot = 1; slot < position; ++slot) before = static_cast<T>(op(before, slots[slot]));
-    result = {static_cast<T>(op(before, result.inclusive)),
-              own.leader() ? before : static_cast<T>(op(before, result.exclusive))};
+  T before = slots[0];
+  T all = before;
+  for (std::uint32_t slot = 1; slot < count; ++slot) { // all take the same steps, which unroll without branches
+    if (slot == position) before = all;
+    all = static_cast<T>(op(all, slots[slot]));
   }
   __candor_barrier();
-  return result;
+  if (total) *total = all;
+  if (position == 0) return result;
+  return {static_cast<T>(op(before, result.inclusive)),
+          own.leader() ? before : static_cast<T>(op(before, result.exclusive))};
 }
 
 inline bool any(sycl::sub_group, bool vote) { return __candor_ballot(vote) != 0; }

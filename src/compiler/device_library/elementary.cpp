@@ -17,7 +17,7 @@ template <class... Rest> float polynomial(float x, float sum, Rest... rest) {
   return ((sum = __builtin_fmaf(sum, x, rest)), ...);
 }
 
-/// 2 to the power of x (high + low).
+/// 2 to the power of x (high + low). Unless both are positive, an infinity gives NaN.
 float power_of_two(float x, float high, float low) {
   constexpr float rounder = 0x1.8p23F + 127; // leaves a whole number, with the exponent's bias, in the lowest bits
   const auto rest_after = [&](float whole) { return __builtin_fmaf(x, low, __builtin_fmaf(x, high, -whole)); };
@@ -61,7 +61,8 @@ constexpr float log2_e = 0x1.715476p0F;
 extern "C" {
 
 float candor_expf(float x) { return power_of_two(x, log2_e, 0x1.4ae0cp-26F); }
-float candor_exp2f(float x) { return power_of_two(x, 1, 0x1p-60F); } // with 0, an infinity would give NaN
+float candor_exp2f(float x) { return power_of_two(x, 1, 0x1p-60F); }
+float candor_exp10f(float x) { return power_of_two(x, 0x1.a934fp1F, 0x1.2f346ep-24F); }
 
 float candor_logf(float x) {
   return logarithm(x, [](float exponent, float rest) { return __builtin_fmaf(exponent, 0x1.62e43p-1F, rest); });

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -41,10 +42,12 @@ struct Habits {
   uint32_t small = 0;   ///< a bit for each of `KernelFacts::integers` that is from 0 to INT_MAX
   bool aligned = false; ///< all pointers and accessors are, to `alignment`
   bool many = false;    ///< a range keeps the device busy even if each thread takes more of it at a time
-  std::array<uint16_t, 12> local_shapes{}; ///< the first values of `KernelFacts::local_shapes`, plus 1; 0: any
+  std::array<uint16_t, 11> local_shapes{}; ///< the first values of `KernelFacts::local_shapes`, plus 1; 0: any
 
-  bool operator==(const Habits&) const = default;
+  bool operator==(const Habits& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
 };
+
+static_assert(std::has_unique_object_representations_v<Habits>);
 
 /// What a lowered kernel may assume of its launches. The runtime checks it at each one.
 struct Variant {
@@ -55,7 +58,10 @@ struct Variant {
   uint32_t checks = 0; ///< a set of abi::Check
   Habits habits;
 
-  bool operator==(const Variant&) const = default;
+  bool operator==(const Variant& other) const {
+    return habits == other.habits && local == other.local && wide == other.wide && offset == other.offset &&
+           checks == other.checks && (constants.empty() ? other.constants.empty() : constants == other.constants);
+  }
 };
 
 struct LowerRequest {

@@ -9,7 +9,7 @@ namespace candor::lower {
 
 void inline_elementary_functions(Module& module, Intrinsic::ID exp2) {
   SmallVector<CallInst*> calls;
-  for (const StringRef name : {"expf", "exp2f", "logf", "log2f"})
+  for (const StringRef name : {"expf", "exp2f", "exp10f", "logf", "log2f"})
     for (CallInst* call : calls_of(module, name)) {
       call->setCalledFunction(module.getOrInsertFunction(("candor_" + name).str(), call->getFunctionType()));
       calls.push_back(call);

@@ -34,6 +34,9 @@ public:
 /// up or, in the wide variant, a loop in which each thread takes many work-items.
 void map_to_grid(Job& job, const Grid& grid);
 
+/// several.cpp. The same for a large range, with several work-items for each thread. False if that would not pay.
+bool give_threads_several_items(Job& job, const Grid& grid);
+
 /// Sets the job's sub-group size, and the local memory that group scratch takes at that size.
 void plan_sub_groups(Job& job, uint32_t size);
 

@@ -109,7 +109,7 @@ std::string lower_for_ptx(Job& job) {
   const CudaGrid grid;
   plan_sub_groups(job, warp_size);
   expand_group_builtins(job, grid);
-  map_to_grid(job, grid);
+  if (!job.request.variant.habits.many || !give_threads_several_items(job, grid)) map_to_grid(job, grid);
   make_entry(job);
   simplify(module, machine.get());
   keep_system_scope(module);

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <atomic>
+
+namespace candor::runtime {
+
+/// For the path of a launch. Uncontended, it is one instruction each way, where `std::mutex` is some forty.
+class LightMutex {
+public:
+  void lock() {
+    if (State expected = State::free; state_.compare_exchange_strong(expected, State::held, std::memory_order_acquire))
+      return;
+    while (state_.exchange(State::wanted, std::memory_order_acquire) != State::free) state_.wait(State::wanted);
+  }
+
+  void unlock() {
+    if (state_.exchange(State::free, std::memory_order_release) == State::wanted) state_.notify_one();
+  }
+
+private:
+  enum class State { free, held, wanted };
+
+  std::atomic<State> state_ = State::free;
+};
+
+} // namespace candor::runtime
