@@ -42,7 +42,8 @@ thread_local Spares spares;
 } // namespace
 
 CommandRef Command::make(std::shared_ptr<Queue> queue, source_location where) {
-  CommandRef command(Spares::closed ? new Command : spares.take());
+  CommandRef command = CommandRef::adopt(Spares::closed ? new Command : spares.take());
+  command->references_.store(runtime_reference, std::memory_order_relaxed);
   command->where = where;
   if (queue) {
     command->device = &queue->device;

@@ -31,6 +31,14 @@ public:
   }
   ~CommandRef();
 
+  /// These take over a reference that is counted already, and give one up.
+  static CommandRef adopt(Command* command) {
+    CommandRef reference;
+    reference.command_ = command;
+    return reference;
+  }
+  Command* detach() { return std::exchange(command_, nullptr); }
+
   Command* get() const { return command_; }
   Command* operator->() const { return command_; }
   Command& operator*() const { return *command_; }

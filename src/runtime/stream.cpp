@@ -72,6 +72,7 @@ Stream& Stream::take(Device& device, Kind kind, std::shared_ptr<ErrorSink> error
       found = stream;
   if (!found) found = pool.streams.emplace_back(new Stream(device, kind));
   found->in_use_ = true;
+  found->only_watches_ = false;
   const std::lock_guard own_lock(found->mutex_);
   found->errors_.swap(errors);
   return *found;
@@ -98,7 +99,7 @@ void Stream::drain_all() {
   Pool& pool = immortal<Pool>();
   const std::lock_guard lock(pool.mutex);
   for (Stream* stream : pool.streams) {
-    stream->wait_until_idle();
+    if (!stream->only_watches_) stream->wait_until_idle();
     const std::lock_guard own_lock(stream->mutex_);
     if (!stream->in_use_) stream->errors_.reset();
   }
@@ -222,6 +223,7 @@ void Stream::run(Command& command) {
   if (command.action == Command::Action::launch) return launch(command);
   if (command.checked) command.checked->start(command, native_);
   for (const NativeRef& event : command.native_events) {
+    only_watches_ = true;
     aftermath_.push_back({.position = command.position, .keep_alive = event});
     check(adapter.interop->await_native(native_, event->handle), command);
   }

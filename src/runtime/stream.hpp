@@ -110,8 +110,9 @@ private:
   LightMutex mutex_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<uint64_t> passed_ = 0;
-  std::atomic<double> work_ = 0; ///< given since it was last seen idle
-  bool in_use_ = true;           ///< under the pool's lock
+  std::atomic<double> work_ = 0;           ///< given since it was last seen idle
+  bool in_use_ = true;                     ///< under the pool's lock
+  std::atomic<bool> only_watches_ = false; ///< an event of the user's, which may never come
   std::shared_ptr<ErrorSink> errors_;
   CommandRef last_;
   CommandRef checkpoint_;

@@ -263,3 +263,8 @@ TEST_CASE_FIXTURE(Own, "PoCL has a built-in kernel, which tells its arguments") 
   }
   CHECK(built_in.get_info<sycl::info::kernel::num_args>() == 3);
 }
+
+TEST_CASE_FIXTURE(Own, "an event that never comes does not keep the process from ending") {
+  const sycl::event never = sycl::make_event<opencl>({clCreateUserEvent(native, nullptr)}, context);
+  CHECK(never.get_info<sycl::info::event::command_execution_status>() != sycl::info::event_command_status::complete);
+}

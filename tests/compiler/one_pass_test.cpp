@@ -148,3 +148,19 @@ TEST_CASE("a captured array is read in place, with any index") {
   queue.parallel_for(200, [=, out = results.data()](size_t i) { out[i] = squares[199 - i]; }).wait();
   CHECK_EACH(results, i, (199 - i) * (199 - i));
 }
+
+TEST_CASE("a private array of widely aligned elements works across barriers") {
+  sycl::queue queue;
+  Shared<sycl::double4> out(queue, 8);
+  if (!queue.get_device().has(sycl::aspect::fp64)) return;
+  queue.parallel_for(sycl::nd_range<1>(8, 4), [out = out.data()](sycl::nd_item<1> item) {
+    sycl::double4 own[10];
+    for (sycl::double4& each : own) each = 0;
+    own[item.get_local_id(0)] = 1;
+    sycl::group_barrier(item.get_group());
+    out[item.get_global_id(0)] = own[item.get_group(0)];
+  });
+  queue.wait();
+  CHECK(first_wrong(std::vector{out[0].w(), out[1].w(), out[4].w(), out[5].w()}, [](size_t i) { return i % 3 == 0; }) ==
+        -1);
+}

@@ -107,6 +107,7 @@ TEST_CASE("bfloat16 rounds to the even neighbour, and keeps a NaN") {
   CHECK(on_device([](bfloat16 x) { return float(sycl::ext::oneapi::experimental::sqrt(-(x *= -2))); }, bfloat16(1)) ==
         1.4140625F);
   CHECK(sycl::ext::oneapi::experimental::isnan(sycl::bit_cast<float>(0x7f800001)));
+  static_assert(std::is_convertible_v<bfloat16, sycl::half>);
   static_assert(std::is_same_v<decltype(bfloat16() * 2.0F), float>);
 }
 

@@ -152,15 +152,16 @@ TEST_CASE("integer, common and relational functions") {
   CHECK(reals == std::array{1.0F, 3.0F, 0.0F, 0.5F, -1.0F, 2.0F, -3.0F});
 }
 
-TEST_CASE("exponentials and logarithms of floats hold for all magnitudes, signs and special values") {
+TEST_CASE("exponentials, logarithms and inverse roots of floats hold for all magnitudes, signs and special values") {
   sycl::queue queue;
   constexpr size_t count = 1 << 18;
   Shared<float> in(queue, count);
   for (size_t i = 0; i < count; ++i)
     in[i] = sycl::bit_cast<float>(static_cast<uint32_t>(i << 14 | (i % 2) * (i * 77 % 16384)));
-  Shared<std::array<float, 4>> out(queue, count);
+  Shared<std::array<float, 6>> out(queue, count);
   queue.parallel_for(count, [in = in.data(), out = out.data()](size_t i) {
-    out[i] = {sycl::exp(in[i]), sycl::exp2(in[i]), sycl::log(in[i]), sycl::log2(in[i])};
+    out[i] = {sycl::exp(in[i]),  sycl::exp2(in[i]),  sycl::log(in[i]),
+              sycl::log2(in[i]), sycl::exp10(in[i]), sycl::rsqrt(in[i])};
   });
   queue.wait();
   const auto is_close = [](float found, double exact) {
@@ -172,7 +173,8 @@ TEST_CASE("exponentials and logarithms of floats hold for all magnitudes, signs 
   for (size_t i = 0; i < count; ++i) {
     const double x = in[i];
     wrong += !is_close(out[i][0], std::exp(x)) || !is_close(out[i][1], std::exp2(x)) ||
-             !is_close(out[i][2], std::log(x)) || !is_close(out[i][3], std::log2(x));
+             !is_close(out[i][2], std::log(x)) || !is_close(out[i][3], std::log2(x)) ||
+             !is_close(out[i][4], std::pow(10, x)) || !is_close(out[i][5], 1 / std::sqrt(x));
   }
   CHECK(wrong == 0);
 }

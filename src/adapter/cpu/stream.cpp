@@ -2,7 +2,9 @@
 
 #include <immintrin.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <thread>
+#include <unistd.h>
 #include <utility>
 
 namespace candor::adapter::cpu {
@@ -13,7 +15,7 @@ constexpr int naps_before_sleep = 20;
 constexpr int spins_before_sleep = 1000;
 
 /// A backlog longer than this gives its memory back.
-constexpr size_t kept_blocks = 1 << 16;
+constexpr size_t kept_blocks = 1 << 14;
 
 } // namespace
 
@@ -37,14 +39,24 @@ void Stream::rouse_worker() {
   if (std::exchange(worker_asleep_, false)) work_arrived_.notify_one();
 }
 
+void Stream::drop_finished() {
+  active_.clear();
+  cursor_ = 0;
+  if (active_.capacity() <= kept_blocks) return;
+  // The allocator would keep the pages.
+  const auto page = static_cast<uintptr_t>(getpagesize());
+  auto* const start = reinterpret_cast<std::byte*>(active_.data());
+  const uintptr_t skip = -reinterpret_cast<uintptr_t>(start) % page;
+  madvise(start + skip, (active_.capacity() * sizeof(Block) - skip) / page * page, MADV_DONTNEED);
+  active_.shrink_to_fit();
+}
+
 void Stream::run_until(uint64_t position, std::unique_lock<std::mutex>& lock) {
   running_ = true;
   while (!has_reached(position)) {
     if (cursor_ == active_.size()) {
-      active_.clear();
-      if (active_.capacity() > kept_blocks) active_.shrink_to_fit();
+      drop_finished();
       active_.swap(pending_);
-      cursor_ = 0;
     }
     lock.unlock();
     while (cursor_ < active_.size() && !has_reached(position)) {
@@ -64,7 +76,7 @@ void Stream::run_until(uint64_t position, std::unique_lock<std::mutex>& lock) {
     lock.lock();
   }
   running_ = false;
-  if (has_reached(end())) return;
+  if (has_reached(end())) return drop_finished();
   // Someone else has to take over.
   rouse_worker();
   if (awaited_.exchange(UINT64_MAX) != UINT64_MAX) progress_.notify_all();

@@ -60,6 +60,7 @@ private:
 
   uint64_t push_head(const Head& head, std::span<const std::byte> payload);
   void run_until(uint64_t position, std::unique_lock<std::mutex>& lock);
+  void drop_finished();
   void rouse_worker();
   void work();
 

@@ -33,7 +33,9 @@ namespace candor::adapter::CANDOR_VENDOR {
 namespace {
 
 void device_open(uint32_t, uint32_t ordinal, candor_session* session) {
-  *session = new candor_session_t{primary_scope(ordinal)};
+  const Scope scope = primary_scope(ordinal);
+  const Using stays_if_the_thread_has_no_other(scope);
+  *session = new candor_session_t{scope};
 }
 
 void free_memory(candor_session session, uint64_t* bytes) {

@@ -65,7 +65,10 @@ native_output natives_of(sycl::backend backend, const sycl::platform& object, so
 }
 
 native_output natives_of(sycl::backend backend, const sycl::device& object, source_location where) {
-  called_at(where, [&] { interop_of(impl(object), backend); });
+  // Native calls come next, and those need a current context. Opening the device gives one to a thread that has none.
+  called_at(where, [&] {
+    if (interop_of(impl(object), backend).make_current) impl(object).session();
+  });
   return {{impl(object).info.native}};
 }
 

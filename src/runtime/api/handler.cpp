@@ -112,11 +112,11 @@ namespace sycl {
 
 handler::handler(const queue& target, detail::event_list dependencies, location where) {
   runtime::check_not_forked(where);
-  const runtime::CommandRef command = Command::make(backstage::impl(target), where);
+  runtime::CommandRef command = Command::make(backstage::impl(target), where);
   impl_ = command.get();
   if (runtime::checking()) impl_->checked = std::make_shared<runtime::CheckedCommand>();
   depends_on(dependencies);
-  impl_->retain(Command::runtime_reference);
+  impl_ = command.detach();
 }
 
 handler::~handler() {

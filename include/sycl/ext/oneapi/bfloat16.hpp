@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sycl/builtins/common.hpp>
+#include <sycl/half.hpp>
 
 #include <functional>
 #include <iosfwd>
@@ -19,6 +20,9 @@ public:
   constexpr bfloat16(T value) noexcept : bits_(rounded(sycl::bit_cast<std::uint32_t>(static_cast<float>(value)))) {}
 
   constexpr operator float() const noexcept { return sycl::bit_cast<float>(std::uint32_t{bits_} << 16); }
+  template <class T, candor::detail::when<std::is_same_v<T, half>> = 0> constexpr operator T() const noexcept {
+    return float(*this);
+  }
 
 #define CANDOR_OPERATOR(op, assign)                                                                                    \
   template <class A, class B, candor::detail::when<is_narrow<A> && is_narrow<B>> = 0>                                  \

@@ -153,6 +153,7 @@ std::string lower_for_cpu(Job& job) {
   tune_for_host(module);
   math.offer_to_loops(module);
   run_passes(module, "always-inline,default<O3>", machine.get());
+  if (register_bits(job) == 512) estimate_inverse_roots(module);
   return link_shared_object(machine.object(module), system_libraries());
 }
 

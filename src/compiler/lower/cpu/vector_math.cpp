@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/VFABIDemangler.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -48,6 +50,32 @@ void avoid_imprecise_math(Module& module) {
     IRBuilder<> builder(call);
     Value* binary = call_math(builder, "log2", {call->getArgOperand(0)});
     replace(*call, builder.CreateFMul(binary, ConstantFP::get(call->getType(), numbers::ln2)));
+  }
+}
+
+void estimate_inverse_roots(Module& module) {
+  using namespace PatternMatch;
+  constexpr unsigned lanes = 16;
+  for (BinaryOperator* division : all_of_type<BinaryOperator>(module)) {
+    const auto* type = dyn_cast<FixedVectorType>(division->getType());
+    Value* x = nullptr;
+    if (!type || !type->getElementType()->isFloatTy() || type->getNumElements() % lanes != 0 ||
+        !match(division, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))) || !division->hasAllowContract())
+      continue;
+    IRBuilder<> builder(division);
+    SmallVector<Value*> pieces;
+    for (unsigned first = 0; first < type->getNumElements(); first += lanes) {
+      Value* piece = builder.CreateShuffleVector(x, createSequentialMask(first, lanes, 0));
+      pieces.push_back(
+          builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {piece, piece, builder.getInt16(UINT16_MAX)}));
+    }
+    Value* estimate = pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
+    Value* error = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, estimate)), estimate,
+                                     ConstantFP::get(x->getType(), 1));
+    Value* better =
+        builder.CreateFMA(builder.CreateFMul(estimate, ConstantFP::get(x->getType(), 0.5)), error, estimate);
+    // For zeros and infinities the step gives NaN, and the estimate is exact.
+    replace(*division, builder.CreateSelect(builder.CreateFCmpORD(better, better), better, estimate));
   }
 }
 

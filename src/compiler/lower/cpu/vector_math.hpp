@@ -28,4 +28,8 @@ private:
   unsigned register_bits_;
 };
 
+/// For AVX-512, whose roots and divisions are slow. Where products may be fused, a whole register's `1 / sqrt(x)`
+/// becomes an estimate and a step of Newton's method, which is within 2 units in the last place.
+void estimate_inverse_roots(Module& module);
+
 } // namespace candor::lower

@@ -174,6 +174,15 @@ void expand_builtins(Job& job) {
   map_to_grid(job, grid);
 }
 
+/// Intel's runtime for CPUs may put a variable at any multiple of 16, and still count on the alignment that it states.
+void promise_less_of_variables(Function& kernel) {
+  constexpr Align most = Align::Constant<16>();
+  for (Instruction& each : instructions(kernel)) {
+    if (auto* variable = dyn_cast<AllocaInst>(&each)) variable->setAlignment(std::min(variable->getAlign(), most));
+    if (isa<LoadInst, StoreInst>(each)) setLoadStoreAlignment(&each, std::min(getLoadStoreAlignment(&each), most));
+  }
+}
+
 /// Leaves nothing that the back end would have to translate or might trip over.
 void finish(Job& job) {
   Module& module = *job.module;
@@ -239,6 +248,7 @@ std::string lower_for_spirv(Job& job) {
   run_passes(module, "function(infer-address-spaces)", machine.get());
   translate_atomics(*job.kernel);
   run_passes(module, "function(instsimplify,early-cse,dce),globaldce");
+  promise_less_of_variables(*job.kernel);
   finish(job);
   return emit(machine, module);
 }
