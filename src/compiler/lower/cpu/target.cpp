@@ -8,6 +8,7 @@
 #include "compiler/lower/steps.hpp"
 #include "compiler/lower/targets.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -93,6 +94,21 @@ void lower_range(Job& job, const VectorMath& math) {
   add_range_loops(job, item, lanes ? make_resumable(*lanes) : Resumable(), width, independent);
 }
 
+/// A sub-group may walk through many rows before the next one starts, in steps too long for the processor to follow.
+/// So each asks for the cache line that comes after its own.
+void prefetch_for_next_sub_group(Function& body) {
+  constexpr uint64_t line = 64;
+  for (LoadInst* load : all_of_type<LoadInst>(body)) {
+    const uint64_t bytes = body.getDataLayout().getTypeStoreSize(load->getType());
+    if (bytes < line || !isa<LoadInst>(getUnderlyingObject(load->getPointerOperand()))) continue; // of a capture
+    IRBuilder<> builder(load);
+    Value* next = builder.CreatePtrAdd(load->getPointerOperand(), builder.getInt64(bytes + line - 1));
+    builder.CreateIntrinsic(
+        Intrinsic::prefetch, {builder.getPtrTy()},
+        {next, /*write=*/builder.getInt32(0), /*locality=*/builder.getInt32(3), /*data=*/builder.getInt32(1)});
+  }
+}
+
 void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& machine, const VectorMath& math) {
   Packing packing = pack_group(job, sub_groups ? std::optional(job.lowered.sub_group_size) : std::nullopt);
   const bool barriers = !calls_of(*job.module, "__candor_barrier").empty();
@@ -101,6 +117,7 @@ void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& ma
   if (body) {
     job.kernel->eraseFromParent();
     run_passes(*job.module, tidy_up, machine.get());
+    if (job.group_size_bound() > packing.width) prefetch_for_next_sub_group(*body);
   } else {
     expand_guards(*job.module);
     body = job.kernel;
