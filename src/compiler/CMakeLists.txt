@@ -56,6 +56,7 @@ add_executable(candor_lower
   lower/traps.cpp
   lower/checks/accesses.cpp
   lower/checks/checker.cpp
+  lower/checks/convergence.cpp
   lower/checks/groups.cpp
   lower/checks/origins.cpp
   lower/cpu/guards.cpp

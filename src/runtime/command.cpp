@@ -61,7 +61,7 @@ void Command::recycle() noexcept {
   action_name = nullptr;
   device = nullptr;
   stream = nullptr;
-  may_block = profiled = false;
+  may_block = profiled = is_private = false;
   launch.kernel = nullptr;
   launch.bundle.reset();
   launch.constants.clear();

@@ -109,6 +109,8 @@ void Queue::submit(Command& command) {
     if (last_ && (last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
     if (!in_order_) order_by_barriers(command);
 
+    CommandRef newest(in_order_ ? &command : nullptr);
+    if (!command.requirements.empty() || command.checked || !in_order_) command.publish();
     if (!command.requirements.empty()) submission.plan();
     if (command.checked) command.checked->submit(command, last_.get());
     if (command.requirements.empty() && !command.runs_on_host() && issue_unless_blocking(command)) {
@@ -116,11 +118,13 @@ void Queue::submit(Command& command) {
       command.dependencies.clear();
       command.queue.reset();
       command.state.store(Command::State::issued, std::memory_order_release);
-      if (in_order_) last_ = CommandRef(&command);
+      last_ = std::move(newest);
       return;
     }
+    command.publish();
+    command.queue = shared_from_this();
     remember_held(command);
-    if (in_order_) last_ = CommandRef(&command);
+    last_ = std::move(newest);
   }
   submission.start();
 }

@@ -8,7 +8,7 @@ namespace candor::runtime {
 /// A barrier is known by the address of its action's name.
 inline constexpr char barrier_action[] = "barrier";
 
-class Queue {
+class Queue : public std::enable_shared_from_this<Queue> {
 public:
   Queue(Device& device, std::shared_ptr<Context> context, const sycl::async_handler& handler,
         const sycl::property_list& properties, bool is_users = true);

@@ -249,6 +249,7 @@ void Stream::issue(Command& command) {
     if (is_elsewhere(dependency)) dependency->stream->event_after(*dependency);
 
   CommandRef previous(&command);
+  command.publish();
   {
     const std::lock_guard lock(mutex_);
     if (last_ && last_->has_event() && !has_passed(last_->position)) record_end(*last_);

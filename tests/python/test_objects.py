@@ -128,3 +128,24 @@ def test_a_program_ends_with_work_in_flight():
     program = "import candor; q = candor.SyclQueue(); q.memcpy_async(bytearray(1 << 26), bytes(1 << 26), 1 << 26)"
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_a_sub_device_knows_its_parent_and_runs_copies():
+    whole = candor.SyclDevice()
+    assert whole.parent_device is None
+    with pytest.raises(candor.SyclSubDeviceCreationError):
+        whole.create_sub_devices(partition=whole.max_compute_units + 1)
+    if whole.partition_max_sub_devices == 0:
+        return
+    part = whole.create_sub_devices(partition=[1, 1])[1]
+    assert (part.max_compute_units, part.parent_device, part.get_unpartitioned_parent_device()) == (1, whole, whole)
+    memory = candor.memory.MemoryUSMDevice(4, queue=candor.SyclQueue(part))
+    memory.copy_from_host(b"abcd")
+    assert bytes(memory.copy_to_host()) == b"abcd"
+
+
+def test_a_device_is_not_its_own_peer():
+    device = candor.SyclDevice()
+    assert not device.can_access_peer(device)
+    with pytest.raises(ValueError, match="has no peer access"):
+        device.enable_peer_access(device)

@@ -112,7 +112,8 @@ namespace sycl {
 
 handler::handler(const queue& target, detail::event_list dependencies, location where) {
   runtime::check_not_forked(where);
-  runtime::CommandRef command = Command::make(backstage::impl(target), where);
+  runtime::CommandRef command = Command::make({std::shared_ptr<void>(), &impl(target)}, where);
+  command->is_private = true;
   impl_ = command.get();
   if (runtime::checking()) impl_->checked = std::make_shared<runtime::CheckedCommand>();
   depends_on(dependencies);
@@ -134,7 +135,7 @@ event handler::finish() {
   if (impl_->action == Action::host_task) impl_->interop ? list_native_memory(*impl_) : bring_accessors_to_host(*impl_);
   event done = backstage::make<event>(impl_);
   const std::optional<queue> printer =
-      impl_->text_streams.empty() ? std::nullopt : std::optional(backstage::make<queue>(impl_->queue));
+      impl_->text_streams.empty() ? std::nullopt : std::optional(backstage::make<queue>(impl_->queue->shared_from_this()));
   impl_->queue->submit(*impl_);
   submitted_ = true;
   if (!printer) return done;

@@ -57,6 +57,9 @@ struct Access {
 void check_bounds(Checker& checker, const Access& access, ArrayRef<Origin> own);
 
 /// groups.cpp. Finds barriers that only a part of a group reaches and, on a CPU, misuse of local memory.
-void check_groups(Checker& checker, ArrayRef<Access> accesses);
+void check_groups(Checker& checker, ArrayRef<Access> accesses, bool barriers_are_sound);
+
+/// convergence.cpp. Whether the way to each barrier depends on nothing in which work-items can differ.
+bool all_reach_each_barrier(const Job& job);
 
 } // namespace candor::lower

@@ -28,11 +28,11 @@ public:
       : b_(checker), job_(checker.job), on_cpu_(job_.request.target.family == "cpu"),
         barriers_(calls_of(*job_.module, "__candor_barrier")) {}
 
-  void check(ArrayRef<Access> accesses) {
+  void check(ArrayRef<Access> accesses, bool barriers_are_sound) {
     SmallVector<Access> local;
     if (on_cpu_ && b_.wants(abi::check_local_races) && !orders_by_atomics(*job_.kernel))
       copy_if(accesses, std::back_inserter(local), [&](const Access& access) { return may_be_local(access.pointer); });
-    if (barriers_.empty() && local.empty()) return;
+    if ((barriers_.empty() || barriers_are_sound) && local.empty()) return; // races are told apart by the count
     // Sub-group functions order the accesses of a sub-group, which then counts as one work-item.
     by_sub_group_ = any_of(all_of_type<CallInst>(*job_.kernel), [](const CallInst* call) {
       return is_contained({"__candor_sub_group_barrier", "__candor_shuffle", "__candor_ballot"}, callee_of(*call));
@@ -167,6 +167,6 @@ private:
 
 } // namespace
 
-void check_groups(Checker& checker, ArrayRef<Access> accesses) { Groups(checker).check(accesses); }
+void check_groups(Checker& checker, ArrayRef<Access> accesses, bool barriers_are_sound) { Groups(checker).check(accesses, barriers_are_sound); }
 
 } // namespace candor::lower
