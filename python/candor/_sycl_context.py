@@ -19,7 +19,9 @@ class SyclContext(_core.Context, AtomicCapabilities):
     def __init__(self, arg: object = None) -> None:
         with raised_as(SyclContextCreationError):
             if arg is None or isinstance(arg, str | SyclDevice):
-                arg = SyclDevice(arg).sycl_platform._default_context()
+                device = SyclDevice(arg)
+                is_whole = device.parent_device is None
+                arg = device.sycl_platform._default_context() if is_whole else _core.Context._of_devices([device])
             elif isinstance(arg, list | tuple) and all(isinstance(device, SyclDevice) for device in arg):
                 arg = _core.Context._of_devices(arg)
         native = arg if isinstance(arg, _core.Context) else from_capsule(_core.Context, arg)

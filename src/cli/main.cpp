@@ -1,4 +1,5 @@
 // The `candor` program. Under the name `sycl-ls` it is `candor ls`.
+#include "cli/cache.hpp"
 #include "cli/doctor.hpp"
 #include "cli/explain.hpp"
 #include "cli/ls.hpp"
@@ -28,6 +29,14 @@ CLI::App* add_doctor(CLI::App& program, candor::cli::DoctorOptions& options) {
   return doctor;
 }
 
+CLI::App* add_cache(CLI::App& program, candor::cli::CacheOptions& options) {
+  CLI::App* cache =
+      program.add_subcommand("cache", "Show where compiled kernels are kept, and how much room they take");
+  cache->add_flag("--clear", options.clear, "Delete them first");
+  cache->add_flag("--json", options.json, "Print JSON");
+  return cache;
+}
+
 int run(int argc, char** argv) {
   constexpr const char* ls_summary = "List the SYCL devices, and say why a backend has none";
   const bool is_ls = std::string_view(argv[0]).ends_with("sycl-ls");
@@ -42,6 +51,8 @@ int run(int argc, char** argv) {
 
   candor::cli::DoctorOptions examining;
   const CLI::App* doctor = is_ls ? nullptr : add_doctor(program, examining);
+  candor::cli::CacheOptions caching;
+  const CLI::App* cache = is_ls ? nullptr : add_cache(program, caching);
   std::string code;
   bool markdown = false;
   if (!is_ls) {
@@ -59,6 +70,7 @@ int run(int argc, char** argv) {
   }
   if (is_ls || ls->parsed()) return candor::cli::list_devices(listing);
   if (doctor->parsed()) return candor::cli::run_doctor(examining);
+  if (cache->parsed()) return candor::cli::show_cache(caching);
   if (markdown) return candor::cli::print_codes_as_markdown(), 0;
   return candor::cli::explain(code) ? 0 : 1;
 }

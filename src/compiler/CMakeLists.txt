@@ -1,4 +1,4 @@
-add_library(candor_format STATIC format/encoding.cpp format/hash.cpp format/image.cpp format/message.cpp)
+add_library(candor_format STATIC format/cache_folder.cpp format/encoding.cpp format/hash.cpp format/image.cpp format/message.cpp)
 target_link_libraries(candor_format PUBLIC candor_diagnostic)
 
 add_executable(candor_driver driver/command_line.cpp driver/main.cpp)

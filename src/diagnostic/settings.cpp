@@ -1,7 +1,8 @@
 #include "diagnostic/settings.hpp"
 
-#include "diagnostic/text.hpp"
+#include "diagnostic/log.hpp"
 
+#include <charconv>
 #include <cstdlib>
 
 namespace candor {
@@ -10,6 +11,16 @@ std::string Setting::value() const {
   // A set-user-ID program must not load code from a place that its caller chose.
   const char* text = secure_getenv(name);
   return text ? std::string(trim(text)) : "";
+}
+
+uint64_t Setting::number_or(uint64_t usual) const {
+  const std::string text = value();
+  if (text.empty()) return usual;
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc() && end == text.data() + text.size() && number <= 1'000'000'000) return number;
+  log::at(log::Level::warning, "{}={} is not a whole number from 0 to 1000000000, so {} is used", name, text, usual);
+  return usual;
 }
 
 std::string settings::llvm_folder() {

@@ -148,7 +148,7 @@ public:
   source_location where;
   Device* device = nullptr;
   std::shared_ptr<Queue> queue; ///< while it is held; before that, a handler's only borrows the user's
-  bool is_private = false; ///< to the thread of its handler, which can count references without locking the bus
+  bool is_private = false;      ///< to the thread of its handler, which can count references without locking the bus
   std::shared_ptr<ErrorSink> errors;
   std::vector<Requirement> requirements;
   Launch launch;

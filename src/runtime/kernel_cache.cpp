@@ -2,6 +2,7 @@
 // first so that the file of a CPU kernel is itself a shared object.
 #include "runtime/kernel_cache.hpp"
 
+#include "compiler/format/cache_folder.hpp"
 #include "diagnostic/log.hpp"
 #include "diagnostic/settings.hpp"
 
@@ -11,6 +12,8 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace candor::runtime {
@@ -42,6 +45,61 @@ std::optional<CacheEntry> read_entry(const fs::path& path, Hash key) {
   return std::nullopt;
 }
 
+/// It is private from the start, whatever the umask.
+std::error_code make_folder(fs::path folder) {
+  if (!folder.has_filename()) folder = folder.parent_path();
+  std::error_code error;
+  if (folder.has_parent_path()) fs::create_directories(folder.parent_path(), error);
+  if (!error && mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) error = {errno, std::generic_category()};
+  return error;
+}
+
+/// Empty if there is no cache.
+std::string path_of(Hash key, std::string_view kind) {
+  const std::string folder = settings::cache_folder();
+  if (folder.empty() || cache::limit_in_bytes() == 0) return "";
+  const std::string flaw = cache::why_untrusted(folder);
+  if (flaw.empty()) return format("{}/{}.{}", folder, key.hex(), kind);
+  static std::atomic<bool> warned = false;
+  if (!warned.exchange(true))
+    log::at(log::Level::warning,
+            "the kernel cache {} is not used, since {}. Kernels will be compiled in every run; clear it and make it "
+            "private with chmod 700, or set {} to a folder of your own",
+            folder, flaw, settings::cache_dir.name);
+  return "";
+}
+
+/// Listing the folder takes long. Keys are random, so this does it about once for each twentieth of the limit that is
+/// written, by whichever process.
+void keep_to_limit(const fs::path& folder, Hash key, uint64_t written) {
+  const uint64_t step = cache::limit_in_bytes() / 20;
+  if (key.low % step < written) cache::shrink(folder, cache::limit_in_bytes() - step);
+}
+
+/// Makes the processes that need one entry take turns, so that only the first lowers it. Where there are no locks,
+/// each does.
+class Turn {
+public:
+  explicit Turn(const std::string& entry) : path_(entry + ".lock") {
+    if (entry.empty() || make_folder(fs::path(entry).parent_path())) return;
+    file_ = open(path_.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    while (file_ >= 0 && flock(file_, LOCK_EX) != 0 && errno == EINTR) {
+    }
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    if (file_ < 0) return;
+    unlink(path_.c_str());
+    flock(file_, LOCK_UN); // a child of fork may hold the descriptor too
+    close(file_);
+  }
+
+private:
+  std::string path_;
+  int file_ = -1;
+};
+
 /// Others see the whole file or none, since it gets its name last.
 std::error_code write_entry(const fs::path& path, Hash key, const CacheEntry& entry) {
   std::string bytes = entry.binary + entry.description;
@@ -50,9 +108,7 @@ std::error_code write_entry(const fs::path& path, Hash key, const CacheEntry& en
   const Hash checksum = hash_of(bytes);
   bytes.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
 
-  std::error_code error;
-  if (fs::create_directories(path.parent_path(), error))
-    fs::permissions(path.parent_path(), fs::perms::owner_all, error);
+  std::error_code error = make_folder(path.parent_path());
   if (error) return error;
   std::string temporary = path.string() + ".XXXXXX";
   const int file = mkostemp(temporary.data(), O_CLOEXEC);
@@ -68,14 +124,15 @@ std::error_code write_entry(const fs::path& path, Hash key, const CacheEntry& en
 } // namespace
 
 std::optional<CacheEntry> read_from_cache(Hash key, std::string_view kind) {
-  const std::string folder = settings::cache_folder();
-  return folder.empty() ? std::nullopt : read_entry(format("{}/{}.{}", folder, key.hex(), kind), key);
+  const std::string path = path_of(key, kind);
+  return path.empty() ? std::nullopt : read_entry(path, key);
 }
 
 void write_to_cache(Hash key, std::string_view kind, CacheEntry& entry) {
+  const std::string path = path_of(key, kind);
+  if (path.empty()) return;
   const std::string folder = settings::cache_folder();
-  if (folder.empty()) return;
-  const std::string path = format("{}/{}.{}", folder, key.hex(), kind);
+  keep_to_limit(folder, key, entry.binary.size() + entry.description.size());
   static std::atomic<bool> warned = false;
   if (const std::error_code error = write_entry(path, key, entry); !error)
     entry.path = path;
@@ -91,8 +148,13 @@ LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image:
   std::string inputs = format("{}\n{}\n{}", lowering_identity(), machine, encode(request));
   for (const image::View& image : images) inputs += image.hash().hex();
   const Hash key = hash_of(inputs);
-  if (std::optional<CacheEntry> cached = read_from_cache(key, "kernel"))
-    return {decode_reply(cached->description).lowered, std::move(cached->binary), cached->path};
+  std::optional<Turn> turn;
+  std::optional<CacheEntry> cached = read_from_cache(key, "kernel");
+  if (!cached) {
+    turn.emplace(path_of(key, "kernel"));
+    cached = read_from_cache(key, "kernel");
+  }
+  if (cached) return {decode_reply(cached->description).lowered, std::move(cached->binary), cached->path};
 
   LoweredCode code = lower(request, images);
   CacheEntry entry{std::move(code.binary), encode(LowerReply{.lowered = code.lowered})};

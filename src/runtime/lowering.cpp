@@ -1,13 +1,17 @@
 #include "runtime/lowering.hpp"
 
-#include "diagnostic/settings.hpp"
+#include "compiler/format/facts.hpp"
+#include "diagnostic/log.hpp"
 #include "runtime/failure.hpp"
 #include "runtime/process.hpp"
 
 #include <array>
+#include <chrono>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <mutex>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -35,6 +39,12 @@ std::vector<std::string> child_environment() {
   return variables;
 }
 
+/// 0 for no limit.
+std::chrono::seconds time_limit() {
+  static const std::chrono::seconds limit(settings::lowering_seconds.number_or(600));
+  return limit;
+}
+
 class Child {
 public:
   Child() {
@@ -42,6 +52,8 @@ public:
     log_ = memfd_create("candor-lower-log", MFD_CLOEXEC);
     int error = log_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ? errno : 0;
     socket_ = ends[0];
+    const timeval patience{time_limit().count(), 0}; // for one that stops in the middle of a message
+    for (const int way : {SO_SNDTIMEO, SO_RCVTIMEO}) setsockopt(socket_, SOL_SOCKET, way, &patience, sizeof patience);
     if (error == 0) error = spawn(ends[1]);
     close(ends[1]);
     if (error == 0) return;
@@ -54,10 +66,11 @@ public:
   Child& operator=(const Child&) = delete;
   ~Child() { close_all(); }
 
-  std::optional<std::vector<std::string>> ask(std::span<const std::string_view> message) {
+  std::optional<std::vector<std::string>> ask(std::span<const std::string_view> message, std::string_view kernel) {
     if (std::exchange(asked_, true) && ftruncate(log_, 0) == 0) lseek(log_, 0, SEEK_SET);
+    asked_at_ = Clock::now();
     std::optional<std::vector<std::string>> answer =
-        send_message(socket_, message) ? receive_message(socket_) : std::nullopt;
+        send_message(socket_, message) && await_answer(kernel) ? receive_message(socket_) : std::nullopt;
     return answer && answer->size() == 2 ? answer : std::nullopt;
   }
 
@@ -65,6 +78,18 @@ public:
   std::string log() const {
     std::ifstream file(format("/proc/self/fd/{}", log_));
     return std::string(trim(std::string(std::istreambuf_iterator<char>(file), {})));
+  }
+
+  bool is_overdue() const { return time_limit().count() != 0 && Clock::now() - asked_at_ >= time_limit() * 0.99; }
+
+  /// Ends one that is overdue.
+  Report give_up() const {
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+    return Report(Code::build_failed, "candor-lower has not compiled the kernel in {} s, and was ended",
+                  time_limit().count())
+        .fact("allowed", time_limit().count())
+        .fix("raise {}, or set it to 0 for no limit", settings::lowering_seconds.name);
   }
 
   /// For one that no longer answers.
@@ -87,6 +112,21 @@ public:
   }
 
 private:
+  using Clock = std::chrono::steady_clock;
+
+  /// False if it is overdue.
+  bool await_answer(std::string_view kernel) const {
+    constexpr std::chrono::seconds long_for_a_person{2};
+    constexpr int step_in_milliseconds = 250;
+    pollfd answer{socket_, POLLIN, 0};
+    for (bool may_tell = isatty(STDERR_FILENO); poll(&answer, 1, step_in_milliseconds) <= 0;) {
+      if (is_overdue()) return false;
+      if (Clock::now() - asked_at_ >= long_for_a_person && std::exchange(may_tell, false))
+        log::at(log::Level::warning, "still compiling the kernel {}; later runs will find it in the cache", kernel);
+    }
+    return true;
+  }
+
   int spawn(int socket) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
@@ -116,6 +156,7 @@ private:
   int socket_ = -1;
   int log_ = -1;
   bool asked_ = false;
+  Clock::time_point asked_at_;
 };
 
 struct Connection {
@@ -130,21 +171,24 @@ LoweredCode lower(const LowerRequest& request, std::span<const image::View> imag
   std::vector<std::string_view> message{encoded};
   for (const image::View& image : images) message.push_back(image.bytes());
 
+  const std::string kernel = decode_facts(images[0].facts(request.kernel)).name;
+
   auto& [mutex, child] = immortal<Connection>();
   const std::lock_guard lock(mutex);
   while (true) {
     const bool fresh = !child;
     if (fresh) child.emplace();
-    if (std::optional<std::vector<std::string>> answer = child->ask(message)) {
+    if (std::optional<std::vector<std::string>> answer = child->ask(message, kernel)) {
       LowerReply reply = decode_reply((*answer)[0]);
       if (!reply.failure) return {std::move(reply.lowered), std::move((*answer)[1]), ""};
       Report report(*reply.failure);
       if (const std::string log = child->log(); !log.empty()) report.note("log", "{}", log);
       raise(report);
     }
-    const Report death = child->explain_death();
+    const bool overdue = child->is_overdue();
+    const Report death = overdue ? child->give_up() : child->explain_death();
     child.reset();
-    if (fresh) raise(death); // an older one may have been killed while it had nothing to do
+    if (fresh || overdue) raise(death); // an older one may have been killed while it had nothing to do
   }
 }
 

@@ -1,7 +1,10 @@
 """The kernel cache and candor-lower."""
 
 import json
+import os
+import pty
 import shutil
+import subprocess
 
 import pytest
 
@@ -11,6 +14,18 @@ BODY = 'int* p = sycl::malloc_shared<int>(1, q); q.single_task([=] { *p = VALUE;
 @pytest.fixture
 def program(shop):
     return shop.program(BODY, "-DVALUE=1")
+
+
+def with_lowering(shop, script):
+    """A copy of the libraries with a script, or nothing, in the place of candor-lower."""
+    libraries = shop.folder / "lib"
+    shutil.copytree(shop.build / "lib", libraries, symlinks=True)
+    lowering = libraries / "candor/candor-lower"
+    lowering.unlink()
+    if script:
+        lowering.write_text(f"#!/bin/sh\n{script}\n")
+        lowering.chmod(0o755)
+    return libraries
 
 
 def test_a_second_run_reads_the_cache_and_loads_no_llvm(shop):
@@ -50,10 +65,12 @@ def test_a_damaged_entry_is_replaced(shop, program):
         assert entry.read_bytes() == good
 
 
-def test_racing_processes_leave_one_whole_entry(shop, program):
-    racers = [shop.start(program) for _ in range(16)]
+def test_racing_processes_lower_once_and_leave_one_whole_entry(shop, program):
+    libraries = with_lowering(shop, f'echo >> starts; exec "{shop.build}/lib/candor/candor-lower"')
+    racers = [shop.start(program, LD_LIBRARY_PATH=libraries) for _ in range(16)]
     assert [racer.communicate() for racer in racers] == [("1", "")] * 16
     assert len(shop.entries()) == 1
+    assert (shop.folder / "starts").read_text() == "\n"
 
 
 def test_a_cache_that_cannot_be_written_costs_one_warning(shop, program):
@@ -68,17 +85,68 @@ def test_a_cache_that_cannot_be_written_costs_one_warning(shop, program):
         (None, "toolchain-missing", "No such file"),
         ("echo 'no libLLVM here' >&2; exit 127", "toolchain-missing", "no libLLVM here"),
         ("echo 'LLVM ERROR: oops' >&2; kill -SEGV $$", "build-failed", "LLVM ERROR: oops"),
+        ("exec sleep 600", "build-failed", "has not compiled the kernel in 3 s"),
     ],
 )
 def test_a_broken_candor_lower_is_an_exception_with_its_log(shop, program, script, code, words):
-    libraries = shop.folder / "lib"
-    shutil.copytree(shop.build / "lib", libraries, symlinks=True)
-    lowering = libraries / "candor/candor-lower"
-    lowering.unlink()
-    if script:
-        lowering.write_text(f"#!/bin/sh\n{script}\n")
-        lowering.chmod(0o755)
-    output = shop.run(program, LD_LIBRARY_PATH=libraries)
+    output = shop.run(program, LD_LIBRARY_PATH=with_lowering(shop, script), CANDOR_LOWERING_SECONDS=" 3 ")
     failure = json.loads(output.splitlines()[0])
     assert (failure["code"], failure["errc"], failure["kernel"]) == (code, "build", "main")
     assert words in output
+
+
+def test_a_slow_lowering_says_so_on_a_terminal(shop, program):
+    libraries = with_lowering(shop, f'sleep 3; exec "{shop.build}/lib/candor/candor-lower"')
+    terminal, theirs = pty.openpty()
+    settings = os.environ | {"LD_LIBRARY_PATH": str(libraries), "CANDOR_CACHE_DIR": str(shop.cache)}
+    assert subprocess.check_output(program, stderr=theirs, env=settings) == b"1"
+    os.close(theirs)
+    with open(terminal, "rb", buffering=0) as screen:
+        assert b"still compiling the kernel main" in screen.read(1000)
+
+
+def test_a_cache_that_others_can_write_is_not_used(shop, program):
+    shop.run(program)
+    (entry,) = shop.entries()
+    entry.write_text("left as it is")
+    shop.cache.chmod(0o777)
+    result = shop.attempt(program)
+    assert (result.stdout, entry.read_text()) == ("1", "left as it is")
+    assert result.stderr.count("is not used, since others can write to it (mode 777)") == 1
+    assert "It is not used" in shop.run(shop.build / "bin/candor", "cache")
+
+
+def test_the_oldest_entries_go_when_the_cache_is_full(shop):
+    table = """struct Table { int cells[20000]; }; // over a twentieth of the limit
+    constexpr Table table = [] { Table t{}; for (int& cell : t.cells) cell = &cell - t.cells; return t; }();"""
+    program = shop.program(BODY, "-DVALUE=table.cells[unsigned(*p) % 20000]", before=table)
+    shop.cache.mkdir(mode=0o700)
+    old, recent, foreign = (shop.cache / name for name in ("0" * 32 + ".kernel", "1" * 32 + ".kernel", "notes.txt"))
+    for path in old, recent, foreign:
+        path.write_bytes(bytes(600_000))
+    for path in old, foreign:
+        os.utime(path, (0, 0))
+    shop.run(program, CANDOR_CACHE_MIB=1)
+    assert [path.exists() for path in (old, recent, foreign)] == [False, True, True]
+
+
+def test_candor_cache_shows_and_clears_only_its_own_files(shop, program):
+    def cache(*flags):
+        return json.loads(shop.run(shop.build / "bin/candor", "cache", "--json", *flags))
+
+    assert cache()["entries"] == 0
+    shop.run(program)
+    (entry,) = shop.entries()
+    shown = {"folder": str(shop.cache), "entries": 1, "bytes": entry.stat().st_size, "limit": 1 << 30, "untrusted": ""}
+    (shop.cache / "notes.txt").touch()
+    assert cache() == shown
+    assert cache("--clear")["entries"] == 0
+    assert shop.entries() == [shop.cache / "notes.txt"]
+
+
+def test_a_limit_of_zero_turns_the_cache_off_and_a_wrong_one_is_named(shop, program):
+    assert shop.run(program, CANDOR_CACHE_MIB=0) == "1"
+    assert not shop.cache.exists()
+    result = shop.attempt(program, CANDOR_CACHE_MIB="2 GB")
+    assert result.stderr.count("CANDOR_CACHE_MIB=2 GB is not a whole number") == 1
+    assert len(shop.entries()) == 1

@@ -134,8 +134,9 @@ event handler::finish() {
   }
   if (impl_->action == Action::host_task) impl_->interop ? list_native_memory(*impl_) : bring_accessors_to_host(*impl_);
   event done = backstage::make<event>(impl_);
-  const std::optional<queue> printer =
-      impl_->text_streams.empty() ? std::nullopt : std::optional(backstage::make<queue>(impl_->queue->shared_from_this()));
+  const std::optional<queue> printer = impl_->text_streams.empty()
+                                           ? std::nullopt
+                                           : std::optional(backstage::make<queue>(impl_->queue->shared_from_this()));
   impl_->queue->submit(*impl_);
   submitted_ = true;
   if (!printer) return done;

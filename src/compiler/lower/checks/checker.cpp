@@ -192,7 +192,8 @@ void add_checks(Job& job) {
   for (const Function& function : *job.module)
     job.lowered.roams |= &function != job.kernel && !function.isDeclaration();
   // On a GPU, the counting barrier is also the one that lets a work-item stop at a mistake.
-  const bool barriers_are_sound = job.request.target.family == "cpu" && job.facts.kind == KernelKind::nd_range && all_reach_each_barrier(job);
+  const bool barriers_are_sound =
+      job.request.target.family == "cpu" && job.facts.kind == KernelKind::nd_range && all_reach_each_barrier(job);
   Checker checker(job);
   for (const Access& access : accesses) check_bounds(checker, access, own);
   if (job.facts.kind == KernelKind::nd_range) check_groups(checker, accesses, barriers_are_sound);

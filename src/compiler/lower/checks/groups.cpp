@@ -167,6 +167,8 @@ private:
 
 } // namespace
 
-void check_groups(Checker& checker, ArrayRef<Access> accesses, bool barriers_are_sound) { Groups(checker).check(accesses, barriers_are_sound); }
+void check_groups(Checker& checker, ArrayRef<Access> accesses, bool barriers_are_sound) {
+  Groups(checker).check(accesses, barriers_are_sound);
+}
 
 } // namespace candor::lower
