@@ -1,6 +1,7 @@
 // The suite as one would write it for a CPU. It shows the limit, so the algorithms are the CPU's own.
 #include "problems.hpp"
 
+#include <cstring>
 #include <omp.h>
 
 namespace {
@@ -21,12 +22,20 @@ template <class Body> void measure_simd(const char* name, int count, const Body&
   });
 }
 
+/// Several vectors of partial sums hide the latency of an addition.
 template <class Term> float measure_sum(const char* name, int count, const Term& term) {
+  constexpr int width = 64;
+  constexpr int stretch = 1 << 14;
   float total = 0;
   measure(name, 1, [&] {
     float sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
-    for (int i = 0; i < count; ++i) sum += term(i);
+#pragma omp parallel for reduction(+ : sum) firstprivate(term)
+    for (int start = 0; start < count; start += stretch) {
+      std::array<float, width> partial{};
+      for (int i = start; i < start + stretch; i += width)
+        for (int lane = 0; lane < width; ++lane) partial[lane] += term(i + lane);
+      sum += std::reduce(partial.begin(), partial.end());
+    }
     total = sum;
   });
   return total;
@@ -72,25 +81,49 @@ void stencil_3d(const char* name) {
   p.check(name, out);
 }
 
-/// Works on a block of `Rows` by `Columns` sums at a time.
-template <int Rows, int Columns> void product(const char* name, const Product& p) {
+/// Keeps a stretch of one row's sums in registers.
+void naive_product(const char* name) {
+  const Product p = Product::naive();
+  constexpr int columns = 64;
   Floats c(p.a.size());
-  measure_loop(name, p.n / Columns, [n = p.n, a = p.a.data(), b = p.b.data(), c = c.data()](int block) {
-    const int left = block * Columns;
-    for (int top = 0; top < n; top += Rows) {
-      float sums[Rows][Columns] = {};
+  measure_loop(name, p.n / columns, [n = p.n, a = p.a.data(), b = p.b.data(), c = c.data()](int band) {
+    const int left = band * columns;
+    for (int row = 0; row < n; ++row) {
+      float sums[columns] = {};
       for (int k = 0; k < n; ++k)
-        for (int i = 0; i < Rows; ++i)
 #pragma omp simd
-          for (int j = 0; j < Columns; ++j) sums[i][j] += a[(top + i) * n + k] * b[k * n + left + j];
-      for (int i = 0; i < Rows; ++i) std::copy_n(sums[i], Columns, &c[(top + i) * n + left]);
+        for (int j = 0; j < columns; ++j) sums[j] += a[row * n + k] * b[k * n + left + j];
+      std::copy_n(sums, columns, &c[row * n + left]);
     }
   });
   p.check(name, c);
 }
 
-void naive_product(const char* name) { product<1, 64>(name, Product::naive()); }
-void tiled_product(const char* name) { product<Product::tile, Product::tile>(name, Product::tiled()); }
+/// Copies a band of columns into one piece, and keeps four of its rows of sums in registers.
+void tiled_product(const char* name) {
+  const Product p = Product::tiled();
+  constexpr int rows = 4;
+  constexpr int columns = 16;
+  Floats c(p.a.size());
+  measure_loop(name, p.n / columns,
+               [n = std::ptrdiff_t{p.n}, a = p.a.data(), b = p.b.data(), c = c.data()](std::ptrdiff_t band) {
+                 std::vector<std::array<float, columns>> packed(n);
+                 for (std::ptrdiff_t k = 0; k < n; ++k)
+                   std::copy_n(&b[k * n + band * columns], columns, packed[k].begin());
+                 for (std::ptrdiff_t top = 0; top < n; top += rows) {
+                   using Vector = float __attribute__((vector_size(32), aligned(4)));
+                   Vector sums[rows][2] = {};
+                   for (std::ptrdiff_t k = 0; k < n; ++k)
+                     for (int i = 0; i < rows; ++i)
+                       for (int half = 0; half < 2; ++half)
+                         sums[i][half] +=
+                             a[(top + i) * n + k] * reinterpret_cast<const Vector*>(packed[k].data())[half];
+                   for (int i = 0; i < rows; ++i)
+                     std::memcpy(&c[(top + i) * n + band * columns], sums[i], sizeof sums[i]);
+                 }
+               });
+  p.check(name, c);
+}
 
 void transpose(const char* name) {
   const Transpose p;
@@ -141,7 +174,32 @@ void black_scholes(const char* name) {
 void mandelbrot(const char* name) {
   const Mandelbrot p;
   Ints out(size_t{1} * p.n * p.n);
-  measure_loop(name, p.n * p.n, [&](int i) { out[i] = steps_to_escape(i / p.n, i % p.n, p.step); });
+  constexpr int width = 16;
+  measure(name, 1, [&] {
+#pragma omp parallel for schedule(dynamic, 64)
+    for (int first = 0; first < p.n * p.n; first += width) {
+      const int row = first / p.n;
+      const int column = first % p.n;
+      const float cy = static_cast<float>(row) * p.step - 1.5F;
+      std::array<float, width> x{};
+      std::array<float, width> y{};
+      std::array<int, width> counts{};
+      for (int step = 0, inside = 1; step < 256 && inside != 0; ++step) {
+        inside = 0;
+#pragma omp simd reduction(| : inside)
+        for (int i = 0; i < width; ++i) {
+          const int stays = x[i] * x[i] + y[i] * y[i] <= 4 ? 1 : 0;
+          const float next_x = x[i] * x[i] - y[i] * y[i] + (static_cast<float>(column + i) * p.step - 2);
+          const float next_y = 2 * x[i] * y[i] + cy;
+          x[i] = stays ? next_x : 4;
+          y[i] = stays ? next_y : 4;
+          counts[i] += stays;
+          inside |= stays;
+        }
+      }
+      std::copy(counts.begin(), counts.end(), &out[first]);
+    }
+  });
   p.check(name, out);
 }
 

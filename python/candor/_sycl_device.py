@@ -10,7 +10,6 @@ from ._errors import (
     SyclSubDeviceCreationError,
     SyclValueError,
     as_size,
-    failure,
     raised_as,
     require,
     wrong_choice,

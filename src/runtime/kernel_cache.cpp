@@ -73,7 +73,9 @@ std::string path_of(Hash key, std::string_view kind) {
 /// written, by whichever process.
 void keep_to_limit(const fs::path& folder, Hash key, uint64_t written) {
   const uint64_t step = cache::limit_in_bytes() / 20;
-  if (key.low % step < written) cache::shrink(folder, cache::limit_in_bytes() - step);
+  if (key.low % step >= written) return;
+  if (const std::error_code error = cache::shrink(folder, cache::limit_in_bytes() - step))
+    log::at(log::Level::info, "cannot make room in the kernel cache {}: {}", folder.string(), error.message());
 }
 
 /// Makes the processes that need one entry take turns, so that only the first lowers it. Where there are no locks,

@@ -101,8 +101,9 @@ def test_a_slow_lowering_says_so_on_a_terminal(shop, program):
     settings = os.environ | {"LD_LIBRARY_PATH": str(libraries), "CANDOR_CACHE_DIR": str(shop.cache)}
     assert subprocess.check_output(program, stderr=theirs, env=settings) == b"1"
     os.close(theirs)
-    with open(terminal, "rb", buffering=0) as screen:
-        assert b"still compiling the kernel main" in screen.read(1000)
+    shown = os.read(terminal, 1000)
+    os.close(terminal)
+    assert b"still compiling the kernel main" in shown
 
 
 def test_a_cache_that_others_can_write_is_not_used(shop, program):

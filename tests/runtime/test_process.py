@@ -53,7 +53,8 @@ def test_the_log_level_is_read_in_any_case_and_a_wrong_one_is_named(shop):
 
 def test_memory_stays_small_and_flat(shop):
     before = """#include <fstream>
-    size_t resident() { size_t all = 0, pages = 0; std::ifstream("/proc/self/statm") >> all >> pages; return pages * 4096; }"""
+    size_t resident() { size_t all = 0, pages = 0;
+      std::ifstream("/proc/self/statm") >> all >> pages; return pages * 4096; }"""
     body = """int* p = sycl::malloc_shared<int>(1, q); *p = 0;
     for (int count : {1000, 10'000'000}) {
       for (int i = 0; i < count; ++i) q.single_task([=] { ++*p; });

@@ -2,8 +2,6 @@
 
 #include <atomic>
 #include <numeric>
-
-#include <atomic>
 #include <thread>
 
 TEST_CASE("a barrier orders what an out-of-order queue has before and after it") {

@@ -65,9 +65,10 @@ public:
     for (Instruction& instruction : instructions(*job_.kernel)) {
       Value* address = address_of(instruction);
       const SmallVector<Origin, 2> origins = address ? origins_of(job_, address) : SmallVector<Origin, 2>();
-      if (origins.size() == 1 && region_of(origins[0]) && !isa<MemIntrinsic>(instruction)) {
-        accesses.emplace_back(&instruction, *region_of(origins[0]));
-        used.insert(accesses.back().second);
+      const std::optional<unsigned> only = origins.size() == 1 ? region_of(origins[0]) : std::nullopt;
+      if (only && !isa<MemIntrinsic>(instruction)) {
+        accesses.emplace_back(&instruction, *only);
+        used.insert(*only);
       }
       if (!instruction.mayWriteToMemory() || is_harmless(instruction)) continue;
       sees_all_writes &= address && !is_contained(origins, Origin{}) && !orders_memory(instruction);

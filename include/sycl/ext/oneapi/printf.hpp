@@ -21,7 +21,7 @@ public:
     if constexpr (std::is_convertible_v<T, const char*>)
       if (const char* text = value; as_text && text) return add_text(print_item::text, text);
     if constexpr (std::is_convertible_v<T, const volatile void*>)
-      put(print_item::pointer, reinterpret_cast<std::uintptr_t>(static_cast<const volatile void*>(value)));
+      put(print_item::pointer, sycl::bit_cast<std::uintptr_t>(static_cast<const volatile void*>(value)));
     else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
       put(sizeof(T) > sizeof(int) ? print_item::int64 : print_item::int32, static_cast<std::uint64_t>(value));
     else if constexpr (sizeof(T) > sizeof(float))
