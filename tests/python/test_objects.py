@@ -139,7 +139,7 @@ def test_a_sub_device_knows_its_parent_and_runs_copies():
         return
     part = whole.create_sub_devices(partition=[1, 1])[1]
     assert (part.max_compute_units, part.parent_device, part.get_unpartitioned_parent_device()) == (1, whole, whole)
-    assert candor.SyclContext(part).get_devices() == [part]
+    assert candor.SyclContext(part).get_devices() == (part,)
     memory = candor.memory.MemoryUSMDevice(4, queue=candor.SyclQueue(part))
     memory.copy_from_host(b"abcd")
     assert bytes(memory.copy_to_host()) == b"abcd"
