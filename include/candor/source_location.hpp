@@ -3,7 +3,7 @@
 namespace candor {
 
 /// A line of the user's program. As a default argument, `source_location::current()` is the caller's line.
-/// The file name is not copied: it must outlive the work that was submitted with it.
+/// The file name is not copied: one that is no literal must outlive the work that was submitted with it.
 struct source_location {
   constexpr source_location() noexcept = default;
   constexpr explicit source_location(const char* file, unsigned line) noexcept : file(file), line(line) {}

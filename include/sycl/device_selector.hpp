@@ -19,6 +19,7 @@ struct aspect_filter {
 
   std::uint64_t required = 0;
   std::uint64_t denied = 0;
+  bool by_rank = false; ///< of the best devices, the one for this process
 };
 
 runtime::Device* select_device(const aspect_filter& filter, source_location where);

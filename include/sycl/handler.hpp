@@ -148,8 +148,9 @@ public:
         (*static_cast<stored*>(self))();
       }
     };
-    run_on_host({new stored(std::forward<Task>(task)), [](void* self) { delete static_cast<stored*>(self); }}, call,
-                sizeof(stored), interoperates, where);
+    const auto destroy = [](void* self) { ::delete static_cast<stored*>(self); };
+    run_on_host({::new (std::nothrow) stored(std::forward<Task>(task)), destroy}, call, sizeof(stored), interoperates,
+                where);
   }
 
   /// Later commands of the queue wait for this one, which waits for all earlier ones, or else for `events`.
@@ -233,7 +234,6 @@ private:
   void update_host_end(const copy_end& accessor, location where);
 
   candor::runtime::Command* impl_;
-  bool submitted_ = false;
 };
 
 } // namespace sycl

@@ -1,6 +1,6 @@
 #include "cli/doctor.hpp"
 
-#include "cli/probe_path.hpp"
+#include "cli/installation.hpp"
 #include "doctor/printing.hpp"
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "cli/ls.hpp"
 
-#include "cli/probe_path.hpp"
+#include "cli/installation.hpp"
 #include "diagnostic/settings.hpp"
 #include "doctor/printing.hpp"
 

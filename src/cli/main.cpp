@@ -3,6 +3,7 @@
 #include "cli/doctor.hpp"
 #include "cli/explain.hpp"
 #include "cli/ls.hpp"
+#include "cli/precompile.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -37,6 +38,20 @@ CLI::App* add_cache(CLI::App& program, candor::cli::CacheOptions& options) {
   return cache;
 }
 
+CLI::App* add_precompile(CLI::App& program, candor::cli::PrecompileOptions& options) {
+  CLI::App* precompile =
+      program.add_subcommand("precompile", "Add its kernels' device code to a program, so that it runs without LLVM");
+  precompile->add_option("files", options.files, "The program, and its shared libraries that have kernels")
+      ->type_name("FILE")
+      ->required();
+  precompile->add_option("--target", options.targets, "Such as sm_90,x86-64-v3,gfx942,spirv")
+      ->type_name("LIST")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->required();
+  return precompile;
+}
+
 int run(int argc, char** argv) {
   constexpr const char* ls_summary = "List the SYCL devices, and say why a backend has none";
   const bool is_ls = std::string_view(argv[0]).ends_with("sycl-ls");
@@ -53,6 +68,8 @@ int run(int argc, char** argv) {
   const CLI::App* doctor = is_ls ? nullptr : add_doctor(program, examining);
   candor::cli::CacheOptions caching;
   const CLI::App* cache = is_ls ? nullptr : add_cache(program, caching);
+  candor::cli::PrecompileOptions precompiling;
+  const CLI::App* precompile = is_ls ? nullptr : add_precompile(program, precompiling);
   std::string code;
   bool markdown = false;
   if (!is_ls) {
@@ -71,6 +88,7 @@ int run(int argc, char** argv) {
   if (is_ls || ls->parsed()) return candor::cli::list_devices(listing);
   if (doctor->parsed()) return candor::cli::run_doctor(examining);
   if (cache->parsed()) return candor::cli::show_cache(caching);
+  if (precompile->parsed()) return candor::cli::precompile(precompiling), 0;
   if (markdown) return candor::cli::print_codes_as_markdown(), 0;
   return candor::cli::explain(code) ? 0 : 1;
 }

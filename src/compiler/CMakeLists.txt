@@ -1,4 +1,5 @@
-add_library(candor_format STATIC format/cache_folder.cpp format/encoding.cpp format/hash.cpp format/image.cpp format/message.cpp)
+add_library(candor_format STATIC format/cache_folder.cpp format/elf_file.cpp format/encoding.cpp format/hash.cpp
+            format/image.cpp format/lowerer.cpp format/message.cpp format/precompiled.cpp)
 target_link_libraries(candor_format PUBLIC candor_diagnostic)
 
 add_executable(candor_driver driver/command_line.cpp driver/main.cpp)
@@ -66,6 +67,7 @@ add_executable(candor_lower
   lower/cpu/loops.cpp
   lower/cpu/resumable.cpp
   lower/cpu/shape.cpp
+  lower/cpu/symbols.cpp
   lower/cpu/target.cpp
   lower/cpu/vector_math.cpp
   lower/cpu/vectorize.cpp

@@ -1,9 +1,8 @@
 #include "diagnostic/json.hpp"
 
 #include "diagnostic/code.hpp"
+#include "diagnostic/json_tree.hpp"
 #include "diagnostic/text.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace candor {
 
@@ -27,12 +26,31 @@ void from_json(const Json& json, Diagnostic& d) {
   json.at("causes").get_to(d.causes);
 }
 
-Diagnostic decode_diagnostic(std::string_view json) { return Json::parse(json); }
+/// The library's hook for this makes parsing an array of objects take quadratic time.
+void check_depth(std::string_view json) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < json.size(); ++at) {
+    const char c = json[at];
+    if (c == '"') in_string = !in_string;
+    if (in_string) at += c == '\\';
+    else depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+    if (depth > max_json_depth) throw std::runtime_error(format("it is nested more than {} deep", max_json_depth));
+  }
+}
+
+Json parse_json(std::string_view json) {
+  check_depth(json);
+  return Json::parse(json);
+}
+
+Diagnostic decode_diagnostic(std::string_view json) { return parse_json(json); }
 
 std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
 
-/// Only strings go through the library. Its trees allocate in their destructors, which ends a process that is out of
-/// memory.
+std::string json_string(std::string_view text) { return dump(text); }
+
+/// Only strings go through the library, which keeps facts of the same name apart and takes less memory than a tree.
 std::string Diagnostic::json() const {
   const auto each = [](const auto& items, const auto& write) {
     std::string all;

@@ -12,10 +12,21 @@ using Json = nlohmann::ordered_json;
 void to_json(Json& json, const Diagnostic& diagnostic);
 void from_json(const Json& json, Diagnostic& diagnostic);
 
+inline constexpr int max_json_depth = 32;
+
+/// Throws a `std::exception` if arrays and objects are nested deeper than that.
+void check_depth(std::string_view json);
+
+/// Throws likewise, and for any text that is no JSON.
+Json parse_json(std::string_view json);
+
 Diagnostic decode_diagnostic(std::string_view json);
 
 /// Bytes that are not UTF-8, as a path or a driver's log may hold, become U+FFFD.
 std::string dump(const Json& json, int indent = -1);
+
+/// As a string of JSON.
+std::string json_string(std::string_view text);
 
 } // namespace candor
 

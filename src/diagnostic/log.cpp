@@ -1,5 +1,7 @@
 #include "diagnostic/log.hpp"
 
+#include "diagnostic/rank.hpp"
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -11,9 +13,9 @@ constexpr std::array<const char*, 5> level_names{"debug", "info", "warning", "er
 constexpr std::array<const char*, 5> level_tags{"DEBUG", "INFO", "WARNING", "ERROR", "QUIET"};
 
 /// One call, so that lines from several threads do not mix.
-void print(Level level, std::string_view message) {
-  std::fprintf(stderr, "candor: %s: %.*s\n", level_names[static_cast<size_t>(level)], static_cast<int>(message.size()),
-               message.data());
+void print(Level level, std::string_view message, std::string_view occasion = "") {
+  std::fprintf(stderr, "candor: %s: %s%.*s%.*s\n", level_names[static_cast<size_t>(level)], Rank::label(),
+               static_cast<int>(occasion.size()), occasion.data(), static_cast<int>(message.size()), message.data());
 }
 
 std::optional<Level> level_named(std::string_view name) {
@@ -46,6 +48,11 @@ Channel::Channel() {
 Channel::Channel(Setting setting) : Channel() {
   const std::string value = setting.value();
   if (value.empty()) return;
+  if (value.size() > max_length) {
+    print(Level::warning, format("{} is ignored: it has {} characters, and at most {} are read", setting.name,
+                                 value.size(), max_length));
+    return;
+  }
   tag_ = setting.name + std::size("UR_LOG_") - 1;
   for (const std::string_view part : split(value, ';'))
     if (const std::string problem = trim(part).empty() ? "" : apply(part); !problem.empty())
@@ -68,7 +75,7 @@ std::string Channel::apply(std::string_view part) {
   if (place == "file" && !path.empty()) {
     std::FILE* file = std::fopen(std::string(path).c_str(), "ae");
     if (!file) return "the file cannot be opened: " + describe_errno(errno);
-    output_ = file;
+    own_file_.reset(output_ = file, &std::fclose);
   } else if ((place == "stdout" || place == "stderr") && path.empty()) {
     output_ = place == "stdout" ? stdout : stderr;
   } else {
@@ -79,11 +86,11 @@ std::string Channel::apply(std::string_view part) {
 
 void Channel::write(Level level, std::string_view message) const {
   if (!tag_) return print(level, message);
-  std::fprintf(output_, "<%s>[%s]: %.*s\n", tag_, level_tags[static_cast<size_t>(level)],
+  std::fprintf(output_, "<%s>[%s]: %s%.*s\n", tag_, level_tags[static_cast<size_t>(level)], Rank::label(),
                static_cast<int>(message.size()), message.data());
   std::fflush(output_);
 }
 
-void unthrowable(std::string_view text) noexcept { print(Level::error, text); }
+void unthrowable(std::string_view text, std::string_view occasion) noexcept { print(Level::error, text, occasion); }
 
 } // namespace candor::log

@@ -5,6 +5,7 @@
 #include "diagnostic/text.hpp"
 
 #include <cstdio>
+#include <memory>
 
 namespace candor::log {
 
@@ -14,6 +15,8 @@ enum class Level { debug, info, warning, error, quiet };
 /// CANDOR_LOG: `level:info;output:file,PATH`. A part of the value that makes no sense gets a warning, and is skipped.
 class Channel {
 public:
+  static constexpr size_t max_length = 4096; ///< of a setting
+
   /// The channel of all that has no setting of its own.
   Channel();
   explicit Channel(Setting setting);
@@ -29,6 +32,7 @@ private:
 
   Level threshold_;
   std::FILE* output_ = stderr;
+  std::shared_ptr<std::FILE> own_file_;
   const char* tag_ = nullptr; ///< "OPENCL", if the setting is there
 };
 
@@ -36,7 +40,7 @@ template <class... Args> void at(Level level, fmt::format_string<Args...> patter
   Channel().at(level, pattern, std::forward<Args>(arguments)...);
 }
 
-/// For a failure where nothing can be thrown. No setting hides it.
-void unthrowable(std::string_view text) noexcept;
+/// For a failure where nothing can be thrown. No setting hides it, and it allocates nothing.
+void unthrowable(std::string_view text, std::string_view occasion = "") noexcept;
 
 } // namespace candor::log

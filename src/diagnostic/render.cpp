@@ -15,7 +15,9 @@ std::string headline(const Diagnostic& d) {
   return d.backend.empty() ? d.message + code : format("{} backend: {}{}", d.backend, d.message, code);
 }
 
-std::vector<Diagnostic::Entry> rows_of(const Diagnostic& d) {
+std::string text_of(const Diagnostic& d, bool is_cause);
+
+std::vector<Diagnostic::Entry> rows_of(const Diagnostic& d, bool is_cause) {
   std::vector<Diagnostic::Entry> rows;
   if (!d.native.name.empty() && !d.message.empty()) rows.push_back({"what", d.message});
   const std::string place = d.file.empty() ? "" : format("{}:{}", d.file, d.line);
@@ -24,11 +26,27 @@ std::vector<Diagnostic::Entry> rows_of(const Diagnostic& d) {
   else if (!place.empty())
     rows.push_back({"at", place});
   if (!d.device.empty()) rows.push_back({"device", d.device});
+  if (const std::string rank = d.fact("rank"); !rank.empty() && !is_cause)
+    rows.push_back({"rank", format("{} on {}", rank, d.fact("host"))});
   if (!d.native.call.empty()) rows.push_back({"call", d.native.call});
   rows.insert(rows.end(), d.notes.begin(), d.notes.end());
-  for (const Diagnostic& cause : d.causes) rows.push_back({"cause", cause.text()});
+  for (const Diagnostic& cause : d.causes) rows.push_back({"cause", text_of(cause, true)});
   for (const std::string& fix : d.fixes) rows.push_back({"fix", fix});
   return rows;
+}
+
+std::string text_of(const Diagnostic& d, bool is_cause) {
+  const std::vector<Diagnostic::Entry> rows = rows_of(d, is_cause);
+  size_t width = 6;
+  for (const Diagnostic::Entry& row : rows) width = std::max(width, row.name.size());
+
+  std::string text = headline(d);
+  for (const Diagnostic::Entry& row : rows) {
+    std::string_view label = row.name;
+    for (const std::string_view piece : split(row.value, '\n'))
+      text += format("\n  {:{}}  {}", std::exchange(label, ""), width, piece);
+  }
+  return text;
 }
 
 } // namespace
@@ -38,18 +56,6 @@ std::string Diagnostic::fact(const std::string& name) const {
   return found == facts.end() ? "" : found->value;
 }
 
-std::string Diagnostic::text() const {
-  const std::vector<Entry> rows = rows_of(*this);
-  size_t width = 6;
-  for (const Entry& row : rows) width = std::max(width, row.name.size());
-
-  std::string text = headline(*this);
-  for (const Entry& row : rows) {
-    std::string_view label = row.name;
-    for (const std::string_view piece : split(row.value, '\n'))
-      text += format("\n  {:{}}  {}", std::exchange(label, ""), width, piece);
-  }
-  return text;
-}
+std::string Diagnostic::text() const { return text_of(*this, false); }
 
 } // namespace candor

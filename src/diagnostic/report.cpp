@@ -1,11 +1,14 @@
 #include "diagnostic/report.hpp"
 
+#include "diagnostic/rank.hpp"
+
 namespace candor {
 
 Report::Report(const CodeInfo& code, std::string message) {
   diagnostic_.code = code.name;
   diagnostic_.errc = code.errc;
   diagnostic_.message = std::move(message);
+  if (const Rank* rank = Rank::of_this_process()) fact("host", rank->host).fact("rank", rank->global);
 }
 
 Report& Report::errc(sycl::errc errc) {

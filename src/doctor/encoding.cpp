@@ -1,8 +1,6 @@
 // The JSON forms of the reports, of a snapshot and of an examination.
-#include "diagnostic/json.hpp"
+#include "diagnostic/json_tree.hpp"
 #include "doctor/examination.hpp"
-
-#include <nlohmann/json.hpp>
 
 template <> struct nlohmann::adl_serializer<std::optional<candor::Diagnostic>> {
   static void to_json(candor::Json& json, const std::optional<candor::Diagnostic>& value) {
@@ -34,14 +32,6 @@ namespace {
 
 constexpr std::string_view snapshot_format = "candor-doctor";
 constexpr int snapshot_version = 1;
-constexpr int max_depth = 32;
-
-template <class Tree> Tree parse(std::string_view text) {
-  return Tree::parse(text, [](int depth, auto, auto&) {
-    if (depth > max_depth) throw std::runtime_error(format("it is nested more than {} deep", max_depth));
-    return true;
-  });
-}
 
 Json describe(const Finding& finding) {
   return {{"cause", finding.cause},         {"severity", finding.is_problem ? "problem" : "note"},
@@ -65,7 +55,7 @@ std::string encode(const BackendReport& report) { return dump(report); }
 std::string encode(const LibraryReport& report) { return dump(report); }
 std::string encode(const Outcome& outcome) { return dump(outcome); }
 
-template <class Report> Report decode(std::string_view json) { return parse<Json>(json); }
+template <class Report> Report decode(std::string_view json) { return parse_json(json); }
 template BackendReport decode(std::string_view);
 template LibraryReport decode(std::string_view);
 template Outcome decode(std::string_view);
@@ -77,7 +67,8 @@ std::string encode(const Evidence& evidence) {
 }
 
 Evidence decode_snapshot(std::string_view text) {
-  const auto snapshot = parse<nlohmann::json>(text); // the ordered kind takes quadratic time over many keys
+  check_depth(text);
+  const auto snapshot = nlohmann::json::parse(text); // the ordered kind takes quadratic time over many keys
   if (!snapshot.is_object() || snapshot.value("format", "") != snapshot_format)
     throw std::runtime_error("it is not from `candor doctor --save`");
   if (const int version = snapshot.at("version"); version > snapshot_version)

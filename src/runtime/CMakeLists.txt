@@ -44,13 +44,15 @@ add_library(candor SHARED
   kernel_cache.cpp
   launch.cpp
   launch_checks.cpp
-  lowering.cpp
+  libraries.cpp
   native.cpp
   own_accessor.cpp
   pointers.cpp
+  precompiled.cpp
   print_log.cpp
   process.cpp
   queue.cpp
+  recovery.cpp
   scheduler.cpp
   selection.cpp
   source_compiler.cpp
@@ -58,6 +60,7 @@ add_library(candor SHARED
   storage.cpp
   stream.cpp
   text_stream.cpp
+  trace.cpp
   transfers.cpp
   traps.cpp
   usm.cpp)
@@ -66,6 +69,12 @@ target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_format> $<BUILD_IN
 target_include_directories(candor INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(candor INTERFACE cxx_std_17)
 target_compile_options(candor PRIVATE -fno-plt)
+# A launch passes through many short functions in these files. As one piece of code, they cost far fewer instructions.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set_source_files_properties(api/event.cpp api/handler.cpp bindings.cpp checks/mode.cpp command.cpp habits.cpp kernel.cpp
+    launch.cpp launch_checks.cpp process.cpp queue.cpp stream.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
+  target_link_options(candor PRIVATE $<$<CONFIG:Release>:-flto>)
+endif()
 # Its threads outlive any library that uses it, so it is never unloaded.
 target_link_options(candor PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete
                     LINKER:-Bsymbolic-functions LINKER:--no-undefined)

@@ -1,5 +1,6 @@
 #include "runtime/backend.hpp"
 
+#include "diagnostic/rank.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -53,6 +54,11 @@ std::deque<Backend>& backends() {
   return *all;
 }
 
+Device* for_local_rank(std::span<Device* const> devices) {
+  const Rank* rank = Rank::of_this_process();
+  return devices[rank ? rank->local % devices.size() : 0];
+}
+
 Backend& backend_of(sycl::backend id) { return *std::ranges::find(backends(), id, &Backend::id); }
 
 const Backend::Findings& Backend::findings() {
@@ -90,7 +96,7 @@ void Backend::open_adapter() {
                                    .diagnostic());
 }
 
-void Backend::list_platform(uint32_t index, const DeviceFilter& filter) {
+void Backend::list_platform(uint32_t index) {
   candor_platform_info platform_info{};
   if (!succeeded(adapter_->platform_info(index, &platform_info))) return;
   if (platform_info.device_count == 0) note_absence(format("the platform `{}` has no device", platform_info.name));
@@ -99,12 +105,26 @@ void Backend::list_platform(uint32_t index, const DeviceFilter& filter) {
     const unsigned number = next_index_++; // a broken device keeps its number, so the others keep theirs
     candor_device_info info{};
     if (!succeeded(adapter_->device_info(index, i, &info))) continue;
-    Device& device = devices_.emplace_back(platform, i, number, info);
-    (filter.admits(id, device.type(), number) ? platform.devices : findings_.hidden).push_back(&device);
+    devices_.emplace_back(platform, i, number, info);
   }
-  if (platform.devices.empty()) return;
-  findings_.platforms.push_back(&platform);
-  findings_.devices.insert(findings_.devices.end(), platform.devices.begin(), platform.devices.end());
+}
+
+void Backend::apply(const DeviceFilter& filter) {
+  const auto merit = [](const Device& each) { return each.info.no_kernels ? 0 : each.has(sycl::aspect::gpu) ? 2 : 1; };
+  std::vector<Device*> best;
+  for (Device& device : devices_) {
+    if (!best.empty() && merit(device) > merit(*best[0])) best.clear();
+    if (best.empty() || merit(device) == merit(*best[0])) best.push_back(&device);
+  }
+  for (Device& device : devices_) {
+    if (!filter.admits(id, device.type(), device.index, &device == for_local_rank(best))) {
+      findings_.hidden.push_back(&device);
+      continue;
+    }
+    if (device.platform.devices.empty()) findings_.platforms.push_back(&device.platform);
+    device.platform.devices.push_back(&device);
+    findings_.devices.push_back(&device);
+  }
 }
 
 uint32_t Backend::load(const DeviceFilter& filter) {
@@ -115,7 +135,8 @@ uint32_t Backend::load(const DeviceFilter& filter) {
     if (status->kind == CANDOR_ERROR_ABSENT) adapter_ = nullptr;
     return 0;
   }
-  for (uint32_t index = 0; index < platform_count; ++index) list_platform(index, filter);
+  for (uint32_t index = 0; index < platform_count; ++index) list_platform(index);
+  apply(filter);
   if (platform_count == 0) note_absence("its driver reports no platform");
   return platform_count;
 }

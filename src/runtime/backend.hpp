@@ -41,7 +41,8 @@ private:
   uint32_t load(const DeviceFilter& filter);
   void open_adapter();
   void note_absence(const std::string& reason);
-  void list_platform(uint32_t index, const DeviceFilter& filter);
+  void list_platform(uint32_t index);
+  void apply(const DeviceFilter& filter);
 
   /// Notes a failure, and says whether there was none.
   bool succeeded(candor_status status);
@@ -60,6 +61,9 @@ private:
 std::deque<Backend>& backends();
 
 Backend& backend_of(sycl::backend id);
+
+/// Deals out some equal devices to the ranks on this machine. Ranks share them if there are too few.
+Device* for_local_rank(std::span<Device* const> devices);
 
 /// Why devices are missing in this process, as far as the doctor can tell.
 std::vector<Diagnostic> diagnose_absences();

@@ -1,12 +1,14 @@
 #include "runtime/buffer.hpp"
 
-#include "diagnostic/log.hpp"
 #include "runtime/extents.hpp"
 #include "runtime/host_pool.hpp"
+#include "runtime/libraries.hpp"
 #include "runtime/own_accessor.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/recovery.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/trace.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -53,6 +55,24 @@ void wait_for_turn(const Command& command) {
     if (dependency->errors) dependency->errors->throw_device_failure();
 }
 
+void plan_or_withdraw(Submission& submission) {
+  try {
+    submission.plan();
+  } catch (...) {
+    submission.withdraw();
+    throw;
+  }
+  submission.start_copies();
+}
+
+void print_failure_of(const Command& copy) {
+  try {
+    copy.device->own_queue()->errors->throw_device_failure();
+  } catch (const sycl::exception&) {
+    print_unthrowable("while destroying a buffer: ", std::current_exception());
+  }
+}
+
 } // namespace
 
 uint64_t unique_id() {
@@ -60,7 +80,7 @@ uint64_t unique_id() {
   return next.fetch_add(1, std::memory_order_relaxed);
 }
 
-Buffer::Buffer(detail::buffer_setup setup, source_location where) : id_(unique_id()), made_at_(where) {
+Buffer::Buffer(detail::buffer_setup setup, source_location where) : id_(unique_id()), made_at_(lasting(where)) {
   const std::optional<uint64_t> bytes = checked_product(setup.range, setup.element_size);
   if (!bytes)
     raise(Report(Code::out_of_memory, "the size of a buffer of {} elements of {} bytes does not fit in size_t",
@@ -72,7 +92,7 @@ Buffer::Buffer(detail::buffer_setup setup, source_location where) : id_(unique_i
 }
 
 Buffer::Buffer(std::shared_ptr<Buffer> parent, const access_request& shape, source_location where)
-    : id_(unique_id()), made_at_(where), parent_(std::move(parent)), storage_(parent_->storage_) {
+    : id_(unique_id()), made_at_(lasting(where)), parent_(std::move(parent)), storage_(parent_->storage_) {
   if (parent_->is_sub_buffer())
     raise(Report(Code::bad_sub_buffer, "a sub-buffer cannot be made from a sub-buffer")
               .at(where)
@@ -96,8 +116,21 @@ Buffer::~Buffer() {
   try {
     if (!is_forked()) finish();
   } catch (...) {
-    log::unthrowable(format("while destroying the buffer made at {}: {}", candor::describe(made_at_),
-                            describe(std::current_exception())));
+    print_unthrowable("while destroying a buffer: ", explained([&](Report& report) { report.at(made_at_); }));
+    if (!parent_) outlast_users();
+  }
+}
+
+/// For when there can be no last command.
+void Buffer::outlast_users() noexcept {
+  const auto some_user = [&] {
+    const std::lock_guard lock(graph_mutex);
+    return storage_->some_user();
+  };
+  while (const CommandRef user = some_user()) {
+    // A host task cannot wait for itself, so the storage is never freed.
+    if (on_host_worker()) return void(std::construct_at(&storage_));
+    user->wait();
   }
 }
 
@@ -124,29 +157,33 @@ void Buffer::finish() {
       {storage_.get(), begin_, end_, nullptr, /*needs_contents=*/write != nullptr, /*writes=*/!parent_});
   Device* home = parent_ ? nullptr : storage_->home();
   if (home) last->requirements.push_back({storage_.get(), begin_, end_, home, /*needs_contents=*/write_back_});
-  Submission submission(*last);
-  submission.plan();
-  submission.start_copies();
-  std::function<void()> conclude = [storage = storage_, write, begin = begin_] {
+  const auto conclude = std::make_shared<std::function<void()>>([storage = storage_, write, begin = begin_] {
     if (write) write(static_cast<const std::byte*>(storage->host_memory()) + begin);
-  };
+  });
+  Submission submission(*last);
+  plan_or_withdraw(submission);
 
   // A host task that held the last copy of the buffer would wait for itself.
   const bool must_block = (write || setup.host_data || home) && !on_host_worker();
-  if (must_block ||
-      std::ranges::all_of(last->dependencies, [](const CommandRef& user) { return user->is_complete(); })) {
-    const std::unique_ptr<Command, decltype([](Command* command) { complete(*command); })> done(last.get());
+  if (!must_block && !std::ranges::all_of(last->dependencies, &Command::is_complete, &CommandRef::get)) {
+    last->task = conclude;
+    last->run_task = [](void* task, Command*) { (*static_cast<std::function<void()>*>(task))(); };
+    return submission.start();
+  }
+  try {
     for (const CommandRef& user : last->dependencies) beware_own_accessor(*user, made_at_, OnDeadlock::warn);
     for (const CommandRef& user : last->dependencies) user->wait();
-    conclude();
     // The user's queues keep their own errors. Those of the copies back to the host have nowhere else to go.
     for (const CommandRef& user : last->dependencies)
-      if (user->device) user->device->own_queue()->errors->throw_device_failure();
-    return;
+      if (user->action_name == buffer_copy_action) print_failure_of(*user);
+    rescue_contents(*last);
+    note_writes(*last);
+    (*conclude)();
+  } catch (...) {
+    submission.withdraw();
+    throw;
   }
-  last->task = std::make_shared<std::function<void()>>(std::move(conclude));
-  last->run_task = [](void* task, Command*) { (*static_cast<std::function<void()>*>(task))(); };
-  submission.start();
+  complete(*last);
 }
 
 detail::buffer_binding Buffer::bind(const access_request& request, source_location where) const {
@@ -215,15 +252,17 @@ HostAccess::HostAccess(Requirement need, source_location where)
   command_->action = Command::Action::host_access;
   command_->holder = std::this_thread::get_id();
   command_->requirements.push_back(std::move(need));
+  const trace::Span span("wait", "host_accessor", where);
+  Submission submission(*command_);
+  plan_or_withdraw(submission);
   try {
-    called_at(where, [&] {
-      Submission(*command_).plan();
-      wait_for_turn(*command_);
-    });
+    wait_for_turn(*command_);
+    rescue_contents(*command_);
   } catch (...) {
-    complete(*command_);
+    submission.withdraw();
     throw;
   }
+  note_writes(*command_);
   ++host_accessor_count;
 }
 

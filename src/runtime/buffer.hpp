@@ -39,6 +39,7 @@ public:
 
 private:
   void finish();
+  void outlast_users() noexcept;
 
   const uint64_t id_;
   const source_location made_at_;

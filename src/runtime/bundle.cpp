@@ -34,12 +34,7 @@ const Binary& BundledKernel::binary_on(Device& device) const {
   if (const std::optional<Report> reason = unmet_requirement(*kernel, device)) raise(*reason);
   if (kernel->origin == Kernel::Origin::built_in) return kernel->built_in_binary(device);
 
-  Variant variant{.constants = bundle->constants.for_lowering()};
-  if (const KernelFacts& facts = kernel->facts;
-      !facts.required_group_size.empty() && facts.kind == KernelKind::nd_range) {
-    variant.local = {1, 1, 1};
-    std::ranges::reverse_copy(facts.required_group_size, variant.local.begin());
-  }
+  const Variant variant{.local = fixed_local(kernel->facts), .constants = bundle->constants.for_lowering()};
   return kernel->binary(kernel->record(), device, variant);
 }
 

@@ -3,65 +3,86 @@
 #include "runtime/kernel.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/trace.hpp"
 
 #include <array>
+#include <pthread.h>
 #include <thread>
 
 namespace candor::runtime {
 namespace {
 
+/// A thread's commands that are not in use. It has no destructor, so that finding it takes no guard, and so that it
+/// serves static objects, which are destroyed after the main thread's own.
 class Spares {
 public:
-  Spares() = default;
-  Spares(const Spares&) = delete;
-  Spares& operator=(const Spares&) = delete;
-  ~Spares() {
-    closed = true;
-    while (count_ > 0) delete commands_[--count_];
-  }
-
   Command* take() { return count_ > 0 ? commands_[--count_] : new Command; }
 
   void give(Command* command) {
-    if (count_ < commands_.size())
-      commands_[count_++] = command;
-    else
-      delete command;
+    if (count_ == room_ && !open()) return delete command;
+    commands_[count_++] = command;
   }
 
-  /// Static objects are destroyed after the main thread's own.
-  static inline thread_local bool closed = false;
-
 private:
+  /// Makes room, unless it has, for as long as the thread lives.
+  [[gnu::noinline]] bool open() {
+    static const pthread_key_t key = [] {
+      pthread_key_t made = -1;
+      pthread_key_create(&made, [](void* self) { static_cast<Spares*>(self)->close(); });
+      return made;
+    }();
+    if (room_ != 0 || pthread_setspecific(key, this) != 0) return false;
+    room_ = commands_.size();
+    return true;
+  }
+
+  void close() {
+    while (count_ > 0) delete commands_[--count_];
+    room_ = 0;
+  }
+
   std::array<Command*, 32> commands_{};
   size_t count_ = 0;
+  size_t room_ = 0;
 };
 
-thread_local Spares spares;
+constinit thread_local Spares spares;
 
 } // namespace
 
+void CommandList::push(CommandRef command) {
+  Command* const added = command.detach();
+  added->next_in_list = nullptr;
+  (first_ ? last_->next_in_list : first_) = added;
+  last_ = added;
+}
+
+CommandRef CommandList::pop() { return CommandRef::adopt(first_ ? std::exchange(first_, first_->next_in_list) : nullptr); }
+
 CommandRef Command::make(std::shared_ptr<Queue> queue, source_location where) {
-  CommandRef command = CommandRef::adopt(Spares::closed ? new Command : spares.take());
+  CommandRef command = CommandRef::adopt(spares.take());
   command->references_.store(runtime_reference, std::memory_order_relaxed);
   command->where = where;
   if (queue) {
     command->device = &queue->device;
     command->errors = queue->errors;
-    command->profiled = queue->properties.has_property<sycl::property::queue::enable_profiling>();
+    command->profiled = queue->is_profiled;
+    if (queue->is_traced) command->trace_id = trace::new_id();
     command->queue = std::move(queue);
   }
   return command;
 }
 
 void Command::recycle() noexcept {
+  tsan::acquire(this);
   for (candor_event* event : {&start_event, &end_event})
     if (*event && !is_forked()) device->check_release(device->adapter.event_release(std::exchange(*event, nullptr)));
   action = Action::none;
   action_name = nullptr;
   device = nullptr;
   stream = nullptr;
-  may_block = profiled = is_private = false;
+  may_block = profiled = timed = false;
+  trace_id = awaited = 0;
   launch.kernel = nullptr;
   launch.bundle.reset();
   launch.constants.clear();
@@ -72,7 +93,10 @@ void Command::recycle() noexcept {
   checked.reset();
   text_streams.clear();
   native_events.clear();
-  state.store(State::held, std::memory_order_relaxed);
+  state_.store(State::held, std::memory_order_relaxed);
+  is_void.store(false, std::memory_order_relaxed);
+  fallbacks.clear();
+  serves = {};
   requirements.clear();
   regions.clear();
   dependencies.clear();
@@ -80,30 +104,27 @@ void Command::recycle() noexcept {
   keep_alive.reset();
   queue.reset();
   errors.reset();
-  if (Spares::closed)
-    delete this;
-  else
-    spares.give(this);
+  spares.give(this);
 }
 
 bool Command::is_known_complete() const {
-  const State now = state.load(std::memory_order_acquire);
+  const State now = state();
   return now == State::complete || (now == State::issued && stream->has_passed(position));
 }
 
 bool Command::is_complete() {
-  const State now = state.load(std::memory_order_acquire);
+  const State now = state();
   return now == State::complete || (now == State::issued && stream->poll(*this));
 }
 
-void Command::wait() {
-  state.wait(State::held, std::memory_order_acquire);
-  if (state.load(std::memory_order_acquire) == State::issued) stream->wait(*this);
+void Command::wait() noexcept {
+  wait_while_held();
+  if (state() == State::issued) stream->wait(*this);
 }
 
 bool Command::wait_for(std::chrono::nanoseconds limit) {
   using namespace std::chrono_literals;
-  if (state.load(std::memory_order_acquire) == State::issued && stream->has_little_to_do()) return wait(), true;
+  if (state() == State::issued && stream->has_little_to_do()) return wait(), true;
   // A GPU's driver would spin too. A CPU needs its cores.
   const bool is_gpu = device && device->info.type == CANDOR_DEVICE_GPU;
   const auto start = std::chrono::steady_clock::now();

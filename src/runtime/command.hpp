@@ -1,6 +1,7 @@
 // A command group on its way to a device or a host thread. A `sycl::event` points to one.
 #pragma once
 
+#include "adapter/tsan.hpp"
 #include "compiler/format/facts.hpp"
 #include "runtime/error_sink.hpp"
 #include "runtime/native.hpp"
@@ -46,6 +47,25 @@ public:
 
 private:
   Command* command_ = nullptr;
+};
+
+/// A queue that allocates nothing. A command is in one at most.
+class CommandList {
+public:
+  void push(CommandRef command);
+  CommandRef pop(); ///< null if it is empty
+
+private:
+  Command* first_ = nullptr;
+  Command* last_ = nullptr;
+};
+
+/// Where some bytes of a buffer are if the command that was to bring or to replace them does not run.
+struct Fallback {
+  Storage* storage;
+  size_t begin;
+  size_t end;
+  Device* location; ///< null: host memory
 };
 
 /// What a command needs of a buffer.
@@ -110,30 +130,31 @@ public:
   // References of events are counted apart: they tell whether anyone may wait for this command in particular.
   static constexpr uint64_t runtime_reference = 1;
   static constexpr uint64_t event_reference = uint64_t{1} << 32;
-  void retain(uint64_t kind) {
-    if (is_private)
-      references_.store(references_.load(std::memory_order_relaxed) + kind, std::memory_order_relaxed);
-    else
-      references_.fetch_add(kind, std::memory_order_relaxed);
-  }
+  void retain(uint64_t kind) { references_.fetch_add(kind, std::memory_order_relaxed); }
   void release(uint64_t kind) {
+    tsan::release(this);
     if (references_.fetch_sub(kind, std::memory_order_acq_rel) == kind) recycle();
-  }
-  /// Before another thread can come to know of it.
-  void publish() {
-    if (is_private) is_private = false; // else others may be reading the flag
   }
   bool has_event() const { return references_.load(std::memory_order_relaxed) >= event_reference; }
 
   bool runs_on_host() const { return action == Action::host_task || action == Action::host_access; }
-  bool is_held() const { return state.load(std::memory_order_acquire) == State::held; }
+  State state() const { return tsan::acquired(this, state_.load(std::memory_order_acquire)); }
+  bool is_held() const { return state() == State::held; }
+
+  /// Ends its being held.
+  void settle() {
+    tsan::release(this);
+    state_.store(stream ? State::issued : State::complete, std::memory_order_release);
+  }
+  void wake_waiters() { state_.notify_all(); }
+  void wait_while_held() const { state_.wait(State::held), state(); }
 
   /// Asks no driver, so it may say no of a command that has finished.
   bool is_known_complete() const;
   bool is_complete();
 
-  /// Never throws: a failure goes to `errors`.
-  void wait();
+  /// A failure goes to `errors`.
+  void wait() noexcept;
 
   /// The same for about `limit` at most, in which this thread runs nothing that may take long. True if it has finished.
   bool wait_for(std::chrono::nanoseconds limit);
@@ -148,7 +169,6 @@ public:
   source_location where;
   Device* device = nullptr;
   std::shared_ptr<Queue> queue; ///< while it is held; before that, a handler's only borrows the user's
-  bool is_private = false;      ///< to the thread of its handler, which can count references without locking the bus
   std::shared_ptr<ErrorSink> errors;
   std::vector<Requirement> requirements;
   Launch launch;
@@ -167,9 +187,14 @@ public:
 
   // Its place in the graph, under the scheduler's lock.
   std::vector<CommandRef> dependencies;
-  std::vector<CommandRef> successors;
-  unsigned blockers = 0;
-  std::atomic<State> state = State::held;
+  size_t awaited = 0;   ///< none of the dependencies before this one is held
+  CommandList waiters;  ///< those that have come to this one among their dependencies
+  Command* next_in_list = nullptr;
+
+  // In case it does not run: see recovery.hpp.
+  std::vector<Fallback> fallbacks;
+  CommandRef serves; ///< the user's command, for a copy of a buffer that is made for one
+  std::atomic<bool> is_void = false;
 
   // Its place in a stream. The events are under that stream's lock.
   Stream* stream = nullptr;
@@ -178,12 +203,15 @@ public:
   candor_event end_event = nullptr;
 
   bool profiled = false;
-  uint64_t times[3] = {}; ///< submitted and, on the host, started and ended
+  bool timed = false;     ///< its events have times
+  uint64_t trace_id = 0;  ///< 0 unless there is a trace
+  uint64_t times[3] = {}; ///< submitted and, as the host sees it, started and ended
 
 private:
   void recycle() noexcept;
 
   std::atomic<uint64_t> references_ = 0;
+  std::atomic<State> state_ = State::held;
 };
 
 inline CommandRef::CommandRef(Command* command) : command_(command) {

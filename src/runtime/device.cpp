@@ -180,8 +180,12 @@ void Device::remember_fault(const Diagnostic& fault) {
 }
 
 void Device::check_release(candor_status status) const noexcept {
-  if (status && !(first_fault_ && status->kind == CANDOR_ERROR_DEVICE_FAULT))
-    log::unthrowable(report(*status).diagnostic().text());
+  if (!status || (first_fault_ && status->kind == CANDOR_ERROR_DEVICE_FAULT)) return;
+  try {
+    check(status);
+  } catch (...) {
+    print_unthrowable("", explained([](Report&) {}));
+  }
 }
 
 Report Device::allocation_failure(candor_status error, uint64_t bytes, std::string_view purpose) {

@@ -124,6 +124,7 @@ void DeviceFilter::parse_device(Rule rule, std::string_view device) {
   const std::vector<std::string_view> levels = split(device, '.');
   rule.type = type_named(lower_case(levels[0]));
   rule.index = number_in(levels[0]);
+  rule.only_ranks = lower_case(levels[0]) == "rank";
   rule.sub_devices = levels.size() > 1;
   const auto is_position = [](std::string_view level) { return level == "*" || number_in(level); };
   if (contains(device, ":")) { // the comma before it
@@ -131,11 +132,11 @@ void DeviceFilter::parse_device(Rule rule, std::string_view device) {
     if (comma != std::string::npos && text_.find(';', comma) > static_cast<size_t>(device.data() - text_.data()))
       refuse(std::string_view(text_).substr(comma, 1), "terms are separated by `;`, not by `,`", ";");
   }
-  constexpr std::string_view types[] = {"cpu", "gpu", "fpga"};
-  if (levels.size() > 3 || !(rule.type || is_position(levels[0])) ||
+  constexpr std::string_view types[] = {"cpu", "gpu", "fpga", "rank"};
+  if (levels.size() > 3 || !(rule.type || rule.only_ranks || is_position(levels[0])) ||
       !std::all_of(levels.begin() + 1, levels.end(), is_position))
     refuse(device,
-           device.empty() ? "a device is missing" : format("`{}` is none of *, cpu, gpu, fpga and a number", device),
+           device.empty() ? "a device is missing" : format("`{}` is none of *, cpu, gpu, fpga, rank and a number", device),
            nearest(lower_case(levels[0]), types));
   rules_.push_back(rule);
 }
@@ -144,10 +145,11 @@ void DeviceFilter::refuse(std::string_view part, const std::string& problem, con
   throw Mistake{static_cast<size_t>(part.data() - text_.data()), part.size(), problem, replacement};
 }
 
-bool DeviceFilter::admits(sycl::backend backend, device_type type, unsigned index) const {
+bool DeviceFilter::admits(sycl::backend backend, device_type type, unsigned index, bool is_ranks) const {
   bool admitted = false;
   for (const Rule& rule : rules_) {
     if (!rule.covers(backend) || rule.type.value_or(type) != type || rule.index.value_or(index) != index) continue;
+    if (rule.only_ranks && !is_ranks) continue;
     if (rule.discards) return false;
     admitted = true;
   }
@@ -157,7 +159,7 @@ bool DeviceFilter::admits(sycl::backend backend, device_type type, unsigned inde
 bool DeviceFilter::may_admit(sycl::backend backend) const {
   const auto admits_some = [&](const Rule& rule) { return !rule.discards && rule.covers(backend); };
   const auto discards_all = [&](const Rule& rule) {
-    return rule.discards && rule.covers(backend) && !rule.type && !rule.index;
+    return rule.discards && rule.covers(backend) && !rule.type && !rule.index && !rule.only_ranks;
   };
   return std::ranges::any_of(rules_, admits_some) && std::ranges::none_of(rules_, discards_all);
 }

@@ -24,8 +24,8 @@ public:
   /// The one that the environment asks for, read once.
   static const DeviceFilter& current();
 
-  /// `index` counts the devices of one backend.
-  bool admits(sycl::backend backend, sycl::info::device_type type, unsigned index) const;
+  /// `index` counts the devices of one backend. One of them is the local rank's.
+  bool admits(sycl::backend backend, sycl::info::device_type type, unsigned index, bool is_ranks) const;
 
   /// False only if no device of that backend can be admitted, so that it need not be loaded.
   bool may_admit(sycl::backend backend) const;
@@ -39,6 +39,7 @@ private:
     std::optional<sycl::backend> backend;
     std::optional<sycl::info::device_type> type;
     std::optional<unsigned> index;
+    bool only_ranks = false;
     bool sub_devices = false; ///< no device has any, so the rule matches nothing
 
     bool covers(sycl::backend candidate) const { return !sub_devices && backend.value_or(candidate) == candidate; }

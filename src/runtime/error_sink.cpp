@@ -1,24 +1,33 @@
 #include "runtime/error_sink.hpp"
 
-#include "diagnostic/log.hpp"
 #include "runtime/failure.hpp"
 
 #include <algorithm>
 
 namespace candor::runtime {
 
+ErrorSink::ErrorSink(sycl::async_handler handler) : handler_(std::move(handler)) {
+  // So that the host's running out of memory can be told.
+  errors_.reserve(1);
+  spare_failure();
+}
+
 ErrorSink::~ErrorSink() {
   for (const auto& [error, origin] : errors_)
     if (origin != Origin::repeated_fault)
-      log::unthrowable(format("nobody collected this asynchronous error (call wait_and_throw): {}", describe(error)));
+      print_unthrowable("nobody collected this asynchronous error (call wait_and_throw): ", error);
 }
 
-void ErrorSink::add(std::exception_ptr error, Origin origin) {
+void ErrorSink::add(const std::exception_ptr& error, Origin origin) noexcept {
   const std::lock_guard lock(mutex_);
   const auto is_from_device = [](const auto& entry) { return entry.second != Origin::host_task; };
   if (origin == Origin::repeated_fault && std::ranges::any_of(errors_, is_from_device)) return;
-  errors_.emplace_back(std::move(error), origin);
-  empty_ = false;
+  try {
+    errors_.emplace_back(error, origin);
+    empty_ = false;
+  } catch (const std::bad_alloc&) {
+    print_unthrowable("there is no memory to keep this asynchronous error: ", error);
+  }
 }
 
 std::exception_ptr ErrorSink::take_first(bool from_device_only) {
@@ -60,8 +69,7 @@ void ErrorSink::deliver_last() noexcept {
   try {
     if (handler_) deliver();
   } catch (...) {
-    log::unthrowable(
-        format("an async handler threw while its queue was being destroyed: {}", describe(std::current_exception())));
+    print_unthrowable("an async handler threw while its queue was being destroyed: ", std::current_exception());
   }
 }
 

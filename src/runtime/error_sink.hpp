@@ -13,14 +13,14 @@ public:
   /// A driver repeats a fault from every later call. A wait still throws that, but it is never told twice unasked.
   enum class Origin { device, repeated_fault, host_task };
 
-  explicit ErrorSink(sycl::async_handler handler) : handler_(std::move(handler)) {}
+  explicit ErrorSink(sycl::async_handler handler);
   ErrorSink(const ErrorSink&) = delete;
   ErrorSink& operator=(const ErrorSink&) = delete;
 
   /// Prints what nobody has collected.
   ~ErrorSink();
 
-  void add(std::exception_ptr error, Origin origin);
+  void add(const std::exception_ptr& error, Origin origin) noexcept;
 
   /// Passes all errors to the handler. Without one, it throws the first and keeps the rest for the next call.
   void deliver();

@@ -1,5 +1,7 @@
 #include "runtime/failure.hpp"
 
+#include "diagnostic/log.hpp"
+
 namespace candor::runtime {
 namespace {
 
@@ -15,6 +17,11 @@ Code code_for(candor_error_kind kind) {
   }
 }
 
+Report no_host_memory() {
+  return Report(Code::out_of_memory, "the host has no memory left for Candor's own records")
+      .fix("free host memory, or raise the process's limit (ulimit -v, or that of its job or container)");
+}
+
 } // namespace
 
 void raise(const Report& report) { throw sycl::exception(report.diagnostic()); }
@@ -25,13 +32,47 @@ Report report_of(const candor_error& error, std::string_view backend, std::optio
   return report.backend(backend);
 }
 
-std::string describe(const std::exception_ptr& error) {
+std::exception_ptr explained(void (*add)(const void*, Report&), const void* context) noexcept {
+  const auto completed = [&](Report report) {
+    add(context, report);
+    return std::make_exception_ptr(sycl::exception(report.diagnostic()));
+  };
+  try {
+    try {
+      throw;
+    } catch (const sycl::exception& error) {
+      return completed(Report(error.diagnostic()));
+    } catch (const std::bad_alloc&) {
+      return completed(no_host_memory());
+    }
+  } catch (const std::bad_alloc&) {
+    try {
+      return spare_failure();
+    } catch (...) {
+      return std::current_exception();
+    }
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+void rethrow_at(source_location where) {
+  std::rethrow_exception(explained([&](Report& report) { report.at(where); }));
+}
+
+const std::exception_ptr& spare_failure() {
+  static const auto* const failure =
+      new std::exception_ptr(std::make_exception_ptr(sycl::exception(no_host_memory().diagnostic())));
+  return *failure;
+}
+
+void print_unthrowable(std::string_view occasion, const std::exception_ptr& error) noexcept {
   try {
     std::rethrow_exception(error);
   } catch (const std::exception& standard) {
-    return standard.what();
+    log::unthrowable(standard.what(), occasion);
   } catch (...) {
-    return "an exception that is no std::exception";
+    log::unthrowable("an exception that is no std::exception", occasion);
   }
 }
 

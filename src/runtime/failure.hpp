@@ -15,17 +15,28 @@ namespace candor::runtime {
 /// What an adapter returned, with the backend's name and the driver's number, name and call.
 Report report_of(const candor_error& error, std::string_view backend, std::optional<Code> code = {});
 
-/// The words for an exception that has to be printed.
-std::string describe(const std::exception_ptr& error);
+/// The exception that is being handled, with what `add` says if it is Candor's. A `std::bad_alloc` becomes one.
+std::exception_ptr explained(void (*add)(const void* context, Report&), const void* context) noexcept;
 
-/// Runs `action`, and lets `add` say more in any `sycl::exception` that leaves it.
+template <class Add> std::exception_ptr explained(const Add& add) noexcept {
+  return explained([](const void* self, Report& report) { (*static_cast<const Add*>(self))(report); }, &add);
+}
+
+/// In a handler: throws what it has caught again, as a Diagnostic with the user's line.
+[[noreturn]] void rethrow_at(source_location where);
+
+/// For when there is no memory even to say so. The first call makes it.
+const std::exception_ptr& spare_failure();
+
+/// Prints an exception where nothing can be thrown. It allocates nothing.
+void print_unthrowable(std::string_view occasion, const std::exception_ptr& error) noexcept;
+
+/// Runs `action`, and lets `add` say more in any failure that leaves it.
 template <class Action, class Add> decltype(auto) adding(const Add& add, const Action& action) {
   try {
     return action();
-  } catch (const sycl::exception& error) {
-    Report report(error.diagnostic());
-    add(report);
-    raise(report);
+  } catch (const std::exception&) {
+    std::rethrow_exception(explained(add));
   }
 }
 

@@ -50,7 +50,13 @@ void run_on_host_worker(std::function<void()> job) {
   HostPool& pool = *(started = &immortal<HostPool>());
   const std::lock_guard lock(pool.mutex);
   if (pool.unfinished >= pool.threads && pool.threads < max_threads) {
-    std::thread(&HostPool::work, &pool).detach();
+    try {
+      std::thread(&HostPool::work, &pool).detach();
+    } catch (const std::system_error& error) {
+      raise(Report(Code::out_of_memory, "cannot start a thread for work on the host: {}", error.what())
+                .fact("threads", pool.threads)
+                .fix("raise the limit on processes (ulimit -u, or that of the job or container), or free memory"));
+    }
     ++pool.threads;
   }
   pool.jobs.push_back(std::move(job));

@@ -1,11 +1,11 @@
 #include "runtime/images.hpp"
 
-#include "runtime/failure.hpp"
+#include "runtime/process.hpp"
+#include "runtime/stream.hpp"
 
 #include <algorithm>
 #include <dlfcn.h>
 #include <mutex>
-#include <set>
 
 namespace candor::runtime {
 namespace {
@@ -21,31 +21,15 @@ struct Registry {
   std::vector<Entry> images;
 };
 
-Dl_info home_of(const void* address) {
-  Dl_info file{};
-  dladdr(address, &file);
-  return file;
-}
-
-bool exports(const image::View& view, std::string_view name) { return std::ranges::count(view.exports(), name) != 0; }
-
-/// As for host code, a definition in the caller's own library comes before any other.
-std::optional<image::View> find_definition(std::string_view name, const image::View& caller,
-                                           std::span<const image::View> all) {
-  std::optional<image::View> found;
-  for (const image::View& view : all) {
-    if (!exports(view, name)) continue;
-    if (home_of(view.bytes().data()).dli_fbase == home_of(caller.bytes().data()).dli_fbase) return view;
-    if (!found) found = view;
-  }
-  return found;
-}
-
 } // namespace
 
 image::View open_image(const image::Header* header) {
   if (const std::optional<image::View> view = image::View::open(header)) return *view;
-  const char* file = home_of(header).dli_fname;
+  Dl_info home{};
+  dladdr(header, &home);
+  const char* file = home.dli_fname;
+  if (header->version == image::version)
+    raise(Report(Code::bad_image, "the kernels in {} are damaged", file ? file : "the program").fix("rebuild it"));
   raise(Report(Code::bad_image, "the kernels in {} are of format version {}, and Candor {} reads version {}",
                file ? file : "the program", header->version, CANDOR_VERSION, image::version)
             .limit(header->version, image::version)
@@ -53,8 +37,7 @@ image::View open_image(const image::Header* header) {
 }
 
 std::vector<image::View> with_imports(const image::View& first) {
-  std::vector<image::View> chosen{first};
-  if (first.imports().empty()) return chosen;
+  if (first.imports().empty()) return {first};
 
   std::vector<image::View> all;
   {
@@ -62,13 +45,9 @@ std::vector<image::View> with_imports(const image::View& first) {
     for (const auto& [header, records, constants] : immortal<Registry>().images)
       if (const std::optional<image::View> view = image::View::open(header)) all.push_back(*view);
   }
-  std::set<const char*> seen{first.bytes().data()};
-  for (size_t next = 0; next < chosen.size(); ++next)
-    for (const std::string_view name : chosen[next].imports()) // lowering names one that is missing, if it is needed
-      if (const auto definer = find_definition(name, chosen[next], all);
-          definer && seen.insert(definer->bytes().data()).second)
-        chosen.push_back(*definer);
-  return chosen;
+  return image::with_imports(first, all, [](const image::View& one, const image::View& other) {
+    return Library(one.bytes().data()).holds(other.bytes().data());
+  });
 }
 
 std::vector<image::KernelRecord*> all_kernel_records() {
@@ -100,7 +79,9 @@ extern "C" void __candor_register_image(const candor::image::Header* image, cand
 }
 
 extern "C" void __candor_unregister_image(const candor::image::Header* image) {
-  auto& registry = candor::runtime::immortal<candor::runtime::Registry>();
+  using namespace candor::runtime;
+  if (!is_forked() && !is_exiting()) Stream::outlast(Library(image));
+  auto& registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
   std::erase_if(registry.images, [&](const auto& entry) { return entry.header == image; });
 }

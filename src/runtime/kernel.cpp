@@ -4,6 +4,8 @@
 #include "diagnostic/log.hpp"
 #include "runtime/images.hpp"
 #include "runtime/kernel_cache.hpp"
+#include "runtime/precompiled.hpp"
+#include "runtime/trace.hpp"
 
 #include <chrono>
 #include <gnu/libc-version.h>
@@ -20,8 +22,15 @@ struct SharedKernels {
 /// The facts hold the symbol and a hash of the code. Paths are left out: two source files may spell one differently.
 std::string identity_of(KernelFacts facts) {
   facts.file.clear();
+  facts.debug = false;
   for (AspectUse& use : facts.used_aspects) use.file.clear();
   return encode(facts);
+}
+
+void tell_of_precompiling(Report& failure, const std::string& why_not) {
+  if (failure.diagnostic().code != info_of(Code::toolchain_missing).name) return;
+  if (!why_not.empty()) failure.note("cause", "the precompiled kernels cannot serve, since {}", why_not);
+  failure.fix("or, on a machine that has LLVM, run `candor precompile` on the program");
 }
 
 } // namespace
@@ -38,6 +47,8 @@ Kernel& Kernel::intern(image::KernelRecord& record) {
   KernelFacts facts;
   try {
     facts = decode_facts(image.facts(record.index));
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     raise(Report(Code::bad_image, "the facts of a kernel are damaged: {}", error.what()).fix("rebuild the program"));
   }
@@ -76,19 +87,42 @@ const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& d
   if (const Binary* known = find_within_bound()) return *known;
 
   const auto start = std::chrono::steady_clock::now();
-  const candor_device_info& info = device.info;
-  const LowerRequest request{record.index, device.target(), variant};
-  // CPU code is tuned for the model, and linked against this C library.
-  const std::string machine = format("{} {}", info.name, gnu_get_libc_version());
-  const LoweredCode code = lower_with_cache(request, with_imports(open_image(record.image)), machine);
+  const std::string name = format("prepare {}", facts.name);
+  const trace::Span span("lowering", name, source_location(facts.file.c_str(), facts.line));
+  const std::vector<image::View> images = with_imports(open_image(record.image));
+  LowerRequest request{record.index, device.target(), variant};
+  if (facts.constants.empty() && images.size() == 1) request.variant.constants.clear(); // it reads none
 
-  auto binary = std::make_unique<Binary>(device, variant, code.lowered);
+  LoweredCode code;
+  Precompiled stored = find_precompiled(request, images);
+  if (std::optional<precompiled::Entry>& entry = stored.entry) {
+    if (entry->reply.failure) raise(Report(*entry->reply.failure));
+    if (const Binary* loaded = find(device, entry->request.variant)) return publish_as(*loaded, variant);
+    request = entry->request;
+    code = {std::move(entry->reply.lowered), std::move(entry->binary)};
+  } else {
+    // CPU code is tuned for the model, and linked against this C library.
+    const std::string machine = format("{} {}", device.info.name, gnu_get_libc_version());
+    code = adding([&](Report& report) { tell_of_precompiling(report, stored.why_not); },
+                  [&] { return lower_with_cache(request, images, facts.name, machine); });
+  }
+
+  auto binary = std::make_unique<Binary>(device, request.variant, code.lowered);
   device.check(device.adapter.kernel_load(device.session(), code.binary.data(), code.binary.size(),
                                           code.path.empty() ? nullptr : code.path.c_str(), abi::entry, &binary->native,
                                           &binary->info));
+  const Binary& loaded = publish(std::move(binary));
   log::at(log::Level::debug, "{} is ready on {} after {:.1f} ms: {}", facts.name, device.id,
-          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(), code.path);
-  return publish(std::move(binary));
+          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
+          stored.entry ? "precompiled for " + request.target.processor : code.path);
+  return publish_as(loaded, variant);
+}
+
+const Binary& Kernel::publish_as(const Binary& loaded, const Variant& variant) {
+  if (loaded.variant == variant) return loaded;
+  auto twin = std::make_unique<Binary>(loaded);
+  twin->variant = variant;
+  return publish(std::move(twin));
 }
 
 Kernel& Kernel::named(Origin origin, const std::string& name) {

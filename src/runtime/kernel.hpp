@@ -75,6 +75,7 @@ private:
   size_t count_specialised(const Device& device, const Variant& like) const;
   const Binary& find_or_build(const image::KernelRecord& record, Device& device, Variant variant);
   const Binary& publish(std::unique_ptr<Binary> binary);
+  const Binary& publish_as(const Binary& loaded, const Variant& variant); ///< one that it covers
 
   std::atomic<const Binary*> binaries_ = nullptr; ///< a list that only grows, so that a launch needs no lock
   std::atomic<image::KernelRecord*> lasting_record_ = nullptr;

@@ -3,8 +3,11 @@
 #include "runtime/kernel_cache.hpp"
 
 #include "compiler/format/cache_folder.hpp"
+#include "compiler/format/lowerer.hpp"
 #include "diagnostic/log.hpp"
 #include "diagnostic/settings.hpp"
+#include "runtime/process.hpp"
+#include "runtime/trace.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -123,6 +126,15 @@ std::error_code write_entry(const fs::path& path, Hash key, const CacheEntry& en
   return error;
 }
 
+Lowerer::Answer lower(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel) {
+  static std::mutex mutex;
+  static auto* const lowerer = new Lowerer(private_folder());
+  const std::string name = format("lower {}", kernel);
+  const trace::Span span("lowering", name);
+  const std::lock_guard lock(mutex);
+  return lowerer->lower(request, images, kernel);
+}
+
 } // namespace
 
 std::optional<CacheEntry> read_from_cache(Hash key, std::string_view kind) {
@@ -146,8 +158,9 @@ void write_to_cache(Hash key, std::string_view kind, CacheEntry& entry) {
 }
 
 LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images,
-                             std::string_view machine) {
-  std::string inputs = format("{}\n{}\n{}", lowering_identity(), machine, encode(request));
+                             std::string_view kernel, std::string_view machine) {
+  static const auto* const identity = new std::string(lowering_identity(private_folder()));
+  std::string inputs = format("{}\n{}\n{}", *identity, machine, encode(request));
   for (const image::View& image : images) inputs += image.hash().hex();
   const Hash key = hash_of(inputs);
   std::optional<Turn> turn;
@@ -158,10 +171,11 @@ LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image:
   }
   if (cached) return {decode_reply(cached->description).lowered, std::move(cached->binary), cached->path};
 
-  LoweredCode code = lower(request, images);
-  CacheEntry entry{std::move(code.binary), encode(LowerReply{.lowered = code.lowered})};
+  auto [reply, binary, is_verdict] = lower(request, images, kernel);
+  if (reply.failure) raise(Report(*reply.failure));
+  CacheEntry entry{std::move(binary), encode(reply)};
   write_to_cache(key, "kernel", entry);
-  return {code.lowered, std::move(entry.binary), entry.path};
+  return {reply.lowered, std::move(entry.binary), entry.path};
 }
 
 } // namespace candor::runtime

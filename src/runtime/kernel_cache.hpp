@@ -1,8 +1,15 @@
 #pragma once
 
-#include "runtime/lowering.hpp"
+#include "compiler/format/image.hpp"
+#include "compiler/format/protocol.hpp"
 
 namespace candor::runtime {
+
+struct LoweredCode {
+  Lowered lowered;
+  std::string binary;
+  std::string path; ///< of a file that starts with `binary`, if there is one
+};
 
 struct CacheEntry {
   std::string binary;
@@ -17,8 +24,8 @@ std::optional<CacheEntry> read_from_cache(Hash key, std::string_view kind);
 void write_to_cache(Hash key, std::string_view kind, CacheEntry& entry);
 
 /// Lowers a kernel, unless the cache on disk has it. `machine` names what else the code depends on.
-/// A cache that cannot be read or written costs time, and nothing else.
+/// A cache that cannot be read or written costs time, and nothing else. It throws what candor-lower reports.
 LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images,
-                             std::string_view machine);
+                             std::string_view kernel, std::string_view machine);
 
 } // namespace candor::runtime

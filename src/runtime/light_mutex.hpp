@@ -1,5 +1,7 @@
 #pragma once
 
+#include "adapter/tsan.hpp"
+
 #include <atomic>
 
 namespace candor::runtime {
@@ -8,12 +10,13 @@ namespace candor::runtime {
 class LightMutex {
 public:
   void lock() {
-    if (State expected = State::free; state_.compare_exchange_strong(expected, State::held, std::memory_order_acquire))
-      return;
-    while (state_.exchange(State::wanted, std::memory_order_acquire) != State::free) state_.wait(State::wanted);
+    if (State expected = State::free; !state_.compare_exchange_strong(expected, State::held, std::memory_order_acquire))
+      while (state_.exchange(State::wanted, std::memory_order_acquire) != State::free) state_.wait(State::wanted);
+    tsan::acquire(this);
   }
 
   void unlock() {
+    tsan::release(this);
     if (state_.exchange(State::free, std::memory_order_release) == State::wanted) state_.notify_one();
   }
 

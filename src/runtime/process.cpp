@@ -12,11 +12,13 @@ namespace candor::runtime {
 namespace {
 
 bool forked = false;
+std::atomic<bool> exiting = false;
 
 void finish_work() {
   if (forked || on_host_worker()) return;
   wait_for_host_pool();
   Stream::drain_all();
+  exiting = true;
 }
 
 } // namespace
@@ -37,6 +39,8 @@ void watch_process() {
 }
 
 bool is_forked() { return forked; }
+
+bool is_exiting() { return exiting; }
 
 void check_not_forked(source_location where) {
   if (forked)

@@ -18,4 +18,7 @@ void check_not_forked(source_location where);
 
 bool is_forked();
 
+/// Whether `exit` has let the submitted work finish.
+bool is_exiting();
+
 } // namespace candor::runtime

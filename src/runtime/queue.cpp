@@ -1,9 +1,11 @@
 #include "runtime/queue.hpp"
 
 #include "runtime/checks/command.hpp"
+#include "runtime/libraries.hpp"
 #include "runtime/own_accessor.hpp"
 #include "runtime/process.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/trace.hpp"
 
 #include <algorithm>
 
@@ -12,7 +14,7 @@ namespace candor::runtime {
 Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_handler& handler,
              const sycl::property_list& properties, bool is_users)
     : device(device), context(std::move(owner)), properties(properties),
-      errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)), is_users_(is_users),
+      errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)), is_profiled(properties.has_property<sycl::property::queue::enable_profiling>()), is_traced(trace::is_on()), is_users_(is_users),
       in_order_(properties.has_property<sycl::property::queue::in_order>()) {
   users_queues_ += is_users_;
 }
@@ -40,7 +42,7 @@ Stream& Queue::choose_stream(const Command& command) {
 }
 
 Stream& Queue::add_stream(source_location where) {
-  const bool timed = properties.has_property<sycl::property::queue::enable_profiling>();
+  const bool timed = is_profiled || (is_traced && device.has(CANDOR_FEATURE_PROFILING));
   Stream& fresh = called_at(where, [&]() -> Stream& { return Stream::acquire(device, timed, errors); });
   streams_[stream_count_] = &fresh;
   stream_count_.fetch_add(1, std::memory_order_release);
@@ -93,43 +95,54 @@ void Queue::remember_held(Command& command) {
   held_.emplace_back(&command);
 }
 
-void Queue::order_by_barriers(Command& command) {
-  if (barrier_) command.dependencies.push_back(barrier_);
-  if (command.action_name != barrier_action) return;
-  if (command.runs_on_host()) command.dependencies.insert(command.dependencies.end(), held_.begin(), held_.end());
-  barrier_ = CommandRef(&command);
+void Queue::order_after_earlier(Command& command) {
+  // What is already in this queue's one stream needs no mention.
+  if (last_ && (!in_order_ || last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
+  if (command.action_name == barrier_action && command.runs_on_host())
+    command.dependencies.insert(command.dependencies.end(), held_.begin(), held_.end());
+}
+
+void Queue::order_before_later(Command& command) noexcept {
+  if (in_order_ || command.action_name == barrier_action) last_ = CommandRef(&command);
 }
 
 void Queue::submit(Command& command) {
-  if (command.profiled) command.times[0] = now_in_nanoseconds();
-  Submission submission(command);
-  {
-    const std::lock_guard lock(mutex_);
-    // What is already in this queue's one stream needs no mention.
-    if (last_ && (last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
-    if (!in_order_) order_by_barriers(command);
-
-    CommandRef newest(in_order_ ? &command : nullptr);
-    if (!command.requirements.empty() || command.checked || !in_order_) command.publish();
-    if (!command.requirements.empty()) submission.plan();
-    if (command.checked) command.checked->submit(command, last_.get());
-    if (command.requirements.empty() && !command.runs_on_host() && issue_unless_blocking(command)) {
-      // Nobody else knows of the command yet, so the scheduler need not hear of it.
-      command.dependencies.clear();
-      command.queue.reset();
-      command.state.store(Command::State::issued, std::memory_order_release);
-      last_ = std::move(newest);
-      return;
-    }
-    command.publish();
-    command.queue = shared_from_this();
-    remember_held(command);
-    last_ = std::move(newest);
+  if (command.profiled || command.trace_id) command.times[0] = now_in_nanoseconds();
+  if (command.checked || command.trace_id) command.where = lasting(command.where);
+  std::unique_lock lock(mutex_);
+  order_after_earlier(command);
+  const Command* previous = in_order_ ? last_.get() : nullptr;
+  const bool has_buffers = !command.requirements.empty();
+  if (!has_buffers && command.checked) command.checked->submit(command, previous);
+  if (!has_buffers && !command.runs_on_host() && issue_unless_blocking(command)) {
+    // Nobody else knows of the command yet, so the scheduler need not hear of it.
+    command.dependencies.clear();
+    command.queue.reset();
+    command.settle();
+    return order_before_later(command);
   }
+
+  remember_held(command);
+  command.queue = shared_from_this();
+  Submission submission(command);
+  try {
+    if (has_buffers) submission.plan();
+    if (has_buffers && command.checked) command.checked->submit(command, previous);
+  } catch (...) {
+    order_before_later(command);
+    lock.unlock();
+    submission.withdraw();
+    throw;
+  }
+  if (!has_buffers || std::ranges::any_of(command.dependencies, &Command::is_held, &CommandRef::get))
+    command.where = lasting(command.where);
+  order_before_later(command);
+  lock.unlock();
   submission.start();
 }
 
 void Queue::wait(source_location where) {
+  const trace::Span span("wait", "queue::wait", where);
   std::vector<CommandRef> held;
   {
     const std::lock_guard lock(mutex_);
@@ -138,12 +151,12 @@ void Queue::wait(source_location where) {
   }
   for (const CommandRef& command : held) {
     beware_own_accessor(*command, where);
-    command->state.wait(Command::State::held);
+    command->wait_while_held();
   }
   wait_for_streams();
 }
 
-void Queue::wait_for_streams() {
+void Queue::wait_for_streams() noexcept {
   for (Stream* stream : streams()) shared_ ? stream->wait_for_users_work() : stream->wait_until_idle();
 }
 

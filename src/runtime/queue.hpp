@@ -18,13 +18,14 @@ public:
   /// Does not wait.
   ~Queue();
 
+  /// If it throws, the command does not run, and its buffers keep their contents.
   void submit(Command& command);
 
   /// For all that was submitted before the call. Failures go to `errors`.
   void wait(source_location where);
 
   /// For what has reached the device.
-  void wait_for_streams();
+  void wait_for_streams() noexcept;
 
   bool is_in_order() const { return in_order_; }
 
@@ -56,6 +57,8 @@ public:
   const std::shared_ptr<Context> context;
   const sycl::property_list properties;
   const std::shared_ptr<ErrorSink> errors;
+  const bool is_profiled;
+  const bool is_traced;
 
 private:
   static constexpr size_t max_streams = 4;
@@ -64,7 +67,8 @@ private:
   Stream& add_stream(source_location where);
   Stream& choose_stream(const Command& command);
   bool issue_unless_blocking(Command& command);
-  void order_by_barriers(Command& command);
+  void order_after_earlier(Command& command);
+  void order_before_later(Command& command) noexcept;
   void remember_held(Command& command);
 
   std::span<Stream* const> streams() const { return {streams_.data(), stream_count_.load(std::memory_order_acquire)}; }
@@ -75,8 +79,7 @@ private:
   const bool in_order_;
   std::atomic<bool> shared_ = false;
   LightMutex mutex_;
-  CommandRef last_;             ///< of an in-order queue
-  CommandRef barrier_;          ///< the latest, of an out-of-order queue
+  CommandRef last_;             ///< of an in-order queue; of another, the last barrier
   std::deque<CommandRef> held_; ///< all that may still be held, oldest first
   std::array<Stream*, max_streams> streams_{};
   std::atomic<size_t> stream_count_ = 0;

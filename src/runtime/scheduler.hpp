@@ -2,7 +2,8 @@
 //
 // A command is held while one of its dependencies is: a host task that has not ended, a live host accessor, or a
 // command that waits for one of those. Whoever ends the last such wait sends it on. Dependencies that a driver
-// already has never hold anything up, since streams wait for each other.
+// already has never hold anything up, since streams wait for each other. Holding and releasing allocate nothing, so
+// they cannot fail.
 //
 // Locks are taken in this order: a queue's, the scheduler's, a buffer's. No driver is called under the scheduler's.
 #pragma once
@@ -11,6 +12,8 @@
 
 namespace candor::runtime {
 
+inline std::mutex graph_mutex; ///< the scheduler's lock
+
 /// Puts a command into the graph, and then sends on what is ready.
 class Submission {
 public:
@@ -18,26 +21,25 @@ public:
   Submission(const Submission&) = delete;
   Submission& operator=(const Submission&) = delete;
 
-  /// Starts the copies, even if `plan` threw: the buffers count on them.
-  ~Submission() {
-    if (!copies_.empty()) start_copies();
-  }
-
-  /// Adds the dependencies that follow from the command's buffers, with copies to bring their contents.
+  /// Adds the dependencies that follow from the command's buffers, with copies to bring their contents. From then on,
+  /// even if it throws, others may depend on the command: it has to be started, withdrawn or completed.
   void plan();
 
-  void start_copies();
+  void start_copies() noexcept;
 
   /// If the driver refuses the command at once, this throws.
   void start();
 
+  /// The command keeps its place in the order, and does not run.
+  void withdraw() noexcept;
+
 private:
   Command& command_;
-  std::vector<CommandRef> copies_;
+  CommandList copies_;
 };
 
 /// Ends the holding of a command that has run on the host or gone to a driver, and sends on those that waited for it.
-void complete(Command& command);
+void complete(Command& command) noexcept;
 
 std::vector<CommandRef> dependencies_of(const Command& command);
 

@@ -67,6 +67,7 @@ uint64_t aspects_of(const Device& device) {
 
 int aspect_filter::operator()(const sycl::device& candidate) const {
   const Device& device = *backstage::impl(candidate);
+  if (by_rank) return &device == select_device(*this, {}) ? best_default_score : -1;
   const uint64_t aspects = aspects_of(device);
   if ((required & ~aspects) != 0 || (denied & aspects) != 0 || device.info.no_kernels) return -1;
   const sycl::backend backend = candidate.get_backend();
@@ -76,6 +77,14 @@ int aspect_filter::operator()(const sycl::device& candidate) const {
 }
 
 Device* select_device(const aspect_filter& filter, source_location where) {
+  if (filter.by_rank) {
+    const aspect_filter plain{filter.required, filter.denied};
+    const auto score = [&](Device* device) { return plain(backstage::make<sycl::device>(device)); };
+    Device* const best = select_device(plain, where);
+    std::vector<Device*> equals = best->platform.backend.findings().devices;
+    std::erase_if(equals, [&](Device* other) { return score(other) != score(best); });
+    return runtime::for_local_rank(equals);
+  }
   return runtime::called_at(where, [&] {
     // Starting a driver takes time and memory, so one without a sign of its hardware is asked last, if at all.
     for (const bool promising_only : {true, false})

@@ -1,6 +1,7 @@
 #include "runtime/storage.hpp"
 
 #include "runtime/backend.hpp"
+#include "runtime/libraries.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -135,7 +136,7 @@ void Storage::Segment::add_reader(Command& command) {
   readers.emplace_back(&command);
 }
 
-std::span<Storage::Segment> Storage::segments_of(const Requirement& need) {
+std::span<Storage::Segment> Storage::segments_of(size_t begin, size_t end) {
   const auto cut = [&](size_t offset) -> size_t {
     const auto found = std::ranges::upper_bound(segments_, offset, {}, &Segment::end);
     const size_t index = found - segments_.begin();
@@ -144,33 +145,43 @@ std::span<Storage::Segment> Storage::segments_of(const Requirement& need) {
     segments_[index].end = segments_[index + 1].begin = offset;
     return index + 1;
   };
-  const size_t first = cut(need.begin);
-  const size_t last = cut(need.end);
+  const size_t first = cut(begin);
+  const size_t last = cut(end);
   return {segments_.data() + first, last - first};
 }
 
+CommandRef Storage::make_copy(const Move& move, source_location where) {
+  Device& device = move.to ? *move.to : *move.from;
+  CommandRef copy = Command::make(device.own_queue(), lasting(where));
+  copy->action = Command::Action::copy;
+  copy->action_name = buffer_copy_action;
+  copy->may_block = device.has(CANDOR_FEATURE_HOST_COPIES_BLOCK);
+  copy->regions.push_back(
+      {place_of(move.to, move.begin, false), place_of(move.from, move.begin, true), move.end - move.begin, 1});
+  return copy;
+}
+
 /// Between two devices, the way leads through the host.
-void Storage::bring(Segment& segment, Device* to, const Command& user, std::vector<CommandRef>& copies) {
+void Storage::bring(Segment& segment, Device* to, Command& user, CommandList& copies) {
   if (segment.at(to)) return;
   if (to) bring(segment, nullptr, user, copies);
   const Current source = to ? *segment.at(nullptr) : segment.current[0];
-  Device& device = to ? *to : *source.location;
-
-  const CommandRef copy = Command::make(device.own_queue(), user.where);
-  if (user.errors) copy->errors = user.errors;
-  copy->action = Command::Action::copy;
-  copy->may_block = device.has(CANDOR_FEATURE_HOST_COPIES_BLOCK);
-  copy->regions.push_back({place_of(to, segment.begin, false), place_of(source.location, segment.begin, true),
-                           segment.end - segment.begin, 1});
+  const CommandRef copy = make_copy({segment.begin, segment.end, source.location, to}, user.where);
+  if (user.errors) {
+    copy->errors = user.errors;
+    copy->serves = CommandRef(&user);
+  }
+  copy->fallbacks.push_back({this, segment.begin, segment.end, source.location});
   depend(*copy, segment.writer);
   depend(*copy, source.arrival);
-  copies.push_back(copy);
+  segment.current.reserve(segment.current.size() + 1);
   segment.add_reader(*copy);
   segment.current.push_back({to, copy});
+  copies.push(copy);
 }
 
-void Storage::fetch(const Requirement& need, Command& command, std::vector<CommandRef>& copies) {
-  for (Segment& segment : segments_of(need)) {
+void Storage::fetch(const Requirement& need, Command& command, CommandList& copies) {
+  for (Segment& segment : segments_of(need.begin, need.end)) {
     if (!need.needs_contents || segment.current.empty()) continue;
     bring(segment, need.location, command, copies);
     depend(command, segment.at(need.location)->arrival);
@@ -178,18 +189,60 @@ void Storage::fetch(const Requirement& need, Command& command, std::vector<Comma
 }
 
 void Storage::record(const Requirement& need, Command& command) {
-  for (Segment& segment : segments_of(need)) {
+  for (Segment& segment : segments_of(need.begin, need.end)) {
     depend(command, segment.writer);
     if (!need.writes) {
       segment.add_reader(command);
       continue;
     }
     for (const CommandRef& reader : segment.readers) depend(command, reader);
+    segment.current.reserve(1);
+    if (!segment.current.empty() && !segment.at(need.location))
+      command.fallbacks.push_back(
+          {this, segment.begin, segment.end, segment.at(nullptr) ? nullptr : segment.current[0].location});
     segment.readers.clear();
     segment.writer = CommandRef(&command);
     segment.current.assign(1, {need.location, {}});
     written.store(true, std::memory_order_relaxed);
   }
+}
+
+void Storage::strand(const Fallback& bytes) {
+  was_stranded = true;
+  for (Segment& segment : segments_of(bytes.begin, bytes.end))
+    if (!segment.stranded) segment.stranded = {!bytes.location, bytes.location};
+}
+
+bool Storage::is_stranded(const Fallback& bytes) {
+  return std::ranges::any_of(segments_of(bytes.begin, bytes.end),
+                             [](const Segment& segment) { return segment.stranded.has_value(); });
+}
+
+std::optional<Storage::Move> Storage::next_rescue(const Requirement& need) {
+  for (const Segment& segment : segments_of(need.begin, need.end)) {
+    if (!segment.stranded) continue;
+    const auto [on_host, device] = *segment.stranded;
+    if (need.location ? device == need.location : on_host) continue;
+    return Move{segment.begin, segment.end, on_host ? nullptr : device, on_host ? need.location : nullptr};
+  }
+  return std::nullopt;
+}
+
+void Storage::note_rescue(const Move& move) {
+  for (Segment& segment : segments_of(move.begin, move.end)) segment.stranded = {true, move.to ? move.to : move.from};
+}
+
+void Storage::note_write(const Requirement& need) {
+  for (Segment& segment : segments_of(need.begin, need.end)) segment.stranded.reset();
+}
+
+CommandRef Storage::some_user() const {
+  for (const Segment& segment : segments_) {
+    if (segment.writer && !segment.writer->is_known_complete()) return segment.writer;
+    for (const CommandRef& reader : segment.readers)
+      if (!reader->is_known_complete()) return reader;
+  }
+  return {};
 }
 
 } // namespace candor::runtime

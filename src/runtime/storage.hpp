@@ -8,8 +8,19 @@
 
 namespace candor::runtime {
 
+/// The runtime's own copies are known by the address of their action's name.
+inline constexpr char buffer_copy_action[] = "buffer copy";
+
 class Storage {
 public:
+  /// Between a device and the host.
+  struct Move {
+    size_t begin;
+    size_t end;
+    Device* from;
+    Device* to;
+  };
+
   Storage(detail::buffer_setup setup, size_t bytes);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
@@ -37,14 +48,28 @@ public:
   /// Its memory on the devices of a backend.
   std::vector<std::pair<Device*, candor_memory>> memories_on(sycl::backend backend);
 
-  // Under the scheduler's lock:
+  /// A command that is not submitted yet.
+  CommandRef make_copy(const Move& move, source_location where);
+
+  // Under the scheduler's lock. Where these two throw, each part is as they have found it or as they would leave it.
 
   /// Makes `command` depend on the contents being at its location. New copies are added to `copies`, in order.
-  void fetch(const Requirement& need, Command& command, std::vector<CommandRef>& copies);
+  void fetch(const Requirement& need, Command& command, CommandList& copies);
 
   /// Orders `command` after the other users of those bytes, and makes it one of them.
   void record(const Requirement& need, Command& command);
 
+  // Under that lock too: see recovery.hpp.
+  void strand(const Fallback& bytes);
+  bool is_stranded(const Fallback& bytes);
+  std::optional<Move> next_rescue(const Requirement& need);
+  void note_rescue(const Move& move);
+  void note_write(const Requirement& need);
+
+  /// A command that uses it and may not have finished, or null.
+  CommandRef some_user() const;
+
+  std::atomic<bool> was_stranded = false;
   const detail::buffer_setup setup;
   const size_t bytes;
   std::atomic<bool> written = false; ///< an accessor that can write has been used
@@ -62,6 +87,11 @@ private:
     CommandRef arrival; ///< the copy that brings the contents there, if it took one
   };
 
+  struct Whereabouts {
+    bool on_host;
+    Device* device; ///< that has them too, or alone
+  };
+
   /// Sub-buffers' ends divide the storage into these.
   struct Segment {
     size_t begin;
@@ -70,6 +100,7 @@ private:
     CommandRef writer;
     std::vector<CommandRef> readers;
     size_t prune_at = 8;
+    std::optional<Whereabouts> stranded; ///< where the contents are now, if that is not as planned
 
     Current* at(const Device* location);
     void add_reader(Command& command);
@@ -77,8 +108,9 @@ private:
 
   Allocation allocation_on(Device& device);
   candor_place place_of(Device* location, size_t offset, bool to_read);
-  std::span<Segment> segments_of(const Requirement& need);
-  void bring(Segment& segment, Device* to, const Command& user, std::vector<CommandRef>& copies);
+  /// Allocates nothing if the two ends have been asked for before.
+  std::span<Segment> segments_of(size_t begin, size_t end);
+  void bring(Segment& segment, Device* to, Command& user, CommandList& copies);
 
   std::mutex allocating_;
   bool in_place_; ///< the user's memory is the host's copy

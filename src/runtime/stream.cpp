@@ -70,6 +70,7 @@ Stream& Stream::take(Device& device, Kind kind, std::shared_ptr<ErrorSink> error
   for (Stream* stream : pool.streams)
     if (!found && !stream->in_use_ && &stream->device == &device && stream->kind_ == kind && stream->is_idle())
       found = stream;
+  pool.streams.reserve(pool.streams.size() + 1);
   if (!found) found = pool.streams.emplace_back(new Stream(device, kind));
   found->in_use_ = true;
   found->only_watches_ = false;
@@ -102,6 +103,17 @@ void Stream::drain_all() {
     if (!stream->only_watches_) stream->wait_until_idle();
     const std::lock_guard own_lock(stream->mutex_);
     if (!stream->in_use_) stream->errors_.reset();
+  }
+}
+
+void Stream::outlast(const Library& library) {
+  Pool& pool = immortal<Pool>();
+  const std::lock_guard lock(pool.mutex);
+  for (Stream* stream : pool.streams) {
+    const std::lock_guard own_lock(stream->mutex_);
+    for (Aftermath& each : stream->aftermath_) library.move_out(each.where);
+    for (RecentLaunch& each : stream->recent_) library.move_out(each.where);
+    if (stream->last_) library.move_out(stream->last_->where);
   }
 }
 
@@ -149,8 +161,17 @@ void Stream::fail(const Report& failure) {
     log::unthrowable(failure.diagnostic().text());
 }
 
+template <class Action> void Stream::or_fail(const Action& action) noexcept {
+  try {
+    action();
+  } catch (...) {
+    const std::exception_ptr error = explained([&](Report& report) { device.about(report); });
+    errors_ ? errors_->add(error, ErrorSink::Origin::device) : print_unthrowable("", error);
+  }
+}
+
 void Stream::record_end(Command& command) {
-  if (!command.end_event) check(device.adapter.event_record(native_, command.profiled, &command.end_event), command);
+  if (!command.end_event) check(device.adapter.event_record(native_, command.timed, &command.end_event), command);
 }
 
 candor_event Stream::event_after(Command& command) {
@@ -186,18 +207,20 @@ void Stream::launch(Command& command) {
   void* print_log = launch.binary->lowered.prints ? printed_.open(device) : nullptr;
   const void* record = command.checked ? command.checked->start(command, native_, print_log) : nullptr;
   if (const detail::triple& global = launch.request.global;
-      !record && (print_log || !launch.binary->lowered.traps.empty()))
-    record = aftermath_
-                 .emplace_back(command.position, traps_.take(print_log), launch.kernel, launch.binary, command.where,
-                               std::array<uint64_t, 3>{global[2], global[1], global[0]})
-                 .trap;
+      !record && (print_log || !launch.binary->lowered.traps.empty())) {
+    aftermath_.push_back(
+        {command.position, nullptr, launch.kernel, launch.binary, command.where, {global[2], global[1], global[0]}});
+    record = aftermath_.back().trap = traps_.take(print_log);
+  }
   if (record)
     std::memcpy(arguments + offsetof(abi::LaunchHeader, trap), static_cast<const void*>(&record), sizeof record);
   const candor_status status = device.adapter.launch(native_, &launch.native);
   if (status && status->kind == CANDOR_ERROR_INVALID) raise(command.about(report_of(*status, "", Code::bad_argument)));
   check(status, command);
-  if (command.checked) command.checked->after_launch(native_);
-  if (record && launch.request.scratch_bytes != 0) zero_scratch(scratch_, command); // a work-item that stops does not
+  if (record) or_fail([&] {
+    if (command.checked) command.checked->after_launch(native_);
+    if (launch.request.scratch_bytes != 0) zero_scratch(scratch_, command); // a work-item that stops does not
+  });
   if (!device.runs_in_loops()) remember(command);
 }
 
@@ -249,7 +272,6 @@ void Stream::issue(Command& command) {
     if (is_elsewhere(dependency)) dependency->stream->event_after(*dependency);
 
   CommandRef previous(&command);
-  command.publish();
   {
     const std::lock_guard lock(mutex_);
     if (last_ && last_->has_event() && !has_passed(last_->position)) record_end(*last_);
@@ -265,9 +287,14 @@ void Stream::issue(Command& command) {
         advance(this);
     for (const CommandRef& dependency : command.dependencies)
       if (is_elsewhere(dependency)) check(device.adapter.await_event(native_, dependency->end_event), command);
-    if (command.profiled) check(device.adapter.event_record(native_, true, &command.start_event), command);
+    command.timed = command.profiled || (command.trace_id && kind_ == Kind::timed);
+    if (command.timed) check(device.adapter.event_record(native_, true, &command.start_event), command);
     run(command);
-    if (command.profiled) record_end(command);
+    if (command.timed) or_fail([&] { record_end(command); });
+    if (command.trace_id) or_fail([&] {
+      command.times[1] = now_in_nanoseconds();
+      aftermath_.push_back({.position = command.position, .traced = CommandRef(&command)});
+    });
     if (aftermath_.size() < backlog_step || command.position % backlog_step != 0) return;
   }
   keep_backlog_short(command);
@@ -276,25 +303,44 @@ void Stream::issue(Command& command) {
 /// The queue's lock guards the checkpoint.
 void Stream::keep_backlog_short(Command& newest) {
   if (checkpoint_ && !poll(*checkpoint_)) return;
-  event_after(newest);
+  const std::lock_guard lock(mutex_);
+  or_fail([&] { record_end(newest); });
   checkpoint_ = CommandRef(&newest);
 }
 
-void Stream::reached(uint64_t position, candor_status status) {
-  std::vector<std::shared_ptr<const void>> dropped; // after the lock, since their deleters may be the user's
-  const std::lock_guard lock(mutex_);
-  if (status && !has_passed(position)) fail(report(*status));
-  if (position == end()) printed_.print();
-  for (; !aftermath_.empty() && aftermath_.front().position <= position; aftermath_.pop_front()) {
-    Aftermath& done = aftermath_.front();
-    if (done.keep_alive) dropped.push_back(std::move(done.keep_alive));
-    if (done.checked)
-      for (const Report& mistake : done.checked->finish(!status)) fail(mistake);
-    if (!done.trap) continue;
-    if (!status && done.trap->count != 0)
-      fail(describe_trap(*done.trap, *done.kernel, *done.binary, done.where, done.global));
-    traps_.give_back(done.trap);
+void Stream::conclude(const Aftermath& done, bool has_run) {
+  if (done.checked)
+    for (const Report& mistake : done.checked->finish(has_run)) fail(mistake);
+  if (done.trap && has_run && done.trap->count != 0)
+    fail(describe_trap(*done.trap, *done.kernel, *done.binary, done.where, done.global));
+  if (!done.traced || !has_run) return;
+  const Command& command = *done.traced;
+  const bool is_timed = command.timed && command.end_event;
+  track_.add(command, is_timed ? read_times(command) : std::array{command.times[1], now_in_nanoseconds()}, is_timed);
+}
+
+void Stream::reached(uint64_t position, candor_status status) noexcept {
+  std::unique_lock lock(mutex_);
+  const bool has_failed = status != nullptr;
+  if (has_failed && !has_passed(position)) {
+    const bool is_fault = status->kind == CANDOR_ERROR_DEVICE_FAULT;
+    or_fail([&] { fail(report(*status)); });
+    lock.unlock();
+    if (!is_fault) device.adapter.stream_wait(native_); // only the call has failed, so the work may still be running
+    lock.lock();
   }
+  if (position == end()) or_fail([&] { printed_.print(); });
+  while (!aftermath_.empty() && aftermath_.front().position <= position) {
+    Aftermath done = std::move(aftermath_.front());
+    aftermath_.pop_front();
+    or_fail([&] { conclude(done, !has_failed); });
+    if (done.trap) traps_.give_back(done.trap);
+    if (!done.keep_alive) continue;
+    lock.unlock(); // its deleter may be the user's
+    done.keep_alive.reset();
+    lock.lock();
+  }
+  tsan::release(&passed_);
   if (!has_passed(position)) passed_.store(position, std::memory_order_release);
 }
 
@@ -319,7 +365,7 @@ void Stream::wait_for_users_work() {
   const candor_status status = device.adapter.stream_wait(native_);
   if (!status || !has_passed(position)) return reached(position, status);
   const std::lock_guard lock(mutex_);
-  fail(device.report(*status).note("cause", "work that was put on the queue's native stream"));
+  or_fail([&] { fail(device.report(*status).note("cause", "work that was put on the queue's native stream")); });
 }
 
 bool Stream::poll(const Command& command) {
@@ -343,10 +389,14 @@ bool Stream::is_idle() {
 
 std::array<uint64_t, 2> Stream::times_of(const Command& command) {
   const std::lock_guard lock(mutex_);
-  if (!command.end_event) raise(command.about(Report(Code::no_profiling, "the command failed, so it has no times")));
+  if (!command.end_event) raise(device.about(Report(Code::no_profiling, "the command failed, so it has no times")));
+  return read_times(command);
+}
+
+std::array<uint64_t, 2> Stream::read_times(const Command& command) {
   uint64_t start = 0;
   uint64_t end = 0;
-  check(device.adapter.event_times(command.start_event, command.end_event, &start, &end), command);
+  device.check(device.adapter.event_times(command.start_event, command.end_event, &start, &end));
   // The device's clock is tied to the host's only within some microseconds.
   const uint64_t shift = command.times[0] - std::min(start, command.times[0]);
   return {start + shift, end + shift};

@@ -5,8 +5,10 @@
 // the next command comes.
 #pragma once
 
+#include "runtime/libraries.hpp"
 #include "runtime/light_mutex.hpp"
 #include "runtime/print_log.hpp"
+#include "runtime/trace.hpp"
 #include "runtime/traps.hpp"
 
 #include <array>
@@ -29,11 +31,14 @@ public:
   /// Waits for all streams, so that their errors are seen before the process ends.
   static void drain_all();
 
+  /// Lets all streams do without the names of files in a library that is being unloaded.
+  static void outlast(const Library& library);
+
   /// Passes a command to the driver after its dependencies, of which none is held or on another backend.
-  /// If it throws, the command still has its position.
+  /// If it throws, the driver does not have the command, which may still have a position.
   void issue(Command& command);
 
-  bool has_passed(uint64_t position) const { return passed_.load(std::memory_order_acquire) >= position; }
+  bool has_passed(uint64_t position) const { return tsan::acquired(&passed_, passed_.load(std::memory_order_acquire)) >= position; }
   uint64_t end() const { return end_.load(std::memory_order_acquire); }
 
   /// Whether all that it has been given is known to take some milliseconds at most.
@@ -68,6 +73,7 @@ private:
     std::array<uint64_t, 3> global;
     std::shared_ptr<const void> keep_alive;
     std::shared_ptr<CheckedCommand> checked;
+    CommandRef traced;
   };
 
   struct RecentLaunch {
@@ -93,6 +99,9 @@ private:
   void check(candor_status status, const Command& command);
   Report report(const candor_error& error) const;
   void fail(const Report& failure);
+  template <class Action> void or_fail(const Action& action) noexcept; ///< for when the driver has the command
+  void conclude(const Aftermath& done, bool has_run);
+  std::array<uint64_t, 2> read_times(const Command& command);
   void record_end(Command& command);
   void run(Command& command);
   void launch(Command& command);
@@ -101,7 +110,7 @@ private:
   void* scratch(size_t bytes, const Command& command);
 
   candor_event end_event_of(const Command& command);
-  void reached(uint64_t position, candor_status status);
+  void reached(uint64_t position, candor_status status) noexcept;
   void keep_backlog_short(Command& newest);
 
   const Kind kind_;
@@ -121,6 +130,7 @@ private:
   size_t launches_ = 0;
   TrapRecords traps_;
   PrintLog printed_;
+  trace::Track track_;
   void* scratch_ = nullptr;
   size_t scratch_bytes_ = 0;
 };

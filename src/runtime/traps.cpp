@@ -7,10 +7,10 @@ namespace candor::runtime {
 abi::TrapRecord* TrapRecords::take(void* print_log) {
   constexpr size_t batch = 512;
   if (spare_.empty()) {
+    spare_.reserve(spare_.capacity() + batch); // so that giving back cannot fail
     void* memory = nullptr;
     device_.check(
         device_.adapter.usm_allocate(device_.session(), CANDOR_USM_HOST, batch * sizeof(abi::TrapRecord), &memory));
-    spare_.reserve(spare_.capacity() + batch); // so that giving back cannot fail
     for (size_t i = 0; i < batch; ++i) spare_.push_back(static_cast<abi::TrapRecord*>(memory) + i);
   }
   abi::TrapRecord* record = spare_.back();

@@ -2,6 +2,7 @@
 
 #include "diagnostic/log.hpp"
 #include "runtime/checks/allocations.hpp"
+#include "runtime/libraries.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -81,6 +82,7 @@ Report explain_bad_free(void* address) {
 
 void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t element_size) {
   check_not_forked(wanted.where);
+  wanted.where = lasting(wanted.where);
   Device& device = *wanted.device;
   const Kind kind = kind_of(wanted.kind);
   const auto fail = [&](Report report) -> void* {
@@ -124,15 +126,22 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   }
 
   wanted.address = (reinterpret_cast<uintptr_t>(wanted.block) + alignment - 1) & ~(alignment - 1);
-  if (checking()) wanted.watched = std::make_shared<WatchedAllocation>(wanted);
-  const std::lock_guard lock(immortal<Table>().mutex);
-  immortal<Table>().live[wanted.address] = wanted;
-  note_change(immortal<Table>());
+  try {
+    if (checking()) wanted.watched = std::make_shared<WatchedAllocation>(wanted);
+    const std::lock_guard lock(immortal<Table>().mutex);
+    immortal<Table>().live[wanted.address] = wanted;
+    note_change(immortal<Table>());
+  } catch (...) {
+    wanted.watched.reset();
+    release_block(wanted, wanted.where);
+    rethrow_at(wanted.where);
+  }
   return reinterpret_cast<void*>(wanted.address);
 }
 
 void free_usm(void* address, source_location where) {
   if (!address || is_forked()) return;
+  where = lasting(where);
   if (checking()) check_free(address, where);
   Table& table = immortal<Table>();
   std::unique_lock lock(table.mutex);

@@ -6,6 +6,7 @@
 #include "adapter/support.hpp"
 
 #include <dlfcn.h>
+#include <filesystem>
 #include <memory>
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
@@ -78,19 +79,23 @@ void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memo
 
 void buffer_free(candor_session, candor_memory memory) { std::free(memory); }
 
-/// The descriptor stays open: the dynamic loader takes a path that it has seen for the same library.
-std::string as_memory_file(const void* binary, uint64_t bytes) {
-  const int file = memfd_create("candor-kernel", MFD_CLOEXEC);
-  if (file < 0 || write(file, binary, bytes) != static_cast<ssize_t>(bytes))
+/// The dynamic loader takes a path that it has seen for the same library, so each call spells its own.
+void* load_from_memory(const void* binary, uint64_t bytes) {
+  static std::atomic<uint64_t> count = 0;
+  std::string path = std::filesystem::canonical("/proc/self/fd"); // with the process's id, for a debugger
+  for (uint64_t digits = ++count; digits != 0; digits /= 2) path += digits % 2 != 0 ? "/." : "/";
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(fdopen(memfd_create("candor-kernel", MFD_CLOEXEC), "w"),
+                                                             std::fclose);
+  if (!file || std::fwrite(binary, 1, bytes, file.get()) != bytes || std::fflush(file.get()) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot put the kernel into a memory file");
-  return "/proc/self/fd/" + std::to_string(file);
+  return dlopen((path + "/" + std::to_string(fileno(file.get()))).c_str(), RTLD_NOW);
 }
 
 void kernel_load(candor_session, const void* binary, uint64_t bytes, const char* path, const char* entry,
                  candor_kernel* kernel, candor_kernel_info* info) {
   // Debuggers and profilers can read a real file, but the cache may be gone again, or on a mount that runs no code.
   void* library = path ? dlopen(path, RTLD_NOW) : nullptr;
-  if (!library) library = dlopen(as_memory_file(binary, bytes).c_str(), RTLD_NOW);
+  if (!library) library = load_from_memory(binary, bytes);
   *kernel = static_cast<candor_kernel>(library ? dlsym(library, entry) : nullptr);
   if (!*kernel) throw Error{CANDOR_ERROR_BUILD, dlerror()};
   *info = {.max_group_size = UINT32_MAX};

@@ -99,6 +99,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .max_local = {get(max_block_x), get(max_block_x + 1), get(max_block_x + 2)},
            .max_groups = {get(max_grid_x), get(max_grid_x + 1), get(max_grid_x + 2)},
            .max_argument_bytes = target.ptx >= 81 ? 32764U : 4096U,
+           .argument_alignment = 16, // before a stricter one, the driver would expect padding in the buffer
            .local_memory_bytes = get(max_shared_memory_opt_in),
            .global_memory_bytes = memory,
            .max_allocation_bytes = memory,

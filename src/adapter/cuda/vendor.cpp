@@ -33,9 +33,9 @@ size_t parameter_bytes(Function function, size_t index) {
   return bytes;
 }
 
-void launch_kernel(Stream stream, const candor_launch& launch, void** values) {
+void launch_kernel(Stream stream, const candor_launch& launch, void** values, void** extra = nullptr) {
   cuLaunchKernel(reinterpret_cast<Function>(launch.kernel), launch.groups[0], launch.groups[1], launch.groups[2],
-                 launch.local[0], launch.local[1], launch.local[2], launch.local_bytes, stream, values, nullptr);
+                 launch.local[0], launch.local[1], launch.local[2], launch.local_bytes, stream, values, extra);
 }
 
 } // namespace
@@ -133,9 +133,12 @@ bool is_stream_of(const Scope& scope, Stream stream) {
   return context == scope.context;
 }
 
+/// The driver takes a ready buffer a little faster than a list of values.
 void launch_with_block(Stream stream, const candor_launch& launch) {
-  void* block = const_cast<void*>(launch.arguments);
-  launch_kernel(stream, launch, &block);
+  size_t bytes = launch.argument_bytes;
+  void* extra[] = {reinterpret_cast<void*>(launch_buffer_pointer), const_cast<void*>(launch.arguments),
+                   reinterpret_cast<void*>(launch_buffer_size), &bytes, nullptr};
+  launch_kernel(stream, launch, nullptr, extra);
 }
 
 void launch_with_values(Stream stream, const candor_launch& launch, void** values) {

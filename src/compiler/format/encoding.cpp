@@ -1,9 +1,7 @@
 // The JSON forms of the facts and of the protocol.
 #include "compiler/format/facts.hpp"
 #include "compiler/format/protocol.hpp"
-#include "diagnostic/json.hpp"
-
-#include <nlohmann/json.hpp>
+#include "diagnostic/json_tree.hpp"
 
 namespace candor {
 
@@ -12,9 +10,9 @@ CANDOR_JSON_FIELDS(Parameter, name, type, kind, offset, size, element, points_to
 CANDOR_JSON_FIELDS(AspectUse, aspect, file, line)
 CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimensions, index_type, contract,
                    closure_size, captures, constants, used_aspects, required_group_size, group_size_hint,
-                   required_aspects, required_sub_group_size, function, registered, parameters, integers, local_shapes)
+                   required_aspects, required_sub_group_size, function, registered, parameters, integers, local_shapes, debug)
 CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size, sub_group_size, fp64, argument_alignment,
-                   must_fit_any_group)
+                   must_fit_any_group, portable)
 CANDOR_JSON_FIELDS(Specialization, key, bytes)
 CANDOR_JSON_FIELDS(Habits, apart, small, aligned, many, local_shapes)
 CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants, checks, habits)
@@ -26,18 +24,18 @@ CANDOR_JSON_FIELDS(Lowered, traps, checks, roams, has_atomics, prints, static_lo
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }
 
-KernelFacts decode_facts(std::string_view json) { return Json::parse(json); }
+KernelFacts decode_facts(std::string_view json) { return parse_json(json); }
 
 std::string encode(const LowerRequest& request) { return dump(request); }
 
-LowerRequest decode_request(std::string_view json) { return Json::parse(json); }
+LowerRequest decode_request(std::string_view json) { return parse_json(json); }
 
 std::string encode(const LowerReply& reply) {
   return dump(reply.failure ? Json{{"failure", *reply.failure}} : Json{{"lowered", reply.lowered}});
 }
 
 LowerReply decode_reply(std::string_view json) {
-  const Json reply = Json::parse(json);
+  const Json reply = parse_json(json);
   if (reply.contains("failure")) return {.lowered = {}, .failure = reply.at("failure").get<Diagnostic>()};
   return {.lowered = reply.at("lowered").get<Lowered>(), .failure = {}};
 }

@@ -1,6 +1,7 @@
 // What the compiler knows of a kernel besides its code. The image holds it as JSON.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -55,6 +56,7 @@ struct KernelFacts {
   uint32_t dimensions = 1;
   IndexType index_type = IndexType::size;
   bool contract = true; ///< whether a multiplication and an addition may be fused
+  bool debug = false;   ///< whether its file was compiled with debug information
 
   std::string function;    ///< the symbol of a kernel that is a free function; else empty
   uint32_t registered = 0; ///< its position in `registered_names`, from 1
@@ -73,6 +75,15 @@ struct KernelFacts {
   std::vector<uint64_t> required_aspects;
   uint32_t required_sub_group_size = 0;
 };
+
+/// The work-group size that an nd_range kernel requires, fastest dimension first; else zeros.
+inline std::array<uint16_t, 3> fixed_local(const KernelFacts& facts) {
+  const std::vector<uint64_t>& sizes = facts.required_group_size;
+  if (sizes.empty() || facts.kind != KernelKind::nd_range) return {};
+  std::array<uint16_t, 3> local{1, 1, 1};
+  for (size_t axis = 0; axis < local.size() && axis < sizes.size(); ++axis) local[axis] = sizes[sizes.size() - 1 - axis];
+  return local;
+}
 
 std::string encode(const KernelFacts& facts);
 

@@ -2,7 +2,9 @@
 
 #include "diagnostic/text.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <set>
 
 namespace candor::image {
 namespace {
@@ -46,7 +48,7 @@ std::optional<View> View::open(std::string_view bytes) {
   if (header.version != version || header.size > bytes.size()) return std::nullopt;
   if (sizeof header + uint64_t{header.kernel_count} * sizeof(Extent) > header.size) return std::nullopt;
   for (const Extent extent : {header.exports, header.imports, header.bitcode})
-    if (uint64_t{extent.offset} + extent.size > header.size) return std::nullopt;
+    if (!extent.is_within(header.size)) return std::nullopt;
   return View(bytes.substr(0, header.size), header);
 }
 
@@ -57,11 +59,32 @@ std::optional<View> View::open(const Header* mapped) {
 Extent View::facts_extent(size_t index) const {
   Extent extent{};
   if (index < kernel_count()) std::memcpy(&extent, &bytes_[sizeof(Header) + index * sizeof extent], sizeof extent);
-  return extent;
+  return extent.is_within(header_.size) ? extent : Extent{};
 }
 
 std::vector<std::string_view> View::lines(Extent extent) const {
   return extent.size == 0 ? std::vector<std::string_view>() : split(part(extent), '\n');
+}
+
+std::vector<View> with_imports(const View& first, std::span<const View> all,
+                               const std::function<bool(const View&, const View&)>& in_one_file) {
+  const auto find_definition = [&](std::string_view name, const View& caller) {
+    const View* found = nullptr;
+    for (const View& view : all) {
+      if (std::ranges::count(view.exports(), name) == 0) continue;
+      if (in_one_file(view, caller)) return &view;
+      if (!found) found = &view;
+    }
+    return found;
+  };
+  std::vector<View> chosen{first};
+  std::set<const char*> seen{first.bytes().data()};
+  for (size_t next = 0; next < chosen.size(); ++next)
+    for (const std::string_view name : chosen[next].imports()) // lowering names one that is missing, if it is needed
+      if (const View* definer = find_definition(name, chosen[next]);
+          definer && seen.insert(definer->bytes().data()).second)
+        chosen.push_back(*definer);
+  return chosen;
 }
 
 } // namespace candor::image

@@ -8,7 +8,9 @@
 
 #include "compiler/format/hash.hpp"
 
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,8 @@ inline constexpr std::string_view section = ".candor_images";
 struct Extent {
   uint32_t offset;
   uint32_t size;
+
+  bool is_within(uint64_t bytes) const { return uint64_t{offset} + size <= bytes; }
 };
 
 struct Header {
@@ -74,7 +78,7 @@ public:
   std::string_view bytes() const { return bytes_; }
   Hash hash() const { return header_.hash; }
   size_t kernel_count() const { return header_.kernel_count; }
-  std::string_view facts(size_t index) const { return part(facts_extent(index)); }
+  std::string_view facts(size_t index) const { return part(facts_extent(index)); } ///< empty if they lie outside
   std::vector<std::string_view> exports() const { return lines(header_.exports); }
   std::vector<std::string_view> imports() const { return lines(header_.imports); }
   std::string_view bitcode() const { return part(header_.bitcode); }
@@ -89,5 +93,10 @@ private:
   std::string_view bytes_;
   Header header_;
 };
+
+/// `first`, then those of `all` that define the SYCL_EXTERNAL functions that it calls, directly or not. As for host
+/// code, a definition in the caller's own program or library comes before any other.
+std::vector<View> with_imports(const View& first, std::span<const View> all,
+                               const std::function<bool(const View&, const View&)>& in_one_file);
 
 } // namespace candor::image

@@ -24,6 +24,7 @@ struct Target {
   bool fp64 = true;
   uint64_t argument_alignment = abi::argument_alignment;
   bool must_fit_any_group = false; ///< PTX: even at the cost of spilled registers
+  bool portable = false;           ///< CPU: not tuned for the machine that lowers it
 };
 
 /// The value of a specialization constant; see image::SpecializationRecord.

@@ -49,9 +49,9 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   find_print_log(job);
   expand_reports(job);
   expand_sizes(job);
-  StripDebugInfo(*job.module);
 
   const std::string& family = job.request.target.family;
+  if (family != "cpu" || !job.facts.debug) StripDebugInfo(*job.module);
   if (family == "cpu") return lower_for_cpu(job);
   if (family == "ptx") return lower_for_ptx(job);
   if (family == "spirv") return lower_for_spirv(job);

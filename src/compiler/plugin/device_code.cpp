@@ -153,6 +153,7 @@ DeviceCode copy_device_code(Module& host, const DeviceRoots& roots) {
   SmallPtrSet<Value*, 16> visible;
   DenseMap<const GlobalValue*, uint64_t> hashes;
   for (auto [entry, facts] : roots.kernels) {
+    facts.debug = !host.debug_compile_units().empty();
     Reach own;
     own.add(*entry);
     for (const auto& [id, key] : code.constants)

@@ -10,12 +10,16 @@ namespace candor::detail {
 
 using runtime::Buffer;
 
-buffer_handle make_buffer(buffer_setup setup, source_location where) {
+buffer_handle make_buffer(buffer_setup setup, source_location where) try {
   return std::make_shared<Buffer>(std::move(setup), where);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-buffer_handle make_sub_buffer(const buffer_handle& parent, const access_request& shape, source_location where) {
+buffer_handle make_sub_buffer(const buffer_handle& parent, const access_request& shape, source_location where) try {
   return std::make_shared<Buffer>(parent, shape, where);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 void* first_contents(Buffer& buffer) {
@@ -29,7 +33,7 @@ bool is_sub_buffer(const Buffer& buffer) noexcept { return buffer.is_sub_buffer(
 const sycl::property_list& properties_of(const Buffer& buffer) noexcept { return buffer.storage().setup.properties; }
 
 buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& request, sycl::handler* group,
-                           source_location where) {
+                           source_location where) try {
   buffer_binding binding = buffer->bind(request, where);
   if (group) {
     runtime::Command& command = runtime::impl(*group);
@@ -43,6 +47,8 @@ buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& re
   if (request.target == sycl::target::host_task)
     binding.data = buffer->requirement(request, binding.accessor, nullptr, where).address;
   return binding;
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 std::shared_ptr<runtime::HostAccess> access_on_host(const buffer_handle& buffer, const access_request& request,
@@ -50,7 +56,7 @@ std::shared_ptr<runtime::HostAccess> access_on_host(const buffer_handle& buffer,
   binding = buffer->bind(request, where);
   runtime::Requirement need = buffer->requirement(request, binding.accessor, nullptr, where);
   binding.data = need.address;
-  return std::make_shared<runtime::HostAccess>(std::move(need), where);
+  return runtime::called_at(where, [&] { return std::make_shared<runtime::HostAccess>(std::move(need), where); });
 }
 
 void throw_bad_reinterpret(size_t bytes, size_t wanted, source_location where) {

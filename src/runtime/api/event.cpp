@@ -19,6 +19,12 @@ info::event_command_status status_of(Command* command) {
   return !command || command->is_complete() ? complete : command->is_held() ? submitted : running;
 }
 
+void wait_for(Command& command, source_location where) {
+  const runtime::trace::Span span("wait", "event::wait", where);
+  runtime::called_at(where, [&] { runtime::beware_own_accessor(command, where); });
+  command.wait();
+}
+
 } // namespace
 
 void event::retain() const noexcept { impl_->retain(Command::event_reference); }
@@ -42,8 +48,7 @@ std::vector<event> event::get_wait_list() const {
 void event::wait(source_location where) const {
   if (!impl_) return;
   runtime::check_not_forked(where);
-  runtime::beware_own_accessor(*impl_, where);
-  impl_->wait();
+  wait_for(*impl_, where);
   runtime::called_at(where, [&] { impl_->errors->throw_device_failure(); });
 }
 
@@ -56,7 +61,7 @@ void event::wait(const std::vector<event>& events, source_location where) {
 void event::wait_and_throw(const std::vector<event>& events, source_location where) {
   runtime::check_not_forked(where);
   for (const event& each : events)
-    if (each.impl_) runtime::beware_own_accessor(*each.impl_, where), each.impl_->wait();
+    if (each.impl_) wait_for(*each.impl_, where);
   for (const event& each : events)
     if (each.impl_) each.impl_->errors->deliver();
 }
@@ -70,7 +75,8 @@ uint64_t event::time_of(int moment, source_location where) const {
   }
   if (moment == info::event_profiling::command_submit::moment) return impl_->times[moment];
   wait(where);
-  return impl_->stream ? impl_->stream->times_of(*impl_)[moment - 1] : impl_->times[moment];
+  if (!impl_->stream) return impl_->times[moment];
+  return runtime::called_at(where, [&] { return impl_->stream->times_of(*impl_)[moment - 1]; });
 }
 
 } // namespace sycl

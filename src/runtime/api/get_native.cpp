@@ -91,7 +91,7 @@ native_output natives_of(sycl::backend backend, const sycl::event& object, sourc
   return called_at(where, [&] {
     Device& device = *command->device;
     interop_of(device, backend);
-    command->state.wait(runtime::Command::State::held); // only then does the driver have it
+    command->wait_while_held(); // only then does the driver have it
     native_output events;
     for (const runtime::NativeRef& users : command->native_events) events.handles.push_back(users->handle);
     if (events.handles.empty() && command->stream)

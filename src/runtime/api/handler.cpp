@@ -9,6 +9,7 @@
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/text_stream.hpp"
+#include "runtime/trace.hpp"
 #include "runtime/transfers.hpp"
 #include "runtime/usm.hpp"
 
@@ -110,23 +111,25 @@ Box box_of(Command& command, const detail::copy_end& accessor) {
 
 namespace sycl {
 
-handler::handler(const queue& target, detail::event_list dependencies, location where) {
+handler::handler(const queue& target, detail::event_list dependencies, location where) try {
   runtime::check_not_forked(where);
   runtime::CommandRef command = Command::make({std::shared_ptr<void>(), &impl(target)}, where);
-  command->is_private = true;
   impl_ = command.get();
   if (runtime::checking()) impl_->checked = std::make_shared<runtime::CheckedCommand>();
   depends_on(dependencies);
   impl_ = command.detach();
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 handler::~handler() {
-  if (!submitted_) impl_->queue.reset(); // a stream may keep a command that its driver refused
-  impl_->requirements.clear();           // only now, since the last copy of a buffer waits for the command
+  // Only now, since the last copy of a buffer waits for the command.
+  for (runtime::Requirement& need : impl_->requirements) need.buffer.reset();
   impl_->release(Command::runtime_reference);
 }
 
-event handler::finish() {
+event handler::finish() try {
+  const runtime::trace::Submit span(*impl_);
   if (impl_->action == Action::launch) {
     if (!impl_->launch.kernel->facts.function.empty()) runtime::prepare_function_launch(*impl_);
     const bool ours = impl_->launch.kernel->origin == runtime::Kernel::Origin::single_source;
@@ -138,18 +141,21 @@ event handler::finish() {
                                            ? std::nullopt
                                            : std::optional(backstage::make<queue>(impl_->queue->shared_from_this()));
   impl_->queue->submit(*impl_);
-  submitted_ = true;
   if (!printer) return done;
   const auto print = [streams = std::move(impl_->text_streams)] {
     for (const auto& stream : streams) stream->print();
   };
   return printer->submit([&](handler& group) { group.depends_on(done), group.host_task(print, impl_->where); },
                          impl_->where);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(impl_->where);
 }
 
-void handler::depends_on(detail::event_list dependencies) {
+void handler::depends_on(detail::event_list dependencies) try {
   for (const event& dependency : dependencies)
     if (Command* command = backstage::impl(dependency)) impl_->dependencies.emplace_back(command);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(impl_->where);
 }
 
 void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle, location where) {
@@ -157,9 +163,11 @@ void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& b
   impl_->launch.bundle = backstage::impl<const detail::any_bundle>(bundle);
 }
 
-void handler::set_constant(const void* id, const void* value, size_t bytes, location where) {
+void handler::set_constant(const void* id, const void* value, size_t bytes, location where) try {
   if (impl_->launch.bundle) refuse_constants_with_bundle(where);
   impl_->launch.constants.set(id, value, bytes);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 const void* handler::find_constant(const void* id, location where) const {
@@ -168,42 +176,57 @@ const void* handler::find_constant(const void* id, location where) const {
 }
 
 void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, Command*), size_t size,
-                          bool interoperates, location where) {
+                          bool interoperates, location where) try {
+  if (!task) throw std::bad_alloc();
+  runtime::Library(reinterpret_cast<const void*>(call)).keep_loaded();
   begin_action(*impl_, Action::host_task, "host_task", where).task = std::move(task);
   impl_->run_task = call;
   impl_->task_bytes = size;
   if (interoperates) impl_->interop = std::make_unique<runtime::Interop>();
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::set_value(int index, detail::argument given, location where) {
+void handler::set_value(int index, detail::argument given, location where) try {
   store(*impl_, index, given, where) = {CANDOR_PARAMETER_VALUE, given.bytes};
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::set_pointer(int index, const void* address, location where) {
+void handler::set_pointer(int index, const void* address, location where) try {
   store(*impl_, index, {kind::pointer, static_cast<const void*>(&address), sizeof address},
         where) = {.kind = CANDOR_PARAMETER_MEMORY, .memory = {nullptr, reinterpret_cast<uintptr_t>(address)}};
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::set_local(int index, detail::argument given, size_t bytes, location where) {
+void handler::set_local(int index, detail::argument given, size_t bytes, location where) try {
   store(*impl_, index, given, where) = {CANDOR_PARAMETER_LOCAL, std::max<size_t>(bytes, 1)};
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::set_accessor(int index, detail::argument given, const copy_end& accessor, location where) {
+void handler::set_accessor(int index, detail::argument given, const copy_end& accessor, location where) try {
   candor_parameter& parameter = store(*impl_, index, given, where) = {CANDOR_PARAMETER_MEMORY};
   if (accessor.binding.accessor == 0) return;
   const runtime::Requirement& need = requirement_of(*impl_, accessor, where);
   parameter = {CANDOR_PARAMETER_MEMORY, need.end - need.begin, nullptr, need.place};
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::launch_object(const kernel& object, const detail::launch_request& request, location where) {
+void handler::launch_object(const kernel& object, const detail::launch_request& request, location where) try {
   Command& command = begin_action(*impl_, Action::launch, "kernel", where);
   if (impl(object).kernel->facts.function.empty())
     capture_foreign_launch(command, backstage::impl(object), request);
   else
     capture_function_launch(command, impl(object), request);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::require_end(const copy_end& accessor, location where) { requirement_of(*impl_, accessor, where); }
+void handler::require_end(const copy_end& accessor, location where) {
+ runtime::called_at(where, [&] { requirement_of(*impl_, accessor, where); }); }
 
 void handler::ext_oneapi_barrier(location where) {
   if (impl_->queue->is_in_order()) return ext_oneapi_barrier(std::vector<event>(), where);
@@ -225,40 +248,52 @@ event queue::ext_oneapi_submit_barrier(const std::vector<event>& events, source_
   return submit([&](handler& group) { group.ext_oneapi_barrier(events, where); }, where);
 }
 
-void handler::memcpy(void* to, const void* from, size_t bytes, location where) {
+void handler::memcpy(void* to, const void* from, size_t bytes, location where) try {
   copy_between_pointers(begin_action(*impl_, Action::copy, "memcpy", where), to, from, bytes, 1);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::copy_elements(void* to, const void* from, size_t count, size_t size, location where) {
+void handler::copy_elements(void* to, const void* from, size_t count, size_t size, location where) try {
   copy_between_pointers(begin_action(*impl_, Action::copy, "copy", where), to, from, count, size);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::memset(void* to, int value, size_t bytes, location where) {
+void handler::memset(void* to, int value, size_t bytes, location where) try {
   Command& command = begin_action(*impl_, Action::fill, "memset", where);
   const auto byte = static_cast<unsigned char>(value);
   set_fill(command, Box::of_pointer(command, to, bytes, 1, "destination"), &byte, 1);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::fill_elements(void* to, const void* pattern, size_t count, size_t size, location where) {
+void handler::fill_elements(void* to, const void* pattern, size_t count, size_t size, location where) try {
   Command& command = begin_action(*impl_, Action::fill, "fill", where);
   set_fill(command, Box::of_pointer(command, to, count, size, "destination"), pattern, size);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::prefetch(const void* address, size_t bytes, location where) {
+void handler::prefetch(const void* address, size_t bytes, location where) try {
   Command& command = begin_action(*impl_, Action::prefetch, "prefetch", where);
   const Box box = Box::of_pointer(command, address, bytes, 1, "memory");
   const std::optional<runtime::UsmAllocation> allocation = runtime::find_usm(address);
   if (bytes != 0 && allocation && allocation->kind == usm::alloc::shared)
     command.regions.push_back({.to = box.start, .row_bytes = bytes});
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 /// The meaning of advice is the device's to define, and none defines any.
-void handler::mem_advise(const void* address, size_t bytes, int, location where) {
+void handler::mem_advise(const void* address, size_t bytes, int, location where) try {
   Box::of_pointer(begin_action(*impl_, Action::none, "mem_advise", where), address, bytes, 1, "memory");
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 void handler::copy_box(const copy_end& to, const copy_end& from, std::shared_ptr<const void> keep_alive,
-                       location where) {
+                       location where) try {
   Command& command = begin_action(*impl_, Action::copy, "copy", where);
   command.keep_alive = std::move(keep_alive);
   const Box first = box_of(command, from.plain ? to : from);
@@ -267,19 +302,25 @@ void handler::copy_box(const copy_end& to, const copy_end& from, std::shared_ptr
   set_copy(command,
            to.plain ? Box::of_pointer(command, to.binding.data, first.bytes(), 1, "destination") : box_of(command, to),
            first);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::fill_box(const copy_end& to, const void* pattern, location where) {
+void handler::fill_box(const copy_end& to, const void* pattern, location where) try {
   Command& command = begin_action(*impl_, Action::fill, "fill", where);
   set_fill(command, box_of(command, to), pattern, to.request.element_size);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
-void handler::update_host_end(const copy_end& accessor, location where) {
+void handler::update_host_end(const copy_end& accessor, location where) try {
   Command& command = begin_action(*impl_, Action::none, "update_host", where);
   runtime::Requirement& need = requirement_of(command, accessor, where);
   need.location = nullptr;
   need.needs_contents = true;
   need.writes = false;
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 } // namespace sycl
@@ -290,8 +331,10 @@ void candor::bound_argument(sycl::handler& group, int index, size_t bytes) {
 
 namespace candor::detail {
 
-void set_launch(sycl::handler& group, const launch_request& request, source_location where) {
+void set_launch(sycl::handler& group, const launch_request& request, source_location where) try {
   capture_launch(begin_action(impl(group), Action::launch, "kernel", where), request);
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 tiling tile_range(sycl::handler& group, triple range) {
@@ -299,7 +342,7 @@ tiling tile_range(sycl::handler& group, triple range) {
                            runtime::checked_product(range).value_or(0)); // the launch will refuse it
 }
 
-local_binding bind_local(sycl::handler& group, triple range, size_t element_size, size_t alignment) {
+local_binding bind_local(sycl::handler& group, triple range, size_t element_size, size_t alignment) try {
   constexpr uint64_t far_too_much = uint64_t{1} << 60; // sums of these do not wrap around
   size_t& used = impl(group).launch.local_bytes;
   const size_t step = std::max<size_t>(alignment, 16);
@@ -308,12 +351,16 @@ local_binding bind_local(sycl::handler& group, triple range, size_t element_size
                   far_too_much);
   if (const auto& checked = impl(group).checked) checked->local_parts.push_back({offset, used - offset});
   return {offset, runtime::unique_id()};
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(impl(group).where);
 }
 
-stream_log* open_stream(sycl::handler& group, size_t characters, source_location where) {
+stream_log* open_stream(sycl::handler& group, size_t characters, source_location where) try {
   runtime::Command& command = impl(group);
   return command.text_streams.emplace_back(std::make_shared<runtime::TextStream>(*command.queue, characters, where))
       ->log();
+} catch (const std::bad_alloc&) {
+  runtime::rethrow_at(where);
 }
 
 void throw_bad_reduction(const char* problem, source_location where) {

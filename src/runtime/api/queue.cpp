@@ -40,13 +40,15 @@ const property_list& queue::properties() const noexcept { return impl_->properti
 
 void queue::wait(source_location where) const {
   runtime::check_not_forked(where);
-  impl_->wait(where);
-  runtime::called_at(where, [&] { impl_->errors->throw_device_failure(); });
+  runtime::called_at(where, [&] {
+    impl_->wait(where);
+    impl_->errors->throw_device_failure();
+  });
 }
 
 void queue::wait_and_throw(source_location where) const {
   runtime::check_not_forked(where);
-  impl_->wait(where);
+  runtime::called_at(where, [&] { impl_->wait(where); });
   impl_->errors->deliver();
 }
 

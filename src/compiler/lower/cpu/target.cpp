@@ -1,6 +1,7 @@
 #include "compiler/lower/cpu/guards.hpp"
 #include "compiler/lower/cpu/lanes_below.hpp"
 #include "compiler/lower/cpu/loops.hpp"
+#include "compiler/lower/cpu/symbols.hpp"
 #include "compiler/lower/cpu/vectorize.hpp"
 #include "compiler/lower/llvm_passes.hpp"
 #include "compiler/lower/math.hpp"
@@ -28,10 +29,10 @@ unsigned register_bits(const Job& job) {
   return level == "x86-64-v4" ? 512 : level == "x86-64-v3" ? 256 : 128;
 }
 
-void tune_for_host(Module& module) {
-  for (Function& function : module)
+void tune(Job& job) {
+  for (Function& function : *job.module)
     if (!function.isDeclaration()) {
-      function.addFnAttr("tune-cpu", sys::getHostCPUName());
+      function.addFnAttr("tune-cpu", job.request.target.portable ? "generic" : sys::getHostCPUName());
       function.addFnAttr("prefer-vector-width", "512"); // where there are such registers
     }
 }
@@ -144,7 +145,7 @@ std::string lower_for_cpu(Job& job) {
   const Machine machine("x86_64-unknown-linux-gnu", job.request.target.processor, job.request.target.features);
   const VectorMath math(register_bits(job));
   machine.adopt(module);
-  tune_for_host(module);
+  tune(job);
 
   const bool sub_groups = sees_sub_groups(job);
   const uint64_t scratch = scratch_per_sub_group(job);
@@ -167,10 +168,11 @@ std::string lower_for_cpu(Job& job) {
     lower_range(job, math);
   }
   expand_lanes_below(module);
-  tune_for_host(module);
+  tune(job);
   math.offer_to_loops(module);
   run_passes(module, "always-inline,default<O3>", machine.get());
   if (register_bits(job) == 512) estimate_inverse_roots(module);
+  name_for_tools(job);
   return link_shared_object(machine.object(module), system_libraries());
 }
 

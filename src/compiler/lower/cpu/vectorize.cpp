@@ -132,6 +132,7 @@ private:
       builder_.SetInsertPoint(body);
     }
     for (Instruction& instruction : make_range(step.block->begin(), step.block->getTerminator()->getIterator())) {
+      builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
         define(instruction, read(inputs_of(*phi)));
       } else {
@@ -139,6 +140,7 @@ private:
         define(instruction, widener_.widen(instruction, plan_.shape(&instruction), operands, mask));
       }
     }
+    builder_.SetCurrentDebugLocation(step.block->getTerminator()->getDebugLoc());
     emit_branch(step, mask);
   }
 

@@ -1,16 +1,13 @@
-#include "runtime/lowering.hpp"
+#include "compiler/format/lowerer.hpp"
 
-#include "compiler/format/facts.hpp"
 #include "diagnostic/log.hpp"
-#include "runtime/failure.hpp"
-#include "runtime/process.hpp"
+#include "diagnostic/report.hpp"
 
 #include <array>
 #include <chrono>
 #include <csignal>
 #include <cstring>
 #include <fstream>
-#include <mutex>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -19,10 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace candor::runtime {
+namespace candor {
 namespace {
-
-std::string program_path() { return private_folder() + "/candor-lower"; }
 
 /// The user's, without preloaded libraries (sanitizers, profilers), and with the chosen LLVM first.
 std::vector<std::string> child_environment() {
@@ -45,26 +40,38 @@ std::chrono::seconds time_limit() {
   return limit;
 }
 
-class Child {
+} // namespace
+
+class Lowerer::Child {
 public:
-  Child() {
+  Child() = default;
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  /// It ends when its socket closes.
+  ~Child() {
+    close(socket_);
+    close(log_);
+  }
+
+  /// Returns an `errno`, or 0.
+  int start(std::string program) {
+    std::vector<std::string> variables = child_environment();
+    std::vector<char*> environment;
+    environment.reserve(variables.size() + 1);
+    for (std::string& variable : variables) environment.push_back(variable.data());
+    environment.push_back(nullptr);
+
     std::array<int, 2> ends{-1, -1};
     log_ = memfd_create("candor-lower-log", MFD_CLOEXEC);
-    int error = log_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ? errno : 0;
+    if (log_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return errno;
     socket_ = ends[0];
     const timeval patience{time_limit().count(), 0}; // for one that stops in the middle of a message
     for (const int way : {SO_SNDTIMEO, SO_RCVTIMEO}) setsockopt(socket_, SOL_SOCKET, way, &patience, sizeof patience);
-    if (error == 0) error = spawn(ends[1]);
+    const int error = spawn(program.data(), environment.data(), ends[1]);
     close(ends[1]);
-    if (error == 0) return;
-    close_all();
-    raise(Report(Code::toolchain_missing, "cannot start {}: {}", program_path(), describe_errno(error))
-              .fix("reinstall Candor"));
+    return error;
   }
-
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child() { close_all(); }
 
   std::optional<std::vector<std::string>> ask(std::span<const std::string_view> message, std::string_view kernel) {
     if (std::exchange(asked_, true) && ftruncate(log_, 0) == 0) lseek(log_, 0, SEEK_SET);
@@ -127,7 +134,7 @@ private:
     return true;
   }
 
-  int spawn(int socket) {
+  int spawn(char* program, char** environment, int socket) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
@@ -135,21 +142,10 @@ private:
     posix_spawn_file_actions_adddup2(&files, log_, STDERR_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1); // or it would hold the user's pipes open
 
-    std::string path = program_path();
-    std::vector<std::string> variables = child_environment();
-    std::vector<char*> environment;
-    environment.reserve(variables.size() + 1);
-    for (std::string& variable : variables) environment.push_back(variable.data());
-    environment.push_back(nullptr);
-    std::array<char*, 2> arguments{path.data(), nullptr};
-    const int error = posix_spawn(&id_, path.c_str(), &files, nullptr, arguments.data(), environment.data());
+    std::array<char*, 2> arguments{program, nullptr};
+    const int error = posix_spawn(&id_, program, &files, nullptr, arguments.data(), environment);
     posix_spawn_file_actions_destroy(&files);
     return error;
-  }
-
-  void close_all() const {
-    close(socket_);
-    close(log_);
   }
 
   pid_t id_ = 0;
@@ -159,53 +155,46 @@ private:
   Clock::time_point asked_at_;
 };
 
-struct Connection {
-  std::mutex mutex;
-  std::optional<Child> child;
-};
+Lowerer::Lowerer(const std::string& folder) : program_(folder + "/candor-lower") {}
+Lowerer::~Lowerer() = default;
 
-} // namespace
-
-LoweredCode lower(const LowerRequest& request, std::span<const image::View> images) {
+Lowerer::Answer Lowerer::lower(const LowerRequest& request, std::span<const image::View> images,
+                               std::string_view kernel) {
   const std::string encoded = encode(request);
   std::vector<std::string_view> message{encoded};
   for (const image::View& image : images) message.push_back(image.bytes());
+  const auto without_verdict = [](const Report& why) { return Answer{{.failure = why.diagnostic()}, "", false}; };
 
-  const std::string kernel = decode_facts(images[0].facts(request.kernel)).name;
-
-  auto& [mutex, child] = immortal<Connection>();
-  const std::lock_guard lock(mutex);
   while (true) {
-    const bool fresh = !child;
-    if (fresh) child.emplace();
-    if (std::optional<std::vector<std::string>> answer = child->ask(message, kernel)) {
-      LowerReply reply = decode_reply((*answer)[0]);
-      if (!reply.failure) return {std::move(reply.lowered), std::move((*answer)[1]), ""};
-      Report report(*reply.failure);
-      if (const std::string log = child->log(); !log.empty()) report.note("log", "{}", log);
-      raise(report);
+    const bool fresh = !child_;
+    // It is kept only if it has answered, whatever is thrown in between.
+    std::unique_ptr<Child> child = fresh ? std::make_unique<Child>() : std::move(child_);
+    if (const int error = fresh ? child->start(program_) : 0)
+      return without_verdict(Report(Code::toolchain_missing, "cannot start {}: {}", program_, describe_errno(error))
+                                 .fix("reinstall Candor"));
+    if (std::optional<std::vector<std::string>> parts = child->ask(message, kernel)) {
+      child_ = std::move(child);
+      Answer answer{decode_reply((*parts)[0]), std::move((*parts)[1])};
+      if (const std::string log = answer.reply.failure ? child_->log() : ""; !log.empty())
+        answer.reply.failure->notes.push_back({"log", log});
+      return answer;
     }
     const bool overdue = child->is_overdue();
     const Report death = overdue ? child->give_up() : child->explain_death();
-    child.reset();
-    if (fresh || overdue) raise(death); // an older one may have been killed while it had nothing to do
+    if (fresh || overdue) return without_verdict(death); // an older one may have been killed while it had nothing to do
   }
 }
 
-const std::string& lowering_identity() {
-  static const auto* const identity = [] {
-    auto* text = new std::string(CANDOR_VERSION);
-    for (const std::string& path :
-         {program_path(), private_folder() + "/device-library.bc", private_folder() + "/elementary.bc",
-          private_folder() + "/math-ptx.bc", private_folder() + "/math-amdgcn.bc",
-          settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
-      struct stat file{};
-      if (stat(path.c_str(), &file) == 0)
-        *text += format(" {}@{}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
-    }
-    return text;
-  }();
-  return *identity;
+std::string lowering_identity(const std::string& folder) {
+  std::string text = CANDOR_VERSION;
+  for (const std::string& path :
+       {folder + "/candor-lower", folder + "/device-library.bc", folder + "/elementary.bc", folder + "/math-ptx.bc",
+        folder + "/math-amdgcn.bc", settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
+    struct stat file{};
+    if (stat(path.c_str(), &file) == 0)
+      text += format(" {}@{}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+  }
+  return text;
 }
 
-} // namespace candor::runtime
+} // namespace candor

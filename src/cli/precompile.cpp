@@ -1,0 +1,166 @@
+#include "cli/precompile.hpp"
+
+#include "cli/installation.hpp"
+#include "cli/targets.hpp"
+#include "compiler/format/elf_file.hpp"
+#include "compiler/format/lowerer.hpp"
+#include "compiler/format/precompiled.hpp"
+#include "diagnostic/text.hpp"
+#include "doctor/child.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <fstream>
+#include <future>
+#include <iostream>
+#include <set>
+#include <unistd.h>
+
+namespace candor::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Program {
+  explicit Program(const std::string& name) : name(name), file(name) {
+    const auto refuse = [&](std::string_view why) { throw std::runtime_error(format("cannot precompile {}: {}", name, why)); };
+    if (file.error() != 0) refuse(describe_errno(file.error()));
+    if (!is_linked_elf(file.bytes())) refuse("it is no linked program or shared library for x86-64");
+    // The linker puts the images of all source files in a row, with zeros between them.
+    for (std::string_view rest = elf_section(file.bytes(), image::section);
+         rest.remove_prefix(std::min(rest.find_first_not_of('\0'), rest.size())), !rest.empty();
+         rest.remove_prefix(images.back().bytes().size())) {
+      const std::optional<image::View> view = image::View::open(rest);
+      if (!view) refuse("its kernels are damaged, or from a newer Candor");
+      images.push_back(view.value());
+    }
+    if (images.empty()) refuse("it has no kernels from candor++; if they are in a shared library, name that");
+  }
+
+  bool holds(const image::View& view) const {
+    return view.bytes().begin() >= file.bytes().begin() && view.bytes().begin() < file.bytes().end();
+  }
+
+  std::string name;
+  ElfFile file;
+  std::vector<image::View> images;
+};
+
+struct Task {
+  const Program* program;
+  std::string kernel;
+  std::vector<image::View> images;
+  precompiled::Entry entry;
+};
+
+std::vector<Task> tasks_for(const std::deque<Program>& programs, const std::vector<Target>& targets) {
+  std::vector<image::View> all;
+  for (const Program& program : programs) all.insert(all.end(), program.images.begin(), program.images.end());
+  const auto in_one_file = [&](const image::View& one, const image::View& other) {
+    return std::ranges::any_of(programs, [&](const Program& each) { return each.holds(one) && each.holds(other); });
+  };
+  std::vector<Task> tasks;
+  for (const Program& program : programs)
+    for (const image::View& view : program.images) {
+      const std::vector<image::View> images = image::with_imports(view, all, in_one_file);
+      for (size_t index = 0; index < view.kernel_count(); ++index) {
+        const KernelFacts facts = decode_facts(view.facts(index));
+        const std::string kernel = format("{} ({}:{})", facts.name, facts.file, facts.line);
+        for (const Target& target : targets)
+          for (LowerRequest& request : requests_for(facts, index, target))
+            tasks.push_back({&program, kernel, images, {precompiled::key_of(images, index), std::move(request)}});
+      }
+    }
+  return tasks;
+}
+
+/// With one candor-lower for each core.
+void lower_all(std::vector<Task>& tasks) {
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    Lowerer lowerer(private_folder());
+    for (size_t taken = 0; (taken = next++) < tasks.size();) {
+      Task& task = tasks[taken];
+      auto [reply, binary, is_verdict] = lowerer.lower(task.entry.request, task.images, task.kernel);
+      if (reply.failure && (!is_verdict || reply.failure->code == "bad-image")) {
+        next = tasks.size();
+        reply.failure->kernel = task.kernel;
+        throw std::runtime_error(reply.failure->text());
+      }
+      if (reply.failure) // these are of the job that precompiles
+        std::erase_if(reply.failure->facts, [](const auto& fact) { return fact.name == "host" || fact.name == "rank"; });
+      task.entry.reply = std::move(reply);
+      task.entry.binary = std::move(binary);
+    }
+  };
+  std::vector<std::future<void>> workers(std::min<size_t>(std::max(std::thread::hardware_concurrency(), 1U), tasks.size()));
+  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+  for (std::future<void>& worker : workers) worker.get();
+}
+
+/// The program is replaced in one step, so it is never half written, and may be running.
+void store(const std::string& name, const std::string& section) {
+  const fs::path program = fs::canonical(name);
+  const std::string copy = format("{}.{}.new", program.string(), getpid());
+  const std::string data = copy + ".section";
+  std::string problem;
+  if (!(std::ofstream(data, std::ios::binary) << section << std::flush)) problem = describe_errno(errno);
+  if (problem.empty()) {
+    const doctor::Ending ending =
+        doctor::Child({"objcopy", format("--remove-section={}", precompiled::section),
+                       format("--add-section={}={}", precompiled::section, data), program, copy},
+                      {}, std::chrono::minutes(10))
+            .finish();
+    if (elf_section(ElfFile(copy).bytes(), precompiled::section) != section)
+      problem = format("objcopy, of the package binutils, has failed: {}", trim(ending.how + " " + ending.output));
+  }
+  std::error_code error;
+  if (problem.empty()) fs::permissions(copy, fs::status(program).permissions(), error);
+  if (problem.empty() && !error) fs::rename(copy, program, error);
+  if (error) problem = error.message();
+  for (const std::string& temporary : {copy, data}) fs::remove(temporary, error);
+  if (!problem.empty()) throw std::runtime_error(format("cannot write {}: {}", name, problem));
+}
+
+std::string name_of(const Target& target) { return target.family == "spirv" ? target.family : target.processor; }
+
+} // namespace
+
+void precompile(const PrecompileOptions& options) {
+  std::vector<Target> targets;
+  std::vector<std::string> names;
+  for (const std::string& given : options.targets) {
+    if (trim(given).empty()) continue;
+    const Target target = target_named(given);
+    if (std::ranges::count(names, name_of(target)) != 0) continue;
+    targets.push_back(target);
+    names.push_back(name_of(target));
+  }
+  if (targets.empty()) throw std::invalid_argument("--target names no target");
+  std::deque<Program> programs;
+  for (const std::string& file : options.files) programs.emplace_back(file);
+  std::vector<Task> tasks = tasks_for(programs, targets);
+  lower_all(tasks);
+
+  for (const Program& program : programs) {
+    std::vector<precompiled::Entry> entries;
+    std::set<std::string> warnings;
+    for (Task& task : tasks) {
+      if (task.program != &program) continue;
+      if (const std::optional<Diagnostic>& failure = task.entry.reply.failure)
+        warnings.insert(format("on {}, a launch of {} will throw: {}", name_of(task.entry.request.target), task.kernel,
+                               failure->text()));
+      entries.push_back(std::move(task.entry));
+    }
+    for (const std::string& warning : warnings) std::cerr << "candor: warning: " << warning << '\n';
+    size_t kernels = 0;
+    for (const image::View& view : program.images) kernels += view.kernel_count();
+    const std::string section = kernels == 0 ? "" : precompiled::write(entries);
+    if (kernels != 0) store(program.name, section);
+    std::cout << format("{}: {} kernel{} for {}, in {}\n", program.name, kernels, kernels == 1 ? "" : "s", join(names),
+                        describe_bytes(section.size()));
+  }
+}
+
+} // namespace candor::cli

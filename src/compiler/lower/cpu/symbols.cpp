@@ -1,0 +1,53 @@
+#include "compiler/lower/cpu/symbols.hpp"
+
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Support/Path.h>
+
+namespace candor::lower {
+namespace {
+
+/// The steps move code between functions and keep its lines. Here each function becomes a frame of its own, into which
+/// all of its code was inlined.
+void root_lines_in(Function& function, DICompileUnit& unit) {
+  LLVMContext& context = function.getContext();
+  DIBuilder builder(*function.getParent(), false, &unit);
+  DISubprogram* frame = builder.createFunction(
+      unit.getFile(), function.getName(), "", unit.getFile(), 0, builder.createSubroutineType(builder.getOrCreateTypeArray({})), 0,
+      DINode::FlagArtificial, DISubprogram::SPFlagDefinition | DISubprogram::SPFlagOptimized);
+  builder.finalizeSubprogram(frame);
+  function.setSubprogram(frame);
+  DILocation* const no_line = DILocation::get(context, 0, 0, frame);
+  DILocation* const call = DILocation::getDistinct(context, 0, 0, frame);
+  DenseMap<const MDNode*, MDNode*> rooted;
+  for (Instruction& instruction : instructions(function)) {
+    instruction.setMetadata(LLVMContext::MD_loop, nullptr); // it has lines too, and has done its job
+    if (const DebugLoc line = instruction.getDebugLoc())
+      instruction.setDebugLoc(DILocation::get(context, line.getLine(), line.getCol(), line.getScope(),
+                                              DebugLoc::appendInlinedAt(line, call, context, rooted)));
+    else if (isa<CallBase>(instruction))
+      instruction.setDebugLoc(no_line);
+  }
+}
+
+} // namespace
+
+void name_for_tools(Job& job) {
+  Module& module = *job.module;
+  Function* const entry = module.getFunction(abi::entry);
+  std::string name =
+      format("SYCL kernel {} at {}:{}", job.facts.name, sys::path::filename(job.facts.file).str(), job.facts.line);
+  std::ranges::replace(name, '@', '_'); // to a linker, that starts a version
+  for (Function& function : module)
+    if (!function.isDeclaration() && (&function == entry || !function.getName().starts_with("_Z")))
+      function.setName(&function == entry ? name : format("{}, {}", name, function.getName().str()));
+  // Of two symbols at one address, perf shows the one that is not weak.
+  entry->setLinkage(GlobalValue::InternalLinkage);
+  GlobalAlias::create(GlobalValue::WeakAnyLinkage, abi::entry, entry);
+
+  if (module.debug_compile_units().empty()) return;
+  for (Function& function : module)
+    if (!function.isDeclaration()) root_lines_in(function, **module.debug_compile_units_begin());
+}
+
+} // namespace candor::lower
