@@ -7,7 +7,7 @@ BENCH_FLAGS ?=
 TOOLS := $(BUILD)/python-tools
 LLVM := $(or $(CANDOR_LLVM_DIR),/usr/lib/llvm-22)
 
-.PHONY: all run test bench install lint format clean
+.PHONY: all run test bench install package lint format clean
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja
@@ -33,7 +33,7 @@ run: all
 	$(BUILD)/saxpy
 
 test: $(TOOLS)/ready all
-	@scripts/setup test
+	@scripts/setup test && scripts/setup package
 	@scripts/fetch-drivers $(BUILD)
 	@cmake --build $(BUILD) --target tests examples
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
@@ -49,6 +49,14 @@ bench: $(BUILD)/dpctl/ready $(TOOLS)/ready all
 
 install: all
 	cmake --install $(BUILD) --strip --prefix "$(PREFIX)"
+
+package: $(TOOLS)/ready all
+	@scripts/setup package
+	rm -rf $(BUILD)/packages
+	cd $(BUILD) && cpack -B packages && rm -r packages/_CPack_Packages
+	CANDOR_LLVM_DIR="$(LLVM)" $(TOOLS)/bin/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir $(BUILD)/packages \
+	  --config-settings=cmake.define.CANDOR_WERROR="$$(sed -n 's/^CANDOR_WERROR:BOOL=//p' $(BUILD)/CMakeCache.txt)" .
+	@ls $(BUILD)/packages/*
 
 lint format: $(TOOLS)/ready
 	@scripts/setup lint

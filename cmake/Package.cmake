@@ -26,3 +26,17 @@ install(FILES cmake/CandorConfig.cmake cmake/AddSyclToTarget.cmake ${PROJECT_BIN
 
 configure_file(cmake/candor.pc.in candor.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/candor.pc DESTINATION lib/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PACKAGE_NAME candor)
+  set(CPACK_PACKAGE_FILE_NAME candor-${PROJECT_VERSION}-linux-x86_64)
+  set(CPACK_PACKAGE_CONTACT "The Candor authors")
+  set(CPACK_PACKAGE_DESCRIPTION "One binary runs on the CPU and through CUDA, OpenCL, Level Zero, HIP and LLVM Offload.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, binutils")
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CANDOR_PRIVATE_DIR})
+  include(CPack)
+endif()

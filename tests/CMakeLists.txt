@@ -20,7 +20,7 @@ endfunction()
 function(candor_run_on program drivers)
   cmake_parse_arguments(PARSE_ARGV 2 run "" AS "ARGUMENTS;SETTINGS")
   string(JOIN . name ${program} ${drivers} ${run_AS})
-  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-driver ${drivers} $<TARGET_FILE:${program}> ${run_ARGUMENTS})
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/with-driver ${drivers} $<TARGET_FILE:${program}> ${run_ARGUMENTS})
   candor_test_properties(${name} ${run_SETTINGS})
 endfunction()
 
@@ -76,6 +76,20 @@ foreach(driver cpu cuda)
   candor_run_on(device_tests ${driver} AS checked SETTINGS CANDOR_CHECK=1)
 endforeach()
 
+candor_add_test_program(graph_tests property/graph_test.cpp stand_ins/two_devices.cpp)
+candor_add_test_program(fault_tests faults/first_use_test.cpp faults/injection.cpp faults/steady_test.cpp stand_ins/two_devices.cpp)
+foreach(program graph_tests fault_tests)
+  add_sycl_to_target(TARGET ${program})
+  target_link_libraries(${program} PRIVATE candor_options)
+endforeach()
+foreach(drivers cpu cpu,intel,level_zero-stand-in cpu,cuda)
+  candor_run_on(graph_tests ${drivers})
+endforeach()
+candor_run_on(graph_tests cpu AS two SETTINGS TWO_DEVICES=1 PROPERTY_CASES=400)
+foreach(part first_use steady)
+  candor_run_on(fault_tests cpu AS ${part} ARGUMENTS --source-file=*/${part}_test.cpp)
+endforeach()
+
 candor_add_test_program(c_api_tests c_api/c_api_test.cpp)
 target_link_libraries(c_api_tests PRIVATE candor_c)
 add_dependencies(c_api_tests candor_driver candor_plugin)
@@ -125,6 +139,8 @@ add_executable(workload adapter/workload.cpp)
 add_sycl_to_target(TARGET workload)
 add_dependencies(tests workload)
 
+add_subdirectory(sanitizers)
+
 function(candor_run_python name drivers)
   add_test(NAME python.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-driver ${drivers} ${Python_EXECUTABLE} -B -m pytest -q python)
@@ -136,8 +152,10 @@ endforeach()
 candor_run_python(cpu.checked cpu CANDOR_CHECK=1)
 
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
-foreach(folder adapter c_api cli codes compiler doctor package runtime)
+foreach(folder adapter c_api cli codes compiler docs doctor fetch_content fuzz package property runtime sanitizers)
   add_test(NAME programs.${folder} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   candor_test_properties(programs.${folder})
 endforeach()
+# It builds Candor once more, so it starts first.
+set_tests_properties(programs.fetch_content PROPERTIES COST 1000 TIMEOUT 3000)

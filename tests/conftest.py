@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import struct
 import subprocess
 from pathlib import Path
@@ -31,7 +32,7 @@ class Workshop:
 
     def attempt(self, *command, **settings):
         process = self.start(*command, **settings)
-        out, err = process.communicate(timeout=600)
+        out, err = process.communicate(timeout=2400)
         return subprocess.CompletedProcess(command, process.returncode, out, err)
 
     def run(self, *command, **settings):
@@ -39,6 +40,31 @@ class Workshop:
         result = self.attempt(*command, **settings)
         assert (result.returncode, result.stderr) == (0, ""), result.stdout + result.stderr
         return result.stdout
+
+    def mounting(self, *mount):
+        """The start of a command that alone sees a mount; empty where that is not allowed."""
+        script = 'n=$1; shift; mount "${@:1:n}" && exec "${@:n+1}"'
+        start = "unshare", "--map-root-user", "--mount", "bash", "-c", script, "-", str(len(mount)), *mount
+        return start if self.attempt(*start, "true").returncode == 0 else ()
+
+    def run_without_build(self, *command, **settings):
+        """With the build folder hidden. Where that is not allowed, no library of it may be loaded."""
+        if hiding := self.mounting("-t", "tmpfs", "none", self.build):
+            return self.run(*hiding, *command, **settings)
+        output = self.run(*command, **settings, LD_DEBUG="files", LD_DEBUG_OUTPUT=self.folder / "loaded")
+        assert not any(str(self.build) in path.read_text() for path in self.folder.glob("loaded.*"))
+        return output
+
+    def with_lowering(self, script):
+        """A copy of the libraries with a script, or nothing, in the place of candor-lower."""
+        libraries = self.folder / "lib"
+        shutil.copytree(self.build / "lib", libraries, symlinks=True)
+        lowering = libraries / "candor/candor-lower"
+        lowering.unlink()
+        if script:
+            lowering.write_text(f"#!/bin/sh\n{script}\n")
+            lowering.chmod(0o755)
+        return libraries
 
     def write(self, name, text, prelude=PRELUDE):
         (self.folder / name).write_text(prelude + text)
@@ -81,6 +107,11 @@ def shop(tmp_path):
 def shared_shop(tmp_path_factory):
     """For a program that all tests of a file run."""
     return Workshop(tmp_path_factory.mktemp("shared"))
+
+
+@pytest.fixture(scope="session")
+def session_shop(tmp_path_factory):
+    return Workshop(tmp_path_factory.mktemp("session"))
 
 
 @pytest.fixture(scope="session")

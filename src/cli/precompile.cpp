@@ -75,6 +75,10 @@ std::vector<Task> tasks_for(const std::deque<Program>& programs, const std::vect
   return tasks;
 }
 
+bool is_about_the_kernel(const Diagnostic& failure) {
+  return failure.code != "bad-image" && failure.code != "toolchain-missing" && failure.fact("target").empty();
+}
+
 /// With one candor-lower for each core.
 void lower_all(std::vector<Task>& tasks) {
   std::atomic<size_t> next = 0;
@@ -83,7 +87,7 @@ void lower_all(std::vector<Task>& tasks) {
     for (size_t taken = 0; (taken = next++) < tasks.size();) {
       Task& task = tasks[taken];
       auto [reply, binary, is_verdict] = lowerer.lower(task.entry.request, task.images, task.kernel);
-      if (reply.failure && (!is_verdict || reply.failure->code == "bad-image")) {
+      if (reply.failure && (!is_verdict || !is_about_the_kernel(*reply.failure))) {
         next = tasks.size();
         reply.failure->kernel = task.kernel;
         throw std::runtime_error(reply.failure->text());

@@ -19,6 +19,7 @@ std::optional<Storage::Move> next_move_for(const Requirement& need) {
 
 void copy_now(Storage& storage, const Storage::Move& move, source_location where) {
   const CommandRef copy = storage.make_copy(move, where);
+  copy->errors = std::make_shared<ErrorSink>(nullptr);
   const std::shared_ptr<Queue> queue = std::move(copy->queue);
   queue->issue_when_idle(*copy);
   copy->settle();

@@ -4,6 +4,7 @@
 #include "runtime/checks/command.hpp"
 #include "runtime/checks/mode.hpp"
 #include "runtime/kernel.hpp"
+#include "runtime/storage.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -103,6 +104,7 @@ void Stream::drain_all() {
     if (!stream->only_watches_) stream->wait_until_idle();
     const std::lock_guard own_lock(stream->mutex_);
     if (!stream->in_use_) stream->errors_.reset();
+    if (stream->sink() != stream->errors_.get()) stream->last_ = {};
   }
 }
 
@@ -153,9 +155,14 @@ void Stream::check(candor_status status, const Command& command) {
   raise(status->kind == CANDOR_ERROR_DEVICE_FAULT ? failure.at(command.where) : command.about(failure));
 }
 
+/// The runtime's own copies run on one queue for all, and each is for someone else.
+ErrorSink* Stream::sink() const {
+  return (last_ && last_->action_name == buffer_copy_action ? last_->errors : errors_).get();
+}
+
 void Stream::fail(const Report& failure) {
-  if (errors_)
-    errors_->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())),
+  if (sink())
+    sink()->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())),
                  is_repeated(failure) ? ErrorSink::Origin::repeated_fault : ErrorSink::Origin::device);
   else if (!is_repeated(failure))
     log::unthrowable(failure.diagnostic().text());
@@ -166,7 +173,7 @@ template <class Action> void Stream::or_fail(const Action& action) noexcept {
     action();
   } catch (...) {
     const std::exception_ptr error = explained([&](Report& report) { device.about(report); });
-    errors_ ? errors_->add(error, ErrorSink::Origin::device) : print_unthrowable("", error);
+    sink() ? sink()->add(error, ErrorSink::Origin::device) : print_unthrowable("", error);
   }
 }
 

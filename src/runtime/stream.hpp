@@ -98,6 +98,7 @@ private:
   // With the lock held:
   void check(candor_status status, const Command& command);
   Report report(const candor_error& error) const;
+  ErrorSink* sink() const;
   void fail(const Report& failure);
   template <class Action> void or_fail(const Action& action) noexcept; ///< for when the driver has the command
   void conclude(const Aftermath& done, bool has_run);

@@ -1,6 +1,7 @@
-"""An installation, moved to another place, as CMake and pkg-config users meet it."""
+"""The packages, installed far from the checkout, as their users meet them."""
 
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,17 +10,50 @@ EXAMPLE = Path(__file__).parents[2] / "examples/saxpy.cpp"
 
 
 @pytest.fixture
-def prefix(shop):
-    shop.run("cmake", "--install", shop.build, "--strip", "--prefix", shop.folder / "first")
-    return (shop.folder / "first").rename(shop.folder / "moved here")
+def prefix(shop, packages):
+    shop.run("tar", "-xf", packages[".gz"])
+    return next(shop.folder.glob("candor-*")).rename(shop.folder / "moved here")
 
 
-def test_the_programs_use_nothing_of_the_build_folder(shop, prefix):
+def check_installation(shop, prefix):
+    run = shop.run_without_build
+    run(prefix / "bin/candor++", EXAMPLE, "-o", "saxpy")
+    assert "1048576 of 1048576" in run("./saxpy")
+    assert "[cpu:0]" in run(prefix / "bin/sycl-ls", ONEAPI_DEVICE_SELECTOR="", OCL_ICD_VENDORS="/dev/null")
+    assert "ran a kernel" in run(prefix / "bin/candor", "doctor", ONEAPI_DEVICE_SELECTOR="cpu:*")
+
+
+def test_the_archive(shop, prefix):
+    check_installation(shop, prefix)
+
+
+def test_make_install(shop, checkout):
+    shop.run("make", "-C", checkout, "install", f"BUILD={shop.build}", f"PREFIX={shop.folder}/first", MAKEFLAGS="")
+    check_installation(shop, (shop.folder / "first").rename(shop.folder / "second"))
+
+
+def test_the_debian_package(shop, packages):
+    assert {"clang-22", "libc6", "libstdc++6"} <= set(
+        shop.run("dpkg-deb", "--field", packages[".deb"], "Depends").replace(",", " ").split()
+    )
+    shop.run("dpkg-deb", "--extract", packages[".deb"], "root")
+    check_installation(shop, shop.folder / "root/usr")
+
+
+def test_a_precompiled_program_needs_only_the_runtime_which_is_small(shop, prefix):
     shop.run(prefix / "bin/candor++", EXAMPLE, "-o", "saxpy")
-    assert "1048576 of 1048576" in shop.run("./saxpy")
-    assert "[cpu:0]" in shop.run(prefix / "bin/sycl-ls", ONEAPI_DEVICE_SELECTOR="", OCL_ICD_VENDORS="/dev/null")
-    for program in "saxpy", prefix / "bin/candor":
-        assert str(shop.build) not in shop.run("ldd", program)
+    shop.run(prefix / "bin/candor", "precompile", "saxpy", "--target", "x86-64")
+    patterns = "libcandor.so.0", "libcandor_c.so.0", "candor/adapter-*.so", "candor/libcandor-tbb.so"
+    (shop.folder / "runtime/candor").mkdir(parents=True)
+    copies = [
+        shutil.copy(path, shop.folder / "runtime" / path.relative_to(prefix / "lib"))
+        for pattern in patterns
+        for path in (prefix / "lib").glob(pattern)
+    ]
+    shutil.rmtree(prefix)
+    assert len(copies) == 9
+    assert sum(path.stat().st_size for path in copies) < 5_000_000
+    assert "1048576 of 1048576" in shop.run_without_build("./saxpy", LD_LIBRARY_PATH=shop.folder / "runtime")
 
 
 def test_a_cmake_project_whose_compiler_is_gcc(shop, prefix):

@@ -9,13 +9,9 @@ import pytest
 CHECKOUT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="module")
-def wheel(shared_shop):
-    # With the build's own flags, ccache has nearly all of it.
-    strict = "CANDOR_WERROR:BOOL=ON" in (shared_shop.build / "CMakeCache.txt").read_text()
-    options = "--quiet", "--no-build-isolation", "--no-deps", f"--config-settings=cmake.define.CANDOR_WERROR={strict}"
-    shared_shop.run(sys.executable, "-m", "pip", "wheel", *options, CHECKOUT)
-    return next(shared_shop.folder.glob("candor_sycl-*.whl"))
+@pytest.fixture
+def wheel(packages):
+    return packages[".whl"]
 
 
 def test_it_is_small_and_typed(wheel):
@@ -24,16 +20,17 @@ def test_it_is_small_and_typed(wheel):
 
 
 def test_the_package_and_its_programs_work(shop, wheel):
+    run = shop.run_without_build
     programs = shop.folder / "an environment/bin"
     shop.run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
     shop.run(sys.executable, "-m", "pip", "--python", programs / "python", "install", "--quiet", wheel, "numpy")
-    assert "1048576 of 1048576" in shop.run(programs / "python", CHECKOUT / "examples/saxpy.py")
+    assert "1048576 of 1048576" in run(programs / "python", CHECKOUT / "examples/saxpy.py")
     loaded = shop.run(
         programs / "python", "-c", "import candor; candor.SyclQueue(); print(open('/proc/self/maps').read())"
     )
     assert str(shop.build) not in loaded
 
-    shop.run(programs / "candor++", CHECKOUT / "examples/saxpy.cpp", "-o", "saxpy")
-    assert "1048576 of 1048576" in shop.run("./saxpy")
+    run(programs / "candor++", CHECKOUT / "examples/saxpy.cpp", "-o", "saxpy")
+    assert "1048576 of 1048576" in run("./saxpy")
     assert "[cpu:0]" in shop.run(programs / "sycl-ls", ONEAPI_DEVICE_SELECTOR="", OCL_ICD_VENDORS="/dev/null")
     assert "ran a kernel" in shop.run(programs / "candor", "doctor", ONEAPI_DEVICE_SELECTOR="cpu:*")

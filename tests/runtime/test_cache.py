@@ -3,7 +3,6 @@
 import json
 import os
 import pty
-import shutil
 import subprocess
 
 import pytest
@@ -14,18 +13,6 @@ BODY = 'int* p = sycl::malloc_shared<int>(1, q); q.single_task([=] { *p = VALUE;
 @pytest.fixture
 def program(shop):
     return shop.program(BODY, "-DVALUE=1")
-
-
-def with_lowering(shop, script):
-    """A copy of the libraries with a script, or nothing, in the place of candor-lower."""
-    libraries = shop.folder / "lib"
-    shutil.copytree(shop.build / "lib", libraries, symlinks=True)
-    lowering = libraries / "candor/candor-lower"
-    lowering.unlink()
-    if script:
-        lowering.write_text(f"#!/bin/sh\n{script}\n")
-        lowering.chmod(0o755)
-    return libraries
 
 
 def test_a_second_run_reads_the_cache_and_loads_no_llvm(shop):
@@ -66,7 +53,7 @@ def test_a_damaged_entry_is_replaced(shop, program):
 
 
 def test_racing_processes_lower_once_and_leave_one_whole_entry(shop, program):
-    libraries = with_lowering(shop, f'echo >> starts; exec "{shop.build}/lib/candor/candor-lower"')
+    libraries = shop.with_lowering(f'echo >> starts; exec "{shop.build}/lib/candor/candor-lower"')
     racers = [shop.start(program, LD_LIBRARY_PATH=libraries) for _ in range(16)]
     assert [racer.communicate() for racer in racers] == [("1", "")] * 16
     assert len(shop.entries()) == 1
@@ -79,6 +66,32 @@ def test_a_cache_that_cannot_be_written_costs_one_warning(shop, program):
     assert result.stderr.count("cannot write to the kernel cache") == 1
 
 
+@pytest.mark.parametrize(("options", "words"), [("size=4k", "No space left"), ("ro", "Read-only file system")])
+def test_a_full_or_read_only_disk_costs_one_warning(shop, program, options, words):
+    shop.cache.mkdir()
+    mounting = shop.mounting("-t", "tmpfs", "-o", f"mode=700,{options}", "none", shop.cache)
+    if not mounting:
+        pytest.skip("this user may not mount")
+    script = 'touch "$1/other" 2>/dev/null && echo >"$1/other"; "$0" && ls "$1"'
+    result = shop.attempt(*mounting, "sh", "-c", script, program, shop.cache)
+    assert result.stdout.removesuffix("other\n") == "1"
+    assert result.stderr.count(words) == 1
+
+
+def test_a_read_only_cache_still_serves(shop, program):
+    shop.run(program)
+    mounting = shop.mounting("--bind", "-o", "ro", shop.cache, shop.cache)
+    if not mounting:
+        pytest.skip("this user may not mount")
+    assert "cache/" in shop.attempt(*mounting, program, CANDOR_LOG="debug").stderr
+
+
+def test_kernels_outside_the_cache_take_no_descriptors(shop):
+    launches = "".join(f"q.single_task([=] {{ *p += {i}; }}).wait();" for i in range(1, 31))
+    program = shop.program(f'int* p = sycl::malloc_shared<int>(1, q); *p = 0; {launches} std::printf("%d", *p);')
+    assert shop.run("prlimit", "--nofile=20", program, CANDOR_CACHE_MIB=0, ONEAPI_DEVICE_SELECTOR="cpu:*") == "465"
+
+
 @pytest.mark.parametrize(
     ("script", "code", "words"),
     [
@@ -89,14 +102,14 @@ def test_a_cache_that_cannot_be_written_costs_one_warning(shop, program):
     ],
 )
 def test_a_broken_candor_lower_is_an_exception_with_its_log(shop, program, script, code, words):
-    output = shop.run(program, LD_LIBRARY_PATH=with_lowering(shop, script), CANDOR_LOWERING_SECONDS=" 3 ")
+    output = shop.run(program, LD_LIBRARY_PATH=shop.with_lowering(script), CANDOR_LOWERING_SECONDS=" 3 ")
     failure = json.loads(output.splitlines()[0])
     assert (failure["code"], failure["errc"], failure["kernel"]) == (code, "build", "main")
     assert words in output
 
 
 def test_a_slow_lowering_says_so_on_a_terminal(shop, program):
-    libraries = with_lowering(shop, f'sleep 3; exec "{shop.build}/lib/candor/candor-lower"')
+    libraries = shop.with_lowering(f'sleep 3; exec "{shop.build}/lib/candor/candor-lower"')
     terminal, theirs = pty.openpty()
     settings = os.environ | {"LD_LIBRARY_PATH": str(libraries), "CANDOR_CACHE_DIR": str(shop.cache)}
     assert subprocess.check_output(program, stderr=theirs, env=settings) == b"1"

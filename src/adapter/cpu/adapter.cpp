@@ -28,7 +28,8 @@ struct candor_event_t {
   std::atomic<int> owners = 1; ///< the runtime, and the stream until it has written the time
 
   void release() {
-    if (--owners == 0) delete this;
+    candor::tsan::release(this);
+    if (candor::tsan::acquired(this, --owners) == 0) delete this;
   }
 };
 

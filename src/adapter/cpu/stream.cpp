@@ -68,6 +68,7 @@ void Stream::run_until(uint64_t position, std::unique_lock<std::mutex>& lock) {
         if (!failed_.exchange(true)) failure_ = std::current_exception();
       }
       cursor_ += 1 + head->payload_blocks;
+      tsan::release(&done_);
       if (++done_ < awaited_) continue;
       const std::lock_guard guard(mutex_);
       awaited_ = UINT64_MAX;
@@ -95,7 +96,7 @@ void Stream::reach(uint64_t position) {
   }
   while (running_) {
     awaited_ = std::min(awaited_.load(), position);
-    if (done_ >= position) return;
+    if (done_ >= position) return tsan::acquire(&done_);
     progress_.wait(lock);
   }
   run_until(position, lock);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "adapter/tsan.hpp"
+
 #include <atomic>
 #include <condition_variable>
 #include <cstring>
@@ -36,7 +38,7 @@ public:
   /// The position after the last operation.
   uint64_t end() const { return pushed_.load(std::memory_order_acquire); }
 
-  bool has_reached(uint64_t position) const { return done_.load(std::memory_order_acquire) >= position; }
+  bool has_reached(uint64_t position) const { return tsan::acquired(&done_, done_.load(std::memory_order_acquire)) >= position; }
 
   void reach(uint64_t position);
 

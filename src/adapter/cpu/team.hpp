@@ -1,6 +1,8 @@
 // The threads of a device or of a sub-device, through oneTBB.
 #pragma once
 
+#include "adapter/tsan.hpp"
+
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_scheduler_observer.h>
@@ -25,11 +27,15 @@ public:
     if (count / 2 < grain) return body(0, count);
     const tbb::blocked_range<uint64_t> all(0, (count - 1) / grain + 1);
     const auto piece = [&](const tbb::blocked_range<uint64_t>& part) {
+      tsan::acquire(&arena_);
       body(part.begin() * grain, part.end() == all.end() ? count : part.end() * grain);
+      tsan::release(&affinity_);
     };
     const std::unique_lock lock =
         even ? std::unique_lock(affinity_in_use_, std::try_to_lock) : std::unique_lock<std::mutex>();
+    tsan::release(&arena_);
     arena_.execute([&] { lock ? tbb::parallel_for(all, piece, affinity_) : tbb::parallel_for(all, piece); });
+    tsan::acquire(&affinity_);
   }
 
 private:

@@ -64,9 +64,9 @@ std::vector<std::string> clang_arguments(std::span<const std::string> arguments,
                                   "-fplugin-arg-candor-index=" + index_type,
                                   "-DSYCL_LANGUAGE_VERSION=202012L",
                                   "-D__SYCL_SINGLE_SOURCE__=1",
-                                  "-isystem",
-                                  prefix + "/include",
                                   "--end-no-unused-arguments"};
+  // Named again, /usr/include would come before the C++ library's headers, whose #include_next then finds nothing.
+  if (prefix != "/usr") result.insert(result.end() - 1, {"-isystem", prefix + "/include"});
   result.insert(result.end() - 1, plugins_own.begin(), plugins_own.end());
   // To leave comments out of coverage, Clang would take the preprocessor's one token watcher, which the plugin needs.
   if (std::ranges::count(users, "-fcoverage-mapping") != 0)

@@ -1,0 +1,213 @@
+// A program that moves a buffer between two devices and the host meets one failure, at each place in turn. Whatever
+// has run must have seen, and left, what serial execution of just those commands gives.
+#include "faults/injection.hpp"
+
+#include <doctest/doctest.h>
+
+#include <numeric>
+#include <set>
+#include <thread>
+
+namespace {
+
+using faults::Listener;
+using stand_in::Fuse;
+
+constexpr size_t cells = 64;
+constexpr int host = -1;
+constexpr int accessor_on_host = -2;
+
+struct Step {
+  int place; ///< a queue, or one of the two above
+  bool replaces = false;
+  size_t begin = 0;
+  size_t end = cells;
+};
+
+constexpr Step steps[] = {{0},  {1}, {2, true, 32, 64}, {host}, {1, true},          {0},        {3, false, 0, 32},
+                          {2},  {0}, {host, true, 0, 32}, {1},    {accessor_on_host}, {0, true, 0, 32}, {3}};
+
+struct Trace {
+  bool ran;
+  unsigned seen;
+};
+
+template <class Cells> void apply(const Cells& data, Step step, unsigned number, Trace& trace) {
+  trace.ran = true;
+  for (unsigned i = 0; i < step.end - step.begin; ++i) {
+    if (!step.replaces) trace.seen = trace.seen * 31 + data[i];
+    data[i] = (step.replaces ? 1000 : data[i] * 3) + number + i;
+  }
+}
+
+class Scenario {
+public:
+  explicit Scenario(Listener& listener) : listener_(listener) {
+    using namespace sycl::property::queue;
+    const std::vector<sycl::device> devices = sycl::device::get_devices();
+    queues_ = {sycl::queue(devices.at(0), listener.handler()), sycl::queue(devices.at(1), listener.handler()),
+               sycl::queue(devices.at(0), listener.handler(), {in_order(), enable_profiling()}),
+               sycl::queue(devices.at(1), listener.handler(), in_order())};
+    std::iota(data_.begin(), data_.end(), 0);
+  }
+
+  /// With `held`, a host accessor keeps the first commands from their devices until they are all submitted.
+  /// Returns whether the fuse has blown.
+  bool run(Fuse& fuse, long spared, bool held) {
+    sycl::buffer<unsigned> whole(data_.data(), cells);
+    sycl::buffer<unsigned> halves[] = {{whole, 0, 32}, {whole, 32, 32}};
+    std::optional<sycl::host_accessor<unsigned>> gate;
+    if (held) gate.emplace(whole);
+    fuse.arm(spared);
+    for (unsigned number = 0; number < std::size(steps); ++number) {
+      const Step step = steps[number];
+      if (step.place == accessor_on_host) listener_.attempt([&] { gate.reset(); });
+      refused_[number] = !listener_.attempt([&] { submit(step.end - step.begin == cells ? whole : halves[step.begin / 32], number); });
+    }
+    use_usm();
+    for (int tries = 0; tries < 2; ++tries)
+      for (sycl::queue& queue : queues_) listener_.attempt([&] { queue.wait_and_throw(); });
+    // A buffer's destructor is not on the path of a submit, and cannot do without memory.
+    return &fuse == &faults::allocation_fuse && fuse.disarm();
+  }
+
+  /// Empty if all is as it should be.
+  std::string verdict() const {
+    std::array<unsigned, cells> expected{};
+    std::iota(expected.begin(), expected.end(), 0);
+    for (unsigned number = 0; number < std::size(steps); ++number) {
+      if (!traces_[number].ran) continue;
+      Trace serial{};
+      apply(&expected[steps[number].begin], steps[number], number, serial);
+      if (refused_[number]) return "step " + std::to_string(number) + " has thrown, and has run";
+      if (serial.seen != traces_[number].seen) return "step " + std::to_string(number) + " has seen wrong data";
+    }
+    return expected == data_ ? "" : "the buffer has ended with wrong data";
+  }
+
+  size_t skipped() const { return std::ranges::count(traces_, false, &Trace::ran); }
+
+private:
+  void submit(sycl::buffer<unsigned>& buffer, unsigned number) {
+    const Step step = steps[number];
+    const sycl::property_list properties = step.replaces ? sycl::property_list(sycl::no_init) : sycl::property_list();
+    Trace* trace = &traces_[number];
+    if (step.place == accessor_on_host) return apply(sycl::host_accessor(buffer), step, number, *trace);
+    events_[number] = queues_[std::max(step.place, 0)].submit([&](sycl::handler& group) {
+      if (step.place == host) {
+        const sycl::accessor data(buffer, group, sycl::read_write_host_task, properties);
+        return group.host_task([=] { apply(data, step, number, *trace); });
+      }
+      const sycl::accessor data(buffer, group, properties);
+      group.single_task([=] { apply(data, step, number, *trace); });
+    });
+  }
+
+  /// Reaches the entries that buffers do not.
+  void use_usm() {
+    unsigned* memory = nullptr;
+    listener_.attempt([&] {
+      memory = sycl::malloc_shared<unsigned>(2 * cells, queues_[0]);
+      if (!memory) throw sycl::exception(*candor::last_allocation_failure());
+      const sycl::event filled = queues_[0].fill(memory, 7U, cells);
+      const sycl::event moved = queues_[2].memcpy(memory + cells, memory, cells, filled);
+      queues_[2].prefetch(memory, cells);
+      queues_[2].ext_oneapi_submit_barrier();
+      moved.get_info<sycl::info::event::command_execution_status>();
+      moved.get_profiling_info<sycl::info::event_profiling::command_end>();
+      queues_[0].get_device().get_info<sycl::ext::intel::info::device::free_memory>();
+    });
+    for (const int index : {0, 2})
+      while (!listener_.attempt([&] { queues_[index].wait(); })) {
+      }
+    listener_.attempt([&] { sycl::free(memory, queues_[0]); });
+  }
+
+  Listener& listener_;
+  std::vector<sycl::queue> queues_;
+  std::array<unsigned, cells> data_{};
+  std::array<Trace, std::size(steps)> traces_{};
+  std::array<bool, std::size(steps)> refused_{};
+  std::array<sycl::event, std::size(steps)> events_;
+};
+
+struct Outcome {
+  bool has_failed;
+  size_t skipped;
+  std::string verdict;
+  std::string told;
+};
+
+/// On a new thread, which has no recycled commands whose vectors have room.
+Outcome run_once(Fuse& fuse, long spared, bool held) {
+  Outcome outcome{};
+  std::thread([&] {
+    const faults::Exempt exempt;
+    Listener listener;
+    {
+      Scenario scenario(listener);
+      outcome.has_failed = scenario.run(fuse, spared, held);
+      outcome.verdict = scenario.verdict();
+      outcome.skipped = scenario.skipped();
+    }
+    if (&fuse != &faults::allocation_fuse) outcome.has_failed = fuse.disarm();
+    outcome.told = listener.text();
+  }).join();
+  return outcome;
+}
+
+/// Workers and streams let go of their last commands a little later.
+bool falls_to(long objects) {
+  for (int tries = 0; tries < 2000 && stand_in::live_objects > objects; ++tries)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return stand_in::live_objects <= objects;
+}
+
+template <class Check> void fail_in_turn(Fuse& fuse, const Check& check) {
+  [[maybe_unused]] static const bool once = (stand_in::become_two_devices(), true);
+  const faults::Exempt exempt;
+  // The streams of the runtime's own two queues each keep a last command, which may have an event.
+  constexpr long kept_events = 6;
+  for (const bool held : {false, true}) {
+    const Outcome sound = run_once(fuse, 1L << 40, held);
+    REQUIRE(sound.told + sound.verdict == "");
+    REQUIRE(sound.skipped == 0);
+    long spared = 0;
+    for (Outcome outcome; (outcome = run_once(fuse, spared, held)).has_failed; ++spared) {
+      INFO("failure ", spared, std::string(held ? " behind a host accessor: " : ": "), outcome.told);
+      CHECK(outcome.verdict == "");
+      CHECK(outcome.told.find("unexplained") == std::string::npos);
+      REQUIRE(falls_to(kept_events));
+      check(outcome);
+    }
+    CHECK(spared > 40);
+  }
+}
+
+} // namespace
+
+TEST_CASE("each call of the adapter may fail") {
+  std::set<std::string> failed;
+  fail_in_turn(stand_in::adapter_fuse, [&](const Outcome& outcome) {
+    const std::string entry = stand_in::failed_entry.load();
+    failed.insert(entry);
+    INFO(entry);
+    // A worker may give back its last event after the listener has gone.
+    if (entry != "event_release") CHECK(outcome.told.find(entry) != std::string::npos);
+    CHECK(outcome.skipped <= 1);
+  });
+  for (const char* entry : {"free_memory", "usm_allocate", "usm_free", "buffer_allocate", "buffer_free", "stream_wait",
+                            "stream_is_idle", "launch", "copy", "fill", "prefetch", "await_event", "event_record",
+                            "event_wait", "event_is_done", "event_times", "event_release"})
+    CHECK_MESSAGE(failed.contains(entry), std::string(entry));
+}
+
+TEST_CASE("each allocation on the host may fail") {
+  for (const bool stays_out : {false, true}) {
+    faults::memory_stays_out = stays_out;
+    fail_in_turn(faults::allocation_fuse, [&](const Outcome& outcome) {
+      if (outcome.skipped != 0) CHECK(outcome.told.find("[out-of-memory]") != std::string::npos);
+      if (!stays_out) CHECK(outcome.skipped <= 1);
+    });
+  }
+}

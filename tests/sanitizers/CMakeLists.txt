@@ -1,0 +1,78 @@
+# Second builds of the runtime, in `address` (with UBSan, and the fuzzer) and in `thread`. The compiler is not among
+# them: its plugin runs inside Clang.
+set(address_flags -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+set(thread_flags -fsanitize=thread)
+
+function(candor_sanitize kind target)
+  target_compile_options(${target} PRIVATE ${${kind}_flags} -O1 -gline-tables-only -UNDEBUG)
+  target_link_options(${target} PRIVATE ${${kind}_flags})
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${kind})
+  add_dependencies(tests ${target})
+endfunction()
+
+# The library TARGET_KIND, from the sources of TARGET.
+function(candor_sanitized_library kind target type folder)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(source_folder ${target} SOURCE_DIR)
+  list(TRANSFORM sources PREPEND ${source_folder}/)
+  add_library(${target}_${kind} ${type} ${sources})
+  target_link_libraries(${target}_${kind} PUBLIC candor_options ${ARGN})
+  candor_sanitize(${kind} ${target}_${kind})
+  set_target_properties(${target}_${kind} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${kind}/${folder})
+  if(type STREQUAL MODULE)
+    get_target_property(name ${target} OUTPUT_NAME)
+    set_target_properties(${target}_${kind} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+  endif()
+endfunction()
+
+candor_sanitized_library(address candor_diagnostic STATIC .)
+target_compile_definitions(candor_diagnostic_address PRIVATE CANDOR_BUILD_LLVM_DIR="${CANDOR_LLVM_DIR}")
+candor_sanitized_library(address candor_format STATIC . candor_diagnostic_address)
+candor_sanitized_library(address candor_doctor STATIC . candor_diagnostic_address)
+candor_sanitized_library(address candor SHARED lib candor_format_address candor_doctor_address)
+candor_sanitized_library(thread candor SHARED lib candor_format candor_doctor)
+foreach(library diagnostic format doctor)
+  target_compile_options(candor_${library}_address PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+foreach(kind address thread)
+  candor_sanitized_library(${kind} candor_adapter_cpu MODULE lib/candor ${CANDOR_PRIVATE_DIR}/libcandor-tbb.so)
+  add_dependencies(candor_adapter_cpu_${kind} candor_tbb)
+  add_dependencies(candor_${kind} candor candor_adapter_cpu_${kind})
+  set_target_properties(candor_${kind} PROPERTIES OUTPUT_NAME candor SOVERSION 0)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${kind}/lib/candor)
+  foreach(shared bin include lib/candor/candor-lower lib/candor/candor-probe lib/candor/adapter-opencl.so)
+    file(CREATE_LINK ${PROJECT_BINARY_DIR}/${shared} ${PROJECT_BINARY_DIR}/${kind}/${shared} SYMBOLIC)
+  endforeach()
+endforeach()
+
+# oneTBB itself is not built for it, so the half of it that lies in headers would seem to race.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/adapter/cpu/parallel.cpp ${PROJECT_SOURCE_DIR}/src/adapter/cpu/team.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+
+# The program NAME under a sanitizer. Its own code is checked too if it is given as sources, not as objects.
+function(candor_add_sanitized_test kind name)
+  add_executable(${name}_${kind} ${ARGN})
+  set_target_properties(${name}_${kind} PROPERTIES LINKER_LANGUAGE CXX CXX_COMPILER_LAUNCHER "${CANDOR_BIN_DIR}/candor++;--in-place-of")
+  target_link_libraries(${name}_${kind} PRIVATE candor_${kind} test_main)
+  add_dependencies(${name}_${kind} ${name})
+  candor_sanitize(${kind} ${name}_${kind})
+endfunction()
+
+foreach(kind address thread)
+  candor_add_sanitized_test(${kind} device_tests $<TARGET_OBJECTS:device_tests>)
+  candor_run_on(device_tests_${kind} cpu SETTINGS ASAN_OPTIONS=allocator_may_return_null=1 TSAN_OPTIONS=allocator_may_return_null=1)
+  candor_add_sanitized_test(${kind} graph_tests ../property/graph_test.cpp ../stand_ins/two_devices.cpp)
+  candor_run_on(graph_tests_${kind} cpu SETTINGS TWO_DEVICES=1)
+endforeach()
+candor_add_sanitized_test(address fault_tests $<TARGET_OBJECTS:fault_tests>)
+candor_run_on(fault_tests_address cpu ARGUMENTS --source-file=*/steady_test.cpp)
+candor_add_sanitized_test(address check_tests $<TARGET_OBJECTS:check_tests>)
+candor_run_on(check_tests_address cpu SETTINGS CANDOR_CHECK=1)
+
+add_executable(fuzz_parsers ../fuzz/parsers.cpp ${PROJECT_SOURCE_DIR}/src/runtime/device_filter.cpp)
+candor_sanitize(address fuzz_parsers)
+target_compile_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)
+target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer LINKER:--wrap=fopen)
+target_link_libraries(fuzz_parsers PRIVATE candor_format_address candor_doctor_address candor_address)
+set_target_properties(fuzz_parsers PROPERTIES EXPORT_COMPILE_COMMANDS ON)
