@@ -28,7 +28,7 @@ class Workshop:
     def start(self, *command, **settings):
         environment = os.environ | {"CANDOR_CACHE_DIR": str(self.cache)} | {k: str(v) for k, v in settings.items()}
         pipe = subprocess.PIPE
-        return subprocess.Popen(command, cwd=self.folder, env=environment, stdout=pipe, stderr=pipe, text=True)
+        return subprocess.Popen(command, cwd=self.folder, env=environment, stdout=pipe, stderr=pipe, errors="replace")
 
     def attempt(self, *command, **settings):
         process = self.start(*command, **settings)

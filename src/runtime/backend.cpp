@@ -40,7 +40,7 @@ bool has_gpu_for_opencl() {
 } // namespace
 
 std::deque<Backend>& backends() {
-  static auto* const all = [] {
+  return immortal([] {
     using enum sycl::backend;
     auto* list = new std::deque<Backend>;
     list->emplace_back(cuda, [] { return exists("/dev/nvidiactl") || has_windows_gpu(); });
@@ -50,8 +50,7 @@ std::deque<Backend>& backends() {
     list->emplace_back(opencl, has_gpu_for_opencl);
     list->emplace_back(offload, [] { return false; });
     return list;
-  }();
-  return *all;
+  });
 }
 
 Device* for_local_rank(std::span<Device* const> devices) {

@@ -140,7 +140,7 @@ Target Device::target() const {
 }
 
 candor_session Device::session() {
-  if (open_.load(std::memory_order_acquire)) return session_;
+  if (open_.load(std::memory_order_acquire)) return tsan::acquired(&open_, session_);
   const std::lock_guard lock(opening_);
   if (!open_) {
     check(adapter.device_open(platform.index, index_in_platform_, &session_));
@@ -148,6 +148,7 @@ candor_session Device::session() {
     watch_for_crashes(*this);
     if (checking() && !checks_kernels_of(*this))
       log::at(log::Level::info, "the kernels of {} are not checked: only those of the cpu and cuda backends are", id);
+    tsan::release(&open_);
     open_ = true;
   }
   return session_;

@@ -100,8 +100,7 @@ void DeviceFilter::parse() {
 }
 
 const DeviceFilter& DeviceFilter::current() {
-  static const auto* const filter = new DeviceFilter(settings::device_selector.value());
-  return *filter;
+  return immortal([] { return new DeviceFilter(settings::device_selector.value()); });
 }
 
 void DeviceFilter::parse_term(std::string_view term) {

@@ -61,9 +61,7 @@ void rethrow_at(source_location where) {
 }
 
 const std::exception_ptr& spare_failure() {
-  static const auto* const failure =
-      new std::exception_ptr(std::make_exception_ptr(sycl::exception(no_host_memory().diagnostic())));
-  return *failure;
+  return immortal([] { return new std::exception_ptr(std::make_exception_ptr(sycl::exception(no_host_memory().diagnostic()))); });
 }
 
 void print_unthrowable(std::string_view occasion, const std::exception_ptr& error) noexcept {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adapter/table.h"
+#include "adapter/tsan.hpp"
 #include "diagnostic/report.hpp"
 
 #include <sycl/exception.hpp>
@@ -46,9 +47,18 @@ template <class Action> decltype(auto) called_at(source_location where, const Ac
 }
 
 /// An object that is never destroyed: users' static objects and worker threads may need it to the very end.
+/// There is one for each type of `make`, which returns it from `new`.
+template <class Make> auto& immortal(const Make& make) {
+  static auto* const object = [&] {
+    auto* made = make();
+    tsan::release(made);
+    return made;
+  }();
+  return *tsan::acquired(object, object);
+}
+
 template <class T> T& immortal() {
-  static T* const object = new T;
-  return *object;
+  return immortal([] { return new T; });
 }
 
 } // namespace candor::runtime

@@ -62,6 +62,7 @@ Kernel& Kernel::intern(image::KernelRecord& record) {
       by_identity[can_merge ? identity_of(facts)
                             : format("{} {} {}", static_cast<void*>(&record), image.hash().hex(), record.index)];
   if (!kernel) kernel = new Kernel(std::move(facts), Origin::single_source);
+  tsan::release(kernel);
   std::atomic_ref(record.state).store(kernel, std::memory_order_release);
   return *kernel;
 }
@@ -144,6 +145,7 @@ const Binary& Kernel::built_in_binary(Device& device) {
 
 const Binary& Kernel::publish(std::unique_ptr<Binary> binary) {
   binary->next = binaries_.load(std::memory_order_relaxed);
+  tsan::release(this);
   binaries_.store(binary.get(), std::memory_order_release);
   return *binary.release();
 }

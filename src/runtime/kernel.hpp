@@ -28,7 +28,7 @@ public:
   /// The copies of one template that several source files hold give the same kernel.
   static Kernel& of(image::KernelRecord& record) {
     void* known = std::atomic_ref(record.state).load(std::memory_order_acquire);
-    return known ? *static_cast<Kernel*>(known) : intern(record);
+    return known ? *tsan::acquired(known, static_cast<Kernel*>(known)) : intern(record);
   }
 
   /// As `of`, for an image that is in no library, and that lasts as long as the process.
@@ -68,7 +68,7 @@ private:
 
   static Kernel& intern(image::KernelRecord& record);
   const Binary* find(const Device& device, const Variant& variant) const {
-    const Binary* binary = binaries_.load(std::memory_order_acquire);
+    const Binary* binary = tsan::acquired(this, binaries_.load(std::memory_order_acquire));
     while (binary && (&binary->device != &device || binary->variant != variant)) binary = binary->next;
     return binary;
   }

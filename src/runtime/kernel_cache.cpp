@@ -128,11 +128,11 @@ std::error_code write_entry(const fs::path& path, Hash key, const CacheEntry& en
 
 Lowerer::Answer lower(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel) {
   static std::mutex mutex;
-  static auto* const lowerer = new Lowerer(private_folder());
+  Lowerer& lowerer = immortal([] { return new Lowerer(private_folder()); });
   const std::string name = format("lower {}", kernel);
   const trace::Span span("lowering", name);
   const std::lock_guard lock(mutex);
-  return lowerer->lower(request, images, kernel);
+  return lowerer.lower(request, images, kernel);
 }
 
 } // namespace
@@ -159,8 +159,8 @@ void write_to_cache(Hash key, std::string_view kind, CacheEntry& entry) {
 
 LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images,
                              std::string_view kernel, std::string_view machine) {
-  static const auto* const identity = new std::string(lowering_identity(private_folder()));
-  std::string inputs = format("{}\n{}\n{}", *identity, machine, encode(request));
+  const std::string& identity = immortal([] { return new std::string(lowering_identity(private_folder())); });
+  std::string inputs = format("{}\n{}\n{}", identity, machine, encode(request));
   for (const image::View& image : images) inputs += image.hash().hex();
   const Hash key = hash_of(inputs);
   std::optional<Turn> turn;

@@ -24,12 +24,11 @@ void finish_work() {
 } // namespace
 
 const std::string& private_folder() {
-  static const auto* const folder = [] {
+  return immortal([] {
     Dl_info library{};
     dladdr(&forked, &library);
     return new std::string(std::filesystem::absolute(library.dli_fname).parent_path() / "candor");
-  }();
-  return *folder;
+  });
 }
 
 void watch_process() {

@@ -45,6 +45,7 @@ Stream& Queue::add_stream(source_location where) {
   const bool timed = is_profiled || (is_traced && device.has(CANDOR_FEATURE_PROFILING));
   Stream& fresh = called_at(where, [&]() -> Stream& { return Stream::acquire(device, timed, errors); });
   streams_[stream_count_] = &fresh;
+  tsan::release(this);
   stream_count_.fetch_add(1, std::memory_order_release);
   return fresh;
 }

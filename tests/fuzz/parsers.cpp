@@ -42,10 +42,14 @@ void selector(std::string_view text) try {
   require(accepts([&] { const runtime::DeviceFilter mended(error.diagnostic().fact("suggestion")); }));
 }
 
+bool in_log_setting = false;
+
 void log_setting(std::string_view text) {
   constexpr Setting setting{"UR_LOG_FUZZ"};
   setenv(setting.name, std::string(text).c_str(), 1);
+  in_log_setting = true;
   log::Channel(setting).at(log::Level::error, "{}", text);
+  in_log_setting = false;
 }
 
 /// No part lies outside the input, and facts survive being written again.
@@ -77,8 +81,11 @@ void snapshot(std::string_view text) try {
 
 } // namespace
 
+extern "C" std::FILE* __real_fopen(const char* path, const char* mode);
+
 /// A log setting may name any file, so the linker sends `fopen` here.
-extern "C" std::FILE* __wrap_fopen(const char* path, const char*) { // NOLINT(bugprone-reserved-identifier)
+extern "C" std::FILE* __wrap_fopen(const char* path, const char* mode) {
+  if (!in_log_setting) return __real_fopen(path, mode);
   return *path == '/' ? nullptr : fmemopen(nullptr, 1 << 14, "w");
 }
 

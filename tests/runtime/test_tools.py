@@ -24,7 +24,8 @@ CPU = {"ONEAPI_DEVICE_SELECTOR": "cpu:*"}
 def test_gdb_stops_at_a_line_in_a_kernel(shop, flags):
     program = shop.program(BODY.replace("1000000", "10"), *flags, before=STEP)
     for line, kernel in (9, "plain"), (4, "spinning"), (18, "grouped"):
-        commands = "set breakpoint pending on", f"break main.cpp:{line}", "run", "backtrace"
+        # Until the kernel is loaded, gdb takes the next line of host code, which for line 4 comes first.
+        commands = f"break main.cpp:{line}", "run", *["continue"] * (line == 4), "backtrace"
         shown = shop.attempt("gdb", "-batch", "-nx", *(f"-ex={each}" for each in commands), program, **CPU).stdout
         frames = shown[shown.index("#0 ") :]
         assert frames.splitlines()[0].endswith(f"main.cpp:{line}"), shown
@@ -33,7 +34,7 @@ def test_gdb_stops_at_a_line_in_a_kernel(shop, flags):
 
 def test_perf_names_a_kernel_without_debug_information(shop):
     program = shop.program(BODY, "-O2", before=STEP)
-    record = "perf", "record", "--quiet", "--no-buildid-cache", "--event=cpu-clock:u"
+    record = "perf", "record", "--quiet", "--no-buildid-cache", "--event=cpu-clock:u", "--output=perf.data"
     if shop.attempt(*record, "true").returncode != 0:
         pytest.skip("this user may not use perf")
     shop.run(*record, program, **CPU)

@@ -9,7 +9,8 @@ extern "C" void trap(sycl::queue& q) { q.single_task([] { __builtin_trap(); }); 
 extern "C" void task(sycl::queue& q) {
   q.submit([](sycl::handler& h) { h.host_task([] { usleep(100000); std::puts("late"); }); }); }"""
 
-HOST = """#include <dlfcn.h>
+HOST = """#include <atomic>
+#include <dlfcn.h>
 template <class Result = void, class... Args> Result call(const char* path, const char* name, sycl::queue& q, Args... a) {
   const std::unique_ptr<void, int (*)(void*)> library(dlopen(path, RTLD_NOW), dlclose);
   return reinterpret_cast<Result (*)(sycl::queue&, Args...)>(dlsym(library.get(), name))(q, a...);

@@ -11,6 +11,8 @@
 #include <map>
 #include <sys/mman.h>
 
+extern "C" [[gnu::weak]] void __lsan_do_leak_check();
+
 namespace candor::runtime {
 namespace {
 
@@ -29,8 +31,9 @@ struct Quarantine {
   size_t bytes = 0;
 };
 
+/// LeakSanitizer reads all of the heap, and would crash on a guarded part.
 bool needs_guard(const UsmAllocation& allocation) {
-  return allocation.kind == sycl::usm::alloc::device && allocation.device->runs_in_loops();
+  return !__lsan_do_leak_check && allocation.kind == sycl::usm::alloc::device && allocation.device->runs_in_loops();
 }
 
 /// Returns whether it has released any.

@@ -37,8 +37,7 @@ void check_the_setting(source_location where) {
 }
 
 std::mutex& checks_mutex() {
-  static auto* const mutex = new std::mutex;
-  return *mutex;
+  return immortal([] { return new std::mutex; });
 }
 
 } // namespace candor::runtime

@@ -18,15 +18,18 @@ void root_lines_in(Function& function, DICompileUnit& unit) {
   builder.finalizeSubprogram(frame);
   function.setSubprogram(frame);
   DILocation* const no_line = DILocation::get(context, 0, 0, frame);
-  DILocation* const call = DILocation::getDistinct(context, 0, 0, frame);
-  DenseMap<const MDNode*, MDNode*> rooted;
-  for (Instruction& instruction : instructions(function)) {
-    instruction.setMetadata(LLVMContext::MD_loop, nullptr); // it has lines too, and has done its job
-    if (const DebugLoc line = instruction.getDebugLoc())
-      instruction.setDebugLoc(DILocation::get(context, line.getLine(), line.getCol(), line.getScope(),
-                                              DebugLoc::appendInlinedAt(line, call, context, rooted)));
-    else if (isa<CallBase>(instruction))
-      instruction.setDebugLoc(no_line);
+  for (BasicBlock& block : function) {
+    // For a line, gdb sets one breakpoint in each inlined call. Vectorising copies lines, so each block is a call.
+    DILocation* const call = DILocation::getDistinct(context, 0, 0, frame);
+    DenseMap<const MDNode*, MDNode*> rooted;
+    for (Instruction& instruction : block) {
+      instruction.setMetadata(LLVMContext::MD_loop, nullptr); // it has lines too, and has done its job
+      if (const DebugLoc line = instruction.getDebugLoc())
+        instruction.setDebugLoc(DILocation::get(context, line.getLine(), line.getCol(), line.getScope(),
+                                                DebugLoc::appendInlinedAt(line, call, context, rooted)));
+      else if (isa<CallBase>(instruction))
+        instruction.setDebugLoc(no_line);
+    }
   }
 }
 

@@ -157,6 +157,7 @@ std::string lower_for_cpu(Job& job) {
   math_to_calls(module);
   if (register_bits(job) >= 256) inline_elementary_functions(module);
   avoid_imprecise_math(module);
+  make_lgamma_reentrant(module);
   for (const AllocaInst* variable : all_of_type<AllocaInst>(*job.kernel))
     job.lowered.private_bytes += variable->getAllocationSize(module.getDataLayout()).value_or(TypeSize::getZero());
   job.lowered.cost = estimate_cost(*job.kernel);

@@ -31,6 +31,18 @@ Function* vector_form(Function& scalar, unsigned bits) {
 
 } // namespace
 
+void make_lgamma_reentrant(Module& module) {
+  for (const StringRef name : {"lgamma", "lgammaf"})
+    for (CallInst* call : calls_of(module, name)) {
+      IRBuilder<> builder(call);
+      BasicBlock& entry = call->getFunction()->getEntryBlock();
+      Value* sign = IRBuilder<>(&entry, entry.begin()).CreateAlloca(builder.getInt32Ty());
+      const FunctionCallee reentrant =
+          module.getOrInsertFunction((name + "_r").str(), call->getType(), call->getType(), sign->getType());
+      replace(*call, builder.CreateCall(reentrant, {call->getArgOperand(0), sign}));
+    }
+}
+
 void avoid_imprecise_math(Module& module) {
   // One step of Newton's method; for zeros and infinities it gives NaN, and the root is exact as it is.
   for (CallInst* call : calls_of(module, "cbrt")) {

@@ -10,6 +10,9 @@ namespace candor::lower {
 /// Replaces the calls for which glibc's code, scalar or vector, is less precise than SYCL asks.
 void avoid_imprecise_math(Module& module);
 
+/// libm's lgamma writes the process's variable `signgam`.
+void make_lgamma_reentrant(Module& module);
+
 class VectorMath {
 public:
   /// `register_bits` is the width of the processor's widest vectors.

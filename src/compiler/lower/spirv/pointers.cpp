@@ -1,6 +1,7 @@
 #include "compiler/lower/gpu/layout.hpp"
 #include "compiler/lower/spirv/steps.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -157,6 +158,13 @@ void give_math_private_results(Function& kernel) {
 }
 
 } // namespace
+
+void pin_fills_of_private_memory(Function& kernel) {
+  for (StoreInst* store : all_of_type<StoreInst>(kernel))
+    if (isa<Constant>(store->getValueOperand()) && isBytewiseValue(store->getValueOperand(), kernel.getDataLayout()) &&
+        isa<AllocaInst>(getUnderlyingObjectAggressive(store->getPointerOperand())))
+      store->setVolatile(true);
+}
 
 void unfold_constant_expressions(Function& kernel) {
   SmallVector<Constant*> all;

@@ -33,4 +33,8 @@ void unfold_constant_expressions(Function& kernel);
 /// atomics.cpp. Turns atomic instructions into SPIR-V's, with their scope and their order.
 void translate_atomics(Function& kernel);
 
+/// pointers.cpp. Intel's CPU compiler joins stores of equal bytes to a private array into a memset, and when it
+/// vectorises, does that for only one work-item. It leaves volatile stores alone.
+void pin_fills_of_private_memory(Function& kernel);
+
 } // namespace candor::lower::spirv

@@ -248,6 +248,7 @@ std::string lower_for_spirv(Job& job) {
   run_passes(module, "function(infer-address-spaces)", machine.get());
   translate_atomics(*job.kernel);
   run_passes(module, "function(instsimplify,early-cse,dce),globaldce");
+  pin_fills_of_private_memory(*job.kernel);
   promise_less_of_variables(*job.kernel);
   finish(job);
   return emit(machine, module);
