@@ -6,6 +6,7 @@ import sys
 from contest import Contender, compare, output_of, program
 from workbench import Bench
 
+# These are never inlined, so that callgrind sees them.
 ALWAYS_ON = ("check_bindings", "check_launch", "check_resources", "add_trailer")
 
 

@@ -71,8 +71,9 @@ target_compile_features(candor INTERFACE cxx_std_17)
 target_compile_options(candor PRIVATE -fno-plt)
 # A launch passes through many short functions in these files. As one piece of code, they cost far fewer instructions.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set_source_files_properties(api/event.cpp api/handler.cpp bindings.cpp checks/mode.cpp command.cpp habits.cpp kernel.cpp
-    launch.cpp launch_checks.cpp process.cpp queue.cpp stream.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
+  set_source_files_properties(api/buffer.cpp api/event.cpp api/handler.cpp bindings.cpp buffer.cpp checks/mode.cpp
+    command.cpp habits.cpp kernel.cpp launch.cpp launch_checks.cpp process.cpp queue.cpp recovery.cpp scheduler.cpp
+    storage.cpp stream.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
   target_link_options(candor PRIVATE $<$<CONFIG:Release>:-flto>)
 endif()
 # Its threads outlive any library that uses it, so it is never unloaded.

@@ -60,7 +60,7 @@ void refuse_hidden_accessors(const Command& command) {
 
 } // namespace
 
-void check_bindings(const Command& command) {
+[[gnu::noinline]] void check_bindings(const Command& command) {
   if (!command.launch.arguments.empty()) refuse_arguments(command);
   if (command.launch.kernel->has_accessors) check_accessors(command);
   if (command.device->takes_parameters()) refuse_hidden_accessors(command);

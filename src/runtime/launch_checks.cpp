@@ -227,7 +227,7 @@ std::optional<Report> unmet_requirement(const Kernel& kernel, const Device& devi
           .fix("require at most {} in sycl::reqd_work_group_size", limit));
 }
 
-uint64_t check_launch(const Command& command) {
+[[gnu::noinline]] uint64_t check_launch(const Command& command) {
   const Checker checker(command);
   const Launch& launch = command.launch;
   if (launch.kernel->known_to_run_on.load(std::memory_order_relaxed) != command.device) checker.check_requirements();
@@ -255,7 +255,7 @@ uint64_t check_foreign_launch(const Command& command, bool has_groups) {
   return items;
 }
 
-void check_resources(const Command& command) {
+[[gnu::noinline]] void check_resources(const Command& command) {
   if (command.launch.kernel->facts.kind != KernelKind::nd_range) return;
   const Checker checker(command);
   const Binary& binary = *command.launch.binary;
