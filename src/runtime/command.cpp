@@ -81,7 +81,7 @@ void Command::recycle() noexcept {
   action_name = nullptr;
   device = nullptr;
   stream = nullptr;
-  may_block = profiled = timed = false;
+  may_block = profiled = timed = is_private = false;
   trace_id = awaited = 0;
   launch.kernel = nullptr;
   launch.bundle.reset();

@@ -130,10 +130,22 @@ public:
   // References of events are counted apart: they tell whether anyone may wait for this command in particular.
   static constexpr uint64_t runtime_reference = 1;
   static constexpr uint64_t event_reference = uint64_t{1} << 32;
-  void retain(uint64_t kind) { references_.fetch_add(kind, std::memory_order_relaxed); }
+  // On a server, instructions that lock the bus would be half of what a launch costs outside the driver.
+  void retain(uint64_t kind) {
+    if (is_private)
+      references_.store(references_.load(std::memory_order_relaxed) + kind, std::memory_order_relaxed);
+    else
+      references_.fetch_add(kind, std::memory_order_relaxed);
+  }
   void release(uint64_t kind) {
+    const uint64_t all = references_.load(std::memory_order_acquire);
+    if (all != kind && is_private) return references_.store(all - kind, std::memory_order_relaxed);
     tsan::release(this);
-    if (references_.fetch_sub(kind, std::memory_order_acq_rel) == kind) recycle();
+    if (all == kind || references_.fetch_sub(kind, std::memory_order_acq_rel) == kind) recycle();
+  }
+  /// Before another thread can come to know of it.
+  void publish() {
+    if (is_private) is_private = false; // else others may be reading the flag
   }
   bool has_event() const { return references_.load(std::memory_order_relaxed) >= event_reference; }
 
@@ -169,6 +181,7 @@ public:
   source_location where;
   Device* device = nullptr;
   std::shared_ptr<Queue> queue; ///< while it is held; before that, a handler's only borrows the user's
+  bool is_private = false;      ///< to the thread of its handler
   std::shared_ptr<ErrorSink> errors;
   std::vector<Requirement> requirements;
   Launch launch;

@@ -99,12 +99,31 @@ void Queue::remember_held(Command& command) {
 void Queue::order_after_earlier(Command& command) {
   // What is already in this queue's one stream needs no mention.
   if (last_ && (!in_order_ || last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
-  if (command.action_name == barrier_action && command.runs_on_host())
+  if (!command.runs_on_host()) return;
+  if (in_order_ && !last_ && !streams().empty())
+    if (CommandRef last = streams_[0]->last()) command.dependencies.push_back(std::move(last));
+  if (command.action_name == barrier_action)
     command.dependencies.insert(command.dependencies.end(), held_.begin(), held_.end());
 }
 
 void Queue::order_before_later(Command& command) noexcept {
   if (in_order_ || command.action_name == barrier_action) last_ = CommandRef(&command);
+}
+
+/// Nobody else knows of the command yet, so the scheduler need not hear of it.
+bool Queue::issue_at_once(Command& command) {
+  try {
+    if (!issue_unless_blocking(command)) return false;
+  } catch (...) {
+    command.settle(); // it may be a stream's last
+    throw;
+  }
+  command.dependencies.clear();
+  command.queue.reset();
+  command.settle();
+  if (in_order_ && !command.checked) last_ = {};
+  else order_before_later(command);
+  return true;
 }
 
 void Queue::submit(Command& command) {
@@ -115,14 +134,9 @@ void Queue::submit(Command& command) {
   const Command* previous = in_order_ ? last_.get() : nullptr;
   const bool has_buffers = !command.requirements.empty();
   if (!has_buffers && command.checked) command.checked->submit(command, previous);
-  if (!has_buffers && !command.runs_on_host() && issue_unless_blocking(command)) {
-    // Nobody else knows of the command yet, so the scheduler need not hear of it.
-    command.dependencies.clear();
-    command.queue.reset();
-    command.settle();
-    return order_before_later(command);
-  }
+  if (!has_buffers && !command.runs_on_host() && issue_at_once(command)) return;
 
+  command.publish();
   remember_held(command);
   command.queue = shared_from_this();
   Submission submission(command);

@@ -67,6 +67,7 @@ private:
   Stream& add_stream(source_location where);
   Stream& choose_stream(const Command& command);
   bool issue_unless_blocking(Command& command);
+  bool issue_at_once(Command& command);
   void order_after_earlier(Command& command);
   void order_before_later(Command& command) noexcept;
   void remember_held(Command& command);
@@ -79,7 +80,7 @@ private:
   const bool in_order_;
   std::atomic<bool> shared_ = false;
   LightMutex mutex_;
-  CommandRef last_;             ///< of an in-order queue; of another, the last barrier
+  CommandRef last_;             ///< of an in-order queue, unless its stream knows it; of another, the last barrier
   std::deque<CommandRef> held_; ///< all that may still be held, oldest first
   std::array<Stream*, max_streams> streams_{};
   std::atomic<size_t> stream_count_ = 0;

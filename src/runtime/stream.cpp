@@ -181,6 +181,11 @@ void Stream::record_end(Command& command) {
   if (!command.end_event) check(device.adapter.event_record(native_, command.timed, &command.end_event), command);
 }
 
+CommandRef Stream::last() {
+  const std::lock_guard lock(mutex_);
+  return last_;
+}
+
 candor_event Stream::event_after(Command& command) {
   const std::lock_guard lock(mutex_);
   record_end(command);
@@ -279,6 +284,7 @@ void Stream::issue(Command& command) {
     if (is_elsewhere(dependency)) dependency->stream->event_after(*dependency);
 
   CommandRef previous(&command);
+  command.publish();
   {
     const std::lock_guard lock(mutex_);
     if (last_ && last_->has_event() && !has_passed(last_->position)) record_end(*last_);

@@ -57,6 +57,9 @@ public:
   /// Its handle in the driver's API.
   std::pair<candor_object, candor_native> native() const;
 
+  /// Of the commands of its present queue; may be null.
+  CommandRef last();
+
   /// One that comes after the command, and lasts as long as that.
   candor_event event_after(Command& command);
 

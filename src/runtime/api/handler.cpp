@@ -107,6 +107,26 @@ Box box_of(Command& command, const detail::copy_end& accessor) {
   return Box::of_accessor(requirement_of(command, accessor, command.where), accessor.request);
 }
 
+void prepare(Command& command) {
+  if (command.action == Action::launch) {
+    if (!command.launch.kernel->facts.function.empty()) runtime::prepare_function_launch(command);
+    const bool ours = command.launch.kernel->origin == runtime::Kernel::Origin::single_source;
+    ours ? runtime::prepare_launch(command) : runtime::prepare_foreign_launch(command);
+  }
+  if (command.action == Action::host_task) command.interop ? list_native_memory(command) : bring_accessors_to_host(command);
+}
+
+/// A host task prints what a kernel has given to its `sycl::stream`s.
+[[gnu::noinline]] sycl::event submit_and_print(Command& command, const sycl::event& done) {
+  const auto queue = backstage::make<sycl::queue>(command.queue->shared_from_this());
+  command.queue->submit(command);
+  const auto print = [streams = std::move(command.text_streams)] {
+    for (const auto& stream : streams) stream->print();
+  };
+  return queue.submit([&](sycl::handler& group) { group.depends_on(done), group.host_task(print, command.where); },
+                      command.where);
+}
+
 } // namespace
 
 namespace sycl {
@@ -114,6 +134,7 @@ namespace sycl {
 handler::handler(const queue& target, detail::event_list dependencies, location where) try {
   runtime::check_not_forked(where);
   runtime::CommandRef command = Command::make({std::shared_ptr<void>(), &impl(target)}, where);
+  command->is_private = true;
   impl_ = command.get();
   if (runtime::checking()) impl_->checked = std::make_shared<runtime::CheckedCommand>();
   depends_on(dependencies);
@@ -123,32 +144,26 @@ handler::handler(const queue& target, detail::event_list dependencies, location 
 }
 
 handler::~handler() {
+  if (!impl_) return;
   // Only now, since the last copy of a buffer waits for the command.
   for (runtime::Requirement& need : impl_->requirements) need.buffer.reset();
   impl_->release(Command::runtime_reference);
 }
 
-event handler::finish() try {
-  const runtime::trace::Submit span(*impl_);
-  if (impl_->action == Action::launch) {
-    if (!impl_->launch.kernel->facts.function.empty()) runtime::prepare_function_launch(*impl_);
-    const bool ours = impl_->launch.kernel->origin == runtime::Kernel::Origin::single_source;
-    ours ? runtime::prepare_launch(*impl_) : runtime::prepare_foreign_launch(*impl_);
+event handler::finish() {
+  Command& command = *impl_;
+  event done = backstage::make<event>(&command);
+  // While it is private, this costs less. The event keeps it alive.
+  if (command.requirements.empty()) std::exchange(impl_, nullptr)->release(Command::runtime_reference);
+  try {
+    const runtime::trace::Submit span(command);
+    prepare(command);
+    if (!command.text_streams.empty()) return submit_and_print(command, done);
+    command.queue->submit(command);
+  } catch (const std::bad_alloc&) {
+    runtime::rethrow_at(command.where);
   }
-  if (impl_->action == Action::host_task) impl_->interop ? list_native_memory(*impl_) : bring_accessors_to_host(*impl_);
-  event done = backstage::make<event>(impl_);
-  const std::optional<queue> printer = impl_->text_streams.empty()
-                                           ? std::nullopt
-                                           : std::optional(backstage::make<queue>(impl_->queue->shared_from_this()));
-  impl_->queue->submit(*impl_);
-  if (!printer) return done;
-  const auto print = [streams = std::move(impl_->text_streams)] {
-    for (const auto& stream : streams) stream->print();
-  };
-  return printer->submit([&](handler& group) { group.depends_on(done), group.host_task(print, impl_->where); },
-                         impl_->where);
-} catch (const std::bad_alloc&) {
-  runtime::rethrow_at(impl_->where);
+  return done;
 }
 
 void handler::depends_on(detail::event_list dependencies) try {
