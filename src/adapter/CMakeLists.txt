@@ -4,8 +4,10 @@ function(candor_add_adapter name)
   add_library(candor_adapter_${name} MODULE ${ARGN})
   target_link_libraries(candor_adapter_${name} PRIVATE candor_options)
   set_target_properties(candor_adapter_${name} PROPERTIES PREFIX "" OUTPUT_NAME adapter-${name}
-                        CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR})
-  target_link_options(candor_adapter_${name} PRIVATE LINKER:--no-undefined)
+                        CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR}
+                        LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(candor_adapter_${name} PRIVATE LINKER:--no-undefined
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   set_property(GLOBAL APPEND PROPERTY CANDOR_ADAPTERS candor_adapter_${name})
 endfunction()
 
@@ -35,4 +37,3 @@ candor_add_adapter(level_zero level_zero/adapter.cpp level_zero/devices.cpp leve
 
 candor_add_adapter(offload offload/adapter.cpp offload/library.cpp)
 target_link_libraries(candor_adapter_offload PRIVATE candor_diagnostic)
-target_link_options(candor_adapter_offload PRIVATE LINKER:--exclude-libs,ALL)

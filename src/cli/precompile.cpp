@@ -24,7 +24,9 @@ namespace fs = std::filesystem;
 
 struct Program {
   explicit Program(const std::string& name) : name(name), file(name) {
-    const auto refuse = [&](std::string_view why) { throw std::runtime_error(format("cannot precompile {}: {}", name, why)); };
+    const auto refuse = [&](std::string_view why) {
+      throw std::runtime_error(format("cannot precompile {}: {}", name, why));
+    };
     if (file.error() != 0) refuse(describe_errno(file.error()));
     if (!is_linked_elf(file.bytes())) refuse("it is no linked program or shared library for x86-64");
     // The linker puts the images of all source files in a row, with zeros between them.
@@ -93,12 +95,14 @@ void lower_all(std::vector<Task>& tasks) {
         throw std::runtime_error(reply.failure->text());
       }
       if (reply.failure) // these are of the job that precompiles
-        std::erase_if(reply.failure->facts, [](const auto& fact) { return fact.name == "host" || fact.name == "rank"; });
+        std::erase_if(reply.failure->facts,
+                      [](const auto& fact) { return fact.name == "host" || fact.name == "rank"; });
       task.entry.reply = std::move(reply);
       task.entry.binary = std::move(binary);
     }
   };
-  std::vector<std::future<void>> workers(std::min<size_t>(std::max(std::thread::hardware_concurrency(), 1U), tasks.size()));
+  std::vector<std::future<void>> workers(
+      std::min<size_t>(std::max(std::thread::hardware_concurrency(), 1U), tasks.size()));
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
   for (std::future<void>& worker : workers) worker.get();
 }

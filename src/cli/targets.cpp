@@ -13,9 +13,19 @@ Target target_named(std::string_view given) {
   constexpr uint32_t cpu_group = 8192;
   const std::string name = lower_case(trim(given));
   std::smatch parts;
-  const auto is = [&](const char* pattern) { return name.size() < 32 && std::regex_match(name, parts, std::regex(pattern)); };
+  const auto is = [&](const char* pattern) {
+    return name.size() < 32 && std::regex_match(name, parts, std::regex(pattern));
+  };
   if (is("x86[-_]64(?:[-_](v[234]))?"))
-    return {"cpu", parts[1].matched ? "x86-64-" + parts[1].str() : "x86-64", "", cpu_group, 16, true, abi::argument_alignment, false, true};
+    return {"cpu",
+            parts[1].matched ? "x86-64-" + parts[1].str() : "x86-64",
+            "",
+            cpu_group,
+            16,
+            true,
+            abi::argument_alignment,
+            false,
+            true};
   if (is("(?:nvidia_gpu_)?sm_?([7-9]|[1-9][0-9])[0-9][af]?")) {
     // As for a launch: see adapter/cuda/devices.cpp.
     const int major = std::min(std::stoi(parts[1]), 9);

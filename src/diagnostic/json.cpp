@@ -33,8 +33,10 @@ void check_depth(std::string_view json) {
   for (size_t at = 0; at < json.size(); ++at) {
     const char c = json[at];
     if (c == '"') in_string = !in_string;
-    if (in_string) at += c == '\\';
-    else depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+    if (in_string)
+      at += c == '\\';
+    else
+      depth += (c == '[' || c == '{') - (c == ']' || c == '}');
     if (depth > max_json_depth) throw std::runtime_error(format("it is nested more than {} deep", max_json_depth));
   }
 }

@@ -69,7 +69,7 @@ Child::Child(const std::vector<std::string>& command, const Changes& changes, st
   posix_spawn_file_actions_adddup2(&files, childs_end, lifeline_descriptor);
   posix_spawn_file_actions_addclosefrom_np(&files, lifeline_descriptor + 1); // or one that hangs holds the user's pipes
   error_ = posix_spawnp(&id_, command[0].c_str(), &files, nullptr, pointers_to(command).data(),
-                       pointers_to(environment_with(changes)).data());
+                        pointers_to(environment_with(changes)).data());
   posix_spawn_file_actions_destroy(&files);
   close(childs_end);
   if (error_ != 0) id_ = 0;

@@ -57,7 +57,9 @@ void CommandList::push(CommandRef command) {
   last_ = added;
 }
 
-CommandRef CommandList::pop() { return CommandRef::adopt(first_ ? std::exchange(first_, first_->next_in_list) : nullptr); }
+CommandRef CommandList::pop() {
+  return CommandRef::adopt(first_ ? std::exchange(first_, first_->next_in_list) : nullptr);
+}
 
 CommandRef Command::make(std::shared_ptr<Queue> queue, source_location where) {
   CommandRef command = CommandRef::adopt(spares.take());

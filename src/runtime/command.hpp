@@ -200,8 +200,8 @@ public:
 
   // Its place in the graph, under the scheduler's lock.
   std::vector<CommandRef> dependencies;
-  size_t awaited = 0;   ///< none of the dependencies before this one is held
-  CommandList waiters;  ///< those that have come to this one among their dependencies
+  size_t awaited = 0;  ///< none of the dependencies before this one is held
+  CommandList waiters; ///< those that have come to this one among their dependencies
   Command* next_in_list = nullptr;
 
   // In case it does not run: see recovery.hpp.

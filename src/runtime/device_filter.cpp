@@ -135,7 +135,8 @@ void DeviceFilter::parse_device(Rule rule, std::string_view device) {
   if (levels.size() > 3 || !(rule.type || rule.only_ranks || is_position(levels[0])) ||
       !std::all_of(levels.begin() + 1, levels.end(), is_position))
     refuse(device,
-           device.empty() ? "a device is missing" : format("`{}` is none of *, cpu, gpu, fpga, rank and a number", device),
+           device.empty() ? "a device is missing"
+                          : format("`{}` is none of *, cpu, gpu, fpga, rank and a number", device),
            nearest(lower_case(levels[0]), types));
   rules_.push_back(rule);
 }

@@ -61,7 +61,8 @@ void rethrow_at(source_location where) {
 }
 
 const std::exception_ptr& spare_failure() {
-  return immortal([] { return new std::exception_ptr(std::make_exception_ptr(sycl::exception(no_host_memory().diagnostic()))); });
+  return immortal(
+      [] { return new std::exception_ptr(std::make_exception_ptr(sycl::exception(no_host_memory().diagnostic()))); });
 }
 
 void print_unthrowable(std::string_view occasion, const std::exception_ptr& error) noexcept {

@@ -157,8 +157,8 @@ void write_to_cache(Hash key, std::string_view kind, CacheEntry& entry) {
             folder, error.message(), settings::cache_dir.name);
 }
 
-LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images,
-                             std::string_view kernel, std::string_view machine) {
+LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel,
+                             std::string_view machine) {
   const std::string& identity = immortal([] { return new std::string(lowering_identity(private_folder())); });
   std::string inputs = format("{}\n{}\n{}", identity, machine, encode(request));
   for (const image::View& image : images) inputs += image.hash().hex();

@@ -25,7 +25,7 @@ void write_to_cache(Hash key, std::string_view kind, CacheEntry& entry);
 
 /// Lowers a kernel, unless the cache on disk has it. `machine` names what else the code depends on.
 /// A cache that cannot be read or written costs time, and nothing else. It throws what candor-lower reports.
-LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images,
-                             std::string_view kernel, std::string_view machine);
+LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel,
+                             std::string_view machine);
 
 } // namespace candor::runtime

@@ -14,8 +14,9 @@ namespace candor::runtime {
 Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_handler& handler,
              const sycl::property_list& properties, bool is_users)
     : device(device), context(std::move(owner)), properties(properties),
-      errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)), is_profiled(properties.has_property<sycl::property::queue::enable_profiling>()), is_traced(trace::is_on()), is_users_(is_users),
-      in_order_(properties.has_property<sycl::property::queue::in_order>()) {
+      errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)),
+      is_profiled(properties.has_property<sycl::property::queue::enable_profiling>()), is_traced(trace::is_on()),
+      is_users_(is_users), in_order_(properties.has_property<sycl::property::queue::in_order>()) {
   users_queues_ += is_users_;
 }
 
@@ -121,8 +122,10 @@ bool Queue::issue_at_once(Command& command) {
   command.dependencies.clear();
   command.queue.reset();
   command.settle();
-  if (in_order_ && !command.checked) last_ = {};
-  else order_before_later(command);
+  if (in_order_ && !command.checked)
+    last_ = {};
+  else
+    order_before_later(command);
   return true;
 }
 

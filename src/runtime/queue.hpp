@@ -72,7 +72,9 @@ private:
   void order_before_later(Command& command) noexcept;
   void remember_held(Command& command);
 
-  std::span<Stream* const> streams() const { return {streams_.data(), tsan::acquired(this, stream_count_.load(std::memory_order_acquire))}; }
+  std::span<Stream* const> streams() const {
+    return {streams_.data(), tsan::acquired(this, stream_count_.load(std::memory_order_acquire))};
+  }
 
   static inline std::atomic<size_t> users_queues_ = 0;
 

@@ -163,7 +163,7 @@ ErrorSink* Stream::sink() const {
 void Stream::fail(const Report& failure) {
   if (sink())
     sink()->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())),
-                 is_repeated(failure) ? ErrorSink::Origin::repeated_fault : ErrorSink::Origin::device);
+                is_repeated(failure) ? ErrorSink::Origin::repeated_fault : ErrorSink::Origin::device);
   else if (!is_repeated(failure))
     log::unthrowable(failure.diagnostic().text());
 }
@@ -229,10 +229,11 @@ void Stream::launch(Command& command) {
   const candor_status status = device.adapter.launch(native_, &launch.native);
   if (status && status->kind == CANDOR_ERROR_INVALID) raise(command.about(report_of(*status, "", Code::bad_argument)));
   check(status, command);
-  if (record) or_fail([&] {
-    if (command.checked) command.checked->after_launch(native_);
-    if (launch.request.scratch_bytes != 0) zero_scratch(scratch_, command); // a work-item that stops does not
-  });
+  if (record)
+    or_fail([&] {
+      if (command.checked) command.checked->after_launch(native_);
+      if (launch.request.scratch_bytes != 0) zero_scratch(scratch_, command); // a work-item that stops does not
+    });
   if (!device.runs_in_loops()) remember(command);
 }
 
@@ -304,10 +305,11 @@ void Stream::issue(Command& command) {
     if (command.timed) check(device.adapter.event_record(native_, true, &command.start_event), command);
     run(command);
     if (command.timed) or_fail([&] { record_end(command); });
-    if (command.trace_id) or_fail([&] {
-      command.times[1] = now_in_nanoseconds();
-      aftermath_.push_back({.position = command.position, .traced = CommandRef(&command)});
-    });
+    if (command.trace_id)
+      or_fail([&] {
+        command.times[1] = now_in_nanoseconds();
+        aftermath_.push_back({.position = command.position, .traced = CommandRef(&command)});
+      });
     if (aftermath_.size() < backlog_step || command.position % backlog_step != 0) return;
   }
   keep_backlog_short(command);

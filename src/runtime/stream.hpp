@@ -38,7 +38,9 @@ public:
   /// If it throws, the driver does not have the command, which may still have a position.
   void issue(Command& command);
 
-  bool has_passed(uint64_t position) const { return tsan::acquired(&passed_, passed_.load(std::memory_order_acquire)) >= position; }
+  bool has_passed(uint64_t position) const {
+    return tsan::acquired(&passed_, passed_.load(std::memory_order_acquire)) >= position;
+  }
   uint64_t end() const { return end_.load(std::memory_order_acquire); }
 
   /// Whether all that it has been given is known to take some milliseconds at most.

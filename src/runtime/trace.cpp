@@ -55,7 +55,8 @@ public:
       return;
     }
     const int error = errno;
-    if (size_ != 0 && pwrite(file_, end.data(), end.size(), size_) > 0) std::ignore = ftruncate(file_, size_ + std::ssize(end));
+    if (size_ != 0 && pwrite(file_, end.data(), end.size(), size_) > 0)
+      std::ignore = ftruncate(file_, size_ + std::ssize(end));
     errno = error;
     give_up();
   }

@@ -71,3 +71,9 @@ def test_a_malformed_part_is_named_and_the_rest_holds(ls, part, advice):
     assert warning.startswith(f"candor: warning: UR_LOG_NATIVE_CPU=level:info;{part}: `{part}` is ignored: ")
     assert advice in warning
     assert rest == ["<NATIVE_CPU>[INFO]: Native CPU: found 1 platforms"]
+
+
+def test_a_value_past_the_limit_is_ignored(ls):
+    assert "found 1 platforms" in ls(UR_LOG_NATIVE_CPU="level:info".ljust(4096, ";")).stderr
+    log = ls(UR_LOG_NATIVE_CPU="level:info".ljust(4097, ";")).stderr
+    assert log == "candor: warning: UR_LOG_NATIVE_CPU is ignored: it has 4097 characters, and at most 4096 are read\n"

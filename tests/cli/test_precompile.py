@@ -8,7 +8,8 @@ import pytest
 
 BODY = """int* p = sycl::malloc_shared<int>(64, q);
 q.parallel_for(64, [=](size_t i) { p[i] = i; }).wait();
-q.submit([&](sycl::handler& h) { h.parallel_for(sycl::range(8), sycl::id(8), [=](sycl::item<1> i) { p[i] = 0; }); }).wait();
+q.submit([&](sycl::handler& h) {
+  h.parallel_for(sycl::range(8), sycl::id(8), [=](sycl::item<1> i) { p[i] = 0; }); }).wait();
 for (size_t size : {1, 2, 4, 8, 16, 32, 64}) for (size_t shift : {0, 1})
   q.parallel_for(sycl::nd_range<1>(size, size), [p = p + 62 + shift](sycl::nd_item<1> item) {
     const int all = sycl::reduce_over_group(item.get_group(), 1, sycl::plus<>());

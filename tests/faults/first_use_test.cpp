@@ -1,5 +1,5 @@
-// The failures that only a first use can meet: of starting a backend, and of lowering and loading a kernel. Each needs a
-// process of its own, so this one never uses SYCL.
+// The failures that only a first use can meet: of starting a backend, and of lowering and loading a kernel. Each needs
+// a process of its own, so this one never uses SYCL.
 #include "faults/injection.hpp"
 
 #include <doctest/doctest.h>
@@ -70,7 +70,8 @@ TEST_CASE("each call of the adapter before the first result may fail") {
       int cell = 41;
       listener.attempt([&] {
         using sycl::info::partition_property;
-        sycl::queue queue(sycl::device::get_devices().size() == 2 ? sycl::device() : sycl::device(sycl::gpu_selector_v));
+        sycl::queue queue(sycl::device::get_devices().size() == 2 ? sycl::device()
+                                                                  : sycl::device(sycl::gpu_selector_v));
         sycl::buffer<int> buffer(&cell, 1);
         add_one(queue, buffer);
         queue.wait();

@@ -24,8 +24,20 @@ struct Step {
   size_t end = cells;
 };
 
-constexpr Step steps[] = {{0},  {1}, {2, true, 32, 64}, {host}, {1, true},          {0},        {3, false, 0, 32},
-                          {2},  {0}, {host, true, 0, 32}, {1},    {accessor_on_host}, {0, true, 0, 32}, {3}};
+constexpr Step steps[] = {{0},
+                          {1},
+                          {2, true, 32, 64},
+                          {host},
+                          {1, true},
+                          {0},
+                          {3, false, 0, 32},
+                          {2},
+                          {0},
+                          {host, true, 0, 32},
+                          {1},
+                          {accessor_on_host},
+                          {0, true, 0, 32},
+                          {3}};
 
 struct Trace {
   bool ran;
@@ -62,7 +74,8 @@ public:
     for (unsigned number = 0; number < std::size(steps); ++number) {
       const Step step = steps[number];
       if (step.place == accessor_on_host) listener_.attempt([&] { gate.reset(); });
-      refused_[number] = !listener_.attempt([&] { submit(step.end - step.begin == cells ? whole : halves[step.begin / 32], number); });
+      refused_[number] =
+          !listener_.attempt([&] { submit(step.end - step.begin == cells ? whole : halves[step.begin / 32], number); });
     }
     use_usm();
     for (int tries = 0; tries < 2; ++tries)

@@ -1,16 +1,18 @@
 """A project that builds Candor along with itself, with its own compiler, from the checkout's last commit."""
 
+import re
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
 
 
 def test_fetch_content_from_a_git_url(shop):
+    from_the_docs = re.search(r"include\(FetchContent\)[^`]*", (CHECKOUT / "docs/compiling.md").read_text())[0]
     project = f"""cmake_minimum_required(VERSION 3.25)
     project(App CXX)
-    include(FetchContent)
-    FetchContent_Declare(Candor GIT_REPOSITORY "{CHECKOUT.as_uri()}" GIT_TAG {shop.run("git", "-C", CHECKOUT, "rev-parse", "HEAD")})
-    FetchContent_MakeAvailable(Candor)
+    set(CANDOR_URL "{CHECKOUT.as_uri()}")
+    set(CANDOR_COMMIT {shop.run("git", "-C", CHECKOUT, "rev-parse", "HEAD")})
+    {from_the_docs}
     add_executable(app "{CHECKOUT}/examples/saxpy.cpp")
     add_sycl_to_target(TARGET app)
     """

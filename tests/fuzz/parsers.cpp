@@ -35,7 +35,8 @@ template <class Parse> bool accepts(const Parse& parse) try {
 /// What it suggests in place of a wrong value is a right one.
 void selector(std::string_view text) try {
   const runtime::DeviceFilter filter{std::string(text)};
-  if (filter.admits(sycl::backend::cuda, sycl::info::device_type::gpu, 0, true)) require(filter.may_admit(sycl::backend::cuda));
+  if (filter.admits(sycl::backend::cuda, sycl::info::device_type::gpu, 0, true))
+    require(filter.may_admit(sycl::backend::cuda));
 } catch (const sycl::exception& error) {
   const Diagnostic refusal = decode_diagnostic(error.diagnostic().json());
   require(refusal.code == "bad-selector");
@@ -54,7 +55,8 @@ void log_setting(std::string_view text) {
 
 /// No part lies outside the input, and facts survive being written again.
 void kernel_image(std::string_view bytes) {
-  for (const std::string_view name : {image::section, precompiled::section}) require(lies_in(elf_section(bytes, name), bytes));
+  for (const std::string_view name : {image::section, precompiled::section})
+    require(lies_in(elf_section(bytes, name), bytes));
   accepts([&] { precompiled::read(bytes, Hash()); });
   const std::optional<image::View> view = image::View::open(bytes);
   if (!view) return;
@@ -91,8 +93,10 @@ extern "C" std::FILE* __wrap_fopen(const char* path, const char* mode) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const auto parse = std::map<std::string, void (*)(std::string_view)>{
-      {"selector", selector}, {"log", log_setting}, {"image", kernel_image}, {"snapshot", snapshot}}
-                                .at(Setting{"PARSER"}.value());
+      {"selector", selector},
+      {"log", log_setting},
+      {"image", kernel_image},
+      {"snapshot", snapshot}}.at(Setting{"PARSER"}.value());
   parse({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -30,6 +30,8 @@ def test_fuzzing_finds_nothing(shop, parser, runs):
     seconds = os.environ.get("FUZZ_SECONDS")
     extent = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", f"-runs={runs}"]
     fuzzer = shop.build / "address/fuzz_parsers"
-    _, log = (process := shop.start(fuzzer, corpus, "-close_fd_mask=3", "-timeout=10", *extent, PARSER=parser)).communicate()
+    _, log = (
+        process := shop.start(fuzzer, corpus, "-close_fd_mask=3", "-timeout=10", *extent, PARSER=parser)
+    ).communicate()
     assert process.returncode == 0, log[-5000:]
     assert len(list(corpus.iterdir())) > 20  # it has found its way into the parser

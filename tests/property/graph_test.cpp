@@ -89,8 +89,10 @@ private:
     std::vector<sycl::event> users; ///< the writer, and the readers since
 
     void note(const sycl::event& done, bool writes) {
-      if (writes) writer = users = {done};
-      else users.push_back(done);
+      if (writes)
+        writer = users = {done};
+      else
+        users.push_back(done);
     }
   };
 
@@ -128,7 +130,8 @@ private:
     const size_t first = below(buffers_.size());
     Part to = part_of(buffers_[first], count);
     Part from = part_of(buffers_[(first + 1 + below(buffers_.size() - 1)) % buffers_.size()], count);
-    Array& array = *std::ranges::find(arrays_, queue.get_device(), [](const Array& each) { return each.queue.get_device(); });
+    Array& array =
+        *std::ranges::find(arrays_, queue.get_device(), [](const Array& each) { return each.queue.get_device(); });
     const unsigned salt = random_();
     switch (below(12)) {
     case 0:
@@ -143,8 +146,10 @@ private:
     case 9: return add_to_total(queue, from);
     case 10: return look_from_host(to, salt);
     default:
-      if (chance(2)) queue.ext_oneapi_submit_barrier();
-      else if (!gate_) chance(2) ? queue.wait_and_throw() : sycl::event::wait(array.users);
+      if (chance(2))
+        queue.ext_oneapi_submit_barrier();
+      else if (!gate_)
+        chance(2) ? queue.wait_and_throw() : sycl::event::wait(array.users);
     }
   }
 
@@ -175,7 +180,8 @@ private:
 
   static void read_array(sycl::queue& queue, Part& to, Array& array, unsigned salt) {
     const bool copies = salt % 2 == 0;
-    for (size_t i = 0; i < to.count; ++i) to.serial[i] = copies ? array.serial[i] : mix(to.serial[i], array.serial[i], salt);
+    for (size_t i = 0; i < to.count; ++i)
+      to.serial[i] = copies ? array.serial[i] : mix(to.serial[i], array.serial[i], salt);
     const sycl::event done = queue.submit([&](sycl::handler& group) {
       group.depends_on(array.writer);
       const auto out = to.access(group, sycl::read_write);

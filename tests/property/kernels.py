@@ -110,7 +110,10 @@ class Kernel:
         if kind < 4:
             write = f"tile[v.l] = {x};"
             read = f"if ({self.condition()}) v.b += tile[{self.value(1)} % {self.size}];"
-            return f"{write} group_barrier(group); {read} group_barrier(group);", f"EACH {{ {write} }} EACH {{ {read} }}"
+            return (
+                f"{write} group_barrier(group); {read} group_barrier(group);",
+                f"EACH {{ {write} }} EACH {{ {read} }}",
+            )
         if kind == 4:
             lane = self.random.randrange(self.size)
             call, step = self.random.choice(

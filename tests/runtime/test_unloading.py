@@ -11,7 +11,8 @@ extern "C" void task(sycl::queue& q) {
 
 HOST = """#include <atomic>
 #include <dlfcn.h>
-template <class Result = void, class... Args> Result call(const char* path, const char* name, sycl::queue& q, Args... a) {
+template <class Result = void, class... Args>
+Result call(const char* path, const char* name, sycl::queue& q, Args... a) {
   const std::unique_ptr<void, int (*)(void*)> library(dlopen(path, RTLD_NOW), dlclose);
   return reinterpret_cast<Result (*)(sycl::queue&, Args...)>(dlsym(library.get(), name))(q, a...);
 }

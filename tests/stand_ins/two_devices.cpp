@@ -32,7 +32,8 @@ void wrap(candor_status (*&entry)(Parameters...), const char* name) {
 candor_adapter& writable_table() {
   Dl_info runtime{};
   dladdr(&sycl::sycl_category().name()[0], &runtime);
-  void* adapter = dlopen((std::filesystem::path(runtime.dli_fname).parent_path() / "candor/adapter-cpu.so").c_str(), RTLD_NOW);
+  void* adapter =
+      dlopen((std::filesystem::path(runtime.dli_fname).parent_path() / "candor/adapter-cpu.so").c_str(), RTLD_NOW);
   const auto* table = reinterpret_cast<decltype(&candor_adapter_table)>(dlsym(adapter, "candor_adapter_table"))();
   const auto start = reinterpret_cast<uintptr_t>(table);
   const uintptr_t page = start / getpagesize() * getpagesize();

@@ -38,7 +38,9 @@ public:
   /// The position after the last operation.
   uint64_t end() const { return pushed_.load(std::memory_order_acquire); }
 
-  bool has_reached(uint64_t position) const { return tsan::acquired(&done_, done_.load(std::memory_order_acquire)) >= position; }
+  bool has_reached(uint64_t position) const {
+    return tsan::acquired(&done_, done_.load(std::memory_order_acquire)) >= position;
+  }
 
   void reach(uint64_t position);
 

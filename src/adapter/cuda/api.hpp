@@ -81,8 +81,8 @@ struct Copy2d {
   X(function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                   \
   X(jit_error_log, CU_JIT_ERROR_LOG_BUFFER, 5)                                                                         \
   X(jit_error_log_size, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                                         \
-  X(launch_buffer_pointer, CU_LAUNCH_PARAM_BUFFER_POINTER, 1) \
-  X(launch_buffer_size, CU_LAUNCH_PARAM_BUFFER_SIZE, 2) \
+  X(launch_buffer_pointer, CU_LAUNCH_PARAM_BUFFER_POINTER, 1)                                                          \
+  X(launch_buffer_size, CU_LAUNCH_PARAM_BUFFER_SIZE, 2)                                                                \
   X(stream_non_blocking, CU_STREAM_NON_BLOCKING, 1)                                                                    \
   X(event_disable_timing, CU_EVENT_DISABLE_TIMING, 2)                                                                  \
   X(attach_global, CU_MEM_ATTACH_GLOBAL, 1)                                                                            \

@@ -58,12 +58,9 @@ std::vector<std::string> clang_arguments(std::span<const std::string> arguments,
 
   // Clang is told to be silent about the flags that this step (compiling, or linking) has no use for.
   const std::string plugin = prefix + "/lib/candor/candor-plugin.so";
-  std::vector<std::string> result{"--start-no-unused-arguments",
-                                  "-fplugin=" + plugin,
-                                  "-fpass-plugin=" + plugin,
-                                  "-fplugin-arg-candor-index=" + index_type,
-                                  "-DSYCL_LANGUAGE_VERSION=202012L",
-                                  "-D__SYCL_SINGLE_SOURCE__=1",
+  std::vector<std::string> result{"--start-no-unused-arguments",     "-fplugin=" + plugin,
+                                  "-fpass-plugin=" + plugin,         "-fplugin-arg-candor-index=" + index_type,
+                                  "-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1",
                                   "--end-no-unused-arguments"};
   // Named again, /usr/include would come before the C++ library's headers, whose #include_next then finds nothing.
   if (prefix != "/usr") result.insert(result.end() - 1, {"-isystem", prefix + "/include"});

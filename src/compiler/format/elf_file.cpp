@@ -17,8 +17,10 @@ ElfFile::ElfFile(const std::string& path) {
     error_ = errno;
   } else if (S_ISREG(facts.st_mode) && facts.st_size > 0) {
     const void* mapped = mmap(nullptr, facts.st_size, PROT_READ, MAP_PRIVATE, file, 0);
-    if (mapped == MAP_FAILED) error_ = errno;
-    else bytes_ = {static_cast<const char*>(mapped), static_cast<size_t>(facts.st_size)};
+    if (mapped == MAP_FAILED)
+      error_ = errno;
+    else
+      bytes_ = {static_cast<const char*>(mapped), static_cast<size_t>(facts.st_size)};
   }
   close(file);
 }

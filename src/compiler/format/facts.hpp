@@ -81,7 +81,8 @@ inline std::array<uint16_t, 3> fixed_local(const KernelFacts& facts) {
   const std::vector<uint64_t>& sizes = facts.required_group_size;
   if (sizes.empty() || facts.kind != KernelKind::nd_range) return {};
   std::array<uint16_t, 3> local{1, 1, 1};
-  for (size_t axis = 0; axis < local.size() && axis < sizes.size(); ++axis) local[axis] = sizes[sizes.size() - 1 - axis];
+  for (size_t axis = 0; axis < local.size() && axis < sizes.size(); ++axis)
+    local[axis] = sizes[sizes.size() - 1 - axis];
   return local;
 }
 

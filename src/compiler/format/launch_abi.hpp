@@ -1,4 +1,4 @@
-// How the runtime calls lowered code. Both sides come from one build, so this may change freely.
+// How the runtime calls lowered code. Precompiled programs hold such code, so this is part of their format.
 #pragma once
 
 #include <cstddef>

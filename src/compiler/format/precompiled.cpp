@@ -62,8 +62,8 @@ std::vector<Entry> read(std::string_view bytes, Hash kernel) {
   const auto header = read_at<Header>(bytes, 0);
   const std::string_view table = part_of(bytes, sizeof header, header.count * sizeof(Row));
   if (bytes.starts_with(magic) && header.version > version)
-    throw std::runtime_error(format("they are of format version {}, and Candor {} reads up to {}", header.version,
-                                    CANDOR_VERSION, version));
+    throw std::runtime_error(
+        format("they are of format version {}, and Candor {} reads up to {}", header.version, CANDOR_VERSION, version));
   if (!bytes.starts_with(magic) || table.empty()) throw std::runtime_error("they are damaged");
   std::vector<Entry> entries;
   for (size_t at = 0; at < table.size(); at += sizeof(Row)) {
@@ -90,8 +90,8 @@ bool runs_on(const Target& made_for, const Target& device) {
 
 bool covers(const Variant& made_for, const Variant& launch) {
   return (made_for.local[0] == 0 || made_for.local == launch.local) && made_for.wide == launch.wide &&
-         made_for.offset == launch.offset && made_for.constants == launch.constants && made_for.checks == launch.checks &&
-         made_for.habits == Habits();
+         made_for.offset == launch.offset && made_for.constants == launch.constants &&
+         made_for.checks == launch.checks && made_for.habits == Habits();
 }
 
 } // namespace candor::precompiled

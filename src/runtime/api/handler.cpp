@@ -113,7 +113,8 @@ void prepare(Command& command) {
     const bool ours = command.launch.kernel->origin == runtime::Kernel::Origin::single_source;
     ours ? runtime::prepare_launch(command) : runtime::prepare_foreign_launch(command);
   }
-  if (command.action == Action::host_task) command.interop ? list_native_memory(command) : bring_accessors_to_host(command);
+  if (command.action == Action::host_task)
+    command.interop ? list_native_memory(command) : bring_accessors_to_host(command);
 }
 
 /// A host task prints what a kernel has given to its `sycl::stream`s.
@@ -241,7 +242,8 @@ void handler::launch_object(const kernel& object, const detail::launch_request& 
 }
 
 void handler::require_end(const copy_end& accessor, location where) {
- runtime::called_at(where, [&] { requirement_of(*impl_, accessor, where); }); }
+  runtime::called_at(where, [&] { requirement_of(*impl_, accessor, where); });
+}
 
 void handler::ext_oneapi_barrier(location where) {
   if (impl_->queue->is_in_order()) return ext_oneapi_barrier(std::vector<event>(), where);

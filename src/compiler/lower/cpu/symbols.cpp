@@ -12,9 +12,10 @@ namespace {
 void root_lines_in(Function& function, DICompileUnit& unit) {
   LLVMContext& context = function.getContext();
   DIBuilder builder(*function.getParent(), false, &unit);
-  DISubprogram* frame = builder.createFunction(
-      unit.getFile(), function.getName(), "", unit.getFile(), 0, builder.createSubroutineType(builder.getOrCreateTypeArray({})), 0,
-      DINode::FlagArtificial, DISubprogram::SPFlagDefinition | DISubprogram::SPFlagOptimized);
+  DISubprogram* frame =
+      builder.createFunction(unit.getFile(), function.getName(), "", unit.getFile(), 0,
+                             builder.createSubroutineType(builder.getOrCreateTypeArray({})), 0, DINode::FlagArtificial,
+                             DISubprogram::SPFlagDefinition | DISubprogram::SPFlagOptimized);
   builder.finalizeSubprogram(frame);
   function.setSubprogram(frame);
   DILocation* const no_line = DILocation::get(context, 0, 0, frame);

@@ -100,7 +100,8 @@ std::string lower_for_amdgcn(Job& job) {
   Module& module = *job.module;
   const candor::Target& target = job.request.target;
   if (AMDGPU::parseArchAMDGCN(target.processor) == AMDGPU::GK_NONE)
-    throw Failure{Report(Code::build_failed, "LLVM 22 does not know the AMD GPU `{}`", target.processor).fact("target", target.processor)};
+    throw Failure{Report(Code::build_failed, "LLVM 22 does not know the AMD GPU `{}`", target.processor)
+                      .fact("target", target.processor)};
   const Machine machine("amdgcn-amd-amdhsa", target.processor, format("+wavefrontsize{}", target.sub_group_size));
   // A launch may need all of the local memory, so the back end must not keep private arrays there.
   set_option("disable-promote-alloca-to-lds", "true");

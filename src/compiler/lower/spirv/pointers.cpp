@@ -1,7 +1,6 @@
 #include "compiler/lower/gpu/layout.hpp"
 #include "compiler/lower/spirv/steps.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>

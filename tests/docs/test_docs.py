@@ -1,0 +1,85 @@
+"""Follows each page from top to bottom, with an installation on the PATH and examples/saxpy.cpp as `app.cpp`.
+
+A block of `sh` is run, and a block of `text` has lines that it must print, with `...` for anything. A block with a
+file's name after its language is saved, and one without is tried as fragments.py says. Blocks without a language
+are pictures.
+"""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from fragments import FRAGMENTS
+
+CHECKOUT = Path(__file__).parents[2]
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+BUILDS_CANDOR = re.compile(r"^(make|pip|scripts/setup) .*", re.MULTILINE)  # .ci/run and tests/package do these
+
+
+def blocks_of(page):
+    found = re.findall(r"^```(\w*) ?(\S*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [block for block in found if block[0] and "FetchContent" not in block[2]]  # tests/fetch_content has that
+
+
+def check_output(output, expected):
+    lines = (".*".join(map(re.escape, line.split("..."))) for line in expected.splitlines())
+    assert re.search("^" + r"$(?s:.*)^".join(lines) + "$", output, re.MULTILINE), f"{expected}\nis not in\n{output}"
+
+
+@pytest.fixture(scope="module")
+def installed(shared_shop):
+    prefix = shared_shop.folder / "candor"
+    shared_shop.run("cmake", "--install", shared_shop.build, "--prefix", prefix)
+    return {
+        "PATH": f"{prefix}/bin:{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "CMAKE_PREFIX_PATH": prefix,
+        "PKG_CONFIG_PATH": prefix / "lib/pkgconfig",
+        "PYTHONPATH": shared_shop.build / "python",
+        "CHECKOUT": CHECKOUT,
+        "ONEAPI_DEVICE_SELECTOR": "cpu:*",
+        "OMPI_ALLOW_RUN_AS_ROOT": 1,
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": 1,
+        "OMPI_MCA_rmaps_base_oversubscribe": 1,
+        "OMPI_MCA_btl": "self,vader",
+        "OMPI_MCA_pml": "ob1",
+    }
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=lambda page: page.stem)
+def test_the_examples_work(shop, installed, page):
+    def run(script):
+        result = shop.attempt("bash", "-euc", f"exec 2>&1\n{script}", **installed)
+        assert result.returncode == 0, script + result.stdout
+        return result.stdout
+
+    shutil.copytree(CHECKOUT / "examples", shop.folder / "examples")
+    shutil.copy(CHECKOUT / "examples/saxpy.cpp", shop.folder / "app.cpp")
+    for language, name, text in blocks_of(page):
+        if language == "sh":
+            output = "".join(run(line) for line in BUILDS_CANDOR.sub("", text).splitlines() if line)
+        elif language == "text":
+            check_output(output, text)
+        elif name:
+            shop.write(name, text, prelude="")
+        else:
+            file, around, commands, expected = FRAGMENTS[page.stem]
+            shop.write(file, around.replace("EXAMPLE", text), prelude="")
+            check_output(run(commands), expected)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
