@@ -24,20 +24,20 @@ namespace fs = std::filesystem;
 
 struct Program {
   explicit Program(const std::string& name) : name(name), file(name) {
-    const auto refuse = [&](std::string_view why) {
-      throw std::runtime_error(format("cannot precompile {}: {}", name, why));
+    const auto refusal = [&](std::string_view why) {
+      return std::runtime_error(format("cannot precompile {}: {}", name, why));
     };
-    if (file.error() != 0) refuse(describe_errno(file.error()));
-    if (!is_linked_elf(file.bytes())) refuse("it is no linked program or shared library for x86-64");
+    if (file.error() != 0) throw refusal(describe_errno(file.error()));
+    if (!is_linked_elf(file.bytes())) throw refusal("it is no linked program or shared library for x86-64");
     // The linker puts the images of all source files in a row, with zeros between them.
     for (std::string_view rest = elf_section(file.bytes(), image::section);
          rest.remove_prefix(std::min(rest.find_first_not_of('\0'), rest.size())), !rest.empty();
          rest.remove_prefix(images.back().bytes().size())) {
       const std::optional<image::View> view = image::View::open(rest);
-      if (!view) refuse("its kernels are damaged, or from a newer Candor");
-      images.push_back(view.value());
+      if (!view) throw refusal("its kernels are damaged, or from a newer Candor");
+      images.push_back(*view);
     }
-    if (images.empty()) refuse("it has no kernels from candor++; if they are in a shared library, name that");
+    if (images.empty()) throw refusal("it has no kernels from candor++; if they are in a shared library, name that");
   }
 
   bool holds(const image::View& view) const {

@@ -11,19 +11,13 @@
 namespace candor::runtime {
 namespace {
 
-template <class Binding> Binding read_capture(const Command& command, const Capture& capture) {
-  Binding binding;
-  std::memcpy(&binding, &command.payload[abi::closure_offset + capture.offset], sizeof binding);
-  return binding;
-}
-
 /// The compiler cannot see into a union, so an accessor there would get no parameter.
 void refuse_hidden_accessors(const Command& command) {
   const std::string_view closure(reinterpret_cast<const char*>(command.payload.data()), command.payload.size());
   for (const Requirement& need : command.requirements) {
     const auto is_its_capture = [&](const Capture& capture) {
       return capture.kind == Capture::Kind::accessor &&
-             read_capture<detail::buffer_binding>(command, capture).accessor == need.accessor;
+             command.captured<detail::buffer_binding>(capture.offset).accessor == need.accessor;
     };
     if (std::ranges::none_of(command.launch.kernel->facts.captures, is_its_capture) &&
         closure.find({reinterpret_cast<const char*>(&need.accessor), sizeof need.accessor}) != std::string_view::npos)
@@ -42,13 +36,13 @@ void refuse_hidden_accessors(const Command& command) {
   for (const Capture& capture : facts.captures) {
     if (capture.kind == Capture::Kind::local_accessor &&
         (facts.kind != KernelKind::nd_range || command.launch.request.user_dimensions != 0) &&
-        read_capture<detail::local_binding>(command, capture).accessor != 0)
+        command.captured<detail::local_binding>(capture.offset).accessor != 0)
       raise(command.about(
           Report(Code::bad_capture, "the local_accessor `{}` is used in a kernel that has no work-groups", capture.name)
               .fact("capture", capture.name)
               .fix("launch an nd_range, or use a plain array inside the kernel")));
     if (capture.kind != Capture::Kind::accessor) continue;
-    const uint64_t accessor = read_capture<detail::buffer_binding>(command, capture).accessor;
+    const uint64_t accessor = command.captured<detail::buffer_binding>(capture.offset).accessor;
     if (accessor != 0 && std::ranges::count(command.requirements, accessor, &Requirement::accessor) == 0)
       raise(command.about(
           Report(Code::bad_capture, "the accessor `{}` does not belong to this command group", capture.name)
@@ -73,7 +67,7 @@ void bind_captures(Command& command) {
   if (has_parameters) parameters.assign({{CANDOR_PARAMETER_VALUE}, {CANDOR_PARAMETER_LOCAL}});
   for (const Capture& capture : command.launch.kernel->facts.captures) {
     if (capture.kind != Capture::Kind::accessor) continue;
-    const auto binding = read_capture<detail::buffer_binding>(command, capture);
+    const auto binding = command.captured<detail::buffer_binding>(capture.offset);
     if (has_parameters) parameters.push_back({CANDOR_PARAMETER_MEMORY});
     if (binding.accessor == 0) continue;
     const auto need = std::ranges::find(command.requirements, binding.accessor, &Requirement::accessor);

@@ -3,6 +3,7 @@
 
 #include "adapter/tsan.hpp"
 #include "compiler/format/facts.hpp"
+#include "compiler/format/launch_abi.hpp"
 #include "runtime/error_sink.hpp"
 #include "runtime/native.hpp"
 #include "runtime/specialization.hpp"
@@ -10,6 +11,7 @@
 #include <sycl/detail/launch.hpp>
 
 #include <chrono>
+#include <cstring>
 #include <thread>
 
 namespace candor::runtime {
@@ -170,6 +172,13 @@ public:
 
   /// The same for about `limit` at most, in which this thread runs nothing that may take long. True if it has finished.
   bool wait_for(std::chrono::nanoseconds limit);
+
+  /// What a kernel's closure has at an offset.
+  template <class T> T captured(size_t offset) const {
+    T value;
+    std::memcpy(&value, &payload[abi::closure_offset + offset], sizeof value);
+    return value;
+  }
 
   /// Adds the device, the kernel and the user's line.
   Report& about(Report& report) const;

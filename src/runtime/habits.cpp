@@ -11,17 +11,9 @@
 namespace candor::runtime {
 namespace {
 
-constexpr size_t mask_bits = 32;
-
-uint64_t word_at(const Command& command, size_t offset) {
-  uint64_t word = 0;
-  std::memcpy(&word, &command.payload[abi::closure_offset + offset], sizeof word);
-  return word;
-}
-
 /// A buffer stands for itself by the address of its storage object, which is in no USM allocation.
 UsmExtent extent_of_accessor(const Command& command, const Capture& capture) {
-  const uint64_t accessor = word_at(command, capture.offset + offsetof(detail::buffer_binding, accessor));
+  const uint64_t accessor = command.captured<uint64_t>(capture.offset + offsetof(detail::buffer_binding, accessor));
   if (accessor == 0) return {};
   const auto storage =
       reinterpret_cast<uintptr_t>(std::ranges::find(command.requirements, accessor, &Requirement::accessor)->storage);
@@ -31,12 +23,13 @@ UsmExtent extent_of_accessor(const Command& command, const Capture& capture) {
 void look_at_pointers(const Command& command, const std::vector<Capture>& captures, Habits& habits) {
   uint64_t all_bits = 0;
   uint32_t apart = 0;
-  bool all_known = captures.size() <= mask_bits;
-  std::array<UsmExtent, mask_bits> extents;  // NOLINT(*-member-init): each is written before it is read
-  std::array<uintptr_t, mask_bits> pointers; // NOLINT(*-member-init)
+  bool all_known = captures.size() <= Habits::mask_bits;
+  std::array<UsmExtent, Habits::mask_bits> extents;  // NOLINT(*-member-init): each is written before it is read
+  std::array<uintptr_t, Habits::mask_bits> pointers; // NOLINT(*-member-init)
   for (size_t i = 0; i < captures.size(); ++i) {
     const Capture& capture = captures[i];
-    const uintptr_t pointer = capture.kind == Capture::Kind::local_accessor ? 0 : word_at(command, capture.offset);
+    const uintptr_t pointer =
+        capture.kind == Capture::Kind::local_accessor ? 0 : command.captured<uint64_t>(capture.offset);
     all_bits |= pointer;
     if (!all_known) continue;
     const bool is_accessor = capture.kind == Capture::Kind::accessor;
@@ -59,10 +52,10 @@ Habits habits_of(const Command& command) {
   const KernelFacts& facts = command.launch.kernel->facts;
   Habits habits;
   look_at_pointers(command, facts.captures, habits);
-  for (size_t i = 0; i < std::min(facts.integers.size(), mask_bits); ++i)
-    habits.small |= word_at(command, facts.integers[i]) <= INT32_MAX ? 1U << i : 0;
+  for (size_t i = 0; i < std::min(facts.integers.size(), Habits::mask_bits); ++i)
+    habits.small |= command.captured<uint64_t>(facts.integers[i]) <= INT32_MAX ? 1U << i : 0;
   for (size_t i = 0; i < std::min(facts.local_shapes.size(), habits.local_shapes.size()); ++i)
-    if (const uint64_t value = word_at(command, facts.local_shapes[i]); value < UINT16_MAX)
+    if (const uint64_t value = command.captured<uint64_t>(facts.local_shapes[i]); value < UINT16_MAX)
       habits.local_shapes[i] = value + 1;
   return habits;
 }

@@ -120,7 +120,7 @@ const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& d
 }
 
 const Binary& Kernel::publish_as(const Binary& loaded, const Variant& variant) {
-  if (loaded.variant == variant) return loaded;
+  if (loaded.variant == variant) return loaded; // NOLINT(bugprone-return-const-ref-from-parameter): binaries last
   auto twin = std::make_unique<Binary>(loaded);
   twin->variant = variant;
   return publish(std::move(twin));

@@ -52,7 +52,7 @@ void print(sycl::queue& queue) {
   queue.wait();
 }
 
-void stop(sycl::queue& queue, const int* cell) try {
+void stop(sycl::queue& queue, [[maybe_unused]] const int* cell) try {
   queue.single_task<class stopping>([=] { assert(*cell < 0); }).wait();
 } catch (const sycl::exception& error) {
   const candor::Diagnostic& failure = error.diagnostic();

@@ -120,8 +120,9 @@ private:
 
   Part part_of(Memory& memory, size_t count) {
     const size_t begin = below((cells - count) / block + 1) * block;
-    if (chance(2)) return {memory.buffer.value(), begin, count, &memory.serial[begin]};
-    return {memory.parts.emplace_back(memory.buffer.value(), begin, count), 0, count, &memory.serial[begin]};
+    auto& whole = memory.buffer.value(); // NOLINT(bugprone-unchecked-optional-access): it throws
+    if (chance(2)) return {whole, begin, count, &memory.serial[begin]};
+    return {memory.parts.emplace_back(whole, begin, count), 0, count, &memory.serial[begin]};
   }
 
   void add_command() {
@@ -258,6 +259,7 @@ TEST_CASE("random graphs give what serial execution gives") {
       std::deque<Graph> graphs;
       std::vector<std::future<std::string>> verdicts;
       for (unsigned thread = 0; thread <= seed % 3; ++thread) graphs.emplace_back(seed * 3 + thread, queues, total);
+      verdicts.reserve(graphs.size());
       for (Graph& graph : graphs) verdicts.push_back(std::async(std::launch::async, &Graph::run, &graph, 80));
       for (std::future<std::string>& verdict : verdicts) CHECK(verdict.get() == "");
       for (const Graph& graph : graphs) expected += graph.added;

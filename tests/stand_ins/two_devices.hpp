@@ -13,7 +13,7 @@ void become_two_devices();
 class Fuse {
 public:
   void arm(long spared) { left_ = spared + 1; }
-  bool blows() { return left_ > 0 && --left_ == 0; }
+  bool blows() { return left_ > 0 && left_.fetch_sub(1) == 1; }
 
   /// Returns whether it has blown.
   bool disarm() { return left_.exchange(0) <= 0; }

@@ -175,8 +175,8 @@ Lowerer::Answer Lowerer::lower(const LowerRequest& request, std::span<const imag
     if (std::optional<std::vector<std::string>> parts = child->ask(message, kernel)) {
       child_ = std::move(child);
       Answer answer{decode_reply((*parts)[0]), std::move((*parts)[1])};
-      if (const std::string log = answer.reply.failure ? child_->log() : ""; !log.empty())
-        answer.reply.failure->notes.push_back({"log", log});
+      if (std::optional<Diagnostic>& failure = answer.reply.failure)
+        if (const std::string log = child_->log(); !log.empty()) failure->notes.push_back({"log", log});
       return answer;
     }
     const bool overdue = child->is_overdue();

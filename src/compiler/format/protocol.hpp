@@ -38,6 +38,7 @@ struct Specialization {
 /// What tends to hold for all launches of a kernel, whatever the size of the problem. The default promises nothing.
 struct Habits {
   static constexpr uint64_t alignment = 16;
+  static constexpr size_t mask_bits = 32; ///< of the two masks; later captures and integers promise nothing
 
   uint32_t apart = 0;   ///< a bit for each capture whose allocation or buffer no other capture points into
   uint32_t small = 0;   ///< a bit for each of `KernelFacts::integers` that is from 0 to INT_MAX

@@ -43,7 +43,7 @@ void use_values(Job& job) {
     if (const size_t i = position_in(facts.local_shapes);
         i < habits.local_shapes.size() && habits.local_shapes[i] != 0) {
       replace(*load, builder.getInt64(habits.local_shapes[i] - 1));
-    } else if (const size_t bit = position_in(facts.integers); bit < 32 && (habits.small >> bit & 1)) {
+    } else if (const size_t bit = position_in(facts.integers); bit < Habits::mask_bits && (habits.small >> bit & 1)) {
       LoadInst* low = builder.CreateAlignedLoad(builder.getInt32Ty(), load->getPointerOperand(), load->getAlign());
       low->setMetadata(LLVMContext::MD_range, metadata.createRange(APInt(32, 0), APInt::getSignMask(32)));
       replace(*load, builder.CreateZExt(low, load->getType(), "", /*IsNonNeg=*/true));
@@ -120,7 +120,9 @@ private:
   std::optional<unsigned> region_of(const Origin& origin) const {
     if (origin.kind == Origin::Kind::local_memory) return local_;
     if (origin.kind != Origin::Kind::pointer && origin.kind != Origin::Kind::accessor) return std::nullopt;
-    return origin.capture < 32 && (job_.request.variant.habits.apart >> origin.capture & 1) ? origin.capture : shared_;
+    return origin.capture < Habits::mask_bits && (job_.request.variant.habits.apart >> origin.capture & 1)
+               ? origin.capture
+               : shared_;
   }
 
   static void add(Instruction& access, unsigned kind, MDNode* scopes) {

@@ -157,11 +157,8 @@ void CheckedCommand::fill_record(const Command& command, const std::vector<UsmAl
         spans.push_back(reach.span);
       else if (reach.span.base == 0 && reach.facts.pointer != 0 && reach.span.bytes != 0)
         spans.push_back({reach.facts.pointer, reach.span.bytes - reach.facts.pointer});
-    if (const uint64_t scratch = command.launch.request.scratch_bytes) {
-      uint64_t base = 0;
-      std::memcpy(&base, &command.payload[abi::closure_offset], sizeof base);
-      spans.push_back({base, scratch});
-    }
+    if (const uint64_t scratch = command.launch.request.scratch_bytes)
+      spans.push_back({command.captured<uint64_t>(0), scratch});
     spans = merged(std::move(spans));
   }
   const uint32_t counts = sizeof(abi::CheckRecord) + reaches.size() * sizeof(abi::CheckRegion);
