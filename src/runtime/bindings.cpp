@@ -54,10 +54,11 @@ void refuse_hidden_accessors(const Command& command) {
 
 } // namespace
 
-[[gnu::noinline]] void check_bindings(const Command& command) {
+[[gnu::noinline, gnu::hot]] void check_bindings(const Command& command) {
   if (!command.launch.arguments.empty()) refuse_arguments(command);
   if (command.launch.kernel->has_accessors) check_accessors(command);
-  if (command.device->takes_parameters()) refuse_hidden_accessors(command);
+  if (command.device->takes_parameters()) [[unlikely]]
+    refuse_hidden_accessors(command);
 }
 
 void bind_captures(Command& command) {

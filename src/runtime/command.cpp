@@ -16,10 +16,15 @@ namespace {
 /// serves static objects, which are destroyed after the main thread's own.
 class Spares {
 public:
-  Command* take() { return count_ > 0 ? commands_[--count_] : new Command; }
+  Command* take() {
+    if (count_ == 0) [[unlikely]]
+      return new Command;
+    return commands_[--count_];
+  }
 
   void give(Command* command) {
-    if (count_ == room_ && !open()) return delete command;
+    if (count_ == room_ && !open()) [[unlikely]]
+      return delete command;
     commands_[count_++] = command;
   }
 
@@ -48,6 +53,16 @@ private:
 
 constinit thread_local Spares spares;
 
+/// Empties a member that few commands use.
+template <class Member> void drop_rare(Member& member) {
+  if constexpr (requires { member.clear(); }) {
+    if (!member.empty()) [[unlikely]]
+      member.clear();
+  } else if (member) [[unlikely]] {
+    member = {};
+  }
+}
+
 } // namespace
 
 void CommandList::push(CommandRef command) {
@@ -61,7 +76,7 @@ CommandRef CommandList::pop() {
   return CommandRef::adopt(first_ ? std::exchange(first_, first_->next_in_list) : nullptr);
 }
 
-CommandRef Command::make(std::shared_ptr<Queue> queue, source_location where) {
+[[gnu::hot]] CommandRef Command::make(std::shared_ptr<Queue> queue, source_location where) {
   CommandRef command = CommandRef::adopt(spares.take());
   command->references_.store(runtime_reference, std::memory_order_relaxed);
   command->where = where;
@@ -69,16 +84,18 @@ CommandRef Command::make(std::shared_ptr<Queue> queue, source_location where) {
     command->device = &queue->device;
     command->errors = queue->errors;
     command->profiled = queue->is_profiled;
-    if (queue->is_traced) command->trace_id = trace::new_id();
+    if (queue->is_traced) [[unlikely]]
+      command->trace_id = trace::new_id();
     command->queue = std::move(queue);
   }
   return command;
 }
 
-void Command::recycle() noexcept {
+[[gnu::hot]] void Command::recycle() noexcept {
   tsan::acquire(this);
   for (candor_event* event : {&start_event, &end_event})
-    if (*event && !is_forked()) device->check_release(device->adapter.event_release(std::exchange(*event, nullptr)));
+    if (*event && !is_forked()) [[unlikely]]
+      device->check_release(device->adapter.event_release(std::exchange(*event, nullptr)));
   action = Action::none;
   action_name = nullptr;
   device = nullptr;
@@ -86,25 +103,25 @@ void Command::recycle() noexcept {
   may_block = profiled = timed = is_private = false;
   trace_id = awaited = 0;
   launch.kernel = nullptr;
-  launch.bundle.reset();
-  launch.constants.clear();
+  drop_rare(launch.bundle);
+  drop_rare(launch.constants);
   launch.local_bytes = 0;
-  launch.arguments.clear();
-  launch.parameters.clear();
-  interop.reset();
-  checked.reset();
-  text_streams.clear();
-  native_events.clear();
+  drop_rare(launch.arguments);
+  drop_rare(launch.parameters);
+  drop_rare(interop);
+  drop_rare(checked);
+  drop_rare(text_streams);
+  drop_rare(native_events);
   state_.store(State::held, std::memory_order_relaxed);
   is_void.store(false, std::memory_order_relaxed);
-  fallbacks.clear();
-  serves = {};
+  drop_rare(fallbacks);
+  drop_rare(serves);
   requirements.clear();
-  regions.clear();
+  drop_rare(regions);
   dependencies.clear();
-  task.reset();
-  keep_alive.reset();
-  queue.reset();
+  drop_rare(task);
+  drop_rare(keep_alive);
+  drop_rare(queue);
   errors.reset();
   spares.give(this);
 }

@@ -29,10 +29,12 @@ public:
   CommandRef(const CommandRef& other) : CommandRef(other.command_) {}
   CommandRef(CommandRef&& other) noexcept : command_(std::exchange(other.command_, nullptr)) {}
   CommandRef& operator=(CommandRef other) noexcept {
-    std::swap(command_, other.command_);
+    swap(other);
     return *this;
   }
   ~CommandRef();
+
+  void swap(CommandRef& other) noexcept { std::swap(command_, other.command_); }
 
   /// These take over a reference that is counted already, and give one up.
   static CommandRef adopt(Command* command) {
@@ -118,7 +120,9 @@ struct Launch {
   candor_launch native{};
 };
 
-/// Commands are recycled, with the room that their vectors have, so a launch allocates nothing.
+/// Commands are recycled, with the room that their vectors have, so a launch allocates nothing. A GPU's driver evicts
+/// the launch path from the instruction cache each time, so `[[unlikely]]` all along that path keeps it short and
+/// straight.
 class Command {
 public:
   enum class Action { none, launch, copy, fill, prefetch, host_task, host_access };

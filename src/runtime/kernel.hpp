@@ -42,7 +42,8 @@ public:
   image::KernelRecord& record() const;
 
   /// Lowers and loads it at the first call. Past a bound, a new group size or habit gets the variant that takes any.
-  const Binary& binary(const image::KernelRecord& record, Device& device, const Variant& variant) {
+  [[gnu::always_inline]] const Binary& binary(const image::KernelRecord& record, Device& device,
+                                              const Variant& variant) {
     const Binary* known = find(device, variant);
     return known ? *known : find_or_build(record, device, variant);
   }
@@ -67,7 +68,7 @@ private:
   Kernel(KernelFacts facts, Origin origin) : facts(std::move(facts)), origin(origin) {}
 
   static Kernel& intern(image::KernelRecord& record);
-  const Binary* find(const Device& device, const Variant& variant) const {
+  [[gnu::always_inline]] const Binary* find(const Device& device, const Variant& variant) const {
     const Binary* binary = tsan::acquired(this, binaries_.load(std::memory_order_acquire));
     while (binary && (&binary->device != &device || binary->variant != variant)) binary = binary->next;
     return binary;

@@ -111,20 +111,24 @@ void complete_parameters(Launch& launch) {
 
 } // namespace
 
-void capture_launch(Command& command, const detail::launch_request& request) {
+[[gnu::hot]] void capture_launch(Command& command, const detail::launch_request& request) {
   if (!request.kernel)
     raise(command.about(
         Report(Code::not_compiled, "the kernel has no device code, because its file was not compiled by candor++")
             .fix("compile that file with candor++")));
   Launch& launch = command.launch;
   launch.request = request;
-  if (request.user_range) launch.user_range = *request.user_range;
+  if (request.user_range) [[unlikely]]
+    launch.user_range = *request.user_range;
   launch.kernel = &called_at(command.where, [&]() -> Kernel& { return Kernel::of(record_of(request)); });
 
   const size_t closure_size = launch.kernel->facts.closure_size;
-  command.payload.resize(abi::argument_bytes(closure_size, has_offset(request)));
+  if (const size_t bytes = abi::argument_bytes(closure_size, has_offset(request)); bytes != command.payload.size())
+      [[unlikely]]
+    command.payload.resize(bytes);
   if (request.closure) std::memcpy(&command.payload[abi::closure_offset], request.closure, closure_size);
-  if (!has_offset(request)) return;
+  if (!has_offset(request)) [[likely]]
+    return;
   const uint64_t offset[] = {request.offset[2], request.offset[1], request.offset[0]};
   std::memcpy(&command.payload[abi::offset_position(closure_size)], offset, sizeof offset);
 }
@@ -132,20 +136,22 @@ void capture_launch(Command& command, const detail::launch_request& request) {
 void prepare_launch(Command& command) {
   Launch& launch = command.launch;
   Device& device = *command.device;
-  if (launch.bundle) check_bundle(command, *launch.bundle);
+  if (launch.bundle) [[unlikely]]
+    check_bundle(command, *launch.bundle);
   check_bindings(command);
   bind_captures(command);
   const uint64_t items = check_launch(command);
-  if (items == 0) {
+  if (items == 0) [[unlikely]] {
     command.action = Command::Action::none;
     return;
   }
 
   abi::LaunchHeader header{};
   Variant variant = shape(command, items, header);
-  if (launch.bundle || !launch.constants.empty())
+  if (launch.bundle || !launch.constants.empty()) [[unlikely]]
     variant.constants = (launch.bundle ? launch.bundle->constants : launch.constants).for_lowering();
-  if (command.checked) variant.checks = command.checked->plan_launch(command);
+  if (command.checked) [[unlikely]]
+    variant.checks = command.checked->plan_launch(command);
   if (variant.checks == 0 && items > 1) {
     variant.habits = habits_of(command);
     variant.habits.many = has_many(command, variant, items, header);
@@ -169,7 +175,8 @@ void prepare_launch(Command& command) {
                                            .dimensions = facts.dimensions};
   std::ranges::copy(header.groups, native.groups);
   std::ranges::copy(header.local, native.local);
-  if (device.takes_parameters()) complete_parameters(launch);
+  if (device.takes_parameters()) [[unlikely]]
+    complete_parameters(launch);
   if (!device.runs_in_loops()) return;
   if (variant.checks != 0 && facts.kind == KernelKind::nd_range)
     native.local_bytes = abi::counters_offset(launch.local_bytes) + abi::barrier_counters * sizeof(uint64_t) +

@@ -31,8 +31,9 @@ public:
   uint64_t check_index_type(const triple& range, int dimensions) const {
     const bool is_small =
         (range[0] | range[1] | range[2]) < 1 << 21 || (range[0] == 1 && (range[1] | range[2]) <= INT32_MAX);
-    return is_small && facts_.index_type == IndexType::size ? range[0] * range[1] * range[2]
-                                                            : check_large_range(range, dimensions);
+    if (is_small && facts_.index_type == IndexType::size) [[likely]]
+      return range[0] * range[1] * range[2];
+    return check_large_range(range, dimensions);
   }
 
   [[gnu::noinline]] uint64_t check_large_range(const triple& range, int dimensions) const {
@@ -227,12 +228,14 @@ std::optional<Report> unmet_requirement(const Kernel& kernel, const Device& devi
           .fix("require at most {} in sycl::reqd_work_group_size", limit));
 }
 
-[[gnu::noinline]] uint64_t check_launch(const Command& command) {
+[[gnu::noinline, gnu::hot]] uint64_t check_launch(const Command& command) {
   const Checker checker(command);
   const Launch& launch = command.launch;
-  if (launch.kernel->known_to_run_on.load(std::memory_order_relaxed) != command.device) checker.check_requirements();
+  if (launch.kernel->known_to_run_on.load(std::memory_order_relaxed) != command.device) [[unlikely]]
+    checker.check_requirements();
   checker.check_captures();
-  if (launch.request.user_dimensions != 0) checker.check_index_type(launch.user_range, launch.request.user_dimensions);
+  if (launch.request.user_dimensions != 0) [[unlikely]]
+    checker.check_index_type(launch.user_range, launch.request.user_dimensions);
   const uint64_t items = checker.check_index_type(launch.request.global, launch.request.dimensions);
   if (launch.kernel->facts.kind == KernelKind::nd_range) {
     checker.check_nd_range();
@@ -255,7 +258,7 @@ uint64_t check_foreign_launch(const Command& command, bool has_groups) {
   return items;
 }
 
-[[gnu::noinline]] void check_resources(const Command& command) {
+[[gnu::noinline, gnu::hot]] void check_resources(const Command& command) {
   if (command.launch.kernel->facts.kind != KernelKind::nd_range) return;
   const Checker checker(command);
   const Binary& binary = *command.launch.binary;

@@ -11,13 +11,15 @@ class LightMutex {
 public:
   void lock() {
     if (State expected = State::free; !state_.compare_exchange_strong(expected, State::held, std::memory_order_acquire))
+        [[unlikely]]
       while (state_.exchange(State::wanted, std::memory_order_acquire) != State::free) state_.wait(State::wanted);
     tsan::acquire(this);
   }
 
   void unlock() {
     tsan::release(this);
-    if (state_.exchange(State::free, std::memory_order_release) == State::wanted) state_.notify_one();
+    if (state_.exchange(State::free, std::memory_order_release) == State::wanted) [[unlikely]]
+      state_.notify_one();
   }
 
 private:

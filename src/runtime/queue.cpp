@@ -27,12 +27,13 @@ Queue::~Queue() {
   errors->deliver_last();
 }
 
-Stream& Queue::choose_stream(const Command& command) {
+[[gnu::hot]] Stream& Queue::choose_stream(const Command& command) {
   const std::span<Stream* const> own = streams();
   const size_t limit = in_order_ || shared_.load(std::memory_order_relaxed)
                            ? 1
                            : std::min<size_t>(max_streams, device.info.concurrent_streams);
-  if (limit == 1 && !own.empty()) return *own[0];
+  if (limit == 1 && !own.empty()) [[likely]]
+    return *own[0];
   // Following a dependency on its own stream needs no event.
   for (const CommandRef& dependency : command.dependencies)
     if (std::ranges::find(own, dependency->stream) != own.end() && dependency->position == dependency->stream->end())
@@ -63,7 +64,7 @@ void Queue::adopt_stream(NativeRef users, candor_stream adopted) {
   shared_ = true;
 }
 
-bool Queue::issue_unless_blocking(Command& command) {
+[[gnu::hot]] bool Queue::issue_unless_blocking(Command& command) {
   for (const CommandRef& dependency : command.dependencies) {
     if (dependency->is_held()) return false;
     const bool stream_can_wait =
@@ -71,7 +72,8 @@ bool Queue::issue_unless_blocking(Command& command) {
     if (!stream_can_wait && !dependency->is_complete()) return false;
   }
   Stream& stream = choose_stream(command);
-  if (command.may_block && !stream.is_idle()) return false;
+  if (command.may_block && !stream.is_idle()) [[unlikely]]
+    return false;
   stream.issue(command);
   return true;
 }
@@ -100,7 +102,8 @@ void Queue::remember_held(Command& command) {
 void Queue::order_after_earlier(Command& command) {
   // What is already in this queue's one stream needs no mention.
   if (last_ && (!in_order_ || last_->is_held() || command.runs_on_host())) command.dependencies.push_back(last_);
-  if (!command.runs_on_host()) return;
+  if (!command.runs_on_host()) [[likely]]
+    return;
   if (in_order_ && !last_ && !streams().empty())
     if (CommandRef last = streams_[0]->last()) command.dependencies.push_back(std::move(last));
   if (command.action_name == barrier_action)
@@ -122,21 +125,24 @@ bool Queue::issue_at_once(Command& command) {
   command.dependencies.clear();
   command.queue.reset();
   command.settle();
-  if (in_order_ && !command.checked)
+  if (in_order_ && !command.checked) [[likely]]
     last_ = {};
   else
     order_before_later(command);
   return true;
 }
 
-void Queue::submit(Command& command) {
-  if (command.profiled || command.trace_id) command.times[0] = now_in_nanoseconds();
-  if (command.checked || command.trace_id) command.where = lasting(command.where);
+[[gnu::hot]] void Queue::submit(Command& command) {
+  if (command.profiled || command.trace_id) [[unlikely]]
+    command.times[0] = now_in_nanoseconds();
+  if (command.checked || command.trace_id) [[unlikely]]
+    command.where = lasting(command.where);
   std::unique_lock lock(mutex_);
   order_after_earlier(command);
   const Command* previous = in_order_ ? last_.get() : nullptr;
   const bool has_buffers = !command.requirements.empty();
-  if (!has_buffers && command.checked) command.checked->submit(command, previous);
+  if (!has_buffers && command.checked) [[unlikely]]
+    command.checked->submit(command, previous);
   if (!has_buffers && !command.runs_on_host() && issue_at_once(command)) return;
 
   command.publish();
@@ -145,7 +151,8 @@ void Queue::submit(Command& command) {
   Submission submission(command);
   try {
     if (has_buffers) submission.plan();
-    if (has_buffers && command.checked) command.checked->submit(command, previous);
+    if (has_buffers && command.checked) [[unlikely]]
+      command.checked->submit(command, previous);
   } catch (...) {
     order_before_later(command);
     lock.unlock();

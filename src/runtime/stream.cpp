@@ -209,27 +209,34 @@ void* Stream::scratch(size_t bytes, const Command& command) {
   return scratch_ = fresh.release();
 }
 
+const void* Stream::open_record(Command& command) {
+  const Launch& launch = command.launch;
+  void* print_log = launch.binary->lowered.prints ? printed_.open(device) : nullptr;
+  const void* checked = command.checked ? command.checked->start(command, native_, print_log) : nullptr;
+  if (checked || (!print_log && launch.binary->lowered.traps.empty())) return checked;
+  const detail::triple& global = launch.request.global;
+  aftermath_.push_back(
+      {command.position, nullptr, launch.kernel, launch.binary, command.where, {global[2], global[1], global[0]}});
+  return aftermath_.back().trap = traps_.take(print_log);
+}
+
 void Stream::launch(Command& command) {
   Launch& launch = command.launch;
   std::byte* arguments = command.payload.data();
-  if (launch.request.scratch_bytes != 0) {
+  if (launch.request.scratch_bytes != 0) [[unlikely]] {
     const void* memory = scratch(launch.request.scratch_bytes, command);
     std::memcpy(arguments + abi::closure_offset, static_cast<const void*>(&memory), sizeof memory);
   }
-  void* print_log = launch.binary->lowered.prints ? printed_.open(device) : nullptr;
-  const void* record = command.checked ? command.checked->start(command, native_, print_log) : nullptr;
-  if (const detail::triple& global = launch.request.global;
-      !record && (print_log || !launch.binary->lowered.traps.empty())) {
-    aftermath_.push_back(
-        {command.position, nullptr, launch.kernel, launch.binary, command.where, {global[2], global[1], global[0]}});
-    record = aftermath_.back().trap = traps_.take(print_log);
-  }
-  if (record)
+  const void* record = nullptr;
+  if (const Lowered& lowered = launch.binary->lowered; command.checked || lowered.prints || !lowered.traps.empty())
+      [[unlikely]] {
+    record = open_record(command);
     std::memcpy(arguments + offsetof(abi::LaunchHeader, trap), static_cast<const void*>(&record), sizeof record);
+  }
   const candor_status status = device.adapter.launch(native_, &launch.native);
   if (status && status->kind == CANDOR_ERROR_INVALID) raise(command.about(report_of(*status, "", Code::bad_argument)));
   check(status, command);
-  if (record)
+  if (record) [[unlikely]]
     or_fail([&] {
       if (command.checked) command.checked->after_launch(native_);
       if (launch.request.scratch_bytes != 0) zero_scratch(scratch_, command); // a work-item that stops does not
@@ -253,10 +260,12 @@ void Stream::zero_scratch(void* memory, const Command& command) {
 
 void Stream::run(Command& command) {
   const candor_adapter& adapter = device.adapter;
-  if (command.keep_alive)
+  if (command.keep_alive) [[unlikely]]
     aftermath_.push_back({.position = command.position, .keep_alive = std::move(command.keep_alive)});
-  if (command.checked) aftermath_.push_back({.position = command.position, .checked = command.checked});
-  if (command.action == Command::Action::launch) return launch(command);
+  if (command.checked) [[unlikely]]
+    aftermath_.push_back({.position = command.position, .checked = command.checked});
+  if (command.action == Command::Action::launch) [[likely]]
+    return launch(command);
   if (command.checked) command.checked->start(command, native_);
   for (const NativeRef& event : command.native_events) {
     only_watches_ = true;
@@ -276,7 +285,7 @@ void Stream::run(Command& command) {
   }
 }
 
-void Stream::issue(Command& command) {
+[[gnu::hot]] void Stream::issue(Command& command) {
   const auto is_elsewhere = [&](const CommandRef& other) {
     return other->stream != this && !other->is_known_complete();
   };
@@ -288,8 +297,9 @@ void Stream::issue(Command& command) {
   command.publish();
   {
     const std::lock_guard lock(mutex_);
-    if (last_ && last_->has_event() && !has_passed(last_->position)) record_end(*last_);
-    std::swap(previous, last_);
+    if (last_ && last_->has_event() && !has_passed(last_->position)) [[unlikely]]
+      record_end(*last_);
+    previous.swap(last_);
     const double before = has_passed(end()) ? 0 : work_.load(std::memory_order_relaxed);
     work_.store(std::ranges::any_of(command.dependencies, is_elsewhere) ? HUGE_VAL : before + work_of(command),
                 std::memory_order_relaxed);
@@ -301,16 +311,20 @@ void Stream::issue(Command& command) {
         advance(this);
     for (const CommandRef& dependency : command.dependencies)
       if (is_elsewhere(dependency)) check(device.adapter.await_event(native_, dependency->end_event), command);
-    command.timed = command.profiled || (command.trace_id && kind_ == Kind::timed);
-    if (command.timed) check(device.adapter.event_record(native_, true, &command.start_event), command);
+    if (command.profiled || (command.trace_id && kind_ == Kind::timed)) [[unlikely]] {
+      command.timed = true;
+      check(device.adapter.event_record(native_, true, &command.start_event), command);
+    }
     run(command);
-    if (command.timed) or_fail([&] { record_end(command); });
-    if (command.trace_id)
+    if (command.timed) [[unlikely]]
+      or_fail([&] { record_end(command); });
+    if (command.trace_id) [[unlikely]]
       or_fail([&] {
         command.times[1] = now_in_nanoseconds();
         aftermath_.push_back({.position = command.position, .traced = CommandRef(&command)});
       });
-    if (aftermath_.size() < backlog_step || command.position % backlog_step != 0) return;
+    if (aftermath_.size() < backlog_step || command.position % backlog_step != 0) [[likely]]
+      return;
   }
   keep_backlog_short(command);
 }

@@ -110,6 +110,7 @@ private:
   std::array<uint64_t, 2> read_times(const Command& command);
   void record_end(Command& command);
   void run(Command& command);
+  const void* open_record(Command& command); ///< in which a kernel reports; null if it has nothing to
   void launch(Command& command);
   void remember(const Command& command);
   void zero_scratch(void* memory, const Command& command);

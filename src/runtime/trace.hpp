@@ -21,7 +21,8 @@ public:
   Span(const Span&) = delete;
   Span& operator=(const Span&) = delete;
   ~Span() {
-    if (start_ != 0) write();
+    if (start_ != 0) [[unlikely]]
+      write();
   }
 
 private:
@@ -36,18 +37,22 @@ private:
 /// The same for the submission of a command.
 class Submit {
 public:
-  explicit Submit(const Command& command) : command_(command), start_(command.trace_id ? now_in_nanoseconds() : 0) {}
+  explicit Submit(const Command& command) : command_(command) {
+    if (command.trace_id) [[unlikely]]
+      start_ = now_in_nanoseconds();
+  }
   Submit(const Submit&) = delete;
   Submit& operator=(const Submit&) = delete;
   ~Submit() {
-    if (start_ != 0) write();
+    if (start_ != 0) [[unlikely]]
+      write();
   }
 
 private:
   void write() const noexcept;
 
   const Command& command_;
-  uint64_t start_;
+  uint64_t start_ = 0;
 };
 
 /// For a host task that has ended.

@@ -28,7 +28,7 @@ void wait_for(Command& command, source_location where) {
 } // namespace
 
 void event::retain() const noexcept { impl_->retain(Command::event_reference); }
-void event::release() const noexcept { impl_->release(Command::event_reference); }
+[[gnu::hot]] void event::release() const noexcept { impl_->release(Command::event_reference); }
 
 /// An event of no command is as if from the default queue.
 backend event::get_backend() const noexcept try {

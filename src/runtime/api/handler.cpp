@@ -30,14 +30,17 @@ using Action = Command::Action;
 
 namespace {
 
+[[noreturn]] void refuse_second_action(const Command& command, const char* name, source_location where) {
+  raise(command.device
+            ->about(Report(Code::two_actions, "the command group already has a {}, and cannot take a {} too",
+                           command.action_name, name))
+            .at(where)
+            .note("first", "{} at {}", command.action_name, describe(command.where))
+            .fix("submit each in a command group of its own"));
+}
+
 Command& begin_action(Command& command, Action action, const char* name, source_location where) {
-  if (command.action_name)
-    raise(command.device
-              ->about(Report(Code::two_actions, "the command group already has a {}, and cannot take a {} too",
-                             command.action_name, name))
-              .at(where)
-              .note("first", "{} at {}", command.action_name, describe(command.where))
-              .fix("submit each in a command group of its own"));
+  if (command.action_name) refuse_second_action(command, name, where);
   command.action = action;
   command.action_name = name;
   command.where = where;
@@ -108,12 +111,14 @@ Box box_of(Command& command, const detail::copy_end& accessor) {
 }
 
 void prepare(Command& command) {
-  if (command.action == Action::launch) {
-    if (!command.launch.kernel->facts.function.empty()) runtime::prepare_function_launch(command);
-    const bool ours = command.launch.kernel->origin == runtime::Kernel::Origin::single_source;
-    ours ? runtime::prepare_launch(command) : runtime::prepare_foreign_launch(command);
+  if (command.action == Action::launch) [[likely]] {
+    if (!command.launch.kernel->facts.function.empty()) [[unlikely]]
+      runtime::prepare_function_launch(command);
+    if (command.launch.kernel->origin == runtime::Kernel::Origin::single_source) [[likely]]
+      return runtime::prepare_launch(command);
+    runtime::prepare_foreign_launch(command);
   }
-  if (command.action == Action::host_task)
+  if (command.action == Action::host_task) [[unlikely]]
     command.interop ? list_native_memory(command) : bring_accessors_to_host(command);
 }
 
@@ -132,26 +137,27 @@ void prepare(Command& command) {
 
 namespace sycl {
 
-handler::handler(const queue& target, detail::event_list dependencies, location where) try {
+[[gnu::hot]] handler::handler(const queue& target, detail::event_list dependencies, location where) try {
   runtime::check_not_forked(where);
   runtime::CommandRef command = Command::make({std::shared_ptr<void>(), &impl(target)}, where);
   command->is_private = true;
   impl_ = command.get();
-  if (runtime::checking()) impl_->checked = std::make_shared<runtime::CheckedCommand>();
-  depends_on(dependencies);
+  if (runtime::checking()) [[unlikely]]
+    impl_->checked = std::make_shared<runtime::CheckedCommand>();
+  if (dependencies.begin() != dependencies.end()) depends_on(dependencies);
   impl_ = command.detach();
 } catch (const std::bad_alloc&) {
   runtime::rethrow_at(where);
 }
 
-handler::~handler() {
+[[gnu::hot]] handler::~handler() {
   if (!impl_) return;
   // Only now, since the last copy of a buffer waits for the command.
   for (runtime::Requirement& need : impl_->requirements) need.buffer.reset();
   impl_->release(Command::runtime_reference);
 }
 
-event handler::finish() {
+[[gnu::hot]] event handler::finish() {
   Command& command = *impl_;
   event done = backstage::make<event>(&command);
   // While it is private, this costs less. The event keeps it alive.
@@ -159,7 +165,8 @@ event handler::finish() {
   try {
     const runtime::trace::Submit span(command);
     prepare(command);
-    if (!command.text_streams.empty()) return submit_and_print(command, done);
+    if (!command.text_streams.empty()) [[unlikely]]
+      return submit_and_print(command, done);
     command.queue->submit(command);
   } catch (const std::bad_alloc&) {
     runtime::rethrow_at(command.where);
@@ -348,7 +355,7 @@ void candor::bound_argument(sycl::handler& group, int index, size_t bytes) {
 
 namespace candor::detail {
 
-void set_launch(sycl::handler& group, const launch_request& request, source_location where) try {
+[[gnu::hot]] void set_launch(sycl::handler& group, const launch_request& request, source_location where) try {
   capture_launch(begin_action(impl(group), Action::launch, "kernel", where), request);
 } catch (const std::bad_alloc&) {
   runtime::rethrow_at(where);
