@@ -21,10 +21,8 @@ Value* Widener::load(const LoadInst& load, const Lanes& address, Value* mask) {
 
   const auto contiguous = [&]() -> Value* {
     const auto masked = [&]() -> Value* { return builder_.CreateMaskedLoad(type, address.scalar, align, mask); };
-    // Before AVX-512, only words and double words have a masked load.
-    if (!element->isPointerTy() && element->getPrimitiveSizeInBits() < 32)
-      return choose(is_full(mask), [&] { return builder_.CreateAlignedLoad(type, address.scalar, align); }, masked);
-    return masked();
+    // A masked load that misses the cache is slow on AMD's processors. Before AVX-512, bytes and halves have none.
+    return choose(is_full(mask), [&] { return builder_.CreateAlignedLoad(type, address.scalar, align); }, masked);
   };
   const auto gather = [&]() -> Value* { return builder_.CreateMaskedGather(type, vector(address), align, mask); };
   const auto spread = [&]() -> Value* {
