@@ -1,6 +1,6 @@
 // The contract of the adapter table, on the adapter that with-driver names in $ADAPTER. Kernels need the runtime,
 // and are in the device tests.
-#include "adapter/table.h"
+#include "adapter/support.hpp"
 
 #include <doctest/doctest.h>
 
@@ -143,6 +143,7 @@ TEST_CASE_FIXTURE(Opened, "one stream waits for another's event, and events tell
   candor_event after = nullptr;
   OK(stream_create(session, timed(), &other));
   OK(usm_allocate(session, CANDOR_USM_DEVICE, bytes, &block));
+  const uint64_t began = candor::adapter::monotonic_nanoseconds();
   OK(event_record(other, timed(), &before));
   OK(fill(other, at(block), "x", 1, bytes));
   OK(event_record(other, timed(), &after));
@@ -162,6 +163,8 @@ TEST_CASE_FIXTURE(Opened, "one stream waits for another's event, and events tell
   CHECK((done && idle));
   const candor_status untimed = table.event_times(before, after, &start, &end);
   CHECK((timed() ? !untimed && start > 0 && start <= end : untimed && untimed->kind == CANDOR_ERROR_UNSUPPORTED));
+  constexpr uint64_t drift = 1'000'000'000; // between the two clocks
+  if (timed()) CHECK((began <= start + drift && end <= candor::adapter::monotonic_nanoseconds() + drift));
   OK(event_release(before));
   OK(event_release(after));
   OK(usm_free(session, CANDOR_USM_DEVICE, block));

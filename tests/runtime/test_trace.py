@@ -39,6 +39,7 @@ def test_the_timeline_has_each_command_with_its_line(shop, driver, program, name
         assert (run["cat"], run["args"]["source"]) == (category, f"main.cpp:{line}")
         assert (submit["bind_id"], submit["args"]["source"]) == (run["bind_id"], f"main.cpp:{line}")
         assert submit["ts"] <= run["ts"]
+    assert named["last"]["ts"] < named["host_accessor"]["ts"] + named["host_accessor"]["dur"] + 1e6  # on one clock
     assert (named["copy"]["args"]["bytes"], named["twice"]["args"]["work_items"]) == (4000, 1000)
     assert ("buffer copy" in named) == (name != "cpu")
     assert 0 < named["lower twice"]["dur"] < named["prepare twice"]["dur"] < named["submit twice"]["dur"]

@@ -110,7 +110,9 @@ void event_is_done(candor_event event, int* done) { *done = is_done(event->nativ
 
 void event_times(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time) {
   const auto time = [](Event event, int which) { return get<uint64_t>(clGetEventProfilingInfo, event, which); };
-  const uint64_t offset = first->queued_at - time(first->native, profiling_command_queued);
+  // Intel's CPU runtime does not tell when a marker was queued, but submits it at once.
+  const uint64_t queued = time(first->native, profiling_command_queued);
+  const uint64_t offset = first->queued_at - (queued != 0 ? queued : time(first->native, profiling_command_submit));
   *first_time = time(first->native, profiling_command_end) + offset;
   *second_time = std::max(*first_time, time(second->native, profiling_command_end) + offset);
 }

@@ -119,6 +119,7 @@ using EventCallback = void (*)(Event, int, void*);
   X(event_status, CL_EVENT_COMMAND_EXECUTION_STATUS, 0x11d3)                                                           \
   X(complete, CL_COMPLETE, 0)                                                                                          \
   X(profiling_command_queued, CL_PROFILING_COMMAND_QUEUED, 0x1280)                                                     \
+  X(profiling_command_submit, CL_PROFILING_COMMAND_SUBMIT, 0x1281)                                                     \
   X(profiling_command_end, CL_PROFILING_COMMAND_END, 0x1283)
 
 CANDOR_OPENCL_CONSTANTS(CANDOR_VENDOR_CONSTANT)
