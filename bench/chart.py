@@ -4,8 +4,8 @@ import itertools
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-SERIES = {"EPYC, against DPC++": (2, "#2166ac"), "H100, against nvcc": (6, "#4d9221")}  # the column, and a colour
-LEFT, UNIT, ROW, TOP = 120, 95, 30, 50
+SERIES = {"EPYC-512, against DPC++": (2, "#2166ac"), "H100, against nvcc": (6, "#4d9221")}  # the column, and a colour
+LEFT, UNIT, ROW, TOP = 120, 75, 30, 50
 
 
 def rows() -> list[list[str]]:
@@ -29,7 +29,7 @@ def main() -> None:
             width, y = float(cells[column].split()[0]) * UNIT, TOP + ROW * row + 12 * number
             parts.append(f'<rect x="{LEFT}" y="{y}" width="{width:.0f}" height="11" fill="{colour}"/>')
     parts.append(f'<path d="M{LEFT + UNIT} {TOP - 4}V{height - 20}" stroke="#222" stroke-dasharray="3"/>')
-    parts += [text(LEFT + UNIT * ratio, height - 6, str(ratio), "middle") for ratio in range(6)]
+    parts += [text(LEFT + UNIT * ratio, height - 6, str(ratio), "middle") for ratio in range(7)]
     head = f'<svg xmlns="http://www.w3.org/2000/svg" width="640" height="{height}" font-family="sans-serif"'
     (DOCS / "suite.svg").write_text("\n".join([f'{head} font-size="12">', *parts, "</svg>\n"]))
 

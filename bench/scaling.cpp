@@ -23,13 +23,17 @@ int main(int, char** argv) try {
   std::vector<sycl::buffer<int>> buffers;
   buffers.reserve(count);
   for (int* cell : cells) buffers.emplace_back(static_cast<const int*>(cell), 1);
-  measure("buffers", count, [&] {
-    for (sycl::buffer<int>& buffer : buffers)
-      queue.submit(
-          [&](sycl::handler& group) { group.single_task([own = sycl::accessor(buffer, group)] { ++own[0]; }); });
-    queue.wait();
-  });
-  verify("buffers", buffers.back().get_host_access()[0] == 2 * runs);
+  const auto measure_buffers = [&](const char* name, int used) {
+    measure(name, used, [&] {
+      for (int i = 0; i < used; ++i)
+        queue.submit(
+            [&](sycl::handler& group) { group.single_task([own = sycl::accessor(buffers[i], group)] { ++own[0]; }); });
+      queue.wait();
+    });
+  };
+  measure_buffers("buffers", count);
+  measure_buffers("idle-buffers", std::min(count, 500)); // the same ones fill the processor's cache for any count
+  verify("buffers", buffers[0].get_host_access()[0] == 3 * runs && buffers.back().get_host_access()[0] >= 2 * runs);
 
   measure("held-readers", count, [&] { // all read one buffer, and none can start before the last is submitted
     std::promise<void> gate;
