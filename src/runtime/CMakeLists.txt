@@ -59,6 +59,8 @@ add_library(candor SHARED
   specialization.cpp
   storage.cpp
   stream.cpp
+  stream_issue.cpp
+  stream_pool.cpp
   text_stream.cpp
   trace.cpp
   transfers.cpp
@@ -73,7 +75,7 @@ target_compile_options(candor PRIVATE -fno-plt)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set_source_files_properties(api/buffer.cpp api/event.cpp api/handler.cpp bindings.cpp buffer.cpp checks/mode.cpp
     command.cpp habits.cpp kernel.cpp launch.cpp launch_checks.cpp process.cpp queue.cpp recovery.cpp scheduler.cpp
-    storage.cpp stream.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
+    storage.cpp stream.cpp stream_issue.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
   target_link_options(candor PRIVATE $<$<CONFIG:Release>:-flto>)
 endif()
 # Its threads outlive any library that uses it, so it is never unloaded.

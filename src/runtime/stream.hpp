@@ -142,4 +142,13 @@ private:
   size_t scratch_bytes_ = 0;
 };
 
+template <class Action> void Stream::or_fail(const Action& action) noexcept {
+  try {
+    action();
+  } catch (...) {
+    const std::exception_ptr error = explained([&](Report& report) { device.about(report); });
+    sink() ? sink()->add(error, ErrorSink::Origin::device) : print_unthrowable("", error);
+  }
+}
+
 } // namespace candor::runtime
