@@ -28,6 +28,7 @@ file(MAKE_DIRECTORY ${CANDOR_PRIVATE_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 
 include(cmake/AddSyclToTarget.cmake)
+include(cmake/Batches.cmake)
 set_property(GLOBAL PROPERTY CANDOR_COMPILER ${CANDOR_BIN_DIR}/candor++)
 add_subdirectory(src)
 include(cmake/Package.cmake)

@@ -6,6 +6,10 @@ CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
 TOOLS := $(BUILD)/python-tools
 LLVM := $(or $(CANDOR_LLVM_DIR),/usr/lib/llvm-22)
+CONFIGURE := cmake -S . -G Ninja -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) -DCANDOR_LLVM_DIR="$(LLVM)" \
+  -DCMAKE_C_COMPILER="$(LLVM)/bin/clang" -DCMAKE_CXX_COMPILER="$(LLVM)/bin/clang++" \
+  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache $(CMAKE_FLAGS)
+WITH_PYTHON := -DCANDOR_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(TOOLS))/bin/python"
 
 .PHONY: all run test bench install package lint format clean
 .NOTPARALLEL:
@@ -15,16 +19,14 @@ all: $(BUILD)/build.ninja
 
 $(BUILD)/build.ninja:
 	@scripts/setup build
-	cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) -DCANDOR_LLVM_DIR="$(LLVM)" \
-	  -DCMAKE_C_COMPILER="$(LLVM)/bin/clang" -DCMAKE_CXX_COMPILER="$(LLVM)/bin/clang++" \
-	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache $(CMAKE_FLAGS)
+	$(CONFIGURE) -B $(BUILD)
 
 # From here on, the build has the Python package too.
 $(TOOLS)/ready: scripts/python-tools.txt | $(BUILD)/build.ninja
 	@scripts/setup python
 	/usr/bin/python3 -m venv $(TOOLS)
 	$(TOOLS)/bin/pip install --quiet -r $<
-	cmake -B $(BUILD) -DCANDOR_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(TOOLS))/bin/python"
+	cmake -B $(BUILD) $(WITH_PYTHON)
 	@touch $@
 
 run: all
@@ -58,8 +60,10 @@ package: $(TOOLS)/ready all
 	  --config-settings=cmake.define.CANDOR_WERROR="$$(sed -n 's/^CANDOR_WERROR:BOOL=//p' $(BUILD)/CMakeCache.txt)" .
 	@ls $(BUILD)/packages/*
 
+# $(BUILD)/lint is never built. It has each file's own command, so clang-tidy also sees that each compiles alone.
 lint format: $(TOOLS)/ready
 	@scripts/setup lint
+	@$(CONFIGURE) -B $(BUILD)/lint $(WITH_PYTHON) -DCANDOR_BATCHES=OFF > /dev/null
 	@scripts/lint $@ $(BUILD)
 
 clean:

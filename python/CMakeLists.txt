@@ -15,6 +15,7 @@ nanobind_add_module(candor_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP NB_DOMA
   native/module.cpp
   native/queue.cpp
   native/sequence.cpp)
+candor_compile_in_batches(candor_python)
 target_link_libraries(candor_python PRIVATE candor candor_c candor_diagnostic)
 target_link_options(candor_python PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_options(candor_python PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)

@@ -12,6 +12,7 @@ add_library(candor_c SHARED
   selection.cpp
   service.cpp
   usm.cpp)
+candor_compile_in_batches(candor_c)
 add_library(Candor::c ALIAS candor_c)
 target_link_libraries(candor_c PRIVATE candor $<BUILD_INTERFACE:candor_diagnostic>)
 # Programs include dpctl's headers with and without the folder's name.

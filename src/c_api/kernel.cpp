@@ -4,7 +4,7 @@ using namespace candor::c_api;
 
 namespace {
 
-namespace about = sycl::info::kernel_device_specific;
+namespace on_device = sycl::info::kernel_device_specific;
 
 template <class Descriptor> auto ask(DPCTLSyclKernelRef kernel) {
   return get(kernel).get_info<Descriptor>(get(kernel).get_kernel_bundle().get_devices().at(0));
@@ -20,24 +20,28 @@ size_t DPCTLKernel_GetNumArgs(DPCTLSyclKernelRef kernel) {
   return guarded<size_t>(__func__, SIZE_MAX, [&] { return get(kernel).get_info<sycl::info::kernel::num_args>(); });
 }
 
-size_t DPCTLKernel_GetWorkGroupSize(DPCTLSyclKernelRef kernel) { ANSWER(ask<about::work_group_size>(kernel)); }
+size_t DPCTLKernel_GetWorkGroupSize(DPCTLSyclKernelRef kernel) { ANSWER(ask<on_device::work_group_size>(kernel)); }
 
 size_t DPCTLKernel_GetPreferredWorkGroupSizeMultiple(DPCTLSyclKernelRef kernel) {
-  ANSWER(ask<about::preferred_work_group_size_multiple>(kernel));
+  ANSWER(ask<on_device::preferred_work_group_size_multiple>(kernel));
 }
 
-size_t DPCTLKernel_GetPrivateMemSize(DPCTLSyclKernelRef kernel) { ANSWER(ask<about::private_mem_size>(kernel)); }
+size_t DPCTLKernel_GetPrivateMemSize(DPCTLSyclKernelRef kernel) { ANSWER(ask<on_device::private_mem_size>(kernel)); }
 
-uint32_t DPCTLKernel_GetMaxNumSubGroups(DPCTLSyclKernelRef kernel) { ANSWER(ask<about::max_num_sub_groups>(kernel)); }
+uint32_t DPCTLKernel_GetMaxNumSubGroups(DPCTLSyclKernelRef kernel) {
+  ANSWER(ask<on_device::max_num_sub_groups>(kernel));
+}
 
-uint32_t DPCTLKernel_GetMaxSubGroupSize(DPCTLSyclKernelRef kernel) { ANSWER(ask<about::max_sub_group_size>(kernel)); }
+uint32_t DPCTLKernel_GetMaxSubGroupSize(DPCTLSyclKernelRef kernel) {
+  ANSWER(ask<on_device::max_sub_group_size>(kernel));
+}
 
 uint32_t DPCTLKernel_GetCompileNumSubGroups(DPCTLSyclKernelRef kernel) {
-  ANSWER(ask<about::compile_num_sub_groups>(kernel));
+  ANSWER(ask<on_device::compile_num_sub_groups>(kernel));
 }
 
 uint32_t DPCTLKernel_GetCompileSubGroupSize(DPCTLSyclKernelRef kernel) {
-  ANSWER(ask<about::compile_sub_group_size>(kernel));
+  ANSWER(ask<on_device::compile_sub_group_size>(kernel));
 }
 
 DPCTLSyclWorkGroupMemoryRef DPCTLWorkGroupMemory_Create(size_t bytes) { ANSWER(give(RawWorkGroupMemory{bytes})); }

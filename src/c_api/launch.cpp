@@ -84,7 +84,7 @@ DPCTLSyclEventRef submit(const char* function, DPCTLSyclQueueRef queue, void** a
         launch(group);
       });
     } catch (...) {
-      destroy(handle);
+      candor::c_api::destroy(handle);
       throw;
     }
     return handle;

@@ -26,6 +26,8 @@ add_library(candor_plugin MODULE
   plugin/free_functions.cpp
   plugin/front_end.cpp
   plugin/walking.cpp)
+# The names of LLVM, which these two use, clash with those of Clang.
+candor_compile_in_batches(candor_plugin ALONE plugin/device_code.cpp plugin/embed_pass.cpp)
 target_link_libraries(candor_plugin PRIVATE candor_format candor_llvm_headers)
 target_link_options(candor_plugin PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(candor_plugin PROPERTIES PREFIX "" OUTPUT_NAME candor-plugin
@@ -85,6 +87,7 @@ add_executable(candor_lower
   lower/spirv/operations.cpp
   lower/spirv/pointers.cpp
   lower/spirv/target.cpp)
+candor_compile_in_batches(candor_lower)
 target_link_libraries(candor_lower PRIVATE candor_format candor_llvm_headers ${CANDOR_LLD_ELF} ${CANDOR_LLD_COMMON}
                       ${CANDOR_LIBLLVM} z zstd)
 set_target_properties(candor_lower PROPERTIES OUTPUT_NAME candor-lower RUNTIME_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR})

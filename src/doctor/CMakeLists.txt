@@ -22,6 +22,7 @@ add_library(candor_doctor STATIC
   program.cpp
   reports.cpp
   system.cpp)
+candor_compile_in_batches(candor_doctor)
 target_link_libraries(candor_doctor PUBLIC candor_diagnostic)
 target_compile_options(candor_doctor PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>) # it waits for files and children
 

@@ -66,6 +66,7 @@ add_library(candor SHARED
   transfers.cpp
   traps.cpp
   usm.cpp)
+candor_compile_in_batches(candor ALONE print_log.cpp) # it must be first to include fmt
 add_library(Candor::sycl ALIAS candor)
 target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_format> $<BUILD_INTERFACE:candor_doctor>)
 target_include_directories(candor INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

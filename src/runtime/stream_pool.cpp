@@ -4,7 +4,7 @@
 namespace candor::runtime {
 namespace {
 
-struct Pool {
+struct StreamPool {
   std::mutex mutex;
   std::vector<Stream*> streams;
 };
@@ -35,7 +35,7 @@ std::pair<candor_object, candor_native> Stream::native() const {
 }
 
 Stream& Stream::take(Device& device, Kind kind, std::shared_ptr<ErrorSink> errors) {
-  Pool& pool = immortal<Pool>();
+  StreamPool& pool = immortal<StreamPool>();
   const std::lock_guard lock(pool.mutex);
   Stream* found = nullptr;
   for (Stream* stream : pool.streams)
@@ -63,12 +63,12 @@ void Stream::release() {
     std::swap(checkpoint, checkpoint_);
     if (idle) errors.swap(errors_);
   }
-  const std::lock_guard lock(immortal<Pool>().mutex);
+  const std::lock_guard lock(immortal<StreamPool>().mutex);
   in_use_ = false;
 }
 
 void Stream::drain_all() {
-  Pool& pool = immortal<Pool>();
+  StreamPool& pool = immortal<StreamPool>();
   const std::lock_guard lock(pool.mutex);
   for (Stream* stream : pool.streams) {
     if (!stream->only_watches_) stream->wait_until_idle();
@@ -79,7 +79,7 @@ void Stream::drain_all() {
 }
 
 void Stream::outlast(const Library& library) {
-  Pool& pool = immortal<Pool>();
+  StreamPool& pool = immortal<StreamPool>();
   const std::lock_guard lock(pool.mutex);
   for (Stream* stream : pool.streams) {
     const std::lock_guard own_lock(stream->mutex_);

@@ -51,13 +51,13 @@ size_t gap_after(const Device& device, size_t bytes) {
          bytes < device.info.max_allocation_bytes / 2;
 }
 
-struct Kind {
+struct UsmKind {
   std::string_view function;
   candor_usm_kind native;
   sycl::aspect aspect;
 };
 
-Kind kind_of(alloc kind) {
+UsmKind kind_of(alloc kind) {
   if (kind == alloc::host) return {"malloc_host", CANDOR_USM_HOST, sycl::aspect::usm_host_allocations};
   if (kind == alloc::device) return {"malloc_device", CANDOR_USM_DEVICE, sycl::aspect::usm_device_allocations};
   return {"malloc_shared", CANDOR_USM_SHARED, sycl::aspect::usm_shared_allocations};
@@ -84,7 +84,7 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   check_not_forked(wanted.where);
   wanted.where = lasting(wanted.where);
   Device& device = *wanted.device;
-  const Kind kind = kind_of(wanted.kind);
+  const UsmKind kind = kind_of(wanted.kind);
   const auto fail = [&](Report report) -> void* {
     last_failure = std::make_shared<const Diagnostic>(device.about(report).at(wanted.where).diagnostic());
     log::at(log::Level::info, "{} returns null: {}", kind.function, last_failure->text());

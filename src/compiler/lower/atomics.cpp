@@ -62,9 +62,9 @@ memory_scope scope_of(const Job& job, const CallInst& call) {
 }
 
 /// One call of an atomic built-in. Each ends with an order and a scope.
-class Access {
+class AtomicCall {
 public:
-  Access(const Job& job, CallInst& call)
+  AtomicCall(const Job& job, CallInst& call)
       : builder(&call), scope(scope_id(job, scope_of(job, call))), call_(call),
         order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)), fenced_(job.request.target.family == "ptx"),
         device_scope_(device_scope(job)) {}
@@ -109,7 +109,7 @@ private:
 };
 
 void expand_operation(const Job& job, CallInst& call) {
-  Access access(job, call);
+  AtomicCall access(job, call);
   IRBuilder<>& builder = access.builder;
   const auto op = static_cast<atomic_op>(literal_argument(call, 0));
   const auto type = static_cast<atomic_type>(literal_argument(call, 1));
@@ -136,7 +136,7 @@ void expand_operation(const Job& job, CallInst& call) {
 }
 
 void expand_compare_exchange(const Job& job, CallInst& call) {
-  Access access(job, call);
+  AtomicCall access(job, call);
   IntegerType* bits = access.bits_of(static_cast<atomic_type>(literal_argument(call, 0)));
   Value* expected = access.operand(2, bits);
   Value* desired = access.operand(3, bits);
@@ -157,7 +157,7 @@ void expand_atomics(Job& job) {
   for (CallInst* call : calls_of(*job.module, "__candor_atomic")) expand_operation(job, *call);
   for (CallInst* call : calls_of(*job.module, "__candor_compare_exchange")) expand_compare_exchange(job, *call);
   for (CallInst* call : calls_of(*job.module, "__candor_fence")) {
-    Access access(job, *call);
+    AtomicCall access(job, *call);
     if (access.fence_order() != AtomicOrdering::Monotonic)
       access.builder.CreateFence(access.fence_order(), access.scope);
     call->eraseFromParent();

@@ -16,7 +16,7 @@ extern "C" [[gnu::weak]] void __lsan_do_leak_check();
 namespace candor::runtime {
 namespace {
 
-constexpr size_t page_bytes = 4096;
+constexpr size_t guard_page_bytes = 4096;
 constexpr size_t kept_users = 16;
 
 /// Each splits a mapping, and Linux allows a process some 65,000.
@@ -76,14 +76,14 @@ bool shrink_quarantine(size_t count, size_t bytes, source_location where) {
 } // namespace
 
 size_t WatchedAllocation::margin_for(const UsmAllocation& allocation) {
-  return needs_guard(allocation) ? page_bytes : CANDOR_ALLOCATION_ALIGNMENT;
+  return needs_guard(allocation) ? guard_page_bytes : CANDOR_ALLOCATION_ALIGNMENT;
 }
 
 WatchedAllocation::WatchedAllocation(const UsmAllocation& allocation)
     : place(candor::describe(allocation.where)), address_(allocation.address) {
   if (!needs_guard(allocation) || guarded_count >= max_guarded) return;
   ++guarded_count;
-  guarded_bytes_ = divide_up(allocation.bytes, page_bytes) * page_bytes;
+  guarded_bytes_ = divide_up(allocation.bytes, guard_page_bytes) * guard_page_bytes;
   protect(PROT_NONE);
 }
 

@@ -11,7 +11,7 @@ constexpr size_t smallest_block = 256;
 constexpr size_t chunk_bytes = 1 << 16;
 constexpr size_t max_shared_bytes = size_t{1} << 30;
 
-struct Pool {
+struct BlockPool {
   std::mutex mutex;
   std::map<std::tuple<Device*, candor_usm_kind, size_t>, std::vector<std::byte*>> spare;
   size_t shared_bytes = 0;
@@ -20,7 +20,7 @@ struct Pool {
 } // namespace
 
 void BlockReturner::operator()(std::byte* block) const noexcept {
-  Pool& pool = immortal<Pool>();
+  BlockPool& pool = immortal<BlockPool>();
   const std::lock_guard lock(pool.mutex);
   pool.spare.find({device, kind, bytes})->second.push_back(block);
 }
@@ -29,7 +29,7 @@ Block take_block(Device& device, candor_usm_kind kind, size_t bytes) {
   bytes = std::max(bytes, smallest_block);
   const size_t step = std::max(std::bit_floor(bytes) / 4, smallest_block); // so that sizes repeat
   bytes = (bytes + step - 1) / step * step;
-  Pool& pool = immortal<Pool>();
+  BlockPool& pool = immortal<BlockPool>();
   const std::lock_guard lock(pool.mutex);
   std::vector<std::byte*>& spare = pool.spare[{&device, kind, bytes}];
   if (spare.empty()) {

@@ -14,7 +14,7 @@
 namespace candor::lower {
 namespace {
 
-constexpr StringLiteral report_name = "candor_check_fail";
+constexpr StringLiteral failure_name = "candor_check_fail";
 
 void make_pure(Function& function) {
   function.setDoesNotThrow();
@@ -146,7 +146,7 @@ void Checker::guard(Value* failed, ArrayRef<Value*> report) {
     value = CreateZExt(failed, getInt64Ty());
     bound = getInt64(1);
   }
-  SmallVector<Value*> operands{value, bound, declare(report_name, getVoidTy(), report).getCallee()};
+  SmallVector<Value*> operands{value, bound, declare(failure_name, getVoidTy(), report).getCallee()};
   append_range(operands, report);
   Function* function = call(guard_name, getVoidTy(), operands)->getCalledFunction();
   function->setDoesNotThrow();
@@ -166,7 +166,7 @@ void Checker::report_if(Value* failed, abi::Rank rank, uint32_t site, uint32_t c
   Instruction* end =
       SplitBlockAndInsertIfThen(failed, next, false, MDBuilder(getContext()).createUnlikelyBranchWeights());
   SetInsertPoint(end);
-  CallInst* report = call(report_name, getVoidTy(), arguments());
+  CallInst* report = call(failure_name, getVoidTy(), arguments());
   report->addFnAttr(Attribute::Cold);
   report->addFnAttr(Attribute::NoMerge); // one shared call would have its arguments gathered in the hot path
   if (rank != abi::Rank::race) ReplaceInstWithInst(end, ReturnInst::Create(getContext()));

@@ -71,7 +71,7 @@ void place_variables(Module& module) {
 }
 
 /// The arguments are read in place, from the segment that the driver copies them to.
-void make_entry(Job& job) {
+void make_amdgcn_entry(Job& job) {
   LLVMContext& context = job.module->getContext();
   Type* segment = PointerType::get(context, AMDGPUAS::CONSTANT_ADDRESS);
   Function* kernel = Function::Create(FunctionType::get(Type::getVoidTy(context), segment, false),
@@ -113,7 +113,7 @@ std::string lower_for_amdgcn(Job& job) {
   plan_sub_groups(job, target.sub_group_size);
   expand_group_builtins(job, grid);
   map_to_grid(job, grid);
-  make_entry(job);
+  make_amdgcn_entry(job);
   simplify(module, machine.get());
   link_libclc(module, "math-amdgcn.bc");
   module.setModuleFlag(Module::Error, "amdhsa_code_object_version", target.features == "code-object-v4" ? 400 : 500);

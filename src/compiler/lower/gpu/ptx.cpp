@@ -84,7 +84,7 @@ void use_inverse_roots(Module& module) {
       replace(*division, IRBuilder<>(division).CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_f, {square}));
 }
 
-void make_entry(Job& job) {
+void make_ptx_entry(Job& job) {
   Function& kernel = *job.kernel;
   LLVMContext& context = kernel.getContext();
   kernel.setCallingConv(CallingConv::PTX_Kernel);
@@ -110,7 +110,7 @@ std::string lower_for_ptx(Job& job) {
   plan_sub_groups(job, warp_size);
   expand_group_builtins(job, grid);
   if (!job.request.variant.habits.many || !give_threads_several_items(job, grid)) map_to_grid(job, grid);
-  make_entry(job);
+  make_ptx_entry(job);
   simplify(module, machine.get());
   keep_system_scope(module);
   math_to_calls(module);

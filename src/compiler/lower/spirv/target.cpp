@@ -129,7 +129,7 @@ private:
 
 /// Adds the parameters of launch_abi.hpp. The kernel then works on a copy of its arguments with the accessors' true
 /// addresses, which the optimiser takes apart.
-void make_entry(Job& job) {
+void make_spirv_entry(Job& job) {
   LLVMContext& context = job.module->getContext();
   SmallVector<uint64_t> bindings;
   for (const Capture& capture : job.facts.captures)
@@ -235,7 +235,7 @@ std::string lower_for_spirv(Job& job) {
   pin_layout(module);
   machine.adopt(module);
 
-  make_entry(job);
+  make_spirv_entry(job);
   expand_builtins(job);
   simplify(module, nullptr);
   run_passes(module, "function(scalarizer<load-store>,lower-switch),globaldce");
