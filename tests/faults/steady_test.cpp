@@ -5,7 +5,6 @@
 #include <doctest/doctest.h>
 
 #include <numeric>
-#include <set>
 #include <thread>
 
 namespace {
@@ -176,11 +175,13 @@ bool falls_to(long objects) {
   return stand_in::live_objects <= objects;
 }
 
-template <class Check> void fail_in_turn(Fuse& fuse, const Check& check) {
+/// Returns how many failures it has tried.
+template <class Check> long fail_in_turn(Fuse& fuse, const Check& check) {
   [[maybe_unused]] static const bool once = (stand_in::become_two_devices(), true);
   const faults::Exempt exempt;
   // The streams of the runtime's own two queues each keep a last command, which may have an event.
   constexpr long kept_events = 6;
+  long tried = 0;
   for (const bool held : {false, true}) {
     const Outcome sound = run_once(fuse, 1L << 40, held);
     REQUIRE(sound.told + sound.verdict == "");
@@ -193,34 +194,39 @@ template <class Check> void fail_in_turn(Fuse& fuse, const Check& check) {
       REQUIRE(falls_to(kept_events));
       check(outcome);
     }
-    CHECK(spared > 40);
+    tried += spared;
   }
+  return tried;
 }
 
 } // namespace
 
 TEST_CASE("each call of the adapter may fail") {
-  std::set<std::string> failed;
-  fail_in_turn(stand_in::adapter_fuse, [&](const Outcome& outcome) {
+  const auto check = [](const Outcome& outcome) {
     const std::string entry = stand_in::failed_entry.load();
-    failed.insert(entry);
     INFO(entry);
     // A worker may give back its last event after the listener has gone.
     if (entry != "event_release") CHECK(outcome.told.find(entry) != std::string::npos);
     CHECK(outcome.skipped <= 1);
-  });
+  };
+  CHECK(fail_in_turn(stand_in::adapter_fuse, check) > 80);
+  // The number of polls varies from run to run, so a count of all calls can step over an entry.
   for (const char* entry : {"free_memory", "usm_allocate", "usm_free", "buffer_allocate", "buffer_free", "stream_wait",
                             "stream_is_idle", "launch", "copy", "fill", "prefetch", "await_event", "event_record",
-                            "event_wait", "event_is_done", "event_times", "event_release"})
-    CHECK_MESSAGE(failed.contains(entry), std::string(entry));
+                            "event_wait", "event_is_done", "event_times", "event_release"}) {
+    stand_in::only_entry = entry;
+    CHECK_MESSAGE(fail_in_turn(stand_in::adapter_fuse, check) > 0, std::string(entry));
+  }
+  stand_in::only_entry = nullptr;
 }
 
 TEST_CASE("each allocation on the host may fail") {
   for (const bool stays_out : {false, true}) {
     faults::memory_stays_out = stays_out;
-    fail_in_turn(faults::allocation_fuse, [&](const Outcome& outcome) {
+    const long tried = fail_in_turn(faults::allocation_fuse, [&](const Outcome& outcome) {
       if (outcome.skipped != 0) CHECK(outcome.told.find("[out-of-memory]") != std::string::npos);
       if (!stays_out) CHECK(outcome.skipped <= 1);
     });
+    CHECK(tried > 80);
   }
 }

@@ -20,7 +20,8 @@ void wrap(candor_status (*&entry)(Parameters...), const char* name) {
   static const auto inner = entry;
   static const candor_error error{CANDOR_ERROR_OTHER, 40, "STAND_IN_FAILURE", name, "as the test has asked"};
   entry = [](Parameters... arguments) -> candor_status {
-    const bool fails = adapter_fuse.blows();
+    const char* only = only_entry;
+    const bool fails = (!only || std::string_view(only) == error.call) && adapter_fuse.blows();
     if (fails) failed_entry = error.call;
     if (fails && Change >= 0) return &error;
     const candor_status status = inner(arguments...);

@@ -23,6 +23,7 @@ private:
 };
 
 inline Fuse adapter_fuse;
+inline std::atomic<const char*> only_entry = nullptr; ///< if set, calls of other entries pass the fuse by
 inline std::atomic<const char*> failed_entry = "";
 
 /// Allocations and events that the adapter has handed out and not got back.
