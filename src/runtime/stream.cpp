@@ -68,8 +68,9 @@ void Stream::conclude(const Aftermath& done, bool has_run) {
 void Stream::reached(uint64_t position, candor_status status) noexcept {
   std::unique_lock lock(mutex_);
   const bool has_failed = status != nullptr;
-  if (has_failed && !has_passed(position)) {
-    const bool is_fault = status->kind == CANDOR_ERROR_DEVICE_FAULT;
+  const bool is_fault = has_failed && status->kind == CANDOR_ERROR_DEVICE_FAULT;
+  // Another thread may have got here first. It has then told of a fault, but cannot know that this call has failed.
+  if (is_fault ? !has_passed(position) : has_failed) {
     or_fail([&] { fail(report(*status)); });
     lock.unlock();
     if (!is_fault) device.adapter.stream_wait(native_); // only the call has failed, so the work may still be running
