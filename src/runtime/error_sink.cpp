@@ -42,19 +42,23 @@ std::exception_ptr ErrorSink::take_first(bool from_device_only) {
   return error;
 }
 
+std::shared_ptr<const std::vector<std::exception_ptr>> ErrorSink::take_all() {
+  const auto all = std::make_shared<std::vector<std::exception_ptr>>();
+  const std::lock_guard lock(mutex_);
+  for (const auto& [error, origin] : errors_) all->push_back(error);
+  errors_.clear();
+  empty_ = true;
+  return all;
+}
+
 void ErrorSink::deliver() {
   if (empty_) return;
   if (!handler_) {
     if (const std::exception_ptr error = take_first(false)) std::rethrow_exception(error);
     return;
   }
-  const auto all = std::make_shared<std::vector<std::exception_ptr>>();
-  {
-    const std::lock_guard lock(mutex_);
-    for (const auto& [error, origin] : errors_) all->push_back(error);
-    errors_.clear();
-    empty_ = true;
-  }
+  const auto all = adding([](Report& report) { report.note("asynchronous errors", "are kept for the next call"); },
+                          [&] { return take_all(); });
   if (!all->empty())
     handler_(detail::backstage::make<sycl::exception_list>(std::shared_ptr<const std::exception_ptr>(all, all->data()),
                                                            all->size()));

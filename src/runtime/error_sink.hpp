@@ -33,6 +33,7 @@ public:
 
 private:
   std::exception_ptr take_first(bool from_device_only);
+  std::shared_ptr<const std::vector<std::exception_ptr>> take_all(); ///< takes none if it throws
 
   const sycl::async_handler handler_;
   std::mutex mutex_;

@@ -175,9 +175,11 @@ bool falls_to(long objects) {
   return stand_in::live_objects <= objects;
 }
 
+void become_two_devices() { [[maybe_unused]] static const bool once = (stand_in::become_two_devices(), true); }
+
 /// Returns how many failures it has tried.
 template <class Check> long fail_in_turn(Fuse& fuse, const Check& check) {
-  [[maybe_unused]] static const bool once = (stand_in::become_two_devices(), true);
+  become_two_devices();
   const faults::Exempt exempt;
   // The streams of the runtime's own two queues each keep a last command, which may have an event.
   constexpr long kept_events = 6;
@@ -228,5 +230,29 @@ TEST_CASE("each allocation on the host may fail") {
       if (!stays_out) CHECK(outcome.skipped <= 1);
     });
     CHECK(tried > 80);
+  }
+}
+
+TEST_CASE("asynchronous errors outlast a delivery that finds no memory") {
+  const faults::Exempt exempt;
+  become_two_devices();
+  for (const bool stays_out : {false, true}) {
+    faults::memory_stays_out = stays_out;
+    for (const long spared : {0, 1}) {
+      size_t delivered = 0;
+      sycl::queue queue([&](const sycl::exception_list& errors) { delivered += errors.size(); });
+      queue.submit([](sycl::handler& group) { group.host_task([] { throw std::runtime_error("the task's own"); }); });
+      queue.wait();
+      {
+        Listener listener;
+        faults::allocation_fuse.arm(spared);
+        listener.attempt([&] { queue.throw_asynchronous(); });
+        faults::allocation_fuse.disarm();
+        CHECK(listener.text().find("[out-of-memory]") != std::string::npos);
+      }
+      CHECK(delivered == 0);
+      queue.throw_asynchronous();
+      CHECK(delivered == 1);
+    }
   }
 }
