@@ -9,6 +9,7 @@
 #include <cstring>
 #include <mutex>
 #include <new>
+#include <pthread.h>
 #include <set>
 #include <string>
 
@@ -32,16 +33,25 @@ inline Error build_error(Error error, const char* log) {
   return error;
 }
 
+/// A copy of `text` that lasts until the thread's next call or its end; empty where there is no memory for one.
+inline const char* keep_for_thread(const std::string& text) noexcept {
+  // Not a thread_local string: the runtime also calls adapters while a thread or the process ends.
+  static pthread_key_t key;
+  static const bool has_key = pthread_key_create(&key, std::free) == 0;
+  if (!has_key) return "";
+  void* const earlier = pthread_getspecific(key);
+  char* const copy = strdup(text.c_str());
+  const bool is_kept = copy && pthread_setspecific(key, copy) == 0;
+  std::free(is_kept ? earlier : copy);
+  return is_kept ? copy : "";
+}
+
 /// The status for the exception that is being handled.
 inline candor_status current_status() noexcept {
   static constexpr candor_error no_memory{CANDOR_ERROR_OUT_OF_MEMORY, 0, nullptr, nullptr, "the host is out of memory"};
-  // Not an object with a destructor: the runtime also calls adapters while a thread or the process ends.
   thread_local candor_error status;
-  thread_local char* detail = nullptr;
   const auto keep = [](const Error& error) -> candor_status {
-    std::free(detail);
-    detail = strdup(error.detail.c_str());
-    status = {error.kind, error.number, error.name, error.call, detail ? detail : ""};
+    status = {error.kind, error.number, error.name, error.call, keep_for_thread(error.detail)};
     return &status;
   };
   try {

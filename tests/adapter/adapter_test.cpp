@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <dlfcn.h>
+#include <malloc.h>
 #include <numeric>
 #include <ostream>
 #include <string>
+#include <thread>
 #include <vector>
 
 #define OK(call) REQUIRE(describe(table.call) == "")
@@ -55,7 +57,22 @@ struct Opened {
 
 candor_place at(const void* address) { return {nullptr, reinterpret_cast<uintptr_t>(address)}; }
 
+void fail_with_log(size_t bytes) { throw candor::adapter::Error{.detail = std::string(bytes, 'x')}; }
+
+size_t heap_bytes() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
+
 } // namespace
+
+TEST_CASE("an error's text is whole, and ends with its thread") {
+  constexpr size_t bytes = 1 << 20;
+  const size_t before = heap_bytes();
+  for (int i = 0; i < 32; ++i)
+    std::thread([] {
+      for (const size_t size : {bytes / 2, bytes})
+        CHECK(std::strlen(candor::adapter::entry<fail_with_log>(size)->detail) == size);
+    }).join();
+  CHECK(heap_bytes() < before + bytes);
+}
 
 TEST_CASE_FIXTURE(Opened, "the table is whole, and the device describes itself") {
   CHECK(table.version == CANDOR_ADAPTER_VERSION);
