@@ -42,7 +42,7 @@ std::exception_ptr ErrorSink::take_first(bool from_device_only) {
   return error;
 }
 
-std::shared_ptr<const std::vector<std::exception_ptr>> ErrorSink::take_all() {
+ErrorSink::Batch ErrorSink::take_all() {
   const auto all = std::make_shared<std::vector<std::exception_ptr>>();
   const std::lock_guard lock(mutex_);
   for (const auto& [error, origin] : errors_) all->push_back(error);
@@ -51,17 +51,20 @@ std::shared_ptr<const std::vector<std::exception_ptr>> ErrorSink::take_all() {
   return all;
 }
 
+void ErrorSink::hand_over(const Batch& batch) const {
+  if (!batch->empty())
+    handler_(detail::backstage::make<sycl::exception_list>(
+        std::shared_ptr<const std::exception_ptr>(batch, batch->data()), batch->size()));
+}
+
 void ErrorSink::deliver() {
   if (empty_) return;
   if (!handler_) {
     if (const std::exception_ptr error = take_first(false)) std::rethrow_exception(error);
     return;
   }
-  const auto all = adding([](Report& report) { report.note("asynchronous errors", "are kept for the next call"); },
-                          [&] { return take_all(); });
-  if (!all->empty())
-    handler_(detail::backstage::make<sycl::exception_list>(std::shared_ptr<const std::exception_ptr>(all, all->data()),
-                                                           all->size()));
+  hand_over(adding([](Report& report) { report.note("asynchronous errors", "are kept for the next call"); },
+                   [&] { return take_all(); }));
 }
 
 void ErrorSink::throw_device_failure() {
@@ -70,10 +73,15 @@ void ErrorSink::throw_device_failure() {
 }
 
 void ErrorSink::deliver_last() noexcept {
+  if (!handler_ || empty_) return;
+  Batch batch;
   try {
-    if (handler_) deliver();
+    batch = take_all();
+    hand_over(batch);
   } catch (...) {
-    print_unthrowable("an async handler threw while its queue was being destroyed: ", std::current_exception());
+    print_unthrowable(batch ? "an async handler threw while its queue was being destroyed: "
+                            : "there is no memory to pass a destroyed queue's errors to its handler: ",
+                      std::current_exception());
   }
 }
 

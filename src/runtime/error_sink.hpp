@@ -32,8 +32,11 @@ public:
   void deliver_last() noexcept;
 
 private:
+  using Batch = std::shared_ptr<const std::vector<std::exception_ptr>>;
+
   std::exception_ptr take_first(bool from_device_only);
-  std::shared_ptr<const std::vector<std::exception_ptr>> take_all(); ///< takes none if it throws
+  Batch take_all(); ///< takes none if it throws
+  void hand_over(const Batch& batch) const;
 
   const sycl::async_handler handler_;
   std::mutex mutex_;

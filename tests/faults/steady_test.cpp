@@ -256,3 +256,19 @@ TEST_CASE("asynchronous errors outlast a delivery that finds no memory") {
     }
   }
 }
+
+TEST_CASE("a queue that ends without memory prints its errors, and does not blame its handler") {
+  const faults::Exempt exempt;
+  become_two_devices();
+  faults::memory_stays_out = false;
+  Listener listener;
+  std::optional<sycl::queue> queue(std::in_place, [](const sycl::exception_list&) {});
+  queue->submit([](sycl::handler& group) { group.host_task([] { throw std::runtime_error("the task's own"); }); });
+  queue->wait();
+  faults::allocation_fuse.arm(0);
+  listener.attempt([&] { queue.reset(); });
+  faults::allocation_fuse.disarm();
+  CHECK(listener.text().find("no memory to pass") != std::string::npos);
+  CHECK(listener.text().find("the task's own") != std::string::npos);
+  CHECK(listener.text().find("handler threw") == std::string::npos);
+}
