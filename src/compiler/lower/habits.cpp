@@ -14,12 +14,9 @@ namespace {
 /// The loads of whole words from the closure, by their offsets.
 std::multimap<uint64_t, LoadInst*> words_read(Job& job) {
   std::multimap<uint64_t, LoadInst*> words;
-  const DataLayout& layout = job.module->getDataLayout();
   for (LoadInst* load : all_of_type<LoadInst>(*job.kernel)) {
-    APInt offset(64, 0);
-    if (load->isSimple() && (load->getType()->isIntegerTy(64) || load->getType()->isPointerTy()) &&
-        load->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true) == job.kernel->getArg(0))
-      words.emplace(offset.getZExtValue() - abi::closure_offset, load);
+    if (!load->isSimple() || !(load->getType()->isIntegerTy(64) || load->getType()->isPointerTy())) continue;
+    if (const std::optional<uint64_t> offset = closure_offset_of(job, *load)) words.emplace(*offset, load);
   }
   return words;
 }

@@ -56,6 +56,14 @@ StringRef callee_of(const Instruction& instruction) {
   return call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
 }
 
+std::optional<uint64_t> closure_offset_of(const Job& job, const LoadInst& load) {
+  APInt offset(64, 0);
+  const Value* base =
+      load.getPointerOperand()->stripAndAccumulateConstantOffsets(job.module->getDataLayout(), offset, true);
+  if (base != job.kernel->getArg(0) || offset.slt(abi::closure_offset)) return std::nullopt;
+  return offset.getZExtValue() - abi::closure_offset;
+}
+
 uint64_t literal_argument(const CallInst& call, unsigned index) {
   if (const auto* literal = dyn_cast<ConstantInt>(call.getArgOperand(index))) return literal->getZExtValue();
   fail_at(call, Report(Code::build_failed, "argument {} of {} is not a constant", index + 1, callee_of(call).str()));

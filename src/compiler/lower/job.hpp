@@ -62,6 +62,9 @@ void replace(Instruction& old, Value* replacement);
 /// The name of the function that an instruction calls; empty if it is no direct call.
 StringRef callee_of(const Instruction& instruction);
 
+/// Where in the closure a load reads, if that is known.
+std::optional<uint64_t> closure_offset_of(const Job& job, const LoadInst& load);
+
 /// An argument that the headers pass as a literal.
 uint64_t literal_argument(const CallInst& call, unsigned index);
 

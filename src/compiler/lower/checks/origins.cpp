@@ -14,13 +14,11 @@ using Kind = Origin::Kind;
 /// The capture that a value is loaded from.
 std::optional<uint32_t> capture_in(const Job& job, Value* value) {
   if (auto* cast = dyn_cast<IntToPtrInst>(value)) value = cast->getOperand(0);
-  auto* load = dyn_cast<LoadInst>(value);
-  APInt offset(64, 0);
-  if (!load || load->getPointerOperand()->stripAndAccumulateConstantOffsets(job.module->getDataLayout(), offset,
-                                                                            true) != job.kernel->getArg(0))
-    return std::nullopt;
+  const auto* load = dyn_cast<LoadInst>(value);
+  if (!load) return std::nullopt;
+  const std::optional<uint64_t> offset = closure_offset_of(job, *load);
   for (const auto& [index, capture] : enumerate(job.facts.captures))
-    if (offset == abi::closure_offset + capture.offset) return index;
+    if (offset == capture.offset) return index;
   return std::nullopt;
 }
 
