@@ -29,14 +29,9 @@ struct Program {
     };
     if (file.error() != 0) throw refusal(describe_errno(file.error()));
     if (!is_linked_elf(file.bytes())) throw refusal("it is no linked program or shared library for x86-64");
-    // The linker puts the images of all source files in a row, with zeros between them.
-    for (std::string_view rest = elf_section(file.bytes(), image::section);
-         rest.remove_prefix(std::min(rest.find_first_not_of('\0'), rest.size())), !rest.empty();
-         rest.remove_prefix(images.back().bytes().size())) {
-      const std::optional<image::View> view = image::View::open(rest);
-      if (!view) throw refusal("its kernels are damaged, or from a newer Candor");
-      images.push_back(*view);
-    }
+    std::optional<std::vector<image::View>> found = image::all_in(elf_section(file.bytes(), image::section));
+    if (!found) throw refusal("its kernels are damaged, or from a newer Candor");
+    images = std::move(*found);
     if (images.empty()) throw refusal("it has no kernels from candor++; if they are in a shared library, name that");
   }
 

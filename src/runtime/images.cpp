@@ -69,7 +69,7 @@ std::optional<uint64_t> specialization_key(const void* id) {
 
 } // namespace candor::runtime
 
-// The plugin makes each object file call these when it is loaded and unloaded.
+// The plugin makes each object file call these for each of its images, when it is loaded and unloaded.
 
 extern "C" void __candor_register_image(const candor::image::Header* image, candor::image::KernelRecord* records,
                                         const candor::image::SpecializationRecord* constants, const void* /*imports*/) {

@@ -1,5 +1,6 @@
 #include "runtime/source_compiler.hpp"
 
+#include "compiler/format/elf_file.hpp"
 #include "diagnostic/settings.hpp"
 #include "doctor/child.hpp"
 #include "runtime/images.hpp"
@@ -8,7 +9,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <elf.h>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -74,24 +74,6 @@ std::string main_file(const Source& source, const std::vector<std::string>& name
   return named("source.cpp", source.text) + named("registered_names", uses);
 }
 
-template <class T> T read_at(std::string_view bytes, size_t offset) {
-  T value{};
-  bytes.copy(reinterpret_cast<char*>(&value), sizeof value, std::min(offset, bytes.size()));
-  return value;
-}
-
-/// Empty if the object file has no kernels.
-std::string image_in(std::string_view object) {
-  const auto file = read_at<Elf64_Ehdr>(object, 0);
-  for (size_t i = 0; i < file.e_shnum; ++i) {
-    const auto section = read_at<Elf64_Shdr>(object, file.e_shoff + i * sizeof(Elf64_Shdr));
-    if (section.sh_type != SHT_PROGBITS || section.sh_offset > object.size()) continue;
-    if (const auto view = image::View::open(object.substr(section.sh_offset, section.sh_size)))
-      return std::string(view->bytes());
-  }
-  return "";
-}
-
 std::string stamp_of(const std::string& path) {
   struct stat file{};
   stat(path.c_str(), &file);
@@ -129,7 +111,7 @@ CacheEntry run_compiler(const Source& source, const std::string& text, const std
   const doctor::Ending ending = doctor::Child(command, {}, compile_deadline).finish(true);
   log = ending.output;
   const std::string object = folder.read("source.o");
-  if (!object.starts_with(ELFMAG)) {
+  if (!is_elf(object)) {
     const std::vector<std::string_view> lines = split(log, '\n');
     const auto first = std::ranges::find_if(lines, [](std::string_view line) { return contains(line, "error: "); });
     raise(Report(Code::bad_source, "the SYCL source does not compile: {}",
@@ -144,10 +126,21 @@ CacheEntry run_compiler(const Source& source, const std::string& text, const std
   const std::string headers = folder.read("headers");
   for (const std::string_view header : split(headers, '\n'))
     if (!header.empty() && !header.starts_with(folder.path)) stamps.insert(stamp_of(std::string(header)));
-  return {image_in(object), format("{}\n\n{}", join(stamps, "\n"), log)};
+  return {std::string(elf_section(object, image::section)), format("{}\n\n{}", join(stamps, "\n"), log)};
 }
 
-/// Like its kernels, an image lasts as long as the process.
+std::vector<image::KernelRecord> records_for(std::string_view section) {
+  const std::optional<std::vector<image::View>> images = image::all_in(section);
+  if (!images)
+    raise(Report(Code::bad_image, "candor++ has made kernels that this runtime cannot read").fix("reinstall Candor"));
+  std::vector<image::KernelRecord> records;
+  for (const image::View& view : *images)
+    for (uint64_t i = 0; i < view.kernel_count(); ++i)
+      records.push_back({reinterpret_cast<const image::Header*>(view.bytes().data()), i});
+  return records;
+}
+
+/// Like their kernels, the images in `bytes` last as long as the process.
 std::vector<Kernel*> kernels_in(const std::string& bytes) {
   struct Loaded {
     std::string bytes;
@@ -157,13 +150,10 @@ std::vector<Kernel*> kernels_in(const std::string& bytes) {
     std::mutex mutex;
     std::map<std::string, Loaded> by_hash;
   };
-  if (bytes.empty()) return {};
   auto& [mutex, by_hash] = immortal<Images>();
   const std::lock_guard lock(mutex);
-  const auto [place, is_new] = by_hash.try_emplace(hash_of(bytes).hex(), bytes);
-  Loaded& loaded = place->second;
-  const auto* header = reinterpret_cast<const image::Header*>(loaded.bytes.data());
-  for (uint64_t i = 0; is_new && i < header->kernel_count; ++i) loaded.records.push_back({header, i});
+  Loaded& loaded = by_hash.try_emplace(hash_of(bytes).hex(), bytes).first->second;
+  if (loaded.records.empty()) loaded.records = records_for(loaded.bytes);
   std::vector<Kernel*> kernels(loaded.records.size());
   std::ranges::transform(loaded.records, kernels.begin(), [](auto& record) { return &Kernel::of_lasting(record); });
   return kernels;

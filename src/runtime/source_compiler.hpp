@@ -1,4 +1,4 @@
-// SYCL source becomes a kernel image, through candor++ and the cache.
+// SYCL source becomes kernel images, through candor++ and the cache.
 #pragma once
 
 #include "runtime/kernel.hpp"

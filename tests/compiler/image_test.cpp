@@ -29,6 +29,17 @@ TEST_CASE("an image that is cut short or of another version does not open") {
   CHECK_FALSE(image::View::open(bytes));
 }
 
+TEST_CASE("a section holds images and zeros, and nothing else") {
+  const std::string one = image::write({{"first"}, {}, {}, "bitcode"});
+  const std::string both = one + std::string(5, '\0') + image::write({{"second", "third"}, {}, {}, "more"}) + '\0';
+  const std::vector<image::View> all = image::all_in(both).value_or(std::vector<image::View>());
+  REQUIRE(all.size() == 2);
+  CHECK(all[0].bytes() == one);
+  CHECK(all[1].facts(1) == "third");
+  CHECK(image::all_in(""));
+  CHECK_FALSE(image::all_in(both + "x"));
+}
+
 TEST_CASE("facts may lack fields, and may have unknown ones") {
   const KernelFacts facts =
       decode_facts(R"({"name":"blur","kind":2,"later":1,"captures":[{"name":"a","kind":1,"offset":8}]})");

@@ -86,6 +86,26 @@ def test_sycl_external_functions_that_only_kernels_call(shop, kind):
     assert shop.run(shop.program(body, *flags, *inputs, before="SYCL_EXTERNAL int outer(sycl::nd_item<1>);")) == "30 "
 
 
+def test_a_file_of_many_kernels_has_small_images_that_work_together(shop):
+    """Kernel N gives N, a specialization constant and, through another file, a function of its own file."""
+    shop.write("other.cpp", "SYCL_EXTERNAL int own();\nSYCL_EXTERNAL int other() { return 2 * own(); }")
+    before = """SYCL_EXTERNAL int other();
+    SYCL_EXTERNAL int own() { return 1000; }
+    constexpr sycl::specialization_id<int> step(0);
+    template <int N> void launch(sycl::queue& q, int* p) {
+      q.submit([&](sycl::handler& h) {
+        h.set_specialization_constant<step>(100);
+        h.single_task([=](sycl::kernel_handler k) {
+          *p = N + k.get_specialization_constant<step>() + own() + other(); }); }).wait(); }
+    template <int... N> auto launches(std::integer_sequence<int, N...>) { return std::array{launch<N>...}; }"""
+    body = f"""{CELL} const auto all = launches(std::make_integer_sequence<int, 70>());
+    for (int n : {{0, 5, 31, 32, 37, 63, 64, 69}}) {{ all[n](q, p); {SHOW} }}
+    std::printf("of %zu", sycl::get_kernel_ids().size());"""
+    program = shop.program(body, "other.cpp", "-g", before=before)
+    assert shop.run(program) == "3100 3105 3131 3132 3137 3163 3164 3169 of 70"
+    assert [len(kernels) for _, kernels in shop.images_in(program)] == [32, 32, 6, 0]
+
+
 def test_kernels_run_before_and_after_main(shop):
     before = f"""struct Early {{
       sycl::queue q;

@@ -58,6 +58,8 @@ void kernel_image(std::string_view bytes) {
   for (const std::string_view name : {image::section, precompiled::section})
     require(lies_in(elf_section(bytes, name), bytes));
   accepts([&] { precompiled::read(bytes, Hash()); });
+  for (const image::View& each : image::all_in(bytes).value_or(std::vector<image::View>()))
+    require(lies_in(each.bytes(), bytes));
   const std::optional<image::View> view = image::View::open(bytes);
   if (!view) return;
   require(lies_in(view->bitcode(), bytes));

@@ -44,6 +44,14 @@ def failure(output):
     return json.loads(output.splitlines()[0])
 
 
+def test_a_source_may_have_more_kernels_than_one_image_holds(shop, run):
+    head = 'extern "C" SYCL_EXT_ONEAPI_FUNCTION_PROPERTY((sycl::ext::oneapi::experimental::single_task_kernel))'
+    first, last = ("".join(f"{head} void {name}{n}() {{}}\n" for n in range(35)) for name in ("first", "last"))
+    shop.write("scale.cpp", f"{first}{SCALE}{last}{head} void other() {{}}")
+    for _ in "cold", "warm":
+        assert run() == "21 1"
+
+
 def test_a_source_is_compiled_once_and_again_when_a_header_changes(shop, run):
     temporary = shop.folder / "temporary files"
     temporary.mkdir()

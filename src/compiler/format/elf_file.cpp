@@ -29,14 +29,18 @@ ElfFile::~ElfFile() {
   if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }
 
-bool is_linked_elf(std::string_view file) {
+bool is_elf(std::string_view file) {
   const auto header = read_at<Elf64_Ehdr>(file, 0);
-  return file.starts_with(ELFMAG) && header.e_ident[EI_CLASS] == ELFCLASS64 && header.e_machine == EM_X86_64 &&
-         (header.e_type == ET_EXEC || header.e_type == ET_DYN);
+  return file.starts_with(ELFMAG) && header.e_ident[EI_CLASS] == ELFCLASS64 && header.e_machine == EM_X86_64;
+}
+
+bool is_linked_elf(std::string_view file) {
+  const Elf64_Half type = read_at<Elf64_Ehdr>(file, 0).e_type;
+  return is_elf(file) && (type == ET_EXEC || type == ET_DYN);
 }
 
 std::string_view elf_section(std::string_view file, std::string_view name) {
-  if (!is_linked_elf(file)) return {};
+  if (!is_elf(file)) return {};
   const auto header = read_at<Elf64_Ehdr>(file, 0);
   const std::string_view table = part_of(file, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
   const auto names = read_at<Elf64_Shdr>(table, header.e_shstrndx * sizeof(Elf64_Shdr));

@@ -21,6 +21,9 @@ private:
   int error_ = 0;
 };
 
+/// Whether it is an object file, a program or a shared library for x86-64.
+bool is_elf(std::string_view file);
+
 /// Whether it is a program or a shared library for x86-64.
 bool is_linked_elf(std::string_view file);
 

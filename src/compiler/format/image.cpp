@@ -66,6 +66,17 @@ std::vector<std::string_view> View::lines(Extent extent) const {
   return extent.size == 0 ? std::vector<std::string_view>() : split(part(extent), '\n');
 }
 
+std::optional<std::vector<View>> all_in(std::string_view bytes) {
+  std::vector<View> all;
+  for (size_t start = 0; (start = bytes.find_first_not_of('\0', start)) != std::string_view::npos;) {
+    const std::optional<View> view = View::open(bytes.substr(start));
+    if (!view) return std::nullopt;
+    all.push_back(*view);
+    start += view->bytes().size();
+  }
+  return all;
+}
+
 std::vector<View> with_imports(const View& first, std::span<const View> all,
                                const std::function<bool(const View&, const View&)>& in_one_file) {
   const auto find_definition = [&](std::string_view name, const View& caller) {

@@ -94,6 +94,9 @@ private:
   Header header_;
 };
 
+/// The images of a section, which lie in a row with zeros between them. No value if anything else is there.
+std::optional<std::vector<View>> all_in(std::string_view bytes);
+
 /// `first`, then those of `all` that define the SYCL_EXTERNAL functions that it calls, directly or not. As for host
 /// code, a definition in the caller's own program or library comes before any other.
 std::vector<View> with_imports(const View& first, std::span<const View> all,

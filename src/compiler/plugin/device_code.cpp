@@ -16,6 +16,9 @@ namespace {
 
 using namespace llvm;
 
+/// Lowering a kernel takes time for each function of its image, and each image repeats the helpers that kernels share.
+constexpr size_t kernels_per_image = 32;
+
 /// The globals that some roots use, directly or not, in an order that depends on the code alone.
 class Reach {
 public:
@@ -85,23 +88,54 @@ uint64_t hash_code(const Reach& reach, DenseMap<const GlobalValue*, uint64_t>& k
   return stable_hash_combine(hashes);
 }
 
-/// Leaves `visible` as the only names that the image defines, and drops the declarations that it does not use.
-void close_module(Module& device, const SmallPtrSetImpl<Value*>& visible) {
-  for (GlobalValue& global : make_early_inc_range(device.global_values())) {
+/// A copy of what `reach` has found in `module`, with line tables as its only metadata.
+std::unique_ptr<Module> extract(const Module& module, const Reach& reach, ValueToValueMapTy& copies) {
+  std::unique_ptr<Module> part = CloneModule(module, copies, [&](const GlobalValue* global) {
+    return reach.globals.contains(const_cast<GlobalValue*>(global)) && !Reach::is_host_state(*global);
+  });
+  for (GlobalValue& global : make_early_inc_range(part->global_values())) {
     if (auto* object = dyn_cast<GlobalObject>(&global)) object->setComdat(nullptr);
-    if (!global.isDeclaration()) {
-      global.setVisibility(GlobalValue::DefaultVisibility);
-      global.setLinkage(visible.contains(&global) ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
-    } else if (global.use_empty()) {
-      global.eraseFromParent();
-    }
+    if (global.isDeclaration() && global.use_empty()) global.eraseFromParent();
   }
-  device.setModuleInlineAsm("");
-  stripNonLineTableDebugInfo(device);
+  part->setModuleInlineAsm("");
+  stripNonLineTableDebugInfo(*part);
   // Flags describe the host's build, and would clash when images are linked.
-  for (NamedMDNode& node : make_early_inc_range(device.named_metadata()))
+  for (NamedMDNode& node : make_early_inc_range(part->named_metadata()))
     if (node.getName() != "llvm.dbg.cu") node.eraseFromParent();
-  device.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+  part->addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+  return part;
+}
+
+/// The image of some kernels of `device`. Their entries and `exports` are the only names that it defines.
+image::Contents make_image(const Module& device, ArrayRef<DeviceRoots::Kernel> kernels, ArrayRef<Function*> exports,
+                           ArrayRef<Function*> imports) {
+  Reach reach;
+  for (const DeviceRoots::Kernel& kernel : kernels) reach.add(*kernel.entry);
+  for (Function* function : exports) reach.add(*function);
+  ValueToValueMapTy copies;
+  const std::unique_ptr<Module> part = extract(device, reach, copies);
+  for (GlobalValue& global : part->global_values()) {
+    if (global.isDeclaration()) continue;
+    global.setVisibility(GlobalValue::DefaultVisibility);
+    global.setLinkage(GlobalValue::InternalLinkage);
+  }
+
+  image::Contents contents;
+  const auto expose = [&](Function* function) {
+    auto* copy = cast<Function>(copies[function]);
+    copy->setLinkage(GlobalValue::ExternalLinkage);
+    return copy;
+  };
+  for (const auto& [entry, facts] : kernels) {
+    expose(entry)->setName(image::entry_name(contents.facts.size()));
+    contents.facts.push_back(encode(facts));
+  }
+  for (Function* function : exports) contents.exports.emplace_back(expose(function)->getName());
+  for (Function* function : imports)
+    if (reach.globals.contains(function)) contents.imports.emplace_back(function->getName());
+  raw_string_ostream stream(contents.bitcode);
+  WriteBitcodeToFile(*part, stream);
+  return contents;
 }
 
 void replace_annotations(GlobalVariable& table, ArrayRef<Constant*> kept) {
@@ -144,13 +178,12 @@ DeviceCode copy_device_code(Module& host, const DeviceRoots& roots) {
     if (!function->isDeclaration()) reach.add(*function);
 
   ValueToValueMapTy copies;
-  const std::unique_ptr<Module> device = CloneModule(host, copies, [&](const GlobalValue* global) {
-    return reach.globals.contains(const_cast<GlobalValue*>(global)) && !Reach::is_host_state(*global);
-  });
+  const std::unique_ptr<Module> device = extract(host, reach, copies);
+  const auto copy_of = [&](Function* function) { return cast<Function>(copies[function]); };
 
   DeviceCode code;
   key_constants(host, copies, code);
-  SmallPtrSet<Value*, 16> visible;
+  std::vector<DeviceRoots::Kernel> kernels;
   DenseMap<const GlobalValue*, uint64_t> hashes;
   for (auto [entry, facts] : roots.kernels) {
     facts.debug = !host.debug_compile_units().empty();
@@ -162,24 +195,21 @@ DeviceCode copy_device_code(Module& host, const DeviceRoots& roots) {
       facts.symbol = entry->getName();
       facts.code_hash = hash_code(own, hashes);
     }
-    copies[entry]->setName(image::entry_name(code.contents.facts.size()));
-    visible.insert(copies[entry]);
-    code.contents.facts.push_back(encode(facts));
+    kernels.push_back({copy_of(entry), std::move(facts)});
   }
+  std::vector<Function*> exports;
+  std::vector<Function*> imports;
   for (Function* function : roots.externals) {
     if (!reach.globals.contains(function) || function->hasLocalLinkage()) continue;
-    if (function->isDeclaration()) {
-      code.imports.push_back(function);
-      code.contents.imports.emplace_back(function->getName());
-    } else {
-      visible.insert(copies[function]);
-      code.contents.exports.emplace_back(function->getName());
-    }
+    (function->isDeclaration() ? imports : exports).push_back(copy_of(function));
+    if (function->isDeclaration()) code.imports.push_back(function);
   }
 
-  close_module(*device, visible);
-  raw_string_ostream stream(code.contents.bitcode);
-  WriteBitcodeToFile(*device, stream);
+  for (ArrayRef rest = kernels; !rest.empty() || !exports.empty(); exports.clear()) {
+    const ArrayRef some = rest.take_front(kernels_per_image);
+    code.images.push_back(make_image(*device, some, exports, imports));
+    rest = rest.drop_front(some.size());
+  }
   code.reached.assign(reach.globals.begin(), reach.globals.end());
   return code;
 }

@@ -29,7 +29,7 @@ struct DeviceRoots {
 DeviceRoots take_roots(llvm::Module& host);
 
 struct DeviceCode {
-  image::Contents contents;
+  std::vector<image::Contents> images; ///< they hold the roots' kernels in order, and the first has the exports
   std::vector<llvm::Function*> imports;
   llvm::MapVector<llvm::GlobalValue*, uint64_t> constants; ///< each specialization_id, with its key
   std::vector<llvm::GlobalValue*> reached;

@@ -1,4 +1,4 @@
-// The pass half of the plugin. Before any optimisation, it moves the code that kernels reach into a kernel image
+// The pass half of the plugin. Before any optimisation, it moves the code that kernels reach into kernel images
 // inside the host module, so the host pays nothing to compile it.
 #include "compiler/plugin/device_code.hpp"
 
@@ -47,18 +47,18 @@ Function* add_hook(Module& host, StringRef name, ArrayRef<Value*> arguments) {
 }
 
 /// An array of image::KernelRecord. Each launch gets the address of its own.
-GlobalVariable* add_records(Module& host, const DeviceRoots& roots, GlobalVariable* image) {
+GlobalVariable* add_records(Module& host, ArrayRef<DeviceRoots::Kernel> kernels, GlobalVariable* image) {
   IRBuilder<> builder(host.getContext());
   PointerType* pointer = builder.getPtrTy();
   Constant* null = ConstantPointerNull::get(pointer);
   StructType* record = StructType::get(pointer, builder.getInt64Ty(), pointer, pointer);
-  ArrayType* array = ArrayType::get(record, roots.kernels.size());
+  ArrayType* array = ArrayType::get(record, kernels.size());
   GlobalVariable* records = add_global(host, Constant::getNullValue(array), false, "candor.records");
 
   DenseMap<Value*, SmallVector<CallInst*, 1>> launches;
   for (CallInst* call : calls_of(host, "__candor_kernel_of")) launches[call->getArgOperand(0)].push_back(call);
   SmallVector<Constant*> values;
-  for (const auto& [index, kernel] : enumerate(roots.kernels)) {
+  for (const auto& [index, kernel] : enumerate(kernels)) {
     Constant* name_tag = null;
     for (CallInst* call : launches[kernel.entry]) {
       name_tag = cast<Constant>(call->getArgOperand(1));
@@ -81,22 +81,26 @@ GlobalVariable* add_constants(Module& host, const DeviceCode& code) {
   return add_global(host, ConstantArray::get(ArrayType::get(record, values.size()), values), true, "candor.constants");
 }
 
-void embed_image(Module& host, const DeviceRoots& roots, const DeviceCode& code) {
+void embed_images(Module& host, const DeviceRoots& roots, const DeviceCode& code) {
   LLVMContext& context = host.getContext();
-  GlobalVariable* image =
-      add_global(host, ConstantDataArray::getString(context, image::write(code.contents), false), true, "candor.image");
-  image->setSection(image::section);
-  GlobalVariable* records = add_records(host, roots, image);
-
   // The runtime ignores this list. It makes the linker find each SYCL_EXTERNAL function that only kernels call,
   // and so keep the archive member or shared library whose image defines it.
   const SmallVector<Constant*> imports(code.imports.begin(), code.imports.end());
-  Constant* list = ConstantArray::get(ArrayType::get(image->getType(), imports.size()), imports);
+  Constant* list = ConstantArray::get(ArrayType::get(PointerType::getUnqual(context), imports.size()), imports);
   GlobalVariable* keep = add_global(host, list, true, "candor.imports");
-  appendToGlobalCtors(host,
-                      add_hook(host, "__candor_register_image", {image, records, add_constants(host, code), keep}),
-                      registration_priority);
-  appendToGlobalDtors(host, add_hook(host, "__candor_unregister_image", {image}), registration_priority);
+  GlobalVariable* constants = add_constants(host, code);
+
+  ArrayRef kernels = roots.kernels;
+  for (const image::Contents& contents : code.images) {
+    GlobalVariable* image =
+        add_global(host, ConstantDataArray::getString(context, image::write(contents), false), true, "candor.image");
+    image->setSection(image::section);
+    GlobalVariable* records = add_records(host, kernels.take_front(contents.facts.size()), image);
+    kernels = kernels.drop_front(contents.facts.size());
+    appendToGlobalCtors(host, add_hook(host, "__candor_register_image", {image, records, constants, keep}),
+                        registration_priority);
+    appendToGlobalDtors(host, add_hook(host, "__candor_unregister_image", {image}), registration_priority);
+  }
 }
 
 /// At -O0 no later pass would remove these, and they may call what only a device has.
@@ -122,7 +126,7 @@ struct EmbedPass : PassInfoMixin<EmbedPass> {
     const DeviceRoots roots = take_roots(host);
     if (!roots.kernels.empty() || !roots.externals.empty()) {
       DeviceCode code = copy_device_code(host, roots);
-      if (!code.reached.empty()) embed_image(host, roots, code);
+      if (!code.images.empty()) embed_images(host, roots, code);
       drop_unused(std::move(code.reached));
     }
     for (CallInst* call : calls_of(host, "__candor_is_device")) {
