@@ -80,6 +80,7 @@ TEST_CASE("each call of the adapter before the first result may fail") {
               sycl::info::partition_affinity_domain::numa);
       });
       result.has_failed = stand_in::adapter_fuse.disarm();
+      if (result.has_failed) listener.comes_to_hear("STAND_IN_FAILURE");
       result.is_right = cell == 42 || (cell == 41 && result.has_failed);
       std::string(stand_in::failed_entry).copy(result.entry, sizeof result.entry - 1);
     });

@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <sys/mman.h>
+#include <thread>
 #include <unistd.h>
 
 namespace faults {
@@ -22,6 +23,14 @@ void* allocate(size_t bytes, size_t alignment) {
 void* or_throw(void* memory) { return memory ? memory : throw std::bad_alloc(); }
 
 } // namespace
+
+bool comes_true(const std::function<bool()>& condition) {
+  for (int tries = 0; tries < 20'000; ++tries) {
+    if (condition()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return false;
+}
 
 Exempt::Exempt(bool exempt) : before_(std::exchange(is_exempt, exempt)) {}
 Exempt::~Exempt() { is_exempt = before_; }
@@ -62,6 +71,10 @@ std::string Listener::text() {
   std::ifstream printed("/proc/self/fd/" + std::to_string(printed_));
   const std::lock_guard lock(mutex_);
   return heard_ + std::string(std::istreambuf_iterator<char>(printed), {});
+}
+
+bool Listener::comes_to_hear(std::string_view words) {
+  return comes_true([&] { return text().find(words) != std::string::npos; });
 }
 
 } // namespace faults

@@ -5,6 +5,7 @@
 
 #include <sycl/sycl.hpp>
 
+#include <functional>
 #include <mutex>
 
 namespace faults {
@@ -14,6 +15,10 @@ inline stand_in::Fuse allocation_fuse;
 
 /// Whether all allocations fail from then on, until the attempt is over.
 inline std::atomic<bool> memory_stays_out = false;
+
+/// Waits until it holds; false if it has not in 20 s. A worker lets go of a command after waking those who wait for it,
+/// so what the command owns is released, and a failure to do so is printed, a little after any wait has returned.
+bool comes_true(const std::function<bool()>& condition);
 
 /// While one lives, this thread's allocations succeed and are not counted.
 class Exempt {
@@ -52,6 +57,9 @@ public:
 
   /// Of each exception, and all that was printed. An exception without a Diagnostic has the text "unexplained".
   std::string text();
+
+  /// Whether the text has these words, now or soon.
+  bool comes_to_hear(std::string_view words);
 
 private:
   static void restore_memory();

@@ -162,17 +162,13 @@ Outcome run_once(Fuse& fuse, long spared, bool held) {
       outcome.verdict = scenario.verdict();
       outcome.skipped = scenario.skipped();
     }
-    if (&fuse != &faults::allocation_fuse) outcome.has_failed = fuse.disarm();
+    if (&fuse != &faults::allocation_fuse) {
+      outcome.has_failed = fuse.disarm();
+      if (outcome.has_failed && !listener.comes_to_hear("STAND_IN_FAILURE")) outcome.verdict += "nobody was told";
+    }
     outcome.told = listener.text();
   }).join();
   return outcome;
-}
-
-/// Workers and streams let go of their last commands a little later.
-bool falls_to(long objects) {
-  for (int tries = 0; tries < 2000 && stand_in::live_objects > objects; ++tries)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  return stand_in::live_objects <= objects;
 }
 
 void become_two_devices() { [[maybe_unused]] static const bool once = (stand_in::become_two_devices(), true); }
@@ -193,7 +189,7 @@ template <class Check> long fail_in_turn(Fuse& fuse, const Check& check) {
       INFO("failure ", spared, std::string(held ? " behind a host accessor: " : ": "), outcome.told);
       CHECK(outcome.verdict == "");
       CHECK(outcome.told.find("unexplained") == std::string::npos);
-      REQUIRE(falls_to(kept_events));
+      REQUIRE(faults::comes_true([] { return stand_in::live_objects <= kept_events; }));
       check(outcome);
     }
     tried += spared;
@@ -207,8 +203,7 @@ TEST_CASE("each call of the adapter may fail") {
   const auto check = [](const Outcome& outcome) {
     const std::string entry = stand_in::failed_entry.load();
     INFO(entry);
-    // A worker may give back its last event after the listener has gone.
-    if (entry != "event_release") CHECK(outcome.told.find(entry) != std::string::npos);
+    CHECK(outcome.told.find(entry) != std::string::npos);
     CHECK(outcome.skipped <= 1);
   };
   CHECK(fail_in_turn(stand_in::adapter_fuse, check) > 80);
@@ -269,6 +264,6 @@ TEST_CASE("a queue that ends without memory prints its errors, and does not blam
   listener.attempt([&] { queue.reset(); });
   faults::allocation_fuse.disarm();
   CHECK(listener.text().find("no memory to pass") != std::string::npos);
-  CHECK(listener.text().find("the task's own") != std::string::npos);
+  CHECK(listener.comes_to_hear("the task's own"));
   CHECK(listener.text().find("handler threw") == std::string::npos);
 }
