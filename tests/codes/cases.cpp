@@ -168,7 +168,9 @@ std::map<std::string, Case> of_launches() {
       {"no-profiling",
        [](Scene& s) {
          const sycl::queue timed(sycl::property::queue::enable_profiling{});
-         either(s.queue, timed).memset(s.p, 0, 4).get_profiling_info<sycl::info::event_profiling::command_end>();
+         sycl::event zeroed = either(s.queue, timed).memset(s.p, 0, 4);
+         zeroed.wait(); // the exception frees the memory
+         zeroed.get_profiling_info<sycl::info::event_profiling::command_end>();
        }},
       {"bad-bundle",
        [](Scene& s) {
