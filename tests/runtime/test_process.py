@@ -51,15 +51,53 @@ def test_the_log_level_is_read_in_any_case_and_a_wrong_one_is_named(shop):
     assert "CANDOR_LOG=loud is not one of" in shop.attempt(program, CANDOR_LOG="loud").stderr
 
 
+RESIDENT = """#include <fstream>
+#include <unistd.h>
+size_t resident() {
+  size_t all = 0, pages = 0;
+  std::ifstream("/proc/self/statm") >> all >> pages;
+  return pages * 4096;
+}
+// A stream's worker gives memory back after it has woken the thread that waits.
+size_t growth_since(size_t before) {
+  for (int tries = 0; tries < 2000 && resident() >= before + (4 << 20); ++tries) usleep(10000);
+  return std::max(resident(), before) - before;
+}"""
+
+
 def test_memory_stays_small_and_flat(shop):
-    before = """#include <fstream>
-    size_t resident() { size_t all = 0, pages = 0;
-      std::ifstream("/proc/self/statm") >> all >> pages; return pages * 4096; }"""
     body = """int* p = sycl::malloc_shared<int>(1, q); *p = 0;
-    for (int count : {1000, 10'000'000}) {
-      for (int i = 0; i < count; ++i) q.single_task([=] { ++*p; });
-      q.wait(); std::printf("%zu ", resident()); }"""
-    program = shop.program(body, "-O2", before=before)
-    first, last = map(int, shop.run(program, ONEAPI_DEVICE_SELECTOR="cpu:*").split())
+    const auto submit = [&](int count) { for (int i = 0; i < count; ++i) q.single_task([=] { ++*p; }); q.wait(); };
+    submit(1000);
+    const size_t first = resident();
+    submit(10'000'000);
+    std::printf("%zu %zu", first, growth_since(first));"""
+    program = shop.program(body, "-O2", before=RESIDENT)
+    first, growth = map(int, shop.run(program, ONEAPI_DEVICE_SELECTOR="cpu:*").split())
     assert first < 25 << 20
-    assert last - first < 8 << 20
+    assert growth < 4 << 20
+
+
+def test_a_backlog_keeps_no_storage_that_it_has_outgrown(shop):
+    """It would show in the second backlog: once `malloc` has had large blocks back, it keeps the next ones."""
+    body = """sycl::queue ordered(sycl::property::queue::in_order{});
+    using Flag = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system>;
+    int* go = sycl::malloc_shared<int>(1, ordered);
+    const auto resident_behind = [&](int count) {
+      *go = 0;
+      for (int i = 0; i < count; ++i) ordered.single_task([=] { while (Flag(*go).load() == 0) {} });
+      const size_t bytes = resident();
+      Flag(*go).store(1);
+      ordered.wait();
+      return bytes;
+    };
+    const size_t idle = resident_behind(1);
+    for (int round = 0; round < 2; ++round) {
+      const size_t backlog = resident_behind(100'000) - idle;
+      std::printf("%zu %zu ", backlog, growth_since(idle));
+    }"""
+    program = shop.program(body, "-O2", before=RESIDENT)
+    first, left_by_first, second, left_by_second = map(int, shop.run(program, ONEAPI_DEVICE_SELECTOR="cpu:*").split())
+    assert first > 8 << 20
+    assert second < 1.5 * first
+    assert max(left_by_first, left_by_second) < 4 << 20

@@ -17,7 +17,20 @@ constexpr int spins_before_sleep = 1000;
 /// A backlog longer than this gives its memory back.
 constexpr size_t kept_blocks = 1 << 14;
 
+/// A queue's former storage up to this size is left to `malloc`, pages and all.
+constexpr size_t recycled_bytes = 1 << 17;
+
 } // namespace
+
+void Stream::Allocator::deallocate(Block* blocks, size_t count) {
+  if (count * sizeof(Block) > recycled_bytes) {
+    const auto page = static_cast<uintptr_t>(getpagesize());
+    auto* const start = reinterpret_cast<std::byte*>(blocks);
+    const uintptr_t skip = -reinterpret_cast<uintptr_t>(start) % page;
+    madvise(start + skip, (count * sizeof(Block) - skip) / page * page, MADV_DONTNEED);
+  }
+  std::allocator<Block>().deallocate(blocks, count);
+}
 
 uint64_t Stream::push_head(const Head& head, std::span<const std::byte> payload) {
   const std::lock_guard lock(mutex_);
@@ -42,13 +55,7 @@ void Stream::rouse_worker() {
 void Stream::drop_finished() {
   active_.clear();
   cursor_ = 0;
-  if (active_.capacity() <= kept_blocks) return;
-  // The allocator would keep the pages.
-  const auto page = static_cast<uintptr_t>(getpagesize());
-  auto* const start = reinterpret_cast<std::byte*>(active_.data());
-  const uintptr_t skip = -reinterpret_cast<uintptr_t>(start) % page;
-  madvise(start + skip, (active_.capacity() * sizeof(Block) - skip) / page * page, MADV_DONTNEED);
-  active_.shrink_to_fit();
+  if (active_.capacity() > kept_blocks) active_.shrink_to_fit();
 }
 
 void Stream::run_until(uint64_t position, std::unique_lock<std::mutex>& lock) {

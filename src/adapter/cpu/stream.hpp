@@ -55,6 +55,18 @@ private:
     std::byte bytes[payload_alignment];
   };
 
+  /// Gives the pages of a long backlog back to the system. `malloc` would keep them.
+  struct Allocator {
+    using value_type = Block;
+    template <class> struct rebind {
+      using other = Allocator;
+    };
+
+    static Block* allocate(size_t count) { return std::allocator<Block>().allocate(count); }
+    static void deallocate(Block* blocks, size_t count);
+    bool operator==(const Allocator&) const = default;
+  };
+
   /// Its payload follows in the next blocks.
   struct Head {
     void (*run)(const void* operation, Team& team, const void* payload);
@@ -70,7 +82,7 @@ private:
 
   Team& team_;
   std::mutex mutex_;
-  std::vector<Block> pending_;
+  std::vector<Block, Allocator> pending_;
   std::atomic<uint64_t> pushed_ = 0;
   std::atomic<uint64_t> polled_ = 0; ///< the furthest position that someone has asked about
   bool running_ = false;             ///< a thread is in `run_until`
@@ -82,7 +94,7 @@ private:
   std::atomic<bool> failed_ = false;
 
   // These belong to the thread that is running.
-  alignas(64) std::vector<Block> active_;
+  alignas(64) std::vector<Block, Allocator> active_;
   size_t cursor_ = 0;
   std::atomic<uint64_t> done_ = 0;
   std::atomic<uint64_t> awaited_ = UINT64_MAX; ///< the first position for which a thread sleeps
