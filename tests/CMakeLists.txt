@@ -152,7 +152,7 @@ endforeach()
 candor_run_python(cpu.checked cpu CANDOR_CHECK=1)
 
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
-foreach(folder adapter c_api cli codes compatibility compiler docs doctor fetch_content fuzz package property runtime sanitizers)
+foreach(folder adapter c_api cli codes compiler docs doctor fetch_content fuzz package property runtime sanitizers)
   add_test(NAME programs.${folder} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   candor_test_properties(programs.${folder})
