@@ -23,6 +23,22 @@ uint64_t Setting::number_or(uint64_t usual) const {
   return usual;
 }
 
+std::optional<bool> Setting::flag() const {
+  const std::string text = lower_case(value());
+  for (const std::string_view word : {"0", "off", "no", "false"})
+    if (text == word) return false;
+  for (const std::string_view word : {"1", "on", "yes", "true"})
+    if (text == word) return true;
+  return std::nullopt;
+}
+
+bool Setting::flag_or(bool usual) const {
+  if (const std::optional<bool> chosen = flag()) return *chosen;
+  if (const std::string text = value(); !text.empty())
+    log::at(log::Level::warning, "{}={} is neither 0 nor 1, so {} is used", name, text, usual ? 1 : 0);
+  return usual;
+}
+
 std::string settings::llvm_folder() {
   const std::string chosen = llvm_dir.value();
   return chosen.empty() ? CANDOR_BUILD_LLVM_DIR : chosen;

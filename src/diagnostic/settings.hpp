@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace candor {
@@ -14,12 +15,19 @@ struct Setting {
 
   /// For a whole number up to a billion. Anything else gets a warning, and counts as unset.
   uint64_t number_or(uint64_t usual) const;
+
+  /// Reads 1, `on`, `yes`, `true` and their opposites, in any letter case. Anything else, or no value, gives nothing.
+  std::optional<bool> flag() const;
+
+  /// For a flag. A value that is not understood gets a warning, and counts as unset.
+  bool flag_or(bool usual) const;
 };
 
 namespace settings {
 
 inline constexpr Setting device_selector{"ONEAPI_DEVICE_SELECTOR"};
 inline constexpr Setting check{"CANDOR_CHECK"};
+inline constexpr Setting specialize{"CANDOR_SPECIALIZE"};
 inline constexpr Setting log{"CANDOR_LOG"};
 inline constexpr Setting trace{"CANDOR_TRACE"};
 inline constexpr Setting log_loader{"UR_LOG_LOADER"}; ///< each backend has one too, in doctor/reports.hpp

@@ -2,6 +2,7 @@
 
 #include "compiler/format/launch_abi.hpp"
 #include "diagnostic/log.hpp"
+#include "diagnostic/settings.hpp"
 #include "runtime/images.hpp"
 #include "runtime/kernel_cache.hpp"
 #include "runtime/precompiled.hpp"
@@ -76,9 +77,9 @@ size_t Kernel::count_specialised(const Device& device, const Variant& like) cons
 }
 
 const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& device, Variant variant) {
+  static const size_t most = settings::specialize.flag_or(true) ? max_variants : 0;
   const auto find_within_bound = [&] {
-    if (const Binary* exact = find(device, variant); exact || count_specialised(device, variant) < max_variants)
-      return exact;
+    if (const Binary* exact = find(device, variant); exact || count_specialised(device, variant) < most) return exact;
     variant.local = {};
     variant.habits = {};
     return find(device, variant);

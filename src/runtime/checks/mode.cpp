@@ -7,11 +7,10 @@ namespace candor::runtime {
 namespace {
 
 std::optional<CheckMode> read_setting() {
+  if (const std::optional<bool> on = settings::check.flag()) return *on ? CheckMode::all : CheckMode::off;
   const std::string value = lower_case(settings::check.value());
-  for (const std::string_view word : {"", "0", "off", "no", "false"})
-    if (value == word) return CheckMode::off;
-  for (const std::string_view word : {"1", "on", "yes", "true", "all"})
-    if (value == word) return CheckMode::all;
+  if (value.empty()) return CheckMode::off;
+  if (value == "all") return CheckMode::all;
   return value == "memory" ? std::optional(CheckMode::memory) : std::nullopt;
 }
 
