@@ -9,9 +9,7 @@ namespace candor {
 namespace {
 
 /// Whether a flag of DPC++ takes the next argument as its value.
-bool has_separate_value(std::string_view flag) {
-  return flag == "-Xs" || flag.starts_with("-Xsycl-target-") || flag == "-Xarch_device";
-}
+bool has_separate_value(std::string_view flag) { return flag == "-Xs" || flag.starts_with("-Xsycl-target-"); }
 
 /// DPC++'s flags choose targets, split images and tune a device link. Lowering at run time leaves them no work.
 bool is_dpcpp_flag(std::string_view flag) {
@@ -20,6 +18,11 @@ bool is_dpcpp_flag(std::string_view flag) {
       "-Xarch_device", "-Wno-sycl-",   "--offload-arch=",    "--offload-compress",
       "--cuda-path=",  "--rocm-path=", "-ftarget-register-", "-fpreview-breaking-changes"};
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return flag.starts_with(prefix); });
+}
+
+/// The plugin's argument for a -D or -U that is meant for device code alone.
+std::string device_macro_argument(std::string_view flag) {
+  return format("-fplugin-arg-candor-{}={}", flag.starts_with("-D") ? "define" : "undefine", flag.substr(2));
 }
 
 std::string index_type_in(std::string_view flag) {
@@ -34,6 +37,7 @@ std::string index_type_in(std::string_view flag) {
 std::vector<std::string> clang_arguments(std::span<const std::string> arguments, const std::string& prefix) {
   std::vector<std::string> users;
   std::vector<std::string> plugins_own;
+  std::vector<std::string> device_flags;
   std::string index_type = "size_t";
   for (size_t i = 0; i < arguments.size(); ++i) {
     const std::string& argument = arguments[i];
@@ -49,12 +53,16 @@ std::vector<std::string> clang_arguments(std::span<const std::string> arguments,
       plugins_own.emplace_back("-fplugin-arg-candor-function-pointers");
     else if (argument == "-fsycl-device-only" || argument.starts_with("-fsycl-host-compiler="))
       throw std::invalid_argument(
-          format("'{}' is not supported: Candor compiles host and device code in one pass", argument));
+          format("'{}' is not supported: one run of candor++ compiles both host and device code", argument));
+    else if (argument == "-Xarch_device" && i + 1 < arguments.size())
+      device_flags.push_back(arguments[++i]);
     else if (has_separate_value(argument))
       ++i;
     else if (!is_dpcpp_flag(argument))
       users.push_back(argument);
   }
+  for (const std::string& flag : device_flags)
+    if (flag.starts_with("-D") || flag.starts_with("-U")) plugins_own.push_back(device_macro_argument(flag));
 
   // Clang is told to be silent about the flags that this step (compiling, or linking) has no use for.
   const std::string plugin = prefix + "/lib/candor/candor-plugin.so";
