@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sycl/detail/host_abi.hpp>
 #include <sycl/errc.hpp>
 
 #include <string>

@@ -6,6 +6,15 @@
 #include <sycl/memory_model.hpp>
 #include <sycl/multi_ptr.hpp>
 
+namespace candor::detail {
+
+/// How many work-items share the work of a group function. In a hierarchical kernel, the leader does all of it.
+template <class Group> std::ptrdiff_t active_work_items(const Group& group) noexcept {
+  return __candor_is_hierarchical() ? 1 : static_cast<std::ptrdiff_t>(group.get_local_linear_range());
+}
+
+} // namespace candor::detail
+
 namespace sycl {
 
 /// Each work-item has done its share of the copy when it gets this.
@@ -57,7 +66,8 @@ public:
   device_event async_work_group_copy(multi_ptr<T, To, D> to, multi_ptr<U, From, E> from, std::size_t count,
                                      std::size_t stride = 1) const noexcept {
     constexpr bool gathers = To == access::address_space::local_space;
-    for (std::size_t i = get_local_linear_id(); i < count; i += get_local_linear_range())
+    const auto step = static_cast<std::size_t>(candor::detail::active_work_items(*this));
+    for (std::size_t i = get_local_linear_id(); i < count; i += step)
       to.get()[gathers ? i : i * stride] = from.get()[gathers ? i * stride : i];
     return candor::detail::backstage::make<device_event>();
   }

@@ -12,18 +12,20 @@ template <class Pointer> using pointee = std::remove_cv_t<std::remove_reference_
 template <class T, class Group, class Pointer, class Op>
 maybe<T> joint_total(Group g, Pointer first, Pointer last, Op op) {
   const auto combine = [&](const maybe<T>& a, const maybe<T>& b) { return a.then(b, op); };
-  const auto step = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
+  sycl::group_barrier(g);
+  const std::ptrdiff_t step = active_work_items(g);
   maybe<T> own;
   for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first; i += step)
     own = combine(own, static_cast<T>(first[i]));
-  return reduce(g, own, combine);
+  return __candor_is_hierarchical() ? own : reduce(g, own, combine);
 }
 
 /// Scans a group's worth of elements at a time. `carry` is the total of those before.
 template <bool Inclusive, class T, class Group, class In, class Out, class Op>
 Out joint_scan(Group g, In first, In last, Out result, maybe<T> carry, Op op) {
+  sycl::group_barrier(g);
   const std::ptrdiff_t count = last - first;
-  const auto step = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
+  const std::ptrdiff_t step = active_work_items(g);
   const auto own_id = static_cast<std::ptrdiff_t>(g.get_local_linear_id());
   // What the work-items past the end contribute comes after every result that is kept.
   const auto element = [&](std::ptrdiff_t i) { return i < count ? static_cast<T>(first[i]) : T(); };
@@ -56,18 +58,20 @@ template <class Group, candor::detail::if_group<Group> = 0> bool none_of_group(G
 }
 
 template <class Group, class T, class Predicate> bool any_of_group(Group g, T x, Predicate test) {
+  group_barrier(g); // The predicate may read what other work-items have written.
   return any_of_group(g, test(x));
 }
 template <class Group, class T, class Predicate> bool all_of_group(Group g, T x, Predicate test) {
-  return all_of_group(g, test(x));
+  return !any_of_group(g, x, [&](T& own) { return !test(own); });
 }
 template <class Group, class T, class Predicate> bool none_of_group(Group g, T x, Predicate test) {
-  return none_of_group(g, test(x));
+  return !any_of_group(g, x, test);
 }
 
 template <class Group, class Pointer, class Predicate>
 bool joint_any_of(Group g, Pointer first, Pointer last, Predicate test) {
-  const auto step = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
+  group_barrier(g);
+  const std::ptrdiff_t step = candor::detail::active_work_items(g);
   bool found = false;
   for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first && !found; i += step)
     found = test(first[i]);

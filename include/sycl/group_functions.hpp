@@ -28,19 +28,19 @@ T group_broadcast(Group g, T value, typename Group::id_type source) {
 }
 
 template <class T> T select_from_group(sub_group, T value, sub_group::id_type source) {
-  return candor::detail::shuffle(value, static_cast<std::uint32_t>(source[0]));
+  return candor::detail::exchange(value, static_cast<std::uint32_t>(source[0]));
 }
 
 template <class T> T shift_group_left(sub_group g, T value, sub_group::linear_id_type delta = 1) {
-  return candor::detail::shuffle(value, g.get_local_linear_id() + delta);
+  return candor::detail::exchange(value, g.get_local_linear_id() + delta);
 }
 
 template <class T> T shift_group_right(sub_group g, T value, sub_group::linear_id_type delta = 1) {
-  return candor::detail::shuffle(value, g.get_local_linear_id() - delta);
+  return candor::detail::exchange(value, g.get_local_linear_id() - delta);
 }
 
 template <class T> T permute_group_by_xor(sub_group g, T value, sub_group::linear_id_type mask) {
-  return candor::detail::shuffle(value, g.get_local_linear_id() ^ mask);
+  return candor::detail::exchange(value, g.get_local_linear_id() ^ mask);
 }
 
 } // namespace sycl

@@ -1,11 +1,23 @@
 // Hierarchical kernels. A group's first work-item runs all of it, and each parallel_for_work_item is a loop. So the
-// variables of the group's scope are simply that work-item's own, and nothing needs a barrier.
+// variables of the group's scope are simply that work-item's own, and nothing needs a barrier. Lowering adapts the
+// group built-ins to this (compiler/lower/serial_groups.hpp).
 #pragma once
 
 #include <sycl/detail/launch.hpp>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): glibc declares it only without NDEBUG
 extern "C" void __assert_fail(const char*, const char*, unsigned, const char*) noexcept __attribute__((noreturn));
+
+namespace candor::detail {
+
+/// Lowering inlines `function` here, so that its work-item queries give `local_id`.
+template <class Function, class Item, int D>
+void run_work_item(const Function& function, Item item, sycl::id<D> local_id, bool has_others) {
+  __candor_enter_work_item(on_axis<0>(local_id, 0), on_axis<1>(local_id, 0), on_axis<2>(local_id, 0), has_others);
+  function(std::move(item));
+}
+
+} // namespace candor::detail
 
 namespace sycl {
 
@@ -73,8 +85,12 @@ private:
 template <int Dimensions>
 template <class Function>
 void group<Dimensions>::parallel_for_work_item(range_type logical, const Function& function) const noexcept {
-  for (std::size_t i = 0; i < logical.size(); ++i)
-    function(candor::detail::backstage::make<h_item<Dimensions>>(candor::detail::delinearize(i, logical), logical));
+  const bool several = logical.size() > 1 || get_local_linear_range() > 1;
+  for (std::size_t i = 0; i < logical.size(); ++i) {
+    const auto item =
+        candor::detail::backstage::make<h_item<Dimensions>>(candor::detail::delinearize(i, logical), logical);
+    candor::detail::run_work_item(function, item, item.get_physical_local_id(), several);
+  }
 }
 
 template <int Dimensions>
@@ -89,6 +105,7 @@ namespace candor::detail {
 
 template <class Kernel, int D> struct work_group_body {
   void operator()() const {
+    __candor_enter_work_group();
     if (const auto group = backstage::make<sycl::group<D>>(); group.leader()) call_kernel(kernel, group);
   }
 

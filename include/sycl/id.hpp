@@ -53,6 +53,11 @@ template <class Index, std::size_t (*Builtin)(int) noexcept> Index from_axes() n
   if constexpr (Index::dimensions == 3) return {Builtin(2), Builtin(1), Builtin(0)};
 }
 
+/// The component of an `id` or a `range` on a built-in's axis, or `missing` if it has fewer dimensions.
+template <int Axis, class Index> std::size_t on_axis(const Index& index, std::size_t missing) noexcept {
+  return Axis < Index::dimensions ? index[Index::dimensions - 1 - Axis] : missing;
+}
+
 /// An `id` or a `range` on its way to the runtime, which has no templates. The dimensions keep SYCL's order, and
 /// missing ones come first, so that the last is always the fastest.
 struct triple {

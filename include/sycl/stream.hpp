@@ -63,10 +63,16 @@ private:
     const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::device> count(impl_->count);
     if (count.load() > impl_->capacity) return; // so that it does not wrap around
     const std::uint32_t position = count.fetch_add(1);
-    const std::size_t row = __candor_global_id(2) * __candor_global_size(1) + __candor_global_id(1);
-    if (position < impl_->capacity)
-      reinterpret_cast<entry*>(impl_ + 1)[position] = {row * __candor_global_size(0) + __candor_global_id(0), bits,
-                                                       kind, bytes};
+    if (position < impl_->capacity) reinterpret_cast<entry*>(impl_ + 1)[position] = {writer(), bits, kind, bytes};
+  }
+
+  /// Text is sorted by this number. A group of a hierarchical kernel has only one, so its text keeps its order.
+  template <class = void> static std::size_t writer() {
+    if (__candor_is_hierarchical())
+      return (__candor_group_id(2) * __candor_group_count(1) + __candor_group_id(1)) * __candor_group_count(0) +
+             __candor_group_id(0);
+    return (__candor_global_id(2) * __candor_global_size(1) + __candor_global_id(1)) * __candor_global_size(0) +
+           __candor_global_id(0);
   }
 
   template <class = void> void print_text(const char* text) const {

@@ -52,6 +52,7 @@ add_executable(candor_lower
   lower/long_double.cpp
   lower/main.cpp
   lower/math.cpp
+  lower/serial_groups.cpp
   lower/shared_object.cpp
   lower/spaces.cpp
   lower/specialization.cpp

@@ -89,6 +89,10 @@ void __candor_barrier() noexcept {}
 void __candor_sub_group_barrier() noexcept {}
 uint32_t __candor_shuffle(uint32_t value, uint32_t) noexcept { return value; }
 uint64_t __candor_ballot(bool vote) noexcept { return vote ? 1 : 0; }
+void __candor_enter_work_group() noexcept {}
+bool __candor_is_hierarchical() noexcept { return false; }
+void __candor_enter_work_item(size_t, size_t, size_t, bool) noexcept {}
+void __candor_enter_range_item(size_t, size_t, size_t, size_t, size_t, size_t) noexcept {}
 void* __candor_subscript(const volatile void* element, size_t, int, size_t, size_t) noexcept {
   return const_cast<void*>(element);
 }

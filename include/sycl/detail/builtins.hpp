@@ -39,6 +39,18 @@ std::uint32_t __candor_shuffle(std::uint32_t value, std::uint32_t lane) noexcept
 /// One bit for each lane whose `vote` is true.
 std::uint64_t __candor_ballot(bool vote) noexcept;
 
+/// Marks a hierarchical kernel: one in which only the leader of each work-group runs.
+void __candor_enter_work_group() noexcept;
+bool __candor_is_hierarchical() noexcept;
+
+/// Makes the rest of the calling function one work-item of `parallel_for_work_item`, with this local id on each axis.
+/// `has_others` is false if the work-item is the only one, both of the loop and of the work-group.
+void __candor_enter_work_item(std::size_t id_0, std::size_t id_1, std::size_t id_2, bool has_others) noexcept;
+
+/// Makes the rest of the calling function one work-item of a plain range, with this id and size on each axis.
+void __candor_enter_range_item(std::size_t id_0, std::size_t id_1, std::size_t id_2, std::size_t size_0,
+                               std::size_t size_1, std::size_t size_2) noexcept;
+
 /// The start of the memory that the local accessors share out.
 void* __candor_local_memory() noexcept;
 

@@ -1,5 +1,8 @@
 // What the group functions, the group algorithms and reductions are built from: shuffles within a sub-group, and a
 // slot of local memory for each sub-group between them.
+//
+// Every group function orders the memory accesses of its group, which a shuffle alone does not do. So each path through
+// one has at least a barrier of the sub-group.
 #pragma once
 
 #include <sycl/group.hpp>
@@ -19,6 +22,12 @@ template <class T> T shuffle(T value, std::uint32_t lane) {
   return value;
 }
 
+/// A shuffle as a group function.
+template <class T> T exchange(T value, std::uint32_t lane) {
+  __candor_sub_group_barrier();
+  return shuffle(value, lane);
+}
+
 /// One slot for each sub-group. Every use ends with a barrier, so that the next may begin at once.
 template <class T> class group_slots {
 public:
@@ -32,12 +41,12 @@ private:
 };
 
 template <class T> T broadcast(sycl::sub_group, T value, std::size_t source) {
-  return shuffle(value, static_cast<std::uint32_t>(source));
+  return detail::exchange(value, static_cast<std::uint32_t>(source));
 }
 
 template <int D, class T> T broadcast(sycl::group<D> group, T value, std::size_t source) {
   const group_slots<T> slots;
-  if (group.get_local_linear_id() == source) slots.put(0, value);
+  if (group.get_local_linear_id() == source || __candor_is_hierarchical()) slots.put(0, value);
   __candor_barrier();
   const T result = slots[0];
   __candor_barrier();
@@ -45,7 +54,7 @@ template <int D, class T> T broadcast(sycl::group<D> group, T value, std::size_t
 }
 
 /// Combines the values of all work-items in order, and gives each the result.
-template <class T, class Op> T reduce(sycl::sub_group group, T value, Op op) {
+template <class T, class Op> T reduce_lanes(sycl::sub_group group, T value, Op op) {
   const std::uint32_t lane = group.get_local_linear_id();
   const std::uint32_t size = group.get_local_linear_range();
   const std::uint32_t full = __candor_sub_group_max_size();
@@ -57,11 +66,29 @@ template <class T, class Op> T reduce(sycl::sub_group group, T value, Op op) {
   return shuffle(value, 0);
 }
 
-template <int D, class T, class Op> T reduce(sycl::group<D>, T value, Op op) {
+/// In the work-group scope of a hierarchical kernel, all `count` work-items have the leader's value.
+template <class T, class Op> T reduce_copies(std::size_t count, T value, Op op) {
+  __candor_barrier();
+  T total = value;
+  for (std::size_t i = 1; i < count; ++i) total = static_cast<T>(op(total, value));
+  return total;
+}
+
+template <class T, class Op> T reduce(sycl::sub_group group, T value, Op op) {
+  if (__candor_is_hierarchical()) return reduce_copies(group.get_local_linear_range(), value, op);
+  __candor_sub_group_barrier();
+  return reduce_lanes(group, value, op);
+}
+
+template <int D, class T, class Op> T reduce(sycl::group<D> group, T value, Op op) {
+  if (__candor_is_hierarchical()) return reduce_copies(group.get_local_linear_range(), value, op);
   const sycl::sub_group own = own_sub_group();
-  value = reduce(own, value, op);
+  value = reduce_lanes(own, value, op);
   const std::uint32_t count = own.get_group_linear_range();
-  if (count == 1) return value;
+  if (count == 1) {
+    __candor_sub_group_barrier();
+    return value;
+  }
 
   const group_slots<T> slots;
   if (own.leader()) slots.put(own.get_group_linear_id(), value);
@@ -79,7 +106,7 @@ template <class T> struct prefix {
 };
 
 /// `total`, unless null, gets the result for all.
-template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op op, T* total = nullptr) {
+template <class T, class Op> prefix<T> scan_lanes(sycl::sub_group group, T value, Op op, T* total = nullptr) {
   const std::uint32_t lane = group.get_local_linear_id();
   const std::uint32_t full = __candor_sub_group_max_size();
   for (std::uint32_t distance = 1; distance < full; distance *= 2) {
@@ -90,11 +117,16 @@ template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op o
   return {value, shuffle(value, (lane - 1) % full)};
 }
 
+template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op op, T* total = nullptr) {
+  __candor_sub_group_barrier();
+  return scan_lanes(group, value, op, total);
+}
+
 template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op op, T* total = nullptr) {
   const sycl::sub_group own = own_sub_group();
   const std::uint32_t count = own.get_group_linear_range();
-  if (count == 1) return scan(own, value, op, total);
-  const prefix<T> result = scan(own, value, op);
+  if (count == 1 || __candor_is_hierarchical()) return scan(own, value, op, total);
+  const prefix<T> result = scan_lanes(own, value, op);
 
   const group_slots<T> slots;
   const std::uint32_t position = own.get_group_linear_id();
@@ -113,7 +145,10 @@ template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op o
           own.leader() ? before : static_cast<T>(op(before, result.exclusive))};
 }
 
-inline bool any(sycl::sub_group, bool vote) { return __candor_ballot(vote) != 0; }
+inline bool any(sycl::sub_group, bool vote) {
+  __candor_sub_group_barrier();
+  return __candor_ballot(vote) != 0;
+}
 
 template <int D> bool any(sycl::group<D> group, bool vote) {
   return reduce(group, vote, [](bool a, bool b) { return a || b; });

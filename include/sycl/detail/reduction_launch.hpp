@@ -100,13 +100,20 @@ template <class Run> struct body_with_scratch {
 };
 
 template <class Kernel, int D> struct tiled_work {
+  /// Lowering inlines the kernel here, so that its work-item queries describe the user's range and not the tiles.
+  template <class... Reducers> void run_item(sycl::id<D> index, Reducers&... reducers) const {
+    __candor_enter_range_item(on_axis<0>(index, 0), on_axis<1>(index, 0), on_axis<2>(index, 0), on_axis<0>(extent, 1),
+                              on_axis<1>(extent, 1), on_axis<2>(extent, 1));
+    call_with_item(kernel, index, extent, sycl::id<D>(), reducers...);
+  }
+
   template <class... Reducers> void operator()(Reducers&... reducers) const {
     const std::size_t count = extent.size();
     const std::size_t local = __candor_local_size(0);
     const std::size_t lane = __candor_local_id(0);
     std::size_t start = __candor_group_id(0) * deal.span;
     const std::size_t end = start + deal.span < count ? start + deal.span : count;
-    const auto run = [&](sycl::id<D> index) { call_with_item(kernel, index, extent, sycl::id<D>(), reducers...); };
+    const auto run = [&](sycl::id<D> index) { run_item(index, reducers...); };
     if constexpr (D == 1) {
       // Only the very last tile needs a guard. With a count, the loop can be unrolled.
       const std::size_t whole = (end - start) / local;

@@ -1,6 +1,8 @@
 // The runtime's objects, which the public classes point to, and the one way into those classes.
 #pragma once
 
+#include <sycl/detail/host_abi.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>

@@ -1,4 +1,5 @@
 #include "compiler/lower/llvm_passes.hpp"
+#include "compiler/lower/serial_groups.hpp"
 #include "compiler/lower/steps.hpp"
 
 #include <llvm/ADT/SCCIterator.h>
@@ -54,11 +55,15 @@ bool make_call_direct(Module& module) {
 
 void flatten(Job& job) {
   Module& module = *job.module;
+  const SerialGroups serial_groups(job);
   run_passes(module, "globaldce,function(sroa,simplifycfg)");
+  serial_groups.rewrite_work_item_functions(
+      [&](Function& function) { inline_calls(function, recursive_functions(module)); });
   for (int round = 0; round < max_rounds; ++round) {
     const SmallPtrSet<Function*, 4> recursive = recursive_functions(module);
     inline_calls(*job.kernel, recursive);
     for (Function* function : recursive) inline_calls(*function, recursive);
+    serial_groups.rewrite_kernel();
     number_stops(job);
     run_passes(module, "globaldce,function(lower-expect,lower-constant-intrinsics,sroa,early-cse<memssa>,instcombine<"
                        "no-verify-fixpoint>,simplifycfg,sroa,adce),globaldce");
