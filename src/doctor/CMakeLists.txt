@@ -26,7 +26,7 @@ candor_compile_in_batches(candor_doctor)
 target_link_libraries(candor_doctor PUBLIC candor_diagnostic)
 target_compile_options(candor_doctor PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>) # it waits for files and children
 
-add_executable(candor_probe probe/main.cpp)
+add_executable(candor_probe probe/kernels.cpp probe/main.cpp)
 add_sycl_to_target(TARGET candor_probe)
 target_link_libraries(candor_probe PRIVATE candor_doctor)
 set_target_properties(candor_probe PROPERTIES OUTPUT_NAME candor-probe RUNTIME_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR}

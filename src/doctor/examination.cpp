@@ -71,6 +71,7 @@ void try_devices(const Scene& scene, Examination& all) {
         const bool right = all.kernel_runs[device.id] =
             !outcome.failure && outcome.ending.kind == Ending::Kind::answered;
         if (!right) add(all, explain_failed_kernel(device, outcome), backend.name, device.id);
+        if (outcome.number == lacks_shared_usm) add(all, explain_no_shared_usm(), backend.name, device.id);
       }
     }
 }

@@ -82,6 +82,9 @@ struct Outcome {
   Ending ending;
 };
 
+/// The `number` of kernels that have run on a device without `malloc_shared`.
+inline constexpr int lacks_shared_usm = 1;
+
 /// Logs what CANDOR_LOG=info promises of a backend, and counts it for the total.
 void log_backend(const BackendReport& report);
 

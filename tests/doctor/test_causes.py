@@ -371,6 +371,11 @@ def amd_gfx_unsupported(pc):
     pc.fail("hipModuleLoadData", 209)
 
 
+@case("amd", "amd-gfx-unsupported", "does not know the AMD GPU `gfx940`", command="doctor")
+def amd_gfx_unknown_to_llvm(pc):
+    pc.set(STAND_IN_PROCESSOR="gfx940")
+
+
 @case("amd", "amd-old-gpu-poisons", "gfx803", "likely")
 def amd_old_gpu_poisons(pc):
     pc.card(AMD, 0x67DF, "amdgpu")

@@ -49,6 +49,21 @@ def test_listed_does_not_mean_working(pc):
     assert causes(pc.report()) == ["kernel-fails"]
 
 
+def test_a_device_whose_shared_memory_fails_does_not_pass(pc):
+    pc.intel()
+    pc.fail("zeMemAllocShared", 0x70000003)
+    (finding,) = pc.report()["findings"]
+    assert finding["cause"] == "usm-fails"
+    assert "malloc_shared" in finding["summary"]
+
+
+def test_a_device_on_which_the_examples_cannot_allocate_does_not_pass(pc):
+    pc.intel()
+    pc.set(STAND_IN_NO_SHARED=1)
+    report = pc.report()
+    assert (causes(report), report["healthy"]) == (["no-shared-usm"], False)
+
+
 def test_a_gpu_that_a_container_has_not_been_given_is_no_problem_beside_one_that_it_has(pc):
     pc.nvidia()
     pc.card(NVIDIA, 0x2330, "nvidia")

@@ -72,6 +72,9 @@ Finding explain_no_kernels(const Scene& scene, const DeviceReport& device);
 /// devices.cpp. For one on which the doctor's kernel failed.
 Finding explain_failed_kernel(const DeviceReport& device, const Outcome& outcome);
 
+/// devices.cpp. For one that runs kernels, and has no `malloc_shared`.
+Finding explain_no_shared_usm();
+
 /// Adds what the driver returned and printed to the evidence.
 Finding& with_driver_errors(Finding& finding, const BackendReport& backend);
 inline Finding with_driver_errors(Finding&& finding, const BackendReport& backend) {

@@ -1,7 +1,7 @@
 // candor-probe: does one thing that may crash or hang for the doctor, and writes its report. See Machine.
-#include "diagnostic/report.hpp"
 #include "doctor/child.hpp"
 #include "doctor/library.hpp"
+#include "doctor/probe/kernels.hpp"
 
 #include <sycl/sycl.hpp>
 
@@ -23,23 +23,6 @@ std::string list_backend(const std::string& name) {
   }
 }
 
-Outcome run_kernel() try {
-  constexpr size_t count = 256;
-  sycl::queue queue;
-  sycl::buffer<size_t> buffer(count);
-  queue.submit([&](sycl::handler& group) {
-    group.parallel_for<class Squares>(count, [squares = buffer.get_access(group)](size_t i) { squares[i] = i * i; });
-  });
-  const sycl::host_accessor squares(buffer);
-  for (size_t i = 0; i < count; ++i)
-    if (squares[i] != i * i)
-      return {.failure =
-                  Report(Code::backend_error, "the kernel gave {} for the square of {}", squares[i], i).diagnostic()};
-  return {};
-} catch (const sycl::exception& error) {
-  return {.failure = error.diagnostic()};
-}
-
 /// 1 if NVIDIA's management library says that the GPU is divided into instances.
 int mig_mode(const std::string& address) {
   void* library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
@@ -58,7 +41,7 @@ int mig_mode(const std::string& address) {
 std::string answer(std::string_view job, const std::string& subject) {
   if (job == "backend") return list_backend(subject);
   if (job == "library" || job == "icd") return encode(load_library(subject, job == "icd"));
-  if (job == "kernel") return encode(run_kernel());
+  if (job == "kernel") return encode(run_kernels());
   if (job == "mig") return encode(Outcome{mig_mode(subject)});
   return encode(Outcome{open(subject.c_str(), O_RDWR | O_NONBLOCK) < 0 ? errno : 0});
 }
