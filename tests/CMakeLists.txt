@@ -46,6 +46,7 @@ candor_add_test_program(device_tests
   sycl/device_test.cpp
   sycl/extension_test.cpp
   sycl/free_function_test.cpp
+  sycl/group_sync_test.cpp
   sycl/group_test.cpp
   sycl/image_test.cpp
   sycl/kernel_bundle_test.cpp
@@ -66,7 +67,7 @@ endforeach()
 candor_run_on(device_tests pocl ARGUMENTS "--test-case-exclude=*<variant>*")
 set(memory_and_order "--source-file=*/runtime/*,*/accessor_test.cpp,*/reduction_test.cpp")
 candor_run_on(device_tests opencl-stand-in AS svm SETTINGS STAND_IN_NO_USM=1 ARGUMENTS ${memory_and_order})
-candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MINOR=3 ARGUMENTS ${memory_and_order})
+candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MODEL=arc-a ARGUMENTS ${memory_and_order})
 candor_run_on(device_tests cpu,intel,level_zero-stand-in ARGUMENTS "--test-case=*all devices*")
 
 candor_add_test_program(check_tests checks/bounds_test.cpp checks/groups_test.cpp checks/order_test.cpp)
@@ -104,6 +105,21 @@ add_dependencies(adapter_tests candor)
 foreach(driver cpu cuda offload intel pocl debian-pocl cuda-stand-in hip-stand-in level_zero-stand-in offload-stand-in)
   candor_run_on(adapter_tests ${driver})
 endforeach()
+candor_run_on(adapter_tests offload-stand-in AS mi300 SETTINGS STAND_IN_MODEL=mi300)
+
+candor_add_test_program(model_tests adapter/models/amd_test.cpp adapter/models/intel_test.cpp adapter/models/nvidia_test.cpp)
+add_sycl_to_target(TARGET model_tests)
+function(candor_run_on_model backend model)
+  candor_run_on(model_tests ${backend}-stand-in AS ${model} SETTINGS STAND_IN_MODEL=${model} ${ARGN}
+                ARGUMENTS --test-suite=${backend}.${model})
+endfunction()
+candor_run_on_model(cuda wsl CANDOR_CHECK=1)
+candor_run_on_model(hip mi300 STAND_IN_DEVICES=2)
+candor_run_on_model(hip radeon-without-hmm)
+candor_run_on_model(level_zero arc-b)
+candor_run_on_model(level_zero data-center-max)
+candor_run_on_model(offload mi300 STAND_IN_DEVICES=2)
+candor_run_on_model(opencl arc-b)
 
 # A program that links a stand-in has it loaded when the adapter asks for the vendor's library.
 function(candor_add_backend_test name library)

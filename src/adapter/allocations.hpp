@@ -11,9 +11,15 @@ namespace candor::adapter {
 /// The live USM allocations, for a driver that has to be told what a pointer is.
 class Allocations {
 public:
-  void add(void* address, uint64_t bytes, candor_usm_kind kind) {
+  struct Allocation {
+    uint64_t bytes;
+    candor_usm_kind kind;
+    candor_session owner;
+  };
+
+  void add(void* address, const Allocation& allocation) {
     const std::lock_guard lock(mutex_);
-    live_[as_native(address)] = {bytes, kind};
+    live_[as_native(address)] = allocation;
   }
 
   void remove(void* address) {
@@ -22,12 +28,18 @@ public:
   }
 
   /// Empty for ordinary host memory.
-  std::optional<candor_usm_kind> kind_at(uintptr_t address) const {
+  std::optional<Allocation> find(uintptr_t address) const {
     const std::lock_guard lock(mutex_);
     const auto after = live_.upper_bound(address);
     if (after == live_.begin()) return std::nullopt;
     const auto& [start, allocation] = *std::prev(after);
-    return address - start < allocation.bytes ? std::optional(allocation.kind) : std::nullopt;
+    return address - start < allocation.bytes ? std::optional(allocation) : std::nullopt;
+  }
+
+  /// Null for any other kind of memory.
+  candor_session owner_of_device_memory(uintptr_t address) const {
+    const std::optional<Allocation> found = find(address);
+    return found && found->kind == CANDOR_USM_DEVICE ? found->owner : nullptr;
   }
 
   std::vector<uintptr_t> starts() const {
@@ -39,11 +51,6 @@ public:
   }
 
 private:
-  struct Allocation {
-    uint64_t bytes;
-    candor_usm_kind kind;
-  };
-
   mutable std::mutex mutex_;
   std::map<uintptr_t, Allocation> live_;
 };

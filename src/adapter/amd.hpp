@@ -10,4 +10,7 @@ inline uint32_t amd_wavefront(std::string_view processor) {
   return processor.size() > std::size("gfx90a") - 1 ? 32 : 64;
 }
 
+/// Null if the LLVM that Candor was built for has that processor, and otherwise the `no_kernels` of such a device.
+const char* why_no_amd_kernels(std::string_view processor);
+
 } // namespace candor::adapter

@@ -72,7 +72,13 @@ enum candor_feature {
   /* The driver does not tell the largest group of a kernel, so each has to fit the device's. */
   CANDOR_FEATURE_NO_KERNEL_LIMITS = 1 << 12,
   CANDOR_FEATURE_FP16 = 1 << 13,
-  CANDOR_FEATURE_FREE_MEMORY = 1 << 14 /* the entry `free_memory` works */
+  CANDOR_FEATURE_FREE_MEMORY = 1 << 14, /* the entry `free_memory` works */
+  /* A prefetch may block too, and shared USM counts as host memory in a copy. */
+  CANDOR_FEATURE_SHARED_USM_BLOCKS = 1 << 15,
+  /* Any copy or fill may return only once the stream has run it. */
+  CANDOR_FEATURE_ALL_COPIES_BLOCK = 1 << 16,
+  /* A kernel's atomic on host USM may fault or be lost, even if the host does not touch that memory. */
+  CANDOR_FEATURE_NO_ATOMICS_ON_HOST_USM = 1 << 17
 };
 
 enum candor_peer_trait { CANDOR_PEER_ACCESS = 1 << 0, CANDOR_PEER_ATOMICS = 1 << 1 };
@@ -265,7 +271,7 @@ struct candor_adapter {
   candor_status (*stream_wait)(candor_stream stream);
   candor_status (*stream_is_idle)(candor_stream stream, int* idle);
 
-  /* Commands. None blocks, but for CANDOR_FEATURE_HOST_COPIES_BLOCK, and each runs without anyone waiting. */
+  /* Commands. None blocks unless a feature says so, and each runs without anyone waiting. */
   candor_status (*launch)(candor_stream stream, const struct candor_launch* launch);
   candor_status (*copy)(candor_stream stream, const struct candor_copy* copy);
   candor_status (*fill)(candor_stream stream, struct candor_place to, const void* pattern, uint64_t pattern_bytes,

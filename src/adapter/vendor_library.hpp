@@ -4,7 +4,7 @@
 #include "adapter/support.hpp"
 
 #include <dlfcn.h>
-#include <initializer_list>
+#include <vector>
 
 namespace candor::adapter {
 
@@ -26,26 +26,28 @@ template <auto ErrorFor, class Result, class... Parameters> struct VendorFunctio
     if (result != Result{}) throw ErrorFor(result, name);
   }
 
-  /// For a query that returns `not_ready` for no.
-  bool is_ready(Result not_ready, Parameters... arguments) const {
+  /// For a query that answers no with the result `no`.
+  bool says_yes(Result no, Parameters... arguments) const {
     const Result result = unchecked(arguments...);
-    if (result != not_ready) check(result);
-    return result != not_ready;
+    if (result != no) check(result);
+    return result != no;
   }
 };
 
 class VendorLibrary {
 public:
   /// Opens the first of these files that it can, for good. If none, the error has the loader's reason for each.
-  VendorLibrary(std::initializer_list<const char*> files) {
+  explicit VendorLibrary(const std::vector<std::string>& files) {
     std::string reasons;
-    for (const char* file : files) {
-      handle_ = dlopen(file, RTLD_NOW);
+    for (const std::string& file : files) {
+      handle_ = dlopen(file.c_str(), RTLD_NOW);
       if (handle_) return;
       reasons += std::string(dlerror()) + "\n";
     }
     throw Error{CANDOR_ERROR_ABSENT, reasons};
   }
+
+  explicit VendorLibrary(const char* file) : VendorLibrary(std::vector<std::string>{file}) {}
 
   /// For a function that only some releases have: it stays null in the others.
   template <class Function> void look_for(const char* symbol, Function& function) const {

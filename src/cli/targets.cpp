@@ -7,6 +7,23 @@
 #include <regex>
 
 namespace candor::cli {
+namespace {
+
+std::vector<LowerRequest> variants_for(const KernelFacts& facts, uint64_t index, const Target& target) {
+  Variant variant;
+  if (facts.kind == KernelKind::single_task) return {{index, target, variant}};
+  variant.local = fixed_local(facts);
+  std::vector<LowerRequest> requests;
+  for (const bool wide : {false, true})
+    for (const bool offset : {false, true}) {
+      variant.wide = wide;
+      variant.offset = offset;
+      requests.push_back({index, target, variant});
+    }
+  return requests;
+}
+
+} // namespace
 
 Target target_named(std::string_view given) {
   constexpr uint32_t gpu_group = 1024;
@@ -41,16 +58,10 @@ Target target_named(std::string_view given) {
 
 std::vector<LowerRequest> requests_for(const KernelFacts& facts, uint64_t index, Target target) {
   if (target.family == "ptx" && abi::argument_bytes(facts.closure_size, true) > 4096) target.features = "+ptx81";
-  Variant variant;
-  if (facts.kind == KernelKind::single_task) return {{index, target, variant}};
-  variant.local = fixed_local(facts);
-  std::vector<LowerRequest> requests;
-  for (const bool wide : {false, true})
-    for (const bool offset : {false, true}) {
-      variant.wide = wide;
-      variant.offset = offset;
-      requests.push_back({index, target, variant});
-    }
+  std::vector<LowerRequest> requests = variants_for(facts, index, target);
+  if (target.family != "amdgcn") return requests;
+  target.features = "code-object-v4"; // for ROCm 5
+  std::ranges::move(variants_for(facts, index, target), std::back_inserter(requests));
   return requests;
 }
 

@@ -14,6 +14,12 @@ namespace {
 
 bool exists(const char* path) { return access(path, F_OK) == 0; }
 
+std::string word_in(const std::filesystem::path& file) {
+  std::string word;
+  std::ifstream(file) >> word;
+  return word;
+}
+
 /// WSL has one node for the GPUs of all vendors.
 bool has_windows_gpu() { return exists("/dev/dxg"); }
 
@@ -21,10 +27,18 @@ bool has_render_node(const std::function<bool(const std::string& vendor)>& is_wa
   std::error_code absent;
   for (const auto& node : std::filesystem::directory_iterator("/dev/dri", absent)) {
     if (!node.path().filename().string().starts_with("renderD")) continue;
-    std::string vendor;
-    std::ifstream("/sys/class/drm" / node.path().filename() / "device/vendor") >> vendor;
-    if (is_wanted(vendor)) return true;
+    if (is_wanted(word_in("/sys/class/drm" / node.path().filename() / "device/vendor"))) return true;
   }
+  return false;
+}
+
+/// Where no udev rule makes NVIDIA's device nodes, the driver makes them, and loads its module, at its first use.
+bool has_nvidia_gpu() {
+  if (exists("/dev/nvidiactl") || exists("/proc/driver/nvidia") || has_windows_gpu()) return true;
+  std::error_code absent;
+  for (const auto& device : std::filesystem::directory_iterator("/sys/bus/pci/devices", absent))
+    if (word_in(device.path() / "vendor") == "0x10de" && word_in(device.path() / "class").starts_with("0x03"))
+      return true;
   return false;
 }
 
@@ -43,7 +57,7 @@ std::deque<Backend>& backends() {
   return immortal([] {
     using enum sycl::backend;
     auto* list = new std::deque<Backend>;
-    list->emplace_back(cuda, [] { return exists("/dev/nvidiactl") || has_windows_gpu(); });
+    list->emplace_back(cuda, has_nvidia_gpu);
     list->emplace_back(hip, [] { return exists("/dev/kfd") || has_windows_gpu(); });
     list->emplace_back(level_zero, has_intel_gpu);
     list->emplace_back(cpu, [] { return true; });

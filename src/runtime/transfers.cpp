@@ -4,6 +4,7 @@
 #include "runtime/usm.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace candor::runtime {
 namespace {
@@ -33,6 +34,15 @@ void add_run(std::vector<candor_copy>& regions, candor_place to, candor_place fr
   regions.push_back({to, from, bytes, 1, bytes, bytes});
 }
 
+bool may_block(const Device& device, const Box& to, const Box& from) {
+  const auto counts_as_host = [&](const Box& box) {
+    return box.on_host || (box.shared && device.has(CANDOR_FEATURE_SHARED_USM_BLOCKS));
+  };
+  return device.has(CANDOR_FEATURE_ALL_COPIES_BLOCK) ||
+         (device.has(CANDOR_FEATURE_HOST_COPIES_BLOCK) &&
+          (to.pageable || from.pageable || (counts_as_host(to) && counts_as_host(from))));
+}
+
 void add_regions(Command& command, const Box& to, const Box& from) {
   for (uint64_t done = 0; done < from.bytes();) {
     const auto [to_place, to_left] = run_at(to, done);
@@ -40,8 +50,7 @@ void add_regions(Command& command, const Box& to, const Box& from) {
     add_run(command.regions, to_place, from_place, std::min(to_left, from_left));
     done += std::min(to_left, from_left);
   }
-  command.may_block = command.device->has(CANDOR_FEATURE_HOST_COPIES_BLOCK) &&
-                      (to.pageable || from.pageable || (to.on_host && from.on_host));
+  command.may_block = may_block(*command.device, to, from);
 }
 
 } // namespace
@@ -73,7 +82,8 @@ Box Box::of_pointer(const Command& command, const void* address, uint64_t count,
   return {.start = {nullptr, number},
           .row_bytes = bytes,
           .pageable = !allocation,
-          .on_host = !allocation || allocation->kind == sycl::usm::alloc::host};
+          .on_host = !allocation || allocation->kind == sycl::usm::alloc::host,
+          .shared = allocation && allocation->kind == sycl::usm::alloc::shared};
 }
 
 Box Box::of_accessor(const Requirement& need, const detail::access_request& request) {
@@ -104,9 +114,12 @@ void set_copy(Command& command, const Box& to, const Box& from) {
   add_regions(command, to, from);
 }
 
-void set_fill(Command& command, const Box& to, const void* pattern, size_t pattern_bytes) {
+void set_fill(Command& command, Box to, const void* pattern, size_t pattern_bytes) {
   const auto* bytes = static_cast<const std::byte*>(pattern);
   command.payload.assign(bytes, bytes + pattern_bytes);
+  // An adapter sets a repeated word of up to 4 bytes in one call, and needs copies only for other patterns.
+  const size_t word = std::gcd(pattern_bytes, sizeof(uint32_t));
+  if (std::equal(bytes + word, bytes + pattern_bytes, bytes)) to.shared = false;
   add_regions(command, to, to);
 }
 

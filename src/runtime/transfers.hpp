@@ -18,6 +18,7 @@ struct Box {
   uint64_t plane_pitch = 0;
   bool pageable = false; ///< in host memory that no driver knows
   bool on_host = false;
+  bool shared = false; ///< in shared USM
 
   uint64_t bytes() const { return row_bytes * rows * planes; }
 
@@ -29,6 +30,6 @@ struct Box {
 };
 
 void set_copy(Command& command, const Box& to, const Box& from);
-void set_fill(Command& command, const Box& to, const void* pattern, size_t pattern_bytes);
+void set_fill(Command& command, Box to, const void* pattern, size_t pattern_bytes);
 
 } // namespace candor::runtime

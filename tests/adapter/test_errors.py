@@ -71,6 +71,7 @@ def test_every_error_has_its_name(fail, backend, call):
         ("opencl", "clCreateBuffer", -4, "out-of-memory"),
         ("offload", "olMemAlloc", 7, "out-of-memory"),
         ("cuda", "cuStreamQuery", 700, "device-fault"),
+        *(("cuda", "cuStreamQuery", number, "device-fault") for number in (214, 220, 226, 710, 721, 810, 911)),
         ("hip", "hipStreamSynchronize", 700, "device-fault"),
         ("level_zero", "zeEventHostSynchronize", 0x70000001, "device-fault"),
         ("opencl", "clFinish", -5, "device-fault"),

@@ -64,6 +64,12 @@ def test_a_gpu_gets_its_own_code(shop, driver, program, name, target, other):
     assert result.stderr.count(f"precompiled for {target}") == 4
 
 
+def test_rocm_5_gets_its_own_version_of_the_code_object(shop, driver, program):
+    precompile(shop, program, "--target", "gfx1100")
+    result = shop.attempt(program, CANDOR_LOG="debug", STAND_IN_MODEL="radeon-without-hmm", **driver("hip-stand-in"))
+    assert result.stderr.count("precompiled for gfx1100") == 4
+
+
 def test_what_it_does_not_cover_is_lowered_or_explained(shop, program, no_llvm):
     precompile(shop, program, "--target", "x86-64")
     assert "they have no checks" in shop.attempt(program, CANDOR_CHECK=1, **no_llvm).stdout

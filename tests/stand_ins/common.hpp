@@ -1,7 +1,9 @@
 // What the stand-in drivers share. Each reads these variables:
 //
+//   STAND_IN_MODEL=name         the real device and driver to behave as; each stand-in lists its own
 //   STAND_IN_FAIL=call=number   the first call of that function returns that error
 //   STAND_IN_IF=NAME, or !NAME  but only while that variable is set, or is not
+//   STAND_IN_ABORT=call         that function aborts the process, as some drivers do at a kernel's bad access
 //   STAND_IN_CALLS=file         gets the name of each function at its first call
 //   STAND_IN_DEVICES=number     of GPUs, where the stand-in can have several
 #pragma once
@@ -13,6 +15,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
 namespace stand_in {
@@ -47,6 +50,7 @@ inline int injected(const std::string& name) {
   if (all.calls[name]++ == 0) {
     if (const std::string file = text_from("STAND_IN_CALLS"); !file.empty())
       std::ofstream(file, std::ios::app) << name << '\n';
+    if (text_from("STAND_IN_ABORT") == name) std::abort();
     if (const std::string order = text_from("STAND_IN_FAIL"); order.starts_with(name + "=") && is_to_fail())
       return std::stoi(order.substr(name.size() + 1));
   }
@@ -61,9 +65,39 @@ inline void require(bool kept, const char* rule) {
   std::abort();
 }
 
+/// The entry of `models` that $STAND_IN_MODEL names, or else the first.
+template <class Model, size_t Count> const Model& chosen_from(const Model (&models)[Count]) {
+  const Model* found = std::ranges::find(models, text_from("STAND_IN_MODEL", models[0].name), &Model::name);
+  require(found != std::end(models), "STAND_IN_MODEL names one of its devices");
+  return *found;
+}
+
+/// Counts a call in which the real driver would make its caller wait for a kernel.
+inline void note_blocking() { ++calls().calls["blocked"]; }
+
 template <class Handle> Handle new_handle() {
   static uintptr_t last = 0;
   return reinterpret_cast<Handle>(last += 8);
+}
+
+/// In the order of `candor_usm_kind`.
+enum class Kind { host, device, shared };
+
+struct Allocation {
+  char* start;
+  size_t bytes;
+  Kind kind;
+  int device = 0;
+};
+
+using Allocations = std::map<const void*, Allocation>;
+
+/// Empty for ordinary host memory.
+inline std::optional<Allocation> find(const Allocations& all, const void* address) {
+  const auto after = all.upper_bound(address);
+  if (after == all.begin()) return std::nullopt;
+  const Allocation& found = std::prev(after)->second;
+  return address < found.start + found.bytes ? std::optional(found) : std::nullopt;
 }
 
 /// The memory of a GPU that runs no kernels: 4 GiB of the host's.
@@ -72,21 +106,21 @@ public:
   static constexpr size_t capacity = size_t{1} << 32;
 
   /// Null if that is too much.
-  void* allocate(size_t bytes) {
-    void* address = bytes > capacity ? nullptr : std::aligned_alloc(256, (bytes + 255) / 256 * 256);
-    if (address) sizes_[address] = bytes;
+  void* allocate(size_t bytes, Kind kind, int device = 0, size_t alignment = 256) {
+    void* address =
+        bytes > capacity ? nullptr : std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+    if (address) live[address] = {static_cast<char*>(address), bytes, kind, device};
     return address;
   }
 
   void free(void* address) {
-    require(sizes_.erase(address) == 1, "only a live allocation is freed");
+    require(live.erase(address) == 1, "only a live allocation is freed");
     std::free(address);
   }
 
-  size_t size_of(void* start) const { return sizes_.at(start); }
+  std::optional<Allocation> find(const void* address) const { return stand_in::find(live, address); }
 
-private:
-  std::map<void*, size_t> sizes_;
+  Allocations live;
 };
 
 template <class Word> void set_words(void* to, Word value, size_t count) {

@@ -3,6 +3,7 @@
 #include "adapter/cuda/api.hpp"
 
 #include <cstring>
+#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace candor::adapter::cuda;
@@ -17,7 +18,22 @@ Calls& stand_in::calls() { return cuda(); }
 
 namespace {
 
+struct Model {
+  const char* name;
+  bool has_concurrent_access;
+};
+
+constexpr Model models[] = {{"h100", true}, {"wsl", false}};
+constexpr Result error_not_found = 500;
+constexpr size_t page_bytes = 4096;
+
+const Model& model() {
+  static const Model& chosen = chosen_from(models);
+  return chosen;
+}
+
 thread_local Context current = nullptr;
+bool device_has_managed_memory = false;
 
 Memory& memory() {
   static auto* const all = new Memory;
@@ -29,19 +45,34 @@ Context context_of(Device device) { return reinterpret_cast<Context>(uintptr_t{0
 
 void* at(Address address) { return reinterpret_cast<void*>(address); }
 
-template <class Pointer> Result allocate(Pointer* address, size_t bytes) {
+void give_managed_memory(bool to_device) {
+  if (model().has_concurrent_access) return;
+  device_has_managed_memory = to_device;
+  for (const auto& [start, each] : memory().live)
+    if (each.kind == Kind::shared) mprotect(each.start, each.bytes, to_device ? PROT_NONE : PROT_READ | PROT_WRITE);
+}
+
+template <class Pointer> Result allocate(Pointer* address, size_t bytes, Kind kind) {
   require(current, "memory is allocated in a context");
-  *address = reinterpret_cast<Pointer>(memory().allocate(bytes));
+  *address =
+      reinterpret_cast<Pointer>(memory().allocate(bytes, kind, 0, model().has_concurrent_access ? 256 : page_bytes));
+  give_managed_memory(device_has_managed_memory);
   return *address ? success : error_out_of_memory;
 }
 
 int attribute(int which) {
-  static const std::map<int, int> values{{max_threads_per_block, 1024},  {max_block_x, 1024},
-                                         {max_block_x + 1, 1024},        {max_block_x + 2, 64},
-                                         {max_grid_x, INT32_MAX},        {max_grid_x + 1, 65535},
-                                         {max_grid_x + 2, 65535},        {multiprocessor_count, 132},
-                                         {capability_major, 9},          {managed_memory, 1},
-                                         {concurrent_managed_access, 1}, {max_shared_memory_opt_in, 232448}};
+  static const std::map<int, int> values{{max_threads_per_block, 1024},
+                                         {max_block_x, 1024},
+                                         {max_block_x + 1, 1024},
+                                         {max_block_x + 2, 64},
+                                         {max_grid_x, INT32_MAX},
+                                         {max_grid_x + 1, 65535},
+                                         {max_grid_x + 2, 65535},
+                                         {multiprocessor_count, 132},
+                                         {capability_major, 9},
+                                         {managed_memory, 1},
+                                         {concurrent_managed_access, model().has_concurrent_access},
+                                         {max_shared_memory_opt_in, 232448}};
   return values.contains(which) ? values.at(which) : 0;
 }
 
@@ -95,11 +126,15 @@ STAND_IN(cuCtxSetCurrent, (Context context), current = context);
 STAND_IN(cuCtxGetDevice, (Device * device), *device = reinterpret_cast<uintptr_t>(current) % 0x1000);
 
 STAND_IN(cuMemGetInfo_v2, (size_t* free, size_t* total), *free = (*total = Memory::capacity) / 2);
-STAND_IN(cuMemAlloc_v2, (Address * address, size_t bytes), return allocate(address, bytes));
-STAND_IN(cuMemAllocManaged, (Address * address, size_t bytes, unsigned), return allocate(address, bytes));
-STAND_IN(cuMemHostAlloc, (void** address, size_t bytes, unsigned), return allocate(address, bytes));
-STAND_IN(cuMemGetAddressRange_v2, (Address * start, size_t* bytes, Address address),
-         *bytes = memory().size_of(at(*start = address)));
+STAND_IN(cuMemAlloc_v2, (Address * address, size_t bytes), return allocate(address, bytes, Kind::device));
+STAND_IN(cuMemAllocManaged, (Address * address, size_t bytes, unsigned), return allocate(address, bytes, Kind::shared));
+STAND_IN(cuMemHostAlloc, (void** address, size_t bytes, unsigned), return allocate(address, bytes, Kind::host));
+STAND_IN(cuMemGetAddressRange_v2, (Address * start, size_t* bytes, Address address), {
+  const std::optional<Allocation> found = memory().find(at(address));
+  if (!found) return error_not_found;
+  *start = reinterpret_cast<Address>(found->start);
+  *bytes = found->bytes;
+});
 STAND_IN(cuMemFree_v2, (Address address), memory().free(at(address)));
 STAND_IN(cuMemFreeHost, (void* address), memory().free(address));
 STAND_IN(cuMemcpyAsync, (Address to, Address from, size_t bytes, Stream), std::memcpy(at(to), at(from), bytes));
@@ -122,16 +157,17 @@ STAND_IN(cuLaunchKernel,
                    "a launch is made in its stream's context");
            cuda().grid = {gx, gy, gz};
            cuda().block = {bx, by, bz};
+           give_managed_memory(/*to_device=*/true);
          });
 
 STAND_IN(cuStreamCreate, (Stream * stream, unsigned), *stream = reinterpret_cast<Stream>(new Context(current)));
 STAND_IN(cuStreamGetCtx, (Stream stream, Context* context),
          *context = stream ? *reinterpret_cast<Context*>(stream) : current);
-STAND_IN(cuStreamSynchronize, (Stream), );
-STAND_IN(cuStreamQuery, (Stream), );
+STAND_IN(cuStreamSynchronize, (Stream), give_managed_memory(/*to_device=*/false));
+STAND_IN(cuStreamQuery, (Stream), if (device_has_managed_memory) return error_not_ready);
 STAND_IN(cuStreamWaitEvent, (Stream, Event, unsigned), );
 STAND_IN(cuEventCreate, (Event * event, unsigned), *event = new_handle<Event>());
 STAND_IN(cuEventRecord, (Event, Stream), );
-STAND_IN(cuEventSynchronize, (Event), );
-STAND_IN(cuEventQuery, (Event), );
+STAND_IN(cuEventSynchronize, (Event), give_managed_memory(/*to_device=*/false));
+STAND_IN(cuEventQuery, (Event), if (device_has_managed_memory) return error_not_ready);
 STAND_IN(cuEventElapsedTime, (float* milliseconds, Event, Event), *milliseconds = 1);

@@ -1,5 +1,6 @@
 // A stand-in for libcuda with the limits of an H100. Its memory is the host's, copies happen at once, and kernels
-// do not run.
+// do not run. The model `wsl` has no concurrent managed access: a kernel counts as running until the host waits, and
+// meanwhile the host cannot touch any managed memory.
 #pragma once
 
 #include "stand_ins/common.hpp"

@@ -1,11 +1,13 @@
 // A stand-in for libamdhip64. Its memory is the host's, copies happen at once, and kernels do not run.
-// $STAND_IN_PROCESSOR is its GPU, by default gfx90a.
+// The models follow AMD's clr. $STAND_IN_PROCESSOR gives one another GPU.
 #include "adapter/hip/api.hpp"
 #include "stand_ins/common.hpp"
 
 #include <cstring>
 #include <elf.h>
+#include <set>
 #include <span>
+#include <utility>
 
 using namespace candor::adapter::hip;
 using namespace stand_in;
@@ -24,6 +26,7 @@ struct ihipModuleSymbol_t {
 
 struct ihipStream_t {
   Device device;
+  bool busy = false; ///< a kernel counts as running until the host next asks about the stream
 };
 
 struct ihipEvent_t {
@@ -34,25 +37,78 @@ struct ihipEvent_t {
 
 namespace {
 
+struct Model {
+  const char* name;
+  const char* processor;
+  int rocm; ///< as hipRuntimeGetVersion has it
+  bool has_hmm;
+  bool has_xnack;
+};
+
+constexpr Model models[] = {{"mi200", "gfx90a", 60342134, true, false},
+                            {"mi300", "gfx942", 70051831, true, true},
+                            {"radeon-without-hmm", "gfx1100", 50731921, false, false}};
+
+constexpr Result error_invalid_value = 1;
 constexpr Result error_no_binary = 209;
-constexpr Result error_not_found = 500;
+constexpr Result error_peer_not_enabled = 705;
 constexpr unsigned local_memory = 64 << 10;
 
 thread_local Device current = 0;
+thread_local Result last_error = 0;
+
+const Model& model() {
+  static const Model& chosen = chosen_from(models);
+  return chosen;
+}
+
+bool is_rocm_7() { return model().rocm >= 70000000; }
+
+/// In earlier releases, the next call that succeeds clears the last error.
+Result failed(Result error) {
+  if (is_rocm_7()) last_error = error;
+  return error;
+}
+
+std::set<std::pair<int, int>>& peers() {
+  static auto* const all = new std::set<std::pair<int, int>>;
+  return *all;
+}
 
 Memory& memory() {
   static auto* const all = new Memory;
   return *all;
 }
 
-std::string processor() { return text_from("STAND_IN_PROCESSOR", "gfx90a"); }
+std::string processor() { return text_from("STAND_IN_PROCESSOR", model().processor); }
 
-Result allocate(void** address, size_t bytes) {
-  *address = memory().allocate(bytes);
-  return *address ? 0 : error_out_of_memory;
+Result allocate(void** address, size_t bytes, Kind kind) {
+  *address = memory().allocate(bytes, kind);
+  return *address ? 0 : failed(error_out_of_memory);
 }
 
 void use(Stream stream) { require(!stream || stream->device == current, "a stream is used with its device current"); }
+
+void wait_for(Stream stream) {
+  if (stream && std::exchange(stream->busy, false)) note_blocking();
+}
+
+/// ROCm 7 waits for a copy between any two kinds of fine-grained memory, which managed memory is.
+void copy(void* to, const void* from, size_t bytes, Stream stream) {
+  use(stream);
+  const std::optional<Allocation> target = memory().find(to);
+  const std::optional<Allocation> source = memory().find(from);
+  if (!target || !source || (is_rocm_7() && target->kind != Kind::device && source->kind != Kind::device))
+    wait_for(stream);
+  std::memcpy(to, from, bytes);
+}
+
+template <class Word> Result set(void* to, Word value, size_t count, Stream stream) {
+  use(stream);
+  if (!memory().find(to)) return failed(error_invalid_value);
+  set_words(to, value, count);
+  return 0;
+}
 
 void describe(Properties& device) {
   device = {.name = "Stand-in GPU",
@@ -62,14 +118,19 @@ void describe(Properties& device) {
             .max_threads_dim = {1024, 1024, 1024},
             .max_grid_size = {INT32_MAX, 65536, 65536},
             .multi_processor_count = 104,
-            .managed_memory = 1};
-  (processor() + ":sramecc+:xnack-").copy(device.gcn_arch_name, sizeof device.gcn_arch_name);
+            .managed_memory = model().has_hmm,
+            .concurrent_managed_access = model().has_hmm,
+            .pageable_memory_access = model().has_xnack};
+  (processor() + (model().has_xnack ? ":sramecc+:xnack+" : ":sramecc+:xnack-"))
+      .copy(device.gcn_arch_name, sizeof device.gcn_arch_name);
 }
 
 Result load(Module* module, const Elf64_Ehdr* file) {
   static const std::map<std::string, unsigned> machines{{"gfx90a", 0x3f}, {"gfx942", 0x4c}, {"gfx1100", 0x41}};
   require(std::memcmp(file->e_ident, ELFMAG, SELFMAG) == 0 && file->e_machine == EM_AMDGPU && file->e_type == ET_DYN,
           "a module is a linked code object");
+  constexpr int code_object_v4 = 2;
+  if (model().rocm < 60000000 && file->e_ident[EI_ABIVERSION] > code_object_v4) return error_no_binary;
   *module = reinterpret_cast<Module>(const_cast<Elf64_Ehdr*>(file));
   return (file->e_flags & 0xff) == machines.at(processor()) ? 0 : error_no_binary;
 }
@@ -108,42 +169,50 @@ extern "C" const char* hipGetErrorName(Result result) {
 
 extern "C" const char* hipGetErrorString(Result result) { return hipGetErrorName(result); }
 
+extern "C" Result hipGetLastError() { return std::exchange(last_error, 0); }
+
 STAND_IN(hipInit, (unsigned flags), require(flags == 0, "hipInit has no flags"));
-STAND_IN(hipRuntimeGetVersion, (int* version), *version = 60342134);
+STAND_IN(hipRuntimeGetVersion, (int* version), *version = model().rocm);
 STAND_IN(hipGetDeviceCount, (int* count), *count = number_from("STAND_IN_DEVICES", 1));
 STAND_IN(hipGetDeviceProperties, (Properties * device, int), describe(*device));
 STAND_IN(hipDeviceGetUuid, (Uuid * uuid, Device device), *uuid = {'G', 'P', 'U', static_cast<char>(device)});
 STAND_IN(hipDeviceCanAccessPeer, (int* can, int device, int peer), *can = device != peer);
 STAND_IN(hipDeviceGetP2PAttribute, (int* value, int, int, int), *value = 1);
-STAND_IN(hipDeviceEnablePeerAccess, (int peer, unsigned flags),
-         require(current != peer && flags == 0, "a peer is another device"));
-STAND_IN(hipDeviceDisablePeerAccess, (int peer), require(current != peer, "a peer is another device"));
+STAND_IN(hipDeviceEnablePeerAccess, (int peer, unsigned flags), {
+  require(current != peer && flags == 0, "a peer is another device");
+  if (!peers().emplace(current, peer).second) return failed(error_peer_enabled);
+});
+STAND_IN(hipDeviceDisablePeerAccess, (int peer),
+         if (!peers().erase({current, peer})) return failed(error_peer_not_enabled));
 STAND_IN(hipGetDevice, (int* device), *device = current);
 STAND_IN(hipSetDevice, (int device), current = device);
 STAND_IN(hipDevicePrimaryCtxRetain, (Context * context, Device device),
          *context = reinterpret_cast<Context>(uintptr_t{0x1000} + device));
 
 STAND_IN(hipMemGetInfo, (size_t* free, size_t* total), *free = (*total = Memory::capacity) / 2);
-STAND_IN(hipMalloc, (void** address, size_t bytes), return allocate(address, bytes));
-STAND_IN(hipMallocManaged, (void** address, size_t bytes, unsigned), return allocate(address, bytes));
-STAND_IN(hipHostMalloc, (void** address, size_t bytes, unsigned), return allocate(address, bytes));
-STAND_IN(hipMemGetAddressRange, (void** start, size_t* bytes, void* address),
-         *bytes = memory().size_of(*start = address));
+STAND_IN(hipMalloc, (void** address, size_t bytes), return allocate(address, bytes, Kind::device));
+STAND_IN(hipMallocManaged, (void** address, size_t bytes, unsigned), return allocate(address, bytes, Kind::shared));
+STAND_IN(hipHostMalloc, (void** address, size_t bytes, unsigned), return allocate(address, bytes, Kind::host));
+STAND_IN(hipMemGetAddressRange, (void** start, size_t* bytes, void* address), {
+  const std::optional<Allocation> found = memory().find(address);
+  if (!found) return failed(error_not_found);
+  *start = found->start;
+  *bytes = found->bytes;
+});
 STAND_IN(hipFree, (void* address), memory().free(address));
 STAND_IN(hipHostFree, (void* address), memory().free(address));
-STAND_IN(hipMemcpyAsync, (void* to, const void* from, size_t bytes, int, Stream stream), use(stream),
-         std::memcpy(to, from, bytes));
+STAND_IN(hipMemcpyAsync, (void* to, const void* from, size_t bytes, int, Stream stream), copy(to, from, bytes, stream));
 STAND_IN(hipMemcpy2DAsync,
          (void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, int,
           Stream stream),
          use(stream), copy_rows(to, to_pitch, from, from_pitch, width, height));
-STAND_IN(hipMemsetD8Async, (void* to, unsigned char value, size_t count, Stream stream), use(stream),
-         set_words(to, value, count));
-STAND_IN(hipMemsetD16Async, (void* to, unsigned short value, size_t count, Stream stream), use(stream),
-         set_words(to, value, count));
-STAND_IN(hipMemsetD32Async, (void* to, int value, size_t count, Stream stream), use(stream),
-         set_words(to, value, count));
-STAND_IN(hipMemPrefetchAsync, (const void*, size_t, int, Stream stream), use(stream));
+STAND_IN(hipMemsetD8Async, (void* to, unsigned char value, size_t count, Stream stream),
+         return set(to, value, count, stream));
+STAND_IN(hipMemsetD16Async, (void* to, unsigned short value, size_t count, Stream stream),
+         return set(to, value, count, stream));
+STAND_IN(hipMemsetD32Async, (void* to, int value, size_t count, Stream stream), return set(to, value, count, stream));
+STAND_IN(hipMemPrefetchAsync, (const void*, size_t, int, Stream stream), use(stream);
+         if (model().has_hmm) wait_for(stream));
 
 STAND_IN(hipModuleLoadData, (Module * module, const void* file),
          return load(module, static_cast<const Elf64_Ehdr*>(file)));
@@ -161,12 +230,13 @@ STAND_IN(hipModuleLaunchKernel,
            require(bx * by * bz <= 1024 && function->local_bytes + local_bytes <= local_memory,
                    "a group fits a compute unit");
            if (extra) check_block(function, extra);
+           if (stream) stream->busy = true;
          });
 
 STAND_IN(hipStreamCreateWithFlags, (Stream * stream, unsigned), *stream = new ihipStream_t{current});
 STAND_IN(hipStreamGetDevice, (Stream stream, Device* device), *device = stream ? stream->device : current);
-STAND_IN(hipStreamSynchronize, (Stream), );
-STAND_IN(hipStreamQuery, (Stream), );
+STAND_IN(hipStreamSynchronize, (Stream stream), if (stream) stream->busy = false);
+STAND_IN(hipStreamQuery, (Stream stream), if (stream) stream->busy = false);
 STAND_IN(hipStreamWaitEvent, (Stream, Event event, unsigned),
          require(event->recorded, "a stream waits for a recorded event"));
 STAND_IN(hipEventCreateWithFlags, (Event * event, unsigned flags),

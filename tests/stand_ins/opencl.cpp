@@ -1,11 +1,13 @@
 // A stand-in for the OpenCL loader, which passes each call on to the real one at $STAND_IN_OPENCL. With
 // $STAND_IN_NO_USM, it hides Intel's extension, so that a driver is used through SVM, and with $STAND_IN_NO_SVM
-// that too. $STAND_IN_PLATFORM renames the platform.
+// that too. $STAND_IN_PLATFORM renames the platform, and $STAND_IN_SPIRV replaces its list of versions. The model
+// `arc-b` is a GPU that, like Intel's driver for Xe2, reads the source of an upload without a wait list at once.
 #include "adapter/opencl/api.hpp"
 #include "stand_ins/common.hpp"
 
 #include <cstring>
 #include <dlfcn.h>
+#include <list>
 #include <tuple>
 
 using namespace candor::adapter::opencl;
@@ -26,19 +28,37 @@ void* real(const char* name) {
   return dlsym(loader, name);
 }
 
+bool is_arc_b() { return text_from("STAND_IN_MODEL") == "arc-b"; }
+
+void replace_text(const char* variable, Result& result, void* value, size_t* size) {
+  const std::string text = text_from(variable);
+  if (text.empty()) return;
+  result = 0;
+  if (size) *size = text.size() + 1;
+  if (value) std::memcpy(value, text.c_str(), text.size() + 1);
+}
+
+void stage(auto&...) {}
+
+/// clEnqueueWriteBuffer.
+void stage(Queue&, Memory&, unsigned&, size_t&, size_t& bytes, const void*& from, unsigned& awaited, const Event*&,
+           Event*&) {
+  static auto* const staged = new std::list<std::string>;
+  const std::lock_guard lock(stand_in::calls().mutex);
+  if (is_arc_b() && awaited == 0) from = staged->emplace_back(static_cast<const char*>(from), bytes).data();
+}
+
 void adjust(Result, auto...) {}
 
 /// clGetPlatformInfo.
 void adjust(Result& result, Platform, unsigned which, size_t, void* value, size_t* size) {
-  const std::string name = text_from("STAND_IN_PLATFORM");
-  if (which != platform_name || name.empty()) return;
-  result = 0;
-  if (size) *size = name.size() + 1;
-  if (value) std::memcpy(value, name.c_str(), name.size() + 1);
+  if (which == platform_name) replace_text("STAND_IN_PLATFORM", result, value, size);
 }
 
 /// clGetDeviceInfo.
-void adjust(Result result, Device, unsigned which, size_t, void* value, size_t*) {
+void adjust(Result& result, Device, unsigned which, size_t, void* value, size_t* size) {
+  if (which == device_il_version) replace_text("STAND_IN_SPIRV", result, value, size);
+  if (which == device_type && value && is_arc_b()) *static_cast<Flags*>(value) = device_type_gpu;
   if (result == 0 && value && which == device_svm_capabilities && !text_from("STAND_IN_NO_SVM").empty())
     *static_cast<Flags*>(value) = 0;
   if (result != 0 || which != device_extensions || !value || text_from("STAND_IN_NO_USM").empty()) return;
@@ -49,6 +69,7 @@ template <const char* Name, class Returned, class... Parameters> Returned forwar
   static const auto function = reinterpret_cast<Returned (*)(Parameters...)>(real(Name));
   if constexpr (std::is_same_v<Returned, Result>) {
     if (const int error = injected(Name)) return error;
+    stage(arguments...);
     Result result = function(arguments...);
     adjust(result, arguments...);
     return result;

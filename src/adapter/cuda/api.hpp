@@ -50,12 +50,19 @@ struct Copy2d {
   X(error_out_of_memory, CUDA_ERROR_OUT_OF_MEMORY, 2)                                                                  \
   X(error_deinitialized, CUDA_ERROR_DEINITIALIZED, 4)                                                                  \
   X(error_stub_library, CUDA_ERROR_STUB_LIBRARY, 34)                                                                   \
+  X(error_ecc, CUDA_ERROR_ECC_UNCORRECTABLE, 214)                                                                      \
+  X(error_nvlink, CUDA_ERROR_NVLINK_UNCORRECTABLE, 220)                                                                \
+  X(error_contained, CUDA_ERROR_CONTAINED, 226)                                                                        \
   X(error_not_ready, CUDA_ERROR_NOT_READY, 600)                                                                        \
   X(error_illegal_address, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                            \
   X(error_launch_timeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                              \
   X(error_peer_enabled, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED, 704)                                                   \
+  X(error_assert, CUDA_ERROR_ASSERT, 710)                                                                              \
   X(error_hardware_stack, CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                                        \
   X(error_launch_failed, CUDA_ERROR_LAUNCH_FAILED, 719)                                                                \
+  X(error_tensor_memory, CUDA_ERROR_TENSOR_MEMORY_LEAK, 721)                                                           \
+  X(error_mps_terminated, CUDA_ERROR_MPS_CLIENT_TERMINATED, 810)                                                       \
+  X(error_external_device, CUDA_ERROR_EXTERNAL_DEVICE, 911)                                                            \
   X(peer_atomics, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, 3)                                                  \
   X(max_threads_per_block, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                               \
   X(max_block_x, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 2)                                                               \

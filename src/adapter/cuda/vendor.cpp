@@ -1,15 +1,22 @@
 #include "adapter/cuda/vendor.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace candor::adapter::cuda {
 namespace {
 
+/// After one of these errors, the context takes no more work.
+bool ends_context(Result result) {
+  constexpr std::array others{
+      error_ecc,    error_nvlink,        error_contained,      error_illegal_address, error_launch_timeout,
+      error_assert, error_tensor_memory, error_mps_terminated, error_external_device};
+  return (result >= error_hardware_stack && result <= error_launch_failed) || std::ranges::count(others, result) != 0;
+}
+
 candor_error_kind kind_of(Result result) {
   if (result == error_out_of_memory) return CANDOR_ERROR_OUT_OF_MEMORY;
-  const bool fault = result == error_illegal_address || result == error_launch_timeout ||
-                     (result >= error_hardware_stack && result <= error_launch_failed);
-  return fault ? CANDOR_ERROR_DEVICE_FAULT : CANDOR_ERROR_OTHER;
+  return ends_context(result) ? CANDOR_ERROR_DEVICE_FAULT : CANDOR_ERROR_OTHER;
 }
 
 Address address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
@@ -165,6 +172,8 @@ void copy_rows(Stream stream, const candor_copy& copy) {
       copy.rows};
   cuMemcpy2DAsync(&rows, stream);
 }
+
+bool can_set(void*) { return true; }
 
 void set_words(Stream stream, void* to, uint32_t word, uint64_t word_bytes, uint64_t count) {
   if (word_bytes == 1) cuMemsetD8Async(address_of(to), word, count, stream);

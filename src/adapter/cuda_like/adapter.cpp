@@ -16,6 +16,7 @@ struct candor_session_t {
   std::array<std::vector<candor_event>, 2> spare_events; ///< untimed, timed
   vendor::Event epoch = nullptr;                         ///< ties the device's clock to the host's
   uint64_t epoch_time = 0;
+  std::set<candor_session> borrowed_peers; ///< another library had already enabled the access to these
 };
 
 struct candor_stream_t {
@@ -52,12 +53,16 @@ void peer_traits(candor_session session, candor_session peer, uint32_t* traits) 
   *traits = (access ? CANDOR_PEER_ACCESS : 0) | (atomics ? CANDOR_PEER_ATOMICS : 0);
 }
 
+/// Peer access belongs to the primary context, which other libraries share, so Candor ends only what it has begun.
 void peer_enable(candor_session session, candor_session peer, int enabled) {
   const Using scope(session->scope);
+  const std::lock_guard lock(session->mutex);
+  if (!enabled && session->borrowed_peers.erase(peer) != 0) return;
   try {
     set_peer_access(peer->scope, enabled != 0);
   } catch (const Error& error) {
-    if (error.number != error_peer_enabled) throw; // another library of the process may have been first
+    if (error.number != error_peer_enabled) throw;
+    session->borrowed_peers.insert(peer);
   }
 }
 
@@ -107,7 +112,7 @@ void stream_wait(candor_stream stream) {
 
 void stream_is_idle(candor_stream stream, int* idle) {
   const Using scope(stream->session->scope);
-  *idle = call::stream_query.is_ready(error_not_ready, stream->native);
+  *idle = call::stream_query.says_yes(error_not_ready, stream->native);
 }
 
 /// Where any group size will do, takes the largest that divides the range, up to one that suits every kernel.
@@ -158,6 +163,7 @@ void copy(candor_stream stream, const candor_copy* copy) {
 
 void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {
   const Using scope(stream->session->scope);
+  if (!can_set(pointer_to(to))) return fill_by_copies(to, pattern, pattern_bytes, count, row_copier(stream));
   const auto set = [&](candor_place place, const void* word, uint64_t word_bytes, uint64_t words) {
     uint32_t value = 0;
     std::memcpy(&value, word, word_bytes);
@@ -212,7 +218,7 @@ void event_record(candor_stream stream, int timed, candor_event* event) {
 void event_wait(candor_event event) { call::event_wait(event->native); }
 
 void event_is_done(candor_event event, int* done) {
-  *done = call::event_query.is_ready(error_not_ready, event->native);
+  *done = call::event_query.says_yes(error_not_ready, event->native);
 }
 
 uint64_t nanoseconds_between(Event first, Event second) {

@@ -34,6 +34,8 @@ void launch_with_block(Stream stream, const candor_launch& launch);
 void launch_with_values(Stream stream, const candor_launch& launch, void** values);
 void copy_bytes(Stream stream, void* to, const void* from, uint64_t bytes);
 void copy_rows(Stream stream, const candor_copy& copy);
+/// Whether `set_words` takes that memory.
+bool can_set(void* address);
 /// Sets `count` words of 1, 2 or 4 bytes.
 void set_words(Stream stream, void* to, uint32_t word, uint64_t word_bytes, uint64_t count);
 void migrate(const Scope& scope, Stream stream, const void* shared, uint64_t bytes);

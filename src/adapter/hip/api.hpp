@@ -62,10 +62,13 @@ struct Properties {
   X(error_out_of_memory, hipErrorOutOfMemory, 2)                                                                       \
   X(error_deinitialized, hipErrorDeinitialized, 4)                                                                     \
   X(error_no_device, hipErrorNoDevice, 100)                                                                            \
+  X(error_ecc, hipErrorECCNotCorrectable, 214)                                                                         \
+  X(error_not_found, hipErrorNotFound, 500)                                                                            \
   X(error_not_ready, hipErrorNotReady, 600)                                                                            \
   X(error_illegal_address, hipErrorIllegalAddress, 700)                                                                \
   X(error_launch_timeout, hipErrorLaunchTimeOut, 702)                                                                  \
   X(error_peer_enabled, hipErrorPeerAccessAlreadyEnabled, 704)                                                         \
+  X(error_assert, hipErrorAssert, 710)                                                                                 \
   X(error_launch_failed, hipErrorLaunchFailure, 719)                                                                   \
   X(peer_atomics, hipDevP2PAttrNativeAtomicSupported, 2)                                                               \
   X(function_max_threads, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                 \
@@ -131,6 +134,7 @@ CANDOR_HIP_CONSTANTS(CANDOR_VENDOR_CONSTANT)
 // X(name, result, parameters...)
 #define CANDOR_HIP_OTHERS(X)                                                                                           \
   X(hipGetErrorName, const char*, Result)                                                                              \
+  X(hipGetLastError, Result)                                                                                           \
   X(hipGetErrorString, const char*, Result)
 
 } // namespace candor::adapter::hip

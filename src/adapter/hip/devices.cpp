@@ -19,11 +19,14 @@ const char* runtime_name() {
   return keep("HIP " + std::to_string(version / per_major) + "." + std::to_string(version % per_major / per_minor));
 }
 
+/// `managed_memory` tells only whether shared memory can move to the GPU: without HMM in Linux, it is pinned host
+/// memory. Atomics on such memory need PCIe atomics, which many desktops and virtual machines lack.
 uint32_t features_of(const Properties& device) {
   const auto given = [](int has, uint32_t feature) { return has ? feature : 0; };
   return CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
          CANDOR_FEATURE_FREE_MEMORY | CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST |
-         CANDOR_FEATURE_HOST_COPIES_BLOCK | given(device.managed_memory, CANDOR_FEATURE_USM_SHARED) |
+         CANDOR_FEATURE_HOST_COPIES_BLOCK | CANDOR_FEATURE_USM_SHARED | CANDOR_FEATURE_SHARED_USM_BLOCKS |
+         CANDOR_FEATURE_NO_ATOMICS_ON_HOST_USM |
          given(device.concurrent_managed_access, CANDOR_FEATURE_USM_ATOMIC_SHARED) |
          given(device.pageable_memory_access, CANDOR_FEATURE_USM_SYSTEM) |
          given(device.ecc_enabled, CANDOR_FEATURE_ERROR_CORRECTION);
@@ -61,6 +64,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
       .target_family = "amdgcn",
       .target_processor = keep(processor),
       .target_features = runtime_version() < 6 * per_major ? "code-object-v4" : "",
+      .no_kernels = why_no_amd_kernels(processor),
       .pci_address = pci_address_of(device.pci_domain_id, device.pci_bus_id, device.pci_device_id),
       .native = ordinal,
       .type = CANDOR_DEVICE_GPU,

@@ -1,6 +1,8 @@
 #include "adapter/hip/vendor.hpp"
 
+#include <algorithm>
 #include <array>
+#include <link.h>
 
 namespace candor::adapter::hip {
 namespace {
@@ -10,8 +12,36 @@ CANDOR_HIP_OTHERS(CANDOR_HIP_OTHER)
 
 candor_error_kind kind_of(Result result) {
   if (result == error_out_of_memory) return CANDOR_ERROR_OUT_OF_MEMORY;
-  const bool fault = result == error_illegal_address || result == error_launch_timeout || result == error_launch_failed;
-  return fault ? CANDOR_ERROR_DEVICE_FAULT : CANDOR_ERROR_OTHER;
+  constexpr std::array faults{error_ecc, error_illegal_address, error_launch_timeout, error_assert,
+                              error_launch_failed};
+  return std::ranges::count(faults, result) != 0 ? CANDOR_ERROR_DEVICE_FAULT : CANDOR_ERROR_OTHER;
+}
+
+/// HIP keeps a thread's last error until someone asks for it, and another library would take Candor's for its own.
+void clear_last_error() { hipGetLastError.unchecked(); }
+
+/// The file of a HIP runtime that the process already has, or nothing. PyTorch's wheels bring one of their own.
+std::string loaded_runtime() {
+  const char* found = "";
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t, void* result) -> int {
+        const bool is_hip = std::string_view(basename(library->dlpi_name)).starts_with("libamdhip64");
+        if (is_hip) *static_cast<const char**>(result) = library->dlpi_name;
+        return is_hip;
+      },
+      static_cast<void*>(&found));
+  return found;
+}
+
+/// Two runtimes in one process do not know each other's streams, so one that is loaded is the only candidate.
+/// AMD's own packages do not tell the dynamic loader of their folder, and go before a distribution's ROCm 5.
+std::vector<std::string> runtime_files() {
+  if (std::string loaded = loaded_runtime(); !loaded.empty()) return {std::move(loaded)};
+  std::vector<std::string> files{"libamdhip64.so.7", "libamdhip64.so.6"};
+  if (const char* folder = std::getenv("ROCM_PATH"); folder && *folder)
+    files.push_back(std::string(folder) + "/lib/libamdhip64.so");
+  files.insert(files.end(), {"/opt/rocm/lib/libamdhip64.so", "libamdhip64.so.5"});
+  return files;
 }
 
 void launch_kernel(Stream stream, const candor_launch& launch, void** values, void** extra) {
@@ -22,15 +52,14 @@ void launch_kernel(Stream stream, const candor_launch& launch, void** values, vo
 } // namespace
 
 Error error_for(Result result, const char* call) {
+  clear_last_error();
   const std::string_view name = hipGetErrorName.unchecked(result);
   const std::string description = hipGetErrorString.unchecked(result);
   return {kind_of(result), description == name ? "" : description, result, keep(std::string(name)), call};
 }
 
 void load_driver() {
-  // AMD's own packages do not tell the dynamic loader of their folder.
-  const VendorLibrary library{"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-                              "/opt/rocm/lib/libamdhip64.so"};
+  const VendorLibrary library(runtime_files());
 #define CANDOR_REQUIRE(name, ...) library.require(#name, name);
   CANDOR_HIP_FUNCTIONS(CANDOR_REQUIRE)
   CANDOR_HIP_OTHERS(CANDOR_REQUIRE)
@@ -117,6 +146,15 @@ void copy_rows(Stream stream, const candor_copy& copy) {
                    copy.rows, copy_any_direction, stream);
 }
 
+/// HIP sets only memory that it knows, even where kernels can use any.
+bool can_set(void* address) {
+  void* start = nullptr;
+  size_t bytes = 0;
+  const bool is_known = hipMemGetAddressRange.says_yes(error_not_found, &start, &bytes, address);
+  if (!is_known) clear_last_error();
+  return is_known;
+}
+
 void set_words(Stream stream, void* to, uint32_t word, uint64_t word_bytes, uint64_t count) {
   if (word_bytes == 1) hipMemsetD8Async(to, word, count, stream);
   if (word_bytes == 2) hipMemsetD16Async(to, word, count, stream);
@@ -127,6 +165,7 @@ void set_words(Stream stream, void* to, uint32_t word, uint64_t word_bytes, uint
 void migrate(const Scope& scope, Stream stream, const void* shared, uint64_t bytes) {
   const Result result = hipMemPrefetchAsync.unchecked(shared, bytes, scope.device, stream);
   if (kind_of(result) == CANDOR_ERROR_DEVICE_FAULT) hipMemPrefetchAsync.check(result);
+  if (result != 0) clear_last_error();
 }
 
 } // namespace candor::adapter::hip

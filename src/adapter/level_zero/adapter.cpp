@@ -1,21 +1,61 @@
-// The Level Zero backend: contexts, memory and kernels. Candor's own context on a driver serves all of its devices.
-#include "adapter/fill.hpp"
+// The Level Zero backend: contexts and kernels. Candor's own context on a driver serves all of its devices.
 #include "adapter/level_zero/session.hpp"
 
-#include <bit>
+#include <algorithm>
 #include <map>
 
 namespace candor::adapter::level_zero {
+namespace {
 
-void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address) {
-  constexpr size_t alignment = CANDOR_ALLOCATION_ALIGNMENT;
-  const HostAllocation host;
-  const DeviceAllocation device;
-  if (kind == CANDOR_USM_HOST) zeMemAllocHost(session->context, &host, bytes, alignment, address);
-  if (kind == CANDOR_USM_DEVICE)
-    zeMemAllocDevice(session->context, &device, bytes, alignment, session->device, address);
-  if (kind == CANDOR_USM_SHARED)
-    zeMemAllocShared(session->context, &device, &host, bytes, alignment, session->device, address);
+template <class Object>
+std::string text_of(const VendorFunction<error_for, Result, Object, size_t*, char*>& query, Object object) {
+  size_t bytes = 0;
+  query(object, &bytes, nullptr);
+  std::vector<char> text(bytes + 1);
+  query(object, &bytes, text.data());
+  return text.data();
+}
+
+void set_parameter(Kernel kernel, uint32_t index, const candor_parameter& parameter) {
+  const uintptr_t address = address_of(parameter.memory);
+  if (parameter.kind == CANDOR_PARAMETER_MEMORY)
+    return zeKernelSetArgumentValue(kernel, index, sizeof address, address ? &address : nullptr);
+  if (parameter.kind != CANDOR_PARAMETER_UNSET)
+    zeKernelSetArgumentValue(kernel, index, parameter.bytes, parameter.value);
+}
+
+} // namespace
+
+Module build(candor_session session, const void* binary, uint64_t bytes, const char* options) {
+  const ModuleDescription description{.format = module_is_spirv,
+                                      .input_size = bytes,
+                                      .input_module = static_cast<const uint8_t*>(binary),
+                                      .build_flags = options};
+  Module module = nullptr;
+  BuildLog log = nullptr;
+  const Result result = zeModuleCreate.unchecked(session->context, session->device, &description, &module, &log);
+  const std::string text = log && result != 0 ? text_of(zeModuleBuildLogGetString, log) : "";
+  if (log) zeModuleBuildLogDestroy(log);
+  if (result != 0) throw build_error(error_for(result, zeModuleCreate.name), text.c_str());
+  return module;
+}
+
+void launch(candor_stream stream, const candor_launch* launch) {
+  auto* kernel = reinterpret_cast<Kernel>(launch->kernel);
+  uint32_t groups[3];
+  uint32_t local[3];
+  std::ranges::copy(launch->groups, groups);
+  std::ranges::copy(launch->local, local);
+
+  const std::lock_guard lock(mutex_of(launch->kernel));
+  if (local[0] == 0) {
+    zeKernelSuggestGroupSize(kernel, groups[0], groups[1], groups[2], &local[0], &local[1], &local[2]);
+    for (int axis = 0; axis < 3; ++axis) groups[axis] /= local[axis];
+  }
+  zeKernelSetGroupSize(kernel, local[0], local[1], local[2]);
+  set_parameters(*launch, std::bind_front(set_parameter, kernel));
+  const GroupCount count{groups[0], groups[1], groups[2]};
+  append(stream, [&](List list) { zeCommandListAppendLaunchKernel(list, kernel, &count, nullptr, 0, nullptr); });
 }
 
 namespace {
@@ -27,10 +67,9 @@ void session_adopt(uint32_t platform, uint32_t index, candor_native context, can
   const auto engine =
       std::ranges::find_if(engines, [](const EngineProperties& each) { return each.flags & engine_computes; });
   if (engine == engines.end()) throw Error{CANDOR_ERROR_UNSUPPORTED, "the device has no engine that runs kernels"};
-  *session = new candor_session_t{
-      device, reinterpret_cast<Context>(context), static_cast<uint32_t>(engine - engines.begin()),
-      std::bit_floor(std::clamp<size_t>(engine->max_memory_fill_pattern_size, 1, CANDOR_ALLOCATION_ALIGNMENT)),
-      get(zeDriverGetApiVersion, driver_at(platform)) >= version(1, 9) && zeCommandListHostSynchronize.unchecked};
+  *session =
+      new candor_session_t{device, reinterpret_cast<Context>(context), static_cast<uint32_t>(engine - engines.begin()),
+                           has_in_order_lists(driver_at(platform), device), clock_of(driver_at(platform), device)};
 }
 
 void device_open(uint32_t platform, uint32_t index, candor_session* session) {
@@ -45,42 +84,6 @@ void device_open(uint32_t platform, uint32_t index, candor_session* session) {
 
 void free_memory(candor_session, uint64_t*) {
   throw Error{CANDOR_ERROR_UNSUPPORTED, "Level Zero's core API does not tell how much memory is free"};
-}
-
-void usm_free(candor_session session, candor_usm_kind, void* address) {
-  // A static object may outlive the driver, which has then freed everything.
-  if (const Result result = zeMemFree.unchecked(session->context, address); result != error_uninitialized)
-    zeMemFree.check(result);
-}
-
-void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memory, void** address) {
-  usm_allocate(session, CANDOR_USM_DEVICE, bytes, address);
-  *memory = static_cast<candor_memory>(*address);
-}
-
-void buffer_free(candor_session session, candor_memory memory) { usm_free(session, CANDOR_USM_DEVICE, memory); }
-
-template <class Object>
-std::string text_of(const VendorFunction<error_for, Result, Object, size_t*, char*>& query, Object object) {
-  size_t bytes = 0;
-  query(object, &bytes, nullptr);
-  std::vector<char> text(bytes + 1);
-  query(object, &bytes, text.data());
-  return text.data();
-}
-
-Module build(candor_session session, const void* binary, uint64_t bytes, const char* options = "") {
-  const ModuleDescription description{.format = module_is_spirv,
-                                      .input_size = bytes,
-                                      .input_module = static_cast<const uint8_t*>(binary),
-                                      .build_flags = options};
-  Module module = nullptr;
-  BuildLog log = nullptr;
-  const Result result = zeModuleCreate.unchecked(session->context, session->device, &description, &module, &log);
-  const std::string text = log && result != 0 ? text_of(zeModuleBuildLogGetString, log) : "";
-  if (log) zeModuleBuildLogDestroy(log);
-  if (result != 0) throw build_error(error_for(result, zeModuleCreate.name), text.c_str());
-  return module;
 }
 
 void kernel_adopt(candor_session, candor_kernel adopted, candor_kernel_info* info) {
@@ -117,54 +120,6 @@ void kernel_named(candor_native program, const char* name, candor_native* kernel
   const Result result = zeKernelCreate.unchecked(reinterpret_cast<Module>(program), &description, &made);
   if (result != 0 && result != invalid_kernel_name) throw error_for(result, zeKernelCreate.name);
   *kernel = result == 0 ? as_native(made) : 0;
-}
-
-void set_parameter(Kernel kernel, uint32_t index, const candor_parameter& parameter) {
-  const uintptr_t address = address_of(parameter.memory);
-  if (parameter.kind == CANDOR_PARAMETER_MEMORY)
-    return zeKernelSetArgumentValue(kernel, index, sizeof address, address ? &address : nullptr);
-  if (parameter.kind != CANDOR_PARAMETER_UNSET)
-    zeKernelSetArgumentValue(kernel, index, parameter.bytes, parameter.value);
-}
-
-void launch(candor_stream stream, const candor_launch* launch) {
-  auto* kernel = reinterpret_cast<Kernel>(launch->kernel);
-  uint32_t groups[3];
-  uint32_t local[3];
-  std::ranges::copy(launch->groups, groups);
-  std::ranges::copy(launch->local, local);
-
-  const std::lock_guard lock(mutex_of(launch->kernel));
-  if (local[0] == 0) {
-    zeKernelSuggestGroupSize(kernel, groups[0], groups[1], groups[2], &local[0], &local[1], &local[2]);
-    for (int axis = 0; axis < 3; ++axis) groups[axis] /= local[axis];
-  }
-  zeKernelSetGroupSize(kernel, local[0], local[1], local[2]);
-  set_parameters(*launch, std::bind_front(set_parameter, kernel));
-  const GroupCount count{groups[0], groups[1], groups[2]};
-  append(stream, [&](List list) { zeCommandListAppendLaunchKernel(list, kernel, &count, nullptr, 0, nullptr); });
-}
-
-void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t bytes) {
-  append(stream, [&](List list) {
-    zeCommandListAppendMemoryCopy(list, pointer_to(to), pointer_to(from), bytes, nullptr, 0, nullptr);
-  });
-}
-
-void copy(candor_stream stream, const candor_copy* copy) { copy_by_rows(*copy, std::bind_front(copy_row, stream)); }
-
-void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {
-  const auto set = [&](candor_place place, const void* word, uint64_t word_bytes, uint64_t words) {
-    append(stream, [&](List list) {
-      zeCommandListAppendMemoryFill(list, pointer_to(place), word, word_bytes, word_bytes * words, nullptr, 0, nullptr);
-    });
-  };
-  fill_in_words({nullptr, address_of(to)}, pattern, pattern_bytes, count, stream->session->widest_fill, set,
-                std::bind_front(copy_row, stream));
-}
-
-void prefetch(candor_stream stream, const void* shared, uint64_t bytes) {
-  append(stream, [&](List list) { zeCommandListAppendMemoryPrefetch(list, shared, bytes); });
 }
 
 void release(candor_session session, candor_object kind, candor_native native) {

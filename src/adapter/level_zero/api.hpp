@@ -46,11 +46,14 @@ using Queue = _ze_command_queue_handle_t*;
   X(device_type_gpu, ZE_DEVICE_TYPE_GPU, 1)                                                                            \
   X(device_type_cpu, ZE_DEVICE_TYPE_CPU, 2)                                                                            \
   X(device_has_ecc, ZE_DEVICE_PROPERTY_FLAG_ECC, 4)                                                                    \
+  X(device_properties_in_hertz, ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2, 0x20006)                                      \
   X(module_has_fp16, ZE_DEVICE_MODULE_FLAG_FP16, 1)                                                                    \
   X(module_has_fp64, ZE_DEVICE_MODULE_FLAG_FP64, 2)                                                                    \
   X(module_has_atomic64, ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS, 4)                                                       \
   X(access_read_write, ZE_MEMORY_ACCESS_CAP_FLAG_RW, 1)                                                                \
+  X(access_atomics, ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC, 2)                                                               \
   X(access_concurrent_atomics, ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC, 8)                                         \
+  X(memory_is_unknown, ZE_MEMORY_TYPE_UNKNOWN, 0)                                                                      \
   X(engine_computes, ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE, 1)                                                  \
   X(queue_asynchronous, ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS, 2)                                                         \
   X(pool_host_visible, ZE_EVENT_POOL_FLAG_HOST_VISIBLE, 1)                                                             \
@@ -122,6 +125,7 @@ CANDOR_LEVEL_ZERO_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(zeMemAllocDevice, Context, const DeviceAllocation*, size_t, size_t, Device, void**)                                \
   X(zeMemAllocShared, Context, const DeviceAllocation*, const HostAllocation*, size_t, size_t, Device, void**)         \
   X(zeMemGetAddressRange, Context, const void*, void**, size_t*)                                                       \
+  X(zeMemGetAllocProperties, Context, const void*, AllocationProperties*, Device*)                                     \
   X(zeMemFree, Context, void*)                                                                                         \
   X(zeModuleCreate, Context, Device, const ModuleDescription*, Module*, BuildLog*)                                     \
   X(zeModuleDestroy, Module)                                                                                           \

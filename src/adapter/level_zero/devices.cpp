@@ -5,6 +5,8 @@
 namespace candor::adapter::level_zero {
 namespace {
 
+constexpr uint32_t intel = 0x8086;
+
 const char* name_of(Result result) {
   switch (result) {
     CANDOR_LEVEL_ZERO_ERRORS(CANDOR_VENDOR_ERROR)
@@ -36,8 +38,10 @@ uint32_t features_of(Device device) {
   const AccessProperties access = get(zeDeviceGetMemoryAccessProperties, device);
   const uint32_t code = get(zeDeviceGetModuleProperties, device).flags;
   const uint32_t shared = access.shared_single_device_alloc_capabilities;
-  return CANDOR_FEATURE_PROFILING | given(code & module_has_fp16, CANDOR_FEATURE_FP16) |
-         given(code & module_has_fp64, CANDOR_FEATURE_FP64) |
+  // Intel's driver copies ordinary host memory on the calling thread: see docs/backends.md.
+  return CANDOR_FEATURE_PROFILING | CANDOR_FEATURE_HOST_COPIES_BLOCK |
+         given(~access.host_alloc_capabilities & access_atomics, CANDOR_FEATURE_NO_ATOMICS_ON_HOST_USM) |
+         given(code & module_has_fp16, CANDOR_FEATURE_FP16) | given(code & module_has_fp64, CANDOR_FEATURE_FP64) |
          given(code & module_has_atomic64, CANDOR_FEATURE_ATOMIC64) |
          given(access.device_alloc_capabilities & access_read_write, CANDOR_FEATURE_USM_DEVICE) |
          given(access.host_alloc_capabilities & access_read_write, CANDOR_FEATURE_USM_HOST) |
@@ -71,6 +75,26 @@ Device device_at(uint32_t platform, uint32_t index) {
   return get_list<Device>(zeDeviceGet, driver_at(platform)).at(index);
 }
 
+/// Intel's driver had such lists long before it reported the API that has them. Its own SYCL uses them from this build
+/// on.
+bool has_in_order_lists(Driver driver, Device device) {
+  constexpr uint32_t first_intel_driver = version(0x0103, 32149);
+  const bool is_new_intel = get(zeDeviceGetProperties, device).vendor_id == intel &&
+                            get(zeDriverGetProperties, driver).driver_version >= first_intel_driver;
+  return zeCommandListHostSynchronize.unchecked &&
+         (is_new_intel || get(zeDriverGetApiVersion, driver) >= version(1, 9));
+}
+
+/// Under the structure's first type, the driver rounds a tick to whole nanoseconds.
+DeviceClock clock_of(Driver driver, Device device) {
+  const bool in_hertz = get(zeDriverGetApiVersion, driver) >= version(1, 2);
+  DeviceProperties properties;
+  if (in_hertz) properties.structure = device_properties_in_hertz;
+  zeDeviceGetProperties(device, &properties);
+  const auto resolution = static_cast<double>(properties.timer_resolution);
+  return {in_hertz ? 1e9 / resolution : resolution, UINT64_MAX >> (64 - properties.timestamp_valid_bits)};
+}
+
 void platform_info(uint32_t platform, candor_platform_info* info) {
   Driver driver = driver_at(platform);
   *info = {.name = "Level Zero",
@@ -89,7 +113,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
   const auto groups = [](uint32_t count) { return std::min<uint64_t>(count, INT32_MAX); };
 
   *info = {.name = keep(general.name),
-           .vendor = general.vendor_id == 0x8086 ? "Intel(R) Corporation" : "unknown",
+           .vendor = general.vendor_id == intel ? "Intel(R) Corporation" : "unknown",
            .version = api_version(driver_at(platform)),
            .driver_version = driver_version(driver_at(platform)),
            .target_family = "spirv",

@@ -42,4 +42,17 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info);
 Driver driver_at(uint32_t platform);
 Device device_at(uint32_t platform, uint32_t index);
 
+/// The counter behind a device's timestamps. It has fewer than 64 bits, and wraps.
+struct DeviceClock {
+  double nanoseconds_per_tick;
+  uint64_t mask;
+
+  uint64_t nanoseconds_between(uint64_t earlier, uint64_t later) const {
+    return static_cast<uint64_t>(static_cast<double>((later - earlier) & mask) * nanoseconds_per_tick);
+  }
+};
+
+bool has_in_order_lists(Driver driver, Device device);
+DeviceClock clock_of(Driver driver, Device device);
+
 } // namespace candor::adapter::level_zero

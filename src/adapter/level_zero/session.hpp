@@ -13,11 +13,14 @@ struct candor_session_t {
   level_zero::Device device;
   level_zero::Context context;
   uint32_t engine; ///< the group of queues that computes
-  uint64_t widest_fill;
   bool has_in_order_lists;
+  level_zero::DeviceClock clock;
 
   std::mutex mutex;
   std::deque<candor_event> unused_events; ///< oldest first; one that was recorded may not have been reached yet
+
+  std::mutex fill_mutex;
+  candor_kernel fill_kernel = nullptr; ///< built at the first fill that needs it
 };
 
 /// An event may be reset only when it has been signalled, and no command waits for it any more.
@@ -26,23 +29,26 @@ struct candor_event_t {
   level_zero::Event native;
   uint64_t* time; ///< in host USM
   bool recorded = false;
-  std::atomic<int> users = 0; ///< the runtime, and each stream that may still wait for it
-
-  // What its stream had in use before it, and lets go of once it is signalled.
-  std::vector<candor_event> awaited;
-  std::vector<level_zero::List> lists;
+  std::atomic<int> users = 0; ///< the runtime, and each stream that may still wait for it or ask about it
 };
 
 /// An immediate command list or, if the user gave one, a queue that gets a list for each command.
 struct candor_stream_t {
+  /// What some commands use. The stream lets go of it once `after`, its next event, is signalled.
+  struct InUse {
+    std::vector<candor_event> awaited;
+    std::vector<level_zero::List> lists;
+    candor_event after = nullptr;
+  };
+
   candor_session session;
   level_zero::List list = nullptr;
   level_zero::Queue queue = nullptr;
   bool in_order = false; ///< if not, a barrier goes before each command
 
   std::recursive_mutex mutex; ///< a list takes one thread at a time, and waiting appends to it too
-  std::vector<candor_event> awaited;
-  std::vector<level_zero::List> lists;
+  InUse latest;               ///< by the commands since the last event
+  std::deque<InUse> earlier;  ///< oldest first
   candor_event end = nullptr; ///< recorded after the last command, or null
   bool idle = true;
 };
@@ -53,6 +59,9 @@ namespace candor::adapter::level_zero {
 
 /// Runs `command(list)`, which appends one, after all that the stream has been given.
 void append(candor_stream stream, const std::function<void(List)>& command);
+
+/// An event after all that the stream has been given, for the wait list of its next command. Null if it is idle.
+Event unfinished_work(candor_stream stream);
 
 void stream_create(candor_session session, int timed, candor_stream* stream);
 void stream_adopt(candor_session session, candor_object kind, candor_native native, candor_stream* stream,
@@ -67,7 +76,17 @@ void event_is_done(candor_event event, int* done);
 void event_times(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time);
 void event_release(candor_event event);
 
-// adapter.cpp
+// memory.cpp
 void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address);
+void usm_free(candor_session session, candor_usm_kind kind, void* address);
+void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memory, void** address);
+void buffer_free(candor_session session, candor_memory memory);
+void copy(candor_stream stream, const candor_copy* copy);
+void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count);
+void prefetch(candor_stream stream, const void* shared, uint64_t bytes);
+
+// adapter.cpp
+Module build(candor_session session, const void* binary, uint64_t bytes, const char* options = "");
+void launch(candor_stream stream, const candor_launch* launch);
 
 } // namespace candor::adapter::level_zero

@@ -28,7 +28,7 @@ void add_events(candor_session session) {
 HeldEvent take_event(candor_session session) {
   std::unique_lock lock(session->mutex);
   std::deque<candor_event>& unused = session->unused_events;
-  if (unused.empty() || (unused.front()->recorded && !zeEventQueryStatus.is_ready(not_ready, unused.front()->native)))
+  if (unused.empty() || (unused.front()->recorded && !zeEventQueryStatus.says_yes(not_ready, unused.front()->native)))
     add_events(session);
   unused.front()->users = 1;
   HeldEvent event(unused.front());
@@ -37,8 +37,6 @@ HeldEvent take_event(candor_session session) {
 
   if (event->recorded) zeEventHostReset(event->native);
   event->recorded = false;
-  for (candor_event awaited : std::exchange(event->awaited, {})) event_release(awaited);
-  for (List list : std::exchange(event->lists, {})) zeCommandListDestroy(list);
   return event;
 }
 
@@ -52,6 +50,17 @@ HeldEvent end_of(candor_stream stream, bool fresh) {
   }
   ++stream->end->users;
   return HeldEvent(stream->end);
+}
+
+/// Under the stream's lock.
+void release_finished(candor_stream stream) {
+  while (!stream->earlier.empty() && zeEventQueryStatus.says_yes(not_ready, stream->earlier.front().after->native)) {
+    const candor_stream_t::InUse finished = std::move(stream->earlier.front());
+    stream->earlier.pop_front();
+    event_release(finished.after);
+    for (candor_event awaited : finished.awaited) event_release(awaited);
+    for (List list : finished.lists) zeCommandListDestroy(list);
+  }
 }
 
 void note_reached(candor_stream stream, candor_event event) {
@@ -69,7 +78,7 @@ void append(candor_stream stream, const std::function<void(List)>& command) {
   if (stream->queue) {
     const ListDescription description{.command_queue_group_ordinal = stream->session->engine};
     zeCommandListCreate(stream->session->context, stream->session->device, &description, &list);
-    stream->lists.push_back(list);
+    stream->latest.lists.push_back(list);
   }
   if (!stream->in_order) zeCommandListAppendBarrier(list, nullptr, 0, nullptr);
   command(list);
@@ -103,8 +112,8 @@ void stream_wait(candor_stream stream) {
 void stream_is_idle(candor_stream stream, int* idle) {
   const std::lock_guard lock(stream->mutex);
   if (!stream->idle) // an event that is added now tells it only at a later call
-    stream->idle = stream->in_order ? zeCommandListHostSynchronize.is_ready(not_ready, stream->list, 0)
-                                    : zeEventQueryStatus.is_ready(not_ready, end_of(stream, /*fresh=*/false)->native);
+    stream->idle = stream->in_order ? zeCommandListHostSynchronize.says_yes(not_ready, stream->list, 0)
+                                    : zeEventQueryStatus.says_yes(not_ready, end_of(stream, /*fresh=*/false)->native);
   *idle = stream->idle;
 }
 
@@ -115,37 +124,50 @@ void await_native(candor_stream stream, candor_native native) {
 
 void await_event(candor_stream stream, candor_event event) {
   const std::lock_guard lock(stream->mutex);
-  stream->awaited.push_back(event);
+  stream->latest.awaited.push_back(event);
   ++event->users;
   await_native(stream, as_native(event->native));
+}
+
+Event unfinished_work(candor_stream stream) {
+  const std::lock_guard lock(stream->mutex);
+  int idle = 0;
+  stream_is_idle(stream, &idle);
+  if (idle) return nullptr;
+  HeldEvent end = end_of(stream, /*fresh=*/false);
+  stream->latest.awaited.push_back(end.get());
+  return end.release()->native;
 }
 
 void event_record(candor_stream stream, int timed, candor_event* recorded) {
   HeldEvent event = take_event(stream->session);
   const std::lock_guard lock(stream->mutex);
+  release_finished(stream);
   append(stream, [&](List list) {
     timed ? zeCommandListAppendWriteGlobalTimestamp(list, event->time, event->native, 0, nullptr)
           : zeCommandListAppendBarrier(list, event->native, 0, nullptr);
   });
   event->recorded = true;
-  event->awaited.swap(stream->awaited);
-  event->lists.swap(stream->lists);
+  if (!stream->latest.awaited.empty() || !stream->latest.lists.empty()) {
+    std::swap(stream->earlier.emplace_back(), stream->latest);
+    stream->earlier.back().after = event.get();
+    ++event->users;
+  }
   *recorded = event.release();
 }
 
 void event_wait(candor_event event) { zeEventHostSynchronize(event->native, UINT64_MAX); }
 
-void event_is_done(candor_event event, int* done) { *done = zeEventQueryStatus.is_ready(not_ready, event->native); }
+void event_is_done(candor_event event, int* done) { *done = zeEventQueryStatus.says_yes(not_ready, event->native); }
 
-/// The device's counter has fewer than 64 bits and wraps, so times go by their distance from now.
+/// The device's counter wraps, so times go by their distance from now.
 void event_times(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time) {
-  const DeviceProperties device = get(zeDeviceGetProperties, first->session->device);
-  const uint64_t mask = UINT64_MAX >> (64 - device.timestamp_valid_bits);
+  const DeviceClock& clock = first->session->clock;
   uint64_t drivers_now = 0;
   uint64_t ticks = 0;
   zeDeviceGetGlobalTimestamps(first->session->device, &drivers_now, &ticks);
-  *first_time = monotonic_nanoseconds() - ((ticks - *first->time) & mask) * device.timer_resolution;
-  *second_time = *first_time + ((*second->time - *first->time) & mask) * device.timer_resolution;
+  *first_time = monotonic_nanoseconds() - clock.nanoseconds_between(*first->time, ticks);
+  *second_time = *first_time + clock.nanoseconds_between(*first->time, *second->time);
 }
 
 void event_release(candor_event event) {

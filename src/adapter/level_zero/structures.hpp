@@ -192,6 +192,15 @@ struct HostAllocation {
   uint32_t flags{};
 };
 
+/// ze_memory_allocation_properties_t
+struct AllocationProperties {
+  int structure = 23;
+  const void* next = nullptr;
+  uint32_t type{};
+  uint64_t id{};
+  uint64_t page_size{};
+};
+
 /// ze_module_desc_t
 struct ModuleDescription {
   int structure = 27;

@@ -1,58 +1,24 @@
 // The Offload backend, on LLVM's liboffload. That library has no timestamps, prefetches or native handles.
-#include "adapter/allocations.hpp"
-#include "adapter/fill.hpp"
-#include "adapter/offload/library.hpp"
+#include "adapter/offload/session.hpp"
 
+#include <algorithm>
 #include <memory>
 
-namespace offload = candor::adapter::offload;
-
-struct candor_session_t {
-  offload::Device device;
-};
-
-struct candor_stream_t {
-  offload::Device device;
-  offload::Queue queue = nullptr;
+struct candor_event_t {
+  candor_stream stream;
+  offload::Event native = nullptr;
 };
 
 namespace candor::adapter::offload {
 namespace {
 
-Allocations& allocations() {
-  static auto* const all = new Allocations;
-  return *all;
-}
-
-Event native(candor_event event) { return reinterpret_cast<Event>(event); }
-
 void device_open(uint32_t platform, uint32_t index, candor_session* session) {
-  *session = new candor_session_t{device_at(platform, index)};
+  *session = new candor_session_t{device_at(platform, index), is_amd(platform)};
 }
 
 void free_memory(candor_session, uint64_t*) {
   throw Error{CANDOR_ERROR_UNSUPPORTED, "liboffload does not tell how much memory is free"};
 }
-
-void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address) {
-  const int type = kind == CANDOR_USM_HOST     ? alloc_type_host
-                   : kind == CANDOR_USM_DEVICE ? alloc_type_device
-                                               : alloc_type_managed;
-  olMemAlloc(session->device, type, bytes, address);
-  allocations().add(*address, bytes, kind);
-}
-
-void usm_free(candor_session, candor_usm_kind, void* address) {
-  allocations().remove(address);
-  olMemFree(address);
-}
-
-void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memory, void** address) {
-  usm_allocate(session, CANDOR_USM_DEVICE, bytes, address);
-  *memory = static_cast<candor_memory>(*address);
-}
-
-void buffer_free(candor_session session, candor_memory memory) { usm_free(session, CANDOR_USM_DEVICE, memory); }
 
 void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char*, const char* entry,
                  candor_kernel* kernel, candor_kernel_info* info) {
@@ -69,7 +35,7 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
 }
 
 void stream_create(candor_session session, int, candor_stream* stream) {
-  auto fresh = std::make_unique<candor_stream_t>(session->device);
+  auto fresh = std::make_unique<candor_stream_t>(*session);
   olCreateQueue(session->device, &fresh->queue);
   *stream = fresh.release();
 }
@@ -86,49 +52,28 @@ void launch(candor_stream stream, const candor_launch* launch) {
   LaunchSize size{.dimensions = 3, .dyn_shared_memory = launch->local_bytes};
   std::ranges::copy(launch->groups, size.num_groups);
   std::ranges::copy(launch->local, size.group_size);
-  olLaunchKernel(stream->queue, stream->device, reinterpret_cast<Symbol>(launch->kernel), launch->arguments,
+  olLaunchKernel(stream->queue, stream->session.device, reinterpret_cast<Symbol>(launch->kernel), launch->arguments,
                  launch->argument_bytes, &size);
-}
-
-auto row_copier(candor_stream stream) {
-  return [stream](candor_place to, candor_place from, uint64_t bytes) {
-    const auto side_of = [&](candor_place place) {
-      const bool on_host = allocations().kind_at(address_of(place)).value_or(CANDOR_USM_HOST) == CANDOR_USM_HOST;
-      return on_host ? host_device() : stream->device;
-    };
-    // A queue takes no copy within the host.
-    const bool within_host = side_of(to) == host_device() && side_of(from) == host_device();
-    if (within_host) stream_wait(stream);
-    olMemcpy(within_host ? nullptr : stream->queue, pointer_to(to), side_of(to), pointer_to(from), side_of(from),
-             bytes);
-  };
-}
-
-void copy(candor_stream stream, const candor_copy* copy) { copy_by_rows(*copy, row_copier(stream)); }
-
-void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {
-  const auto set = [&](candor_place place, const void* word, uint64_t word_bytes, uint64_t words) {
-    olMemFill(stream->queue, pointer_to(place), word_bytes, word, word_bytes * words);
-  };
-  fill_in_words({nullptr, address_of(to)}, pattern, pattern_bytes, count, sizeof(uint32_t), set, row_copier(stream));
 }
 
 void prefetch(candor_stream, const void*, uint64_t) {} // a hint, which liboffload cannot pass on
 
-void await_event(candor_stream stream, candor_event event) {
-  Event awaited = native(event);
-  olWaitEvents(stream->queue, &awaited, 1);
-}
+void await_event(candor_stream stream, candor_event event) { olWaitEvents(stream->queue, &event->native, 1); }
 
 void event_record(candor_stream stream, int, candor_event* event) {
-  olCreateEvent(stream->queue, reinterpret_cast<Event*>(event));
+  auto fresh = std::make_unique<candor_event_t>(stream);
+  olCreateEvent(stream->queue, &fresh->native);
+  *event = fresh.release();
 }
 
-void event_wait(candor_event event) { olSyncEvent(native(event)); }
+void event_wait(candor_event event) { olSyncEvent(event->native); }
 
+/// The plugin for AMD reports each event as complete at once. It is right about queues, so there an event counts as
+/// done when its whole queue is.
 void event_is_done(candor_event event, int* done) {
+  if (event->stream->session.is_amd) return stream_is_idle(event->stream, done);
   bool complete = false;
-  olGetEventInfo(native(event), event_is_complete, sizeof complete, &complete);
+  olGetEventInfo(event->native, event_is_complete, sizeof complete, &complete);
   *done = complete;
 }
 
@@ -136,7 +81,10 @@ void event_times(candor_event, candor_event, uint64_t*, uint64_t*) {
   throw Error{CANDOR_ERROR_UNSUPPORTED, "liboffload's events have no times"};
 }
 
-void event_release(candor_event event) { olDestroyEvent(native(event)); }
+void event_release(candor_event event) {
+  const std::unique_ptr<candor_event_t> owned(event);
+  olDestroyEvent(event->native);
+}
 
 } // namespace
 } // namespace candor::adapter::offload

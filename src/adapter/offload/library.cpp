@@ -82,6 +82,9 @@ void describe_target(int backend, Device device, candor_device_info& info) {
     info.target_processor = text(device, device_name);
     info.sub_group_sizes[0] = amd_wavefront(info.target_processor);
     info.max_axis_items = UINT32_MAX;
+    info.no_kernels = why_no_amd_kernels(info.target_processor);
+    // The plugin waits for the queue in a copy of 1 MiB or more. Atomics on host memory need PCIe atomics.
+    info.features |= CANDOR_FEATURE_ALL_COPIES_BLOCK | CANDOR_FEATURE_NO_ATOMICS_ON_HOST_USM;
   } else {
     info.no_kernels = "Candor makes code for liboffload's CUDA and AMD devices only";
   }
@@ -104,7 +107,7 @@ Error error_for(Result result, const char* call) {
 void start(uint32_t* platform_count) {
   // The API changes with each release of LLVM, so no other will do.
   const char* file = "libLLVMOffload.so.22.1";
-  const VendorLibrary library{file, (settings::llvm_folder() + "/lib/" + file).c_str()};
+  const VendorLibrary library({file, settings::llvm_folder() + "/lib/" + file});
 #define CANDOR_REQUIRE(name, ...) library.require(#name, name);
   CANDOR_OFFLOAD_FUNCTIONS(CANDOR_REQUIRE)
   olInit();
@@ -121,6 +124,8 @@ void start(uint32_t* platform_count) {
 }
 
 Device device_at(uint32_t platform, uint32_t index) { return platforms()[platform].devices[index]; }
+
+bool is_amd(uint32_t platform) { return platforms()[platform].backend == backend_amdgpu; }
 
 Device host_device() { return host; }
 

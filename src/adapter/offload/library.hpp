@@ -19,6 +19,9 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info);
 
 Device device_at(uint32_t platform, uint32_t index);
 
+/// Whether liboffload's plugin for AMD's GPUs serves the platform.
+bool is_amd(uint32_t platform);
+
 /// The one that stands for host memory in copies.
 Device host_device();
 

@@ -78,6 +78,7 @@ using EventCallback = void (*)(Event, int, void*);
   X(device_shared_usm, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0x4192)                                  \
   X(device_system_usm, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, 0x4194)                                         \
   X(usm_access, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL, 1)                                                              \
+  X(usm_atomics, CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL, 2)                                                      \
   X(usm_concurrent_atomics, CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL, 8)                                \
   X(svm_coarse, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, 1)                                                                  \
   X(svm_fine, CL_DEVICE_SVM_FINE_GRAIN_BUFFER, 2)                                                                      \

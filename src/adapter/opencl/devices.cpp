@@ -37,6 +37,7 @@ uint32_t memory_features(Device device) {
            given(can(device_host_usm, usm_access), CANDOR_FEATURE_USM_HOST) |
            given(can(device_shared_usm, usm_access), CANDOR_FEATURE_USM_SHARED) |
            given(can(device_system_usm, usm_access), CANDOR_FEATURE_USM_SYSTEM) |
+           given(!can(device_host_usm, usm_atomics), CANDOR_FEATURE_NO_ATOMICS_ON_HOST_USM) |
            given(can(device_host_usm, usm_concurrent_atomics), CANDOR_FEATURE_USM_ATOMIC_HOST) |
            given(can(device_shared_usm, usm_concurrent_atomics), CANDOR_FEATURE_USM_ATOMIC_SHARED);
   }
@@ -45,6 +46,7 @@ uint32_t memory_features(Device device) {
   return given(svm & svm_coarse, CANDOR_FEATURE_USM_DEVICE) |
          given(svm & svm_fine, CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED) |
          given(svm & svm_system, CANDOR_FEATURE_USM_SYSTEM) |
+         given(~svm & svm_atomics, CANDOR_FEATURE_NO_ATOMICS_ON_HOST_USM) |
          given(svm & svm_atomics, CANDOR_FEATURE_USM_ATOMIC_HOST | CANDOR_FEATURE_USM_ATOMIC_SHARED);
 }
 
@@ -52,15 +54,25 @@ uint32_t features_of(Device device) {
   const bool atomic64 =
       has_extension(device, "cl_khr_int64_base_atomics") && has_extension(device, "cl_khr_int64_extended_atomics");
   const bool corrects = get<unsigned>(clGetDeviceInfo, device, device_error_correction_support);
-  return CANDOR_FEATURE_PROFILING | memory_features(device) |
+  // Intel's driver for GPUs copies ordinary host memory on the calling thread: see docs/backends.md.
+  const bool is_gpu = get<Flags>(clGetDeviceInfo, device, device_type) & device_type_gpu;
+  return CANDOR_FEATURE_PROFILING | memory_features(device) | (is_gpu ? CANDOR_FEATURE_HOST_COPIES_BLOCK : 0) |
          (has_extension(device, "cl_khr_fp16") ? CANDOR_FEATURE_FP16 : 0) |
          (has_extension(device, "cl_khr_fp64") ? CANDOR_FEATURE_FP64 : 0) | (atomic64 ? CANDOR_FEATURE_ATOMIC64 : 0) |
          (corrects ? CANDOR_FEATURE_ERROR_CORRECTION : 0);
 }
 
+/// The minor number of the newest SPIR-V 1 that the driver lists, or -1.
+int newest_spirv(Device device) {
+  const std::string listed = text_or_none(device, device_il_version);
+  int minor = 9;
+  while (minor >= 0 && listed.find("SPIR-V_1." + std::to_string(minor)) == std::string::npos) --minor;
+  return minor;
+}
+
 const char* why_no_kernels(Device device, uint32_t features) {
-  if (text_or_none(device, device_il_version).find("SPIR-V") == std::string::npos)
-    return "its OpenCL driver takes no SPIR-V";
+  if (const int minor = newest_spirv(device); minor < 2)
+    return minor < 0 ? "its OpenCL driver takes no SPIR-V" : "its OpenCL driver takes no SPIR-V 1.2";
   if (get<unsigned>(clGetDeviceInfo, device, device_address_bits) != 64) return "its pointers do not have 64 bits";
   if (!get_or<unsigned>(device, device_generic_address_space, 1))
     return "its OpenCL driver has no generic address space";
@@ -134,8 +146,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .version = text(device_version),
            .driver_version = text(driver_version),
            .target_family = "spirv",
-           .target_processor =
-               text_or_none(device, device_il_version).find("SPIR-V_1.4") == std::string::npos ? "v1.2" : "v1.4",
+           .target_processor = newest_spirv(device) < 4 ? "v1.2" : "v1.4",
            .target_features = "",
            .no_kernels = why_no_kernels(device, features),
            .extensions = text(device_extensions),

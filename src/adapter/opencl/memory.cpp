@@ -23,15 +23,35 @@ void* allocate_usm(const candor_session_t& session, const UsmFunctions& usm, can
   return allocate(session.context, session.device, nullptr, bytes, CANDOR_ALLOCATION_ALIGNMENT);
 }
 
-void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t bytes);
+/// `awaited` may be null.
+void enqueue_copy(candor_stream stream, candor_place to, candor_place from, uint64_t bytes, Event awaited) {
+  const candor_session_t& session = stream->session;
+  if (!to.memory && !from.memory && !session.usm && !session.svm)
+    throw Error{CANDOR_ERROR_UNSUPPORTED, "a device without USM cannot copy from one pointer to another"};
+  const unsigned count = awaited ? 1 : 0;
+  const Event* list = awaited ? &awaited : nullptr;
+  stream->enqueue([&](Queue queue, Event* done) {
+    if (to.memory && from.memory)
+      clEnqueueCopyBuffer(queue, native(from.memory), native(to.memory), from.offset, to.offset, bytes, count, list,
+                          done);
+    else if (to.memory)
+      clEnqueueWriteBuffer(queue, native(to.memory), false, to.offset, bytes, pointer_to(from), count, list, done);
+    else if (from.memory)
+      clEnqueueReadBuffer(queue, native(from.memory), false, from.offset, bytes, pointer_to(to), count, list, done);
+    else
+      (session.usm ? session.usm->clEnqueueMemcpyINTEL
+                   : clEnqueueSVMMemcpy)(queue, false, pointer_to(to), pointer_to(from), bytes, count, list, done);
+  });
+}
 
-/// No call copies between a memory object and memory that only the device can reach.
+/// No call copies between a memory object and memory that only the device can reach. Each step has a wait list, since
+/// Intel's driver for GPUs would otherwise wait in the first, or read the host memory too early in the second.
 void copy_through_host(candor_stream stream, candor_place to, candor_place from, uint64_t bytes) {
   auto staging = std::make_unique_for_overwrite<std::byte[]>(bytes);
   const candor_place between{nullptr, as_native(staging.get())};
   try {
-    copy_row(stream, between, from, bytes);
-    copy_row(stream, to, between, bytes);
+    enqueue_copy(stream, between, from, bytes, stream->last_event());
+    enqueue_copy(stream, to, between, bytes, stream->last_event());
     clSetEventCallback(
         stream->last_event(), complete, [](Event, int, void* memory) { delete[] static_cast<std::byte*>(memory); },
         staging.get());
@@ -43,31 +63,17 @@ void copy_through_host(candor_stream stream, candor_place to, candor_place from,
 }
 
 void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t bytes) {
-  const candor_session_t& session = stream->session;
   const bool mixed = !to.memory != !from.memory;
-  if (mixed && session.allocations.kind_at((to.memory ? from : to).offset) == CANDOR_USM_DEVICE)
+  if (mixed && stream->session.allocations.owner_of_device_memory((to.memory ? from : to).offset))
     return copy_through_host(stream, to, from, bytes);
-  if (!to.memory && !from.memory && !session.usm && !session.svm)
-    throw Error{CANDOR_ERROR_UNSUPPORTED, "a device without USM cannot copy from one pointer to another"};
-  stream->enqueue([&](Queue queue, Event* done) {
-    if (to.memory && from.memory)
-      clEnqueueCopyBuffer(queue, native(from.memory), native(to.memory), from.offset, to.offset, bytes, 0, nullptr,
-                          done);
-    else if (to.memory)
-      clEnqueueWriteBuffer(queue, native(to.memory), false, to.offset, bytes, pointer_to(from), 0, nullptr, done);
-    else if (from.memory)
-      clEnqueueReadBuffer(queue, native(from.memory), false, from.offset, bytes, pointer_to(to), 0, nullptr, done);
-    else
-      (session.usm ? session.usm->clEnqueueMemcpyINTEL : clEnqueueSVMMemcpy)(queue, false, pointer_to(to),
-                                                                             pointer_to(from), bytes, 0, nullptr, done);
-  });
+  enqueue_copy(stream, to, from, bytes, nullptr);
 }
 
 } // namespace
 
 void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address) {
   *address = session->usm ? allocate_usm(*session, *session->usm, kind, bytes) : allocate_svm(*session, kind, bytes);
-  session->allocations.add(*address, bytes, kind);
+  session->allocations.add(*address, {bytes, kind, session});
 }
 
 void usm_free(candor_session session, candor_usm_kind, void* address) {

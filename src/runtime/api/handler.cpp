@@ -303,8 +303,9 @@ void handler::prefetch(const void* address, size_t bytes, location where) try {
   Command& command = begin_action(*impl_, Action::prefetch, "prefetch", where);
   const Box box = Box::of_pointer(command, address, bytes, 1, "memory");
   const std::optional<runtime::UsmAllocation> allocation = runtime::find_usm(address);
-  if (bytes != 0 && allocation && allocation->kind == usm::alloc::shared)
-    command.regions.push_back({.to = box.start, .row_bytes = bytes});
+  if (bytes == 0 || !allocation || allocation->kind != usm::alloc::shared) return;
+  command.regions.push_back({.to = box.start, .row_bytes = bytes});
+  command.may_block = command.device->has(CANDOR_FEATURE_SHARED_USM_BLOCKS);
 } catch (const std::bad_alloc&) {
   runtime::rethrow_at(where);
 }

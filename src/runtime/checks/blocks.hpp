@@ -5,9 +5,15 @@
 
 namespace candor::runtime {
 
+enum class BlockUse {
+  host_record,
+  device_record,
+  marks ///< of the bytes that a kernel touches; the host reads and clears them while other kernels run
+};
+
 struct BlockReturner {
   Device* device;
-  candor_usm_kind kind;
+  BlockUse use;
   size_t bytes;
 
   void operator()(std::byte* block) const noexcept;
@@ -15,8 +21,8 @@ struct BlockReturner {
 
 using Block = std::unique_ptr<std::byte, BlockReturner>;
 
-/// Shared memory is zero, and must be so again when it goes back. There is a limit to that kind, past which the result
+/// A block for marks is zero, and must be so again when it goes back. There is a limit to those, past which the result
 /// is null; the others throw.
-Block take_block(Device& device, candor_usm_kind kind, size_t bytes);
+Block take_block(Device& device, BlockUse use, size_t bytes);
 
 } // namespace candor::runtime

@@ -163,7 +163,7 @@ void CheckedCommand::fill_record(const Command& command, const std::vector<UsmAl
   }
   const uint32_t counts = sizeof(abi::CheckRecord) + reaches.size() * sizeof(abi::CheckRegion);
   const uint32_t spans_offset = counts + (binary->lowered.checks.size() + 1) / 2 * 2 * sizeof(uint32_t);
-  record_ = take_block(*device, CANDOR_USM_HOST, spans_offset + spans.size() * sizeof(abi::Span));
+  record_ = take_block(*device, BlockUse::host_record, spans_offset + spans.size() * sizeof(abi::Span));
   std::memset(record_.get(), 0, spans_offset);
   const detail::triple& global = command.launch.request.global;
   *part_of<abi::CheckRecord>(record_, 0) = {.order = UINT64_MAX,
@@ -175,7 +175,7 @@ void CheckedCommand::fill_record(const Command& command, const std::vector<UsmAl
   auto* region = part_of<abi::CheckRegion>(record_, sizeof(abi::CheckRecord));
   for (Reach& reach : reaches) {
     if (reach.is_usm() && (checks_ & abi::check_footprints))
-      reach.marks = take_block(*device, CANDOR_USM_SHARED, mark_bytes(reach.span));
+      reach.marks = take_block(*device, BlockUse::marks, mark_bytes(reach.span));
     *region++ = {reach.span, reinterpret_cast<uint8_t*>(reach.marks.get())};
   }
   std::ranges::copy(spans, part_of<abi::Span>(record_, spans_offset));
@@ -206,7 +206,7 @@ abi::CheckRecord* CheckedCommand::start(const Command& command, candor_stream st
   if (device->runs_in_loops()) return record;
   // Each thread reads it, which over the bus would take far longer than the kernel.
   const uint64_t bytes = record->spans_offset + record->span_count * sizeof(abi::Span);
-  device_record_ = take_block(*device, CANDOR_USM_DEVICE, bytes);
+  device_record_ = take_block(*device, BlockUse::device_record, bytes);
   copy_record(*device, stream, device_record_, record_, bytes);
   return part_of<abi::CheckRecord>(device_record_, 0);
 }

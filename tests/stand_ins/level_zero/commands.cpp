@@ -2,6 +2,7 @@
 #include "stand_ins/level_zero/engine.hpp"
 
 #include <bit>
+#include <list>
 #include <memory>
 #include <utility>
 
@@ -35,18 +36,21 @@ struct _ze_command_list_handle_t {
   bool in_order;
   bool after_barrier = false;
   bool closed = false;
+  bool has_dependencies = false; ///< there has been a barrier since the driver last copied with the CPU
   std::vector<Command> recorded;
 };
 
 struct _ze_event_handle_t {
   Mark signal;
   uint64_t* time;
+  uint64_t seconds_ahead;
   std::vector<Mark> waiters;
 };
 
 namespace {
 
 constexpr uint32_t compute_engine = 1;
+constexpr Result error_invalid_argument = 0x78000004;
 
 candor_stream new_stream(const QueueDescription* description) {
   check_type(description);
@@ -61,6 +65,7 @@ void append(List list, bool is_barrier, Event signal, const std::vector<Event>& 
   require(!list->closed, "a closed list takes no command");
   require(list->in_order || is_barrier || list->after_barrier, "a barrier keeps a command after the one before");
   list->after_barrier = is_barrier;
+  list->has_dependencies |= is_barrier;
   const Command command = [=](candor_stream stream) {
     for (Event event : awaited) {
       require(event->signal != nullptr, "an event is waited for only once it is to be signalled");
@@ -70,7 +75,7 @@ void append(List list, bool is_barrier, Event signal, const std::vector<Event>& 
     if (work) work(stream);
     if (!signal) return;
     require(!signal->signal, "an event is reset before it is signalled again");
-    *signal = {mark(stream, time != nullptr), time};
+    *signal = {mark(stream, time != nullptr), time, seconds_ahead};
   };
   list->stream ? command(list->stream) : list->recorded.push_back(command);
 }
@@ -91,7 +96,40 @@ void launch(_ze_kernel_handle_t kernel, GroupCount groups, candor_stream stream)
                              .parameters = kernel.parameters.data(),
                              .parameter_count = static_cast<uint32_t>(kernel.parameters.size()),
                              .dimensions = 3};
+  if (watches_atomics()) watch_for_atomics();
   check(engine().table.launch(stream, &launch));
+  seconds_ahead += number_from("STAND_IN_KERNEL_SECONDS", 0);
+}
+
+bool is_idle(List list) {
+  int idle = 0;
+  check(engine().table.stream_is_idle(list->stream, &idle));
+  return idle != 0;
+}
+
+/// Whether the driver would wait for an immediate list to drain, and then copy with the CPU.
+bool copies_with_cpu(List list, const void* to, const void* from, size_t bytes, const std::vector<Event>& awaited) {
+  const std::optional<Allocation> target = find(allocations(), to);
+  const std::optional<Allocation> source = find(allocations(), from);
+  const bool is_upload = target && target->kind == Kind::device;
+  const std::optional<Allocation>& other = is_upload ? source : target;
+  if (!list->stream || (!is_upload && (!source || source->kind != Kind::device))) return false;
+  if (!other) return bytes <= (is_upload ? 4 << 20 : 1 << 10);
+  return other->kind == Kind::host && bytes <= (is_upload ? 50 << 10 : 128) && !list->has_dependencies &&
+         std::ranges::all_of(awaited, is_passed, &_ze_event_handle_t::signal);
+}
+
+void append_copy(List list, void* to, const void* from, size_t bytes, Event signal, const std::vector<Event>& awaited) {
+  if (copies_with_cpu(list, to, from, bytes, awaited)) {
+    if (!is_idle(list)) note_blocking();
+    list->has_dependencies = false;
+  } else if (model().stages_copies && list->stream && awaited.empty() && !find(allocations(), from) &&
+             find(allocations(), to)) {
+    static auto* const staged = new std::list<std::string>;
+    from = staged->emplace_back(static_cast<const char*>(from), bytes).data();
+  }
+  const candor_copy copy{at(to), at(from), bytes, 1};
+  append(list, false, signal, awaited, [=](candor_stream stream) { check(engine().table.copy(stream, &copy)); });
 }
 
 Result status_of(Event event) {
@@ -99,7 +137,7 @@ Result status_of(Event event) {
   uint64_t when = 0;
   if (!event->time) return 0;
   check(engine().table.event_times(event->signal.get(), event->signal.get(), &when, &when));
-  *std::exchange(event->time, nullptr) = ticks_at(when);
+  *std::exchange(event->time, nullptr) = ticks_at(when, event->seconds_ahead);
   return 0;
 }
 
@@ -127,9 +165,8 @@ extern "C" Result zeEventHostSynchronize(Event event, uint64_t) {
 }
 
 STAND_IN(zeCommandListHostSynchronize, (List list, uint64_t timeout), {
-  require(minor_version() >= 6 && list->stream && timeout == 0, "only a newer driver polls an immediate list");
-  int idle = 0;
-  check(engine().table.stream_is_idle(list->stream, &idle));
+  require(model().has_in_order_lists() && list->stream && timeout == 0, "only a newer driver polls an immediate list");
+  const bool idle = is_idle(list);
   for (Event event : all_events())
     if (event->time) status_of(event);
   if (!idle) return not_ready;
@@ -146,7 +183,7 @@ STAND_IN(zeCommandListCreate, (Context, Device, const ListDescription* descripti
          check_type(description), *list = new _ze_command_list_handle_t{nullptr, false});
 STAND_IN(zeCommandListCreateImmediate, (Context, Device, const QueueDescription* description, List* list), {
   const bool in_order = description->flags & queue_in_order;
-  require(!in_order || minor_version() >= 7, "only a newer driver has in-order lists");
+  require(!in_order || model().has_in_order_lists(), "only a newer driver has in-order lists");
   *list = new _ze_command_list_handle_t{new_stream(description), in_order};
 });
 STAND_IN(zeCommandListClose, (List list), list->closed = true);
@@ -158,19 +195,20 @@ STAND_IN(zeCommandListAppendWriteGlobalTimestamp, (List list, uint64_t* time, Ev
          append(list, false, signal, {}, nullptr, time));
 STAND_IN(zeCommandListAppendLaunchKernel,
          (List list, Kernel kernel, const GroupCount* groups, Event signal, uint32_t, Event*), {
-           require(kernel->local[0] != 0 && kernel->reaches_all_usm,
-                   "a kernel has its group size, and may reach any USM");
+           require(kernel->local[0] != 0, "a kernel has its group size");
+           require(kernel->reaches_all_usm || std::string_view(kernel->info.name) == "fill_words",
+                   "a user's kernel may reach any USM");
            append_work(list, signal, std::bind_front(launch, *kernel, *groups));
          });
 STAND_IN(zeCommandListAppendMemoryCopy,
-         (List list, void* to, const void* from, size_t bytes, Event signal, uint32_t, Event*), {
-           const candor_copy copy{at(to), at(from), bytes, 1};
-           append_work(list, signal, [=](candor_stream stream) { check(engine().table.copy(stream, &copy)); });
-         });
+         (List list, void* to, const void* from, size_t bytes, Event signal, uint32_t count, Event* awaited),
+         append_copy(list, to, from, bytes, signal, {awaited, awaited + count}));
 STAND_IN(zeCommandListAppendMemoryFill,
          (List list, void* to, const void* pattern, size_t step, size_t bytes, Event signal, uint32_t, Event*), {
            require(std::has_single_bit(step) && step <= 16 && at(to).offset % step == 0 && bytes % step == 0,
                    "a pattern is an aligned power of two that the engine takes");
+           if (!find(allocations(), to)) return error_invalid_argument;
+           if (step > 1) ++calls().calls["patterns kept"]; // for as long as the list lives
            const std::string word(static_cast<const char*>(pattern), step);
            append_work(list, signal, [=](candor_stream stream) {
              check(engine().table.fill(stream, at(to), word.data(), step, bytes / step));

@@ -25,6 +25,11 @@ const Engine& stand_in::engine() {
   return opened;
 }
 
+Allocations& stand_in::allocations() {
+  static auto* const all = new Allocations;
+  return *all;
+}
+
 struct _ze_module_handle_t {
   std::string spirv;
 };
@@ -39,17 +44,30 @@ constexpr uint64_t memory_bytes = uint64_t{1} << 33;
 constexpr Result error_argument_index = 0x78000015;
 constexpr Result error_kernel_name = 0x78000011;
 
-std::map<void*, size_t>& allocations() {
-  static auto* const all = new std::map<void*, size_t>;
-  return *all;
-}
-
-Result allocate(candor_usm_kind kind, size_t bytes, size_t alignment, void** address) {
+Result allocate(Kind kind, size_t bytes, size_t alignment, void** address) {
   require(bytes != 0 && std::has_single_bit(alignment), "an allocation has a size and an alignment");
   if (bytes > memory_bytes) return error_size;
-  check(engine().table.usm_allocate(engine().session, kind, bytes, address));
-  allocations()[*address] = bytes;
+  if (kind == Kind::host && watches_atomics())
+    *address = allocate_watched(bytes);
+  else
+    check(engine().table.usm_allocate(engine().session, static_cast<candor_usm_kind>(kind), bytes, address));
+  allocations()[*address] = {static_cast<char*>(*address), bytes, kind};
   return 0;
+}
+
+void describe(DeviceProperties* to) {
+  const bool in_hertz = to->structure == device_properties_in_hertz;
+  if (!in_hertz) check_type(to);
+  *to = {.structure = to->structure,
+         .type = device_type_gpu,
+         .vendor_id = 0x8086,
+         .max_mem_alloc_size = memory_bytes,
+         .num_eus_per_subslice = 8,
+         .num_subslices_per_slice = 1,
+         .num_slices = 1,
+         .timer_resolution = in_hertz ? model().ticks_per_second : 1'000'000'000 / model().ticks_per_second,
+         .timestamp_valid_bits = tick_bits,
+         .name = "Stand-in GPU"};
 }
 
 template <class Item> void list_one(uint32_t* count, Item* items, const Item& only) {
@@ -94,20 +112,12 @@ extern "C" Result zeModuleCreate(Context, Device, const ModuleDescription* descr
 
 STAND_IN(zeInit, (uint32_t), );
 STAND_IN(zeDriverGet, (uint32_t* count, Driver* drivers), list_one(count, drivers, reinterpret_cast<Driver>(0x10)));
-STAND_IN(zeDriverGetApiVersion, (Driver, uint32_t* version), *version = 1 << 16 | minor_version());
-STAND_IN(zeDriverGetProperties, (Driver, DriverProperties* to), answer(to, {.driver_version = 0x0103'6000}));
+STAND_IN(zeDriverGetApiVersion, (Driver, uint32_t* version), *version = 1 << 16 | model().api_minor);
+STAND_IN(zeDriverGetProperties, (Driver, DriverProperties* to),
+         answer(to, {.driver_version = 0x0103'0000 + model().build}));
 STAND_IN(zeDeviceGet, (Driver, uint32_t* count, Device* devices),
          list_one(count, devices, reinterpret_cast<Device>(0x20)));
-STAND_IN(zeDeviceGetProperties, (Device, DeviceProperties* to),
-         answer(to, {.type = device_type_gpu,
-                     .vendor_id = 0x8086,
-                     .max_mem_alloc_size = memory_bytes,
-                     .num_eus_per_subslice = 8,
-                     .num_subslices_per_slice = 1,
-                     .num_slices = 1,
-                     .timer_resolution = nanoseconds_per_tick,
-                     .timestamp_valid_bits = tick_bits,
-                     .name = "Stand-in GPU"}));
+STAND_IN(zeDeviceGetProperties, (Device, DeviceProperties* to), describe(to));
 STAND_IN(zeDeviceGetComputeProperties, (Device, ComputeProperties* to),
          answer(to, {.max_total_group_size = 1024,
                      .max_group_size_x = 1024,
@@ -126,9 +136,11 @@ STAND_IN(zeDeviceGetModuleProperties, (Device, ModuleProperties* to),
 STAND_IN(zeDeviceGetMemoryProperties, (Device, uint32_t* count, MemoryProperties* to),
          list_one(count, to, {.total_size = memory_bytes}));
 STAND_IN(zeDeviceGetMemoryAccessProperties, (Device, AccessProperties* to),
-         answer(to, {.host_alloc_capabilities = access_read_write,
-                     .device_alloc_capabilities = access_read_write,
-                     .shared_single_device_alloc_capabilities = access_read_write}));
+         answer(to, {.host_alloc_capabilities = access_read_write | (model().has_host_atomics ? access_atomics : 0U),
+                     .device_alloc_capabilities = access_read_write | access_atomics,
+                     .shared_single_device_alloc_capabilities = number_from("STAND_IN_NO_SHARED", 0)
+                                                                    ? 0U
+                                                                    : access_read_write | access_atomics}));
 STAND_IN(zeDeviceGetCacheProperties, (Device, uint32_t* count, CacheProperties* to),
          list_one(count, to, {.cache_size = 1 << 20}));
 STAND_IN(zeDeviceGetCommandQueueGroupProperties, (Device, uint32_t* count, EngineProperties* to), {
@@ -140,27 +152,34 @@ STAND_IN(zeDeviceGetCommandQueueGroupProperties, (Device, uint32_t* count, Engin
 });
 STAND_IN(
     zeDeviceGetGlobalTimestamps, (Device, uint64_t* host, uint64_t* device),
-    *device = ticks_at(*host = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count()));
+    *device = ticks_at(*host = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count(),
+                       seconds_ahead));
 STAND_IN(zeContextCreate, (Driver, const ContextDescription* description, Context* context), check_type(description),
          *context = new_handle<Context>());
 
 STAND_IN(zeMemAllocHost, (Context, const HostAllocation* host, size_t bytes, size_t alignment, void** address),
          check_type(host);
-         return allocate(CANDOR_USM_HOST, bytes, alignment, address));
+         return allocate(Kind::host, bytes, alignment, address));
 STAND_IN(zeMemAllocDevice,
          (Context, const DeviceAllocation* device, size_t bytes, size_t alignment, Device, void** address),
          check_type(device);
-         return allocate(CANDOR_USM_DEVICE, bytes, alignment, address));
+         return allocate(Kind::device, bytes, alignment, address));
 STAND_IN(zeMemAllocShared,
          (Context, const DeviceAllocation* device, const HostAllocation* host, size_t bytes, size_t alignment, Device,
           void** address),
          check_type(device), check_type(host);
-         return allocate(CANDOR_USM_SHARED, bytes, alignment, address));
+         return allocate(Kind::shared, bytes, alignment, address));
 STAND_IN(zeMemGetAddressRange, (Context, const void* address, void** start, size_t* bytes),
-         *bytes = allocations().at(*start = const_cast<void*>(address)));
+         *bytes = allocations().at(*start = const_cast<void*>(address)).bytes);
+STAND_IN(zeMemGetAllocProperties, (Context, const void* address, AllocationProperties* to, Device*), {
+  const std::optional<Allocation> found = find(allocations(), address);
+  answer(to, {.type = found ? static_cast<uint32_t>(found->kind) + 1 : memory_is_unknown});
+});
 STAND_IN(zeMemFree, (Context, void* address), {
-  require(allocations().erase(address) == 1, "only a live allocation is freed");
-  check(engine().table.usm_free(engine().session, CANDOR_USM_DEVICE, address));
+  const auto freed = allocations().extract(address);
+  require(!freed.empty(), "only a live allocation is freed");
+  if (freed.mapped().kind != Kind::host || !watches_atomics())
+    check(engine().table.usm_free(engine().session, CANDOR_USM_DEVICE, address));
 });
 
 STAND_IN(zeModuleDestroy, (Module module), delete module);
