@@ -29,6 +29,7 @@ void work() {
   int* on_host = checked(sycl::malloc_host<int>(64, first));
   int* on_device = checked(sycl::malloc_device<int>(64, first));
   short* shared = checked(sycl::malloc_shared<short>(64, first));
+  first.single_task([] {}); // so that the first kernel to be built is the program's, and not one for a fill
   first.memset(on_host, 0, 255);
   first.fill(shared, short{1}, 64);
   first.prefetch(shared, 128);

@@ -99,7 +99,7 @@ TEST_SUITE("offload.mi300") {
   }
 
   TEST_CASE_FIXTURE(InOrder, "a fill behind other work keeps its pattern") {
-    char* text = allocate<char>(host, 24);
+    char* text = allocate<char>(shared, 24);
     launch();
     for (int i = 0; i < 8; ++i) queue.memset(text + 3 * i, 'a' + i, 3);
     queue.wait();

@@ -49,18 +49,6 @@ TEST_SUITE("level_zero.data-center-max") {
     CHECK(result == 7);
   }
 
-  TEST_CASE_FIXTURE(Gated, "a small copy with host USM does not wait for a kernel in the driver") {
-    int* result = allocate<int>(host, 1);
-    int ordinary = 0;
-    queue.copy(&ordinary, on_device, 1); // after which the driver forgets the list's barriers
-    const Count blocked("blocked");
-    close_gate(on_device);
-    queue.copy(on_device, result, 1);
-    open_gate_and_wait();
-    CHECK(blocked() == 0);
-    CHECK(*result == 7);
-  }
-
   TEST_CASE_TEMPLATE("a fill leaves no pattern with the driver", Word, uint16_t, uint32_t, uint64_t, __uint128_t) {
     constexpr size_t count = 1000;
     InOrder fixture;
@@ -102,6 +90,18 @@ TEST_SUITE("level_zero.arc-b") {
     queue.copy(on_device, &ordinary, 1);
     queue.copy(&ordinary, result, 1);
     open_gate_and_wait();
+    CHECK(*result == 7);
+  }
+
+  TEST_CASE_FIXTURE(Gated, "a small copy with host USM does not wait for a kernel in the driver") {
+    int* result = allocate<int>(host, 1);
+    int ordinary = 0;
+    queue.copy(&ordinary, on_device, 1); // after which the driver forgets the list's barriers
+    const Count blocked("blocked");
+    close_gate(on_device);
+    queue.copy(on_device, result, 1);
+    open_gate_and_wait();
+    CHECK(blocked() == 0);
     CHECK(*result == 7);
   }
 
