@@ -2,8 +2,8 @@
 
 namespace candor {
 
-/// True in a kernel, false on the host. Candor compiles a file once, so `__SYCL_DEVICE_ONLY__` is never defined:
-/// use this instead. Lowering drops the branch that a kernel cannot take, so that branch may call host functions.
+/// True in a kernel, false on the host. Unlike a test of a macro, it does not make the compiler parse the file twice.
+/// Lowering drops the branch that a kernel cannot take, so that branch may call host functions.
 bool is_device() noexcept __asm__("__candor_is_device");
 
 } // namespace candor

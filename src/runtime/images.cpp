@@ -62,7 +62,7 @@ std::vector<image::KernelRecord*> all_kernel_records() {
 std::optional<uint64_t> specialization_key(const void* id) {
   const std::lock_guard lock(immortal<Registry>().mutex);
   for (const Registry::Entry& entry : immortal<Registry>().images)
-    for (const image::SpecializationRecord* constant = entry.constants; constant->id; ++constant)
+    for (const image::SpecializationRecord* constant = entry.constants; constant->key != 0; ++constant)
       if (constant->id == id) return constant->key;
   return std::nullopt;
 }

@@ -119,9 +119,7 @@ TEST_CASE("is_device() is folded, so the other branch may call the host") {
   const auto where = [](int n) { return candor::is_device() ? n : static_cast<int>(std::to_string(n).size()); };
   CHECK(on_device(where, 1234) == 1234);
   CHECK(where(1234) == 4);
-#if defined(__SYCL_DEVICE_ONLY__) || !defined(__SYCL_SINGLE_SOURCE__)
-  FAIL("the macros promise two passes");
-#endif
+  CHECK(__SYCL_SINGLE_SOURCE__ == 1);
 }
 
 TEST_CASE("a failed assertion stops its work-item, is reported with its line, and leaves the device working") {

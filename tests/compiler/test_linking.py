@@ -114,3 +114,29 @@ def test_kernels_run_before_and_after_main(shop):
       ~Early() {{ launch(3); }}
     }} early;"""
     assert shop.run(shop.program("early.launch(2);", before=before)) == "1 2 3 "
+
+
+# The two forms of each kernel differ in one thing that is neither an opcode nor an operand. The second one writes 1.
+LOOKALIKES = {
+    "element": "struct Cell { int x[3 - FORM]; }; reinterpret_cast<Cell*>(p + 4)[-2].x[0] = 1;",
+    "field": "struct Cell { char before[8 - 8 * FORM]; int x; }; reinterpret_cast<Cell*>(p)->x = 1;",
+    "comparison": "*p = FORM ? p[1] == 0 : p[1] != 0;",
+    "callee": "*p = (FORM ? one : zero)() * 2 - 1 + (FORM ? zero : one)();",
+    "table": "static constexpr int table[] = {FORM, 5}; *p = table[p[1]];",
+    "case": "switch (p[1]) { case 1 - FORM: *p = 1; break; case 7: *p = 7; }",
+}
+
+
+def test_kernels_of_one_name_that_differ_in_any_way_stay_apart(shop):
+    source = "inline int one() { return 1; } inline int zero() { return 0; }\n"
+    for name, body in LOOKALIKES.items():
+        source += f"""struct Of_{name} {{ int* p; void operator()() const {{ {body} }} }};
+        extern "C" void run_{name}(sycl::queue& q, int* p) {{ q.single_task(Of_{name}{{p}}).wait(); }}\n"""
+    for form in 0, 1:
+        shop.compile("-shared", "-fPIC", f"-DFORM={form}", shop.write("library.cpp", source), "-o", f"lib{form}.so")
+    body = f"""int* p = sycl::malloc_shared<int>(16, q) + 8;
+    for (const char* file : {{"./lib0.so", "./lib1.so"}})
+      for (const char* name : {{{", ".join(f'"run_{name}"' for name in LOOKALIKES)}}}) {{
+        p[0] = p[1] = 0;
+        reinterpret_cast<void (*)(sycl::queue&, int*)>(dlsym(dlopen(file, RTLD_NOW), name))(q, p); {SHOW} }}"""
+    assert shop.run(shop.program(body, before="#include <dlfcn.h>")) == "0 " * 6 + "1 " * 6

@@ -53,27 +53,16 @@ private:
       if (const CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl(); parent && !base.isVirtual())
         visit_record(*parent, offset + layout.getBaseClassOffset(parent).getQuantity(), name);
 
-    // The members of library types mean nothing to the user.
-    const auto* space = dyn_cast<NamespaceDecl>(record.getEnclosingNamespaceContext());
-    const std::string home = space ? space->getQualifiedNameAsString() + "::" : "";
-    const bool library =
-        record.isInStdNamespace() || home.starts_with("candor::detail::") || home.starts_with("sycl::");
+    const bool library = is_library_type(record);
     for (const FieldDecl* field : record.fields()) {
       if (field->isBitField()) continue;
       const uint64_t start = offset + layout.getFieldOffset(field->getFieldIndex()) / 8;
       if (type_name == "sycl::local_accessor" && field->getName() == "range_") // all extents but the first are strides
         for (uint64_t bits = 64; bits < context_.getTypeSize(field->getType()); bits += 64)
           facts_.local_shapes.push_back(start + bits / 8);
-      const std::string member = library ? "" : name_of(record, *field);
+      const std::string member = library ? "" : member_name(record, *field);
       visit(field->getType(), start, (name + llvm::Twine(name.empty() || member.empty() ? "" : ".") + member).str());
     }
-  }
-
-  static std::string name_of(const CXXRecordDecl& record, const FieldDecl& field) {
-    if (!record.isLambda()) return field.getNameAsString();
-    const LambdaCapture& capture = *record.getCapture(field.getFieldIndex());
-    if (capture.capturesVariable()) return capture.getCapturedVar()->getNameAsString();
-    return capture.capturesThis() ? "this" : "";
   }
 
   const ASTContext& context_;
@@ -81,6 +70,19 @@ private:
 };
 
 } // namespace
+
+bool is_library_type(const CXXRecordDecl& record) {
+  const auto* space = dyn_cast<NamespaceDecl>(record.getEnclosingNamespaceContext());
+  const std::string home = space ? space->getQualifiedNameAsString() + "::" : "";
+  return record.isInStdNamespace() || home.starts_with("candor::detail::") || home.starts_with("sycl::");
+}
+
+std::string member_name(const CXXRecordDecl& record, const FieldDecl& field) {
+  if (!record.isLambda()) return field.getNameAsString();
+  const LambdaCapture& capture = *record.getCapture(field.getFieldIndex());
+  if (capture.capturesVariable()) return capture.getCapturedVar()->getNameAsString();
+  return capture.capturesThis() ? "this" : "";
+}
 
 void describe_captures(const ASTContext& context, QualType type, uint32_t offset, const std::string& name,
                        KernelFacts& facts) {

@@ -153,7 +153,7 @@ void CodeRules::check_call(const Stmt& node, const FunctionDecl& callee) {
   else if (!callee.isDefined() && !may_have_device_code(callee))
     refuse(place, "a kernel cannot call " + quoted(callee) + ", which exists only on the host",
            callee.getBuiltinID() == Builtin::BIprintf ? "use sycl::ext::oneapi::experimental::printf"
-           : is_library(callee) ? "call it under 'if (!candor::is_device())'; __SYCL_DEVICE_ONLY__ is never defined"
+           : is_library(callee) ? "call it under '#ifndef __SYCL_DEVICE_ONLY__' or 'if (!candor::is_device())'"
                                 : "define it in this file or a header, or declare and define it with SYCL_EXTERNAL");
 }
 

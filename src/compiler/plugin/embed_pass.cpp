@@ -1,6 +1,8 @@
 // The pass half of the plugin. Before any optimisation, it moves the code that kernels reach into kernel images
 // inside the host module, so the host pays nothing to compile it.
+#include "compiler/format/image.hpp"
 #include "compiler/plugin/device_code.hpp"
+#include "compiler/plugin/reach.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -46,21 +48,33 @@ Function* add_hook(Module& host, StringRef name, ArrayRef<Value*> arguments) {
   return hook;
 }
 
-/// An array of image::KernelRecord. Each launch gets the address of its own.
-GlobalVariable* add_records(Module& host, ArrayRef<DeviceRoots::Kernel> kernels, GlobalVariable* image) {
+/// The calls of `__candor_kernel_of` for each kernel, by its position in the images.
+using Launches = DenseMap<size_t, SmallVector<CallInst*, 1>>;
+
+Launches find_launches(Module& host, const Roots& roots) {
+  DenseMap<Value*, size_t> positions;
+  for (const auto& [position, kernel] : enumerate(roots.kernels)) positions[kernel.entry] = position;
+  for (const auto& [entry, position] : roots.host_entries) positions[entry] = position;
+  Launches launches;
+  for (CallInst* call : calls_of(host, "__candor_kernel_of"))
+    if (const auto found = positions.find(call->getArgOperand(0)); found != positions.end())
+      launches[found->second].push_back(call);
+  return launches;
+}
+
+/// An array of image::KernelRecord, for `count` kernels from position `first`. Each launch gets the address of its own.
+GlobalVariable* add_records(Module& host, GlobalVariable* image, size_t first, size_t count, const Launches& launches) {
   IRBuilder<> builder(host.getContext());
   PointerType* pointer = builder.getPtrTy();
   Constant* null = ConstantPointerNull::get(pointer);
   StructType* record = StructType::get(pointer, builder.getInt64Ty(), pointer, pointer);
-  ArrayType* array = ArrayType::get(record, kernels.size());
+  ArrayType* array = ArrayType::get(record, count);
   GlobalVariable* records = add_global(host, Constant::getNullValue(array), false, "candor.records");
 
-  DenseMap<Value*, SmallVector<CallInst*, 1>> launches;
-  for (CallInst* call : calls_of(host, "__candor_kernel_of")) launches[call->getArgOperand(0)].push_back(call);
   SmallVector<Constant*> values;
-  for (const auto& [index, kernel] : enumerate(kernels)) {
+  for (size_t index = 0; index < count; ++index) {
     Constant* name_tag = null;
-    for (CallInst* call : launches[kernel.entry]) {
+    for (CallInst* call : launches.lookup(first + index)) {
       name_tag = cast<Constant>(call->getArgOperand(1));
       call->replaceAllUsesWith(builder.CreateConstInBoundsGEP1_64(record, records, index));
       call->eraseFromParent();
@@ -76,38 +90,64 @@ GlobalVariable* add_constants(Module& host, const DeviceCode& code) {
   IRBuilder<> builder(host.getContext());
   StructType* record = StructType::get(builder.getPtrTy(), builder.getInt64Ty());
   SmallVector<Constant*> values;
-  for (const auto& [id, key] : code.constants) values.push_back(ConstantStruct::get(record, id, builder.getInt64(key)));
+  for (const auto& [name, key] : code.constants) {
+    Constant* id = host.getNamedValue(name);
+    // In this file only the device parse names it, but another file may set it.
+    if (!id) id = new GlobalVariable(host, builder.getInt8Ty(), true, GlobalValue::ExternalWeakLinkage, nullptr, name);
+    values.push_back(ConstantStruct::get(record, id, builder.getInt64(key)));
+  }
   values.push_back(Constant::getNullValue(record));
   return add_global(host, ConstantArray::get(ArrayType::get(record, values.size()), values), true, "candor.constants");
 }
 
-void embed_images(Module& host, const DeviceRoots& roots, const DeviceCode& code) {
-  LLVMContext& context = host.getContext();
-  // The runtime ignores this list. It makes the linker find each SYCL_EXTERNAL function that only kernels call,
-  // and so keep the archive member or shared library whose image defines it.
-  const SmallVector<Constant*> imports(code.imports.begin(), code.imports.end());
-  Constant* list = ConstantArray::get(ArrayType::get(PointerType::getUnqual(context), imports.size()), imports);
-  GlobalVariable* keep = add_global(host, list, true, "candor.imports");
-  GlobalVariable* constants = add_constants(host, code);
+Constant* function_named(Module& host, StringRef name) {
+  return cast<Constant>(host.getOrInsertFunction(name, Type::getVoidTy(host.getContext())).getCallee());
+}
 
-  ArrayRef kernels = roots.kernels;
-  for (const image::Contents& contents : code.images) {
+/// The runtime ignores this list. It makes the linker find each SYCL_EXTERNAL function that only kernels call, and so
+/// keep the archive member or shared library whose image defines it.
+GlobalVariable* add_imports(Module& host, const image::View& image) {
+  SmallVector<Constant*> imports;
+  for (const std::string_view name : image.imports()) imports.push_back(function_named(host, name));
+  ArrayType* array = ArrayType::get(PointerType::getUnqual(host.getContext()), imports.size());
+  return add_global(host, ConstantArray::get(array, imports), true, "candor.imports");
+}
+
+/// Gives the linker a symbol for each SYCL_EXTERNAL function that only the device parse defines.
+void add_missing_definitions(Module& host, const DeviceCode& code) {
+  for (const std::string& name : code.definitions) {
+    auto* function = dyn_cast<Function>(function_named(host, name));
+    if (!function || !function->isDeclaration() || !function->use_empty()) continue;
+    function->setLinkage(GlobalValue::WeakAnyLinkage);
+    IRBuilder<> builder(BasicBlock::Create(host.getContext(), "", function));
+    builder.CreateIntrinsic(Intrinsic::trap, {});
+    builder.CreateUnreachable();
+  }
+}
+
+void embed_images(Module& host, const DeviceCode& code, const Launches& launches) {
+  GlobalVariable* constants = add_constants(host, code);
+  size_t first = 0;
+  for (const std::string& bytes : code.images) {
+    const std::optional<image::View> view = image::View::open(bytes);
+    if (!view) return host.getContext().emitError("the kernels in this bitcode are from another release of Candor");
     GlobalVariable* image =
-        add_global(host, ConstantDataArray::getString(context, image::write(contents), false), true, "candor.image");
+        add_global(host, ConstantDataArray::getString(host.getContext(), bytes, false), true, "candor.image");
     image->setSection(image::section);
-    GlobalVariable* records = add_records(host, kernels.take_front(contents.facts.size()), image);
-    kernels = kernels.drop_front(contents.facts.size());
-    appendToGlobalCtors(host, add_hook(host, "__candor_register_image", {image, records, constants, keep}),
-                        registration_priority);
+    GlobalVariable* records = add_records(host, image, first, view->kernel_count(), launches);
+    first += view->kernel_count();
+    appendToGlobalCtors(
+        host, add_hook(host, "__candor_register_image", {image, records, constants, add_imports(host, *view)}),
+        registration_priority);
     appendToGlobalDtors(host, add_hook(host, "__candor_unregister_image", {image}), registration_priority);
   }
 }
 
 /// At -O0 no later pass would remove these, and they may call what only a device has.
-void drop_unused(std::vector<GlobalValue*> candidates) {
+void drop_unused(SmallVector<GlobalValue*, 0> candidates) {
   for (size_t before = 0; before != candidates.size();) {
     before = candidates.size();
-    std::erase_if(candidates, [](GlobalValue* global) {
+    erase_if(candidates, [](GlobalValue* global) {
       global->removeDeadConstantUsers();
       // The members of a shared comdat stay or go together.
       const Comdat* group = global->getComdat();
@@ -123,11 +163,13 @@ struct EmbedPass : PassInfoMixin<EmbedPass> {
   static bool isRequired() { return true; }
 
   static PreservedAnalyses run(Module& host, ModuleAnalysisManager&) {
-    const DeviceRoots roots = take_roots(host);
-    if (!roots.kernels.empty() || !roots.externals.empty()) {
-      DeviceCode code = copy_device_code(host, roots);
-      if (!code.images.empty()) embed_images(host, roots, code);
-      drop_unused(std::move(code.reached));
+    Roots roots = take_roots(host);
+    if (roots.device_parse || !roots.kernels.empty() || !roots.externals.empty()) {
+      const DeviceCode code = roots.device_parse ? *std::move(roots.device_parse) : copy_device_code(host, roots);
+      Reach reach = reach_of(roots);
+      if (!code.images.empty()) embed_images(host, code, find_launches(host, roots));
+      drop_unused(reach.globals.takeVector());
+      add_missing_definitions(host, code);
     }
     for (CallInst* call : calls_of(host, "__candor_is_device")) {
       call->replaceAllUsesWith(ConstantInt::getFalse(host.getContext()));

@@ -2,6 +2,8 @@
 
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/captures.hpp"
+#include "compiler/plugin/kernels.hpp"
+#include "compiler/plugin/walking.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/Mangle.h>
@@ -14,18 +16,10 @@ namespace {
 
 using namespace clang;
 
-const TemplateArgument& entry_argument(const FunctionDecl& entry, unsigned position) {
-  return entry.getTemplateSpecializationArgs()->get(position);
-}
-
 /// The argument of a type, if that is Candor's template `name`.
 const TemplateArgument* argument_of(QualType type, StringRef name) {
   const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
   return record && record->getName() == name && is_ours(*record) ? &record->getTemplateArgs()[0] : nullptr;
-}
-
-template <class Found> Found* member(const DeclContext* scope, StringRef name) {
-  return scope ? scope->lookup(&scope->getParentASTContext().Idents.get(name)).find_first<Found>() : nullptr;
 }
 
 Parameter::Kind kind_of(QualType type) {
@@ -72,20 +66,18 @@ void find_property_functions(Decl& declaration, std::vector<FunctionDecl*>& foun
       function->isTemplateInstantiation())
     return;
   const auto is_property = [](const AnnotateAttr* attribute) {
-    return attribute->getAnnotation() == annotation::attribute.str() + "property";
+    return attribute->getAnnotation() == annotation::property;
   };
   if (llvm::any_of(function->specific_attrs<AnnotateAttr>(), is_property)) found.push_back(function);
 }
 
 void instantiate_entry_for(Sema& sema, FunctionDecl& function) {
   ASTContext& context = sema.Context;
-  const auto* detail =
-      member<NamespaceDecl>(member<NamespaceDecl>(context.getTranslationUnitDecl(), "candor"), "detail");
-  auto* pattern = member<FunctionTemplateDecl>(detail, "record_of_function");
+  auto* pattern = find_ours<FunctionTemplateDecl>(context, "record_of_function");
   if (!pattern || !read_attributes(sema, function).kind) return;
   const TemplateArgument arguments[] = {
       {function.getCanonicalDecl(), context.getPointerType(function.getType()).getCanonicalType()},
-      QualType(context.getCanonicalTagType(member<CXXRecordDecl>(detail, "unnamed_kernel")))};
+      QualType(context.getCanonicalTagType(find_ours<CXXRecordDecl>(context, "unnamed_kernel")))};
   const SourceLocation place = function.getLocation();
   if (FunctionDecl* made =
           sema.InstantiateFunctionDeclaration(pattern, TemplateArgumentList::CreateCopy(context, arguments), place))
@@ -93,7 +85,7 @@ void instantiate_entry_for(Sema& sema, FunctionDecl& function) {
 }
 
 const FunctionDecl* function_of(const FunctionDecl& entry) {
-  const TemplateArgument* function = argument_of(entry_argument(entry, 3).getAsType(), "function_tag");
+  const TemplateArgument* function = argument_of(kernel_type_of(entry), "function_tag");
   if (!function || function->getKind() != TemplateArgument::Declaration) return nullptr;
   const auto* declared = cast<FunctionDecl>(function->getAsDecl());
   return declared->getDefinition() ? declared->getDefinition() : declared->getMostRecentDecl();
@@ -114,13 +106,13 @@ void describe_function(const FunctionDecl& entry, const Attributes& attributes, 
   facts.kind = *attributes.kind;
   facts.dimensions = attributes.dimensions;
   facts.function = ASTNameGenerator(context).getName(&function);
-  if (const TemplateArgument* position = argument_of(entry_argument(entry, 2).getAsType(), "registered_as"))
+  if (const TemplateArgument* position = argument_of(name_type_of(entry), "registered_as"))
     facts.registered = position->getAsIntegral().getZExtValue();
 
   facts.captures.clear();
   facts.integers.clear();
   facts.local_shapes.clear();
-  const CXXRecordDecl* body = entry_argument(entry, 4).getAsType()->getAsCXXRecordDecl();
+  const CXXRecordDecl* body = body_type_of(entry)->getAsCXXRecordDecl();
   for (const auto& [slot, declared] : llvm::zip(body->bases(), function.parameters())) {
     const QualType type = declared->getType().getCanonicalType().getUnqualifiedType();
     const Parameter& parameter = facts.parameters.emplace_back(

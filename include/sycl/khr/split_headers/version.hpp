@@ -39,6 +39,11 @@
 #define SYCL_EXT_ONEAPI_RAW_KERNEL_ARG 1
 #define SYCL_EXT_ONEAPI_WORK_GROUP_MEMORY 1
 
+// With this, the output of -E also has the source that the device parse sees.
+#ifdef __SYCL_SINGLE_SOURCE__
+#pragma candor_device_parse
+#endif
+
 /// Lets kernels in other source files call a function.
 #ifdef __clang__
 #define SYCL_EXTERNAL __attribute__((annotate("candor.external")))

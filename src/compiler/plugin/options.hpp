@@ -1,0 +1,25 @@
+// What candor++ passes to the plugin.
+#pragma once
+
+#include "compiler/format/facts.hpp"
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace candor {
+
+inline constexpr char plugin_name[] = "candor";
+
+struct Options {
+  IndexType index_type = IndexType::size;
+  bool defers_errors = false;
+  bool allows_function_pointers = false;
+
+  /// The -D and -U flags under -Xarch_device. The second member is true for -U, as in Clang's own list.
+  std::vector<std::pair<std::string, bool>> device_macros;
+};
+
+Options options_of(const clang::CompilerInstance& compiler);
+
+} // namespace candor
