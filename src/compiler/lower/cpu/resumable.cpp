@@ -4,6 +4,7 @@
 #include "compiler/lower/cpu/lanes_below.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -94,6 +95,9 @@ private:
     const auto* instruction = dyn_cast<Instruction>(value);
     if (!instruction || instruction->getParent()->isEntryBlock()) return true;
     if (depth == max_recompute_depth || instruction->isIntDivRem()) return false;
+    // Shuffles freeze the vectors of ids. A parameter is never poison, so each copy of that freeze has the same value.
+    if (isa<FreezeInst>(instruction) && isa_and_present<Argument>(getSplatValue(instruction->getOperand(0))))
+      return true;
     const auto* load = dyn_cast<LoadInst>(instruction);
     const bool pure =
         load ? getUnderlyingObject(load->getPointerOperand()) == function_->getArg(0)
