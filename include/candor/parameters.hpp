@@ -14,8 +14,13 @@ struct KernelParameter {
   std::size_t size;
 
   /// The type of a value, or of what a pointer or a local_accessor refers to, in NumPy's letters: `f4`, `u1`, `b1`,
-  /// `c16`, or `V24` for a class of that size. It is empty for `void` and `std::byte`, and `S1` for plain `char`.
+  /// `c16`, or `V24` for a class of that size. It is empty for `void` and `std::byte`, `S1` for plain `char`, `f2` for
+  /// `sycl::half` and `E2` for `bfloat16`.
   std::string element;
+
+  /// For a pointer to a class, the first 256 scalars of the class, each with its offset in bytes: `i4@0 f4@4`.
+  /// A pointer among them is `P8`. Bit-fields are left out.
+  std::string layout;
   bool points_to_const;
 };
 

@@ -6,7 +6,7 @@
 namespace candor {
 
 CANDOR_JSON_FIELDS(Capture, name, kind, offset)
-CANDOR_JSON_FIELDS(Parameter, name, type, kind, offset, size, element, points_to_const)
+CANDOR_JSON_FIELDS(Parameter, name, type, kind, offset, size, element, points_to_const, layout)
 CANDOR_JSON_FIELDS(AspectUse, aspect, file, line)
 CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimensions, index_type, contract,
                    closure_size, captures, constants, used_aspects, required_group_size, group_size_hint,

@@ -36,6 +36,7 @@ struct Parameter {
   uint32_t size = 0;
   std::string element; ///< see `candor::KernelParameter`
   bool points_to_const = false;
+  std::string layout{}; ///< see `candor::KernelParameter`
 };
 
 /// An optional feature that a kernel's code uses, and a line that does.

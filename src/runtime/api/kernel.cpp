@@ -110,7 +110,7 @@ KernelSignature candor::signature_of(const sycl::kernel& kernel) {
   all.reserve(facts.parameters.size());
   for (const Parameter& each : facts.parameters)
     all.push_back({each.name, each.type, static_cast<detail::argument_kind>(each.kind), each.size, each.element,
-                   each.points_to_const});
+                   each.layout, each.points_to_const});
   return {facts.name, all};
 }
 
