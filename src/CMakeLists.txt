@@ -11,7 +11,6 @@ target_link_options(candor_options INTERFACE LINKER:--gc-sections LINKER:--as-ne
 
 add_subdirectory(diagnostic)
 add_subdirectory(compiler)
-add_subdirectory(compiler/plugin)
 add_subdirectory(adapter)
 add_subdirectory(doctor)
 add_subdirectory(runtime)
