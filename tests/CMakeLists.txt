@@ -31,6 +31,7 @@ target_link_libraries(unit_tests PRIVATE candor_format)
 candor_run_on(unit_tests cpu)
 
 candor_add_test_program(device_tests
+  compiler/back_end_test.cpp
   compiler/control_flow_test.cpp
   compiler/habits_test.cpp
   compiler/integer_test.cpp
@@ -60,11 +61,9 @@ candor_add_test_program(device_tests
   sycl/vector_test.cpp)
 add_sycl_to_target(TARGET device_tests)
 set_source_files_properties(compiler/control_flow_test.cpp PROPERTIES COMPILE_OPTIONS -fsycl-allow-func-ptr)
-foreach(driver cpu cuda offload intel level_zero-stand-in)
+foreach(driver cpu cuda offload intel pocl level_zero-stand-in)
   candor_run_on(device_tests ${driver})
 endforeach()
-# PoCL 7.1's compiler aborts on that one kernel, which passes spirv-val.
-candor_run_on(device_tests pocl ARGUMENTS "--test-case-exclude=*<variant>*")
 set(memory_and_order "--source-file=*/runtime/*,*/accessor_test.cpp,*/reduction_test.cpp")
 candor_run_on(device_tests opencl-stand-in AS svm SETTINGS STAND_IN_NO_USM=1 ARGUMENTS ${memory_and_order})
 candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MODEL=arc-a ARGUMENTS ${memory_and_order})

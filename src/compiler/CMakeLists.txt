@@ -40,6 +40,9 @@ find_library(CANDOR_LLD_ELF lldELF PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH 
 find_library(CANDOR_LLD_COMMON lldCommon PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 add_executable(candor_lower
   lower/atomics.cpp
+  lower/bfloat.cpp
+  lower/computed_goto.cpp
+  lower/conversions.cpp
   lower/elementary.cpp
   lower/flatten.cpp
   lower/geometry.cpp
@@ -58,6 +61,7 @@ add_executable(candor_lower
   lower/specialization.cpp
   lower/strict_math.cpp
   lower/traps.cpp
+  lower/unsupported.cpp
   lower/checks/accesses.cpp
   lower/checks/checker.cpp
   lower/checks/convergence.cpp
@@ -83,7 +87,10 @@ add_executable(candor_lower
   lower/gpu/libclc.cpp
   lower/gpu/ptx.cpp
   lower/gpu/several.cpp
+  lower/spirv/aggregates.cpp
   lower/spirv/atomics.cpp
+  lower/spirv/drivers.cpp
+  lower/spirv/freeze.cpp
   lower/spirv/integers.cpp
   lower/spirv/operations.cpp
   lower/spirv/pointers.cpp

@@ -23,10 +23,19 @@ Contexts& contexts() {
   return *all;
 }
 
+/// Only these variables keep PoCL 7.1's compiler from its faulty parts. A user's own values stay.
+void avoid_faults_of_pocl() {
+  // It gives wrong results where it recomputes a value after a barrier.
+  setenv("POCL_PREGION_VALUE_REMAT", "0", /*overwrite=*/0);
+  // By default it adds barriers to loops and copies the code that follows a barrier, and aborts on some of the results.
+  // The first variable stops both in a kernel that has barriers, and the second in one that has none.
+  setenv("POCL_WORK_GROUP_METHOD", "cbs", /*overwrite=*/0);
+  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", /*overwrite=*/0);
+}
+
 /// Under the lock.
 candor_session open(uint32_t platform, Device device, Context context) {
-  // PoCL 7.1 gives wrong results where it recomputes a value after a barrier, and only this variable stops it.
-  if (is_pocl(device)) setenv("POCL_PREGION_VALUE_REMAT", "0", /*overwrite=*/0);
+  if (is_pocl(device)) avoid_faults_of_pocl();
   std::optional<UsmFunctions> usm;
   if (has_intel_usm(device)) usm.emplace(platform_at(platform));
   return new candor_session_t{device, context, usm, svm_capabilities(device), contexts().allocations[context]};

@@ -2,6 +2,7 @@
 #include "compiler/lower/steps.hpp"
 
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace candor::lower {
 namespace {
@@ -35,6 +36,8 @@ void check_call(const Job& job, const CallInst& call) {
   if (call.getFunction() == job.kernel && !callee->isDeclaration() && job.request.target.family == "spirv")
     refuse(call, format("recursion through `{}`, which SPIR-V does not have", demangle(name)),
            "write the recursion as a loop");
+  if (callee->getIntrinsicID() == Intrinsic::vastart)
+    refuse(call, "the arguments of a variadic function", "use a variadic template");
   if (callee->isTargetIntrinsic())
     refuse(call, format("the host processor's own instruction `{}`", name.str()),
            "put it under `if (!candor::is_device())`");
@@ -57,6 +60,39 @@ void check_fp64(const Instruction& instruction) {
                              .fix("use float there, or choose the device with sycl::aspect_selector"));
 }
 
+/// The source's name for an intrinsic that asks the processor or the thread; empty if the target has an answer.
+StringRef missing_builtin(const Job& job, const CallInst& call) {
+  const bool has_clock = job.request.target.family != "spirv";
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::readcyclecounter: return has_clock ? "" : "__builtin_readcyclecounter";
+  case Intrinsic::readsteadycounter: return has_clock ? "" : "__builtin_readsteadycounter";
+  case Intrinsic::set_rounding: return "__builtin_set_flt_rounds";
+  case Intrinsic::thread_pointer: return "__builtin_thread_pointer";
+  case Intrinsic::eh_sjlj_setjmp: return "__builtin_setjmp";
+  case Intrinsic::eh_sjlj_longjmp: return "__builtin_longjmp";
+  default: return "";
+  }
+}
+
+/// Refuses what only the built-in CPU can run.
+void check_beyond_cpu(const Job& job, const Instruction& instruction) {
+  const auto involves = [&](const auto& is_such) {
+    return is_such(&instruction) || any_of(instruction.operand_values(), is_such);
+  };
+  const auto is_quad = [](const Value* value) { return value->getType()->getScalarType()->isFP128Ty(); };
+  const auto is_wide = [](const Value* value) { return value->getType()->getScalarSizeInBits() > 64; };
+  const bool computes = isa<BinaryOperator, UnaryOperator, FCmpInst, CastInst, IntrinsicInst>(instruction);
+  if (computes && !isa<BitCastInst>(instruction) && involves(is_quad))
+    refuse(instruction, "arithmetic on `__float128`, which only the cpu backend has", "use `double`");
+  if (instruction.isAtomic() && involves(is_wide))
+    refuse(instruction, "an atomic operation on more than 64 bits, which only the cpu backend has",
+           "use sycl::atomic_ref on at most 64 bits");
+  if (const auto* call = dyn_cast<CallInst>(&instruction))
+    if (const StringRef builtin = missing_builtin(job, *call); !builtin.empty())
+      refuse(instruction, format("`{}`, which this device does not have", builtin.str()),
+             "put it under `if (!candor::is_device())`");
+}
+
 } // namespace
 
 void check_legality(Job& job) {
@@ -64,6 +100,7 @@ void check_legality(Job& job) {
   for (const Instruction* instruction : all_of_type<Instruction>(*job.module)) {
     const auto* call = dyn_cast<CallInst>(instruction);
     if (call) check_call(job, *call);
+    if (job.request.target.family != "cpu") check_beyond_cpu(job, *instruction);
     if (!job.request.target.fp64) check_fp64(*instruction);
     if (const auto* variable = dyn_cast<AllocaInst>(instruction); variable && !variable->isStaticAlloca())
       refuse(*instruction, "a variable-length array", "give the array a constant size, or use a local_accessor");

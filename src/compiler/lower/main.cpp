@@ -36,6 +36,7 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   strip_host_flags(job);
   prepare_checks(job);
   mark_stops(*job.module);
+  remove_computed_gotos(*job.module);
   flatten(job);
   drop_subscripts(*job.module, job.kernel);
   narrow_long_double(job);
@@ -43,6 +44,7 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   expand_atomics(job);
   answer_space_queries(job);
   check_legality(job);
+  expand_unsupported_operations(job);
   add_checks(job);
   use_habits(job);
   place_local_variables(job);

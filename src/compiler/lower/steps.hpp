@@ -38,6 +38,9 @@ void add_stop(Instruction& before, const TrapSite& site);
 /// traps.cpp. Turns the stops that are in the kernel by now into a report and a return.
 void number_stops(Job& job);
 
+/// computed_goto.cpp. Gives labels numbers for addresses, and turns each `goto *` into a switch.
+void remove_computed_gotos(Module& module);
+
 /// flatten.cpp. Inlines all that is not recursive into the kernel, and makes indirect calls direct.
 void flatten(Job& job);
 
@@ -52,6 +55,12 @@ SyncScope::ID device_scope(const Job& job);
 
 /// legality.cpp. Fails, at the user's line, if the optimised kernel still holds what no device can run.
 void check_legality(Job& job);
+
+/// unsupported.cpp. Rewrites the operations that the target's back end lacks, or would call a run-time library for.
+void expand_unsupported_operations(Job& job);
+
+/// bfloat.cpp. Computes with `__bf16` as with floats. It has to run again after LLVM has narrowed such arithmetic.
+void expand_bfloat_arithmetic(Module& module);
 
 /// spaces.cpp. Replaces each question whether an address is global, local or private.
 void answer_space_queries(Job& job);

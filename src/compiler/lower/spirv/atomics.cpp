@@ -6,6 +6,112 @@
 namespace candor::lower::spirv {
 namespace {
 
+/// Empty if SPIR-V has no such instruction. Floating-point atomics are an extension, which few drivers have in full.
+StringRef name_of(AtomicRMWInst::BinOp operation) {
+  using enum AtomicRMWInst::BinOp;
+  constexpr std::pair<AtomicRMWInst::BinOp, StringLiteral> names[] = {
+      {Xchg, "AtomicExchange"}, {Add, "AtomicIAdd"}, {Sub, "AtomicISub"}, {And, "AtomicAnd"},   {Or, "AtomicOr"},
+      {Xor, "AtomicXor"},       {Max, "AtomicSMax"}, {Min, "AtomicSMin"}, {UMax, "AtomicUMax"}, {UMin, "AtomicUMin"}};
+  const auto* known = find_if(names, [&](const auto& name) { return name.first == operation; });
+  return known == std::end(names) ? "" : known->second;
+}
+
+/// An atomic access to a value through the word of 32 or 64 bits that holds it.
+class WordAccess {
+public:
+  WordAccess(Instruction& original, Value* address, Type* type)
+      : builder(&original), original_(original), type_(type), bits_(builder.getIntNTy(type->getScalarSizeInBits())),
+        word_(bits_->getBitWidth() < 32 ? builder.getInt32Ty() : bits_), address_(address),
+        shift_(ConstantInt::get(word_, 0)) {
+    if (word_ == bits_) return;
+    Value* byte = builder.CreateAnd(builder.CreatePtrToInt(address, builder.getInt64Ty()), 3);
+    address_ = builder.CreatePtrAdd(address, builder.CreateNeg(byte));
+    shift_ = builder.CreateShl(builder.CreateTrunc(byte, word_), 3);
+  }
+
+  Value* load(AtomicOrdering ordering) { return value_in(load_word(ordering)); }
+
+  /// Replaces the value by `change` of it, in a compare-and-swap loop. Returns the old value.
+  Value* update(AtomicOrdering ordering, function_ref<Value*(Value*)> change) {
+    Value* first = load_word(AtomicOrdering::Monotonic);
+    BasicBlock* before = original_.getParent();
+    BasicBlock* loop = SplitBlock(before, &original_);
+    BasicBlock* after = SplitBlock(loop, &original_);
+    loop->getTerminator()->eraseFromParent();
+    builder.SetInsertPoint(loop);
+    PHINode* expected = builder.CreatePHI(word_, 2);
+    Value* old = value_in(expected);
+    Value* others = builder.CreateAnd(expected, builder.CreateNot(in_place(Constant::getAllOnesValue(bits_))));
+    Value* desired = builder.CreateOr(in_place(change(old)), others);
+    Value* outcome = builder.CreateAtomicCmpXchg(address_, expected, desired, {}, ordering,
+                                                 AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), scope());
+    expected->addIncoming(first, before);
+    expected->addIncoming(builder.CreateExtractValue(outcome, 0), loop);
+    builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), after, loop);
+    builder.SetInsertPoint(&original_);
+    return old;
+  }
+
+  IRBuilder<> builder;
+
+private:
+  SyncScope::ID scope() const { return getAtomicSyncScopeID(&original_).value_or(SyncScope::System); }
+
+  Value* load_word(AtomicOrdering ordering) {
+    LoadInst* word = builder.CreateLoad(word_, address_);
+    word->setAtomic(ordering, scope());
+    return word;
+  }
+
+  Value* value_in(Value* word) {
+    return builder.CreateBitCast(builder.CreateTrunc(builder.CreateLShr(word, shift_), bits_), type_);
+  }
+
+  Value* in_place(Value* value) {
+    return builder.CreateShl(builder.CreateZExt(builder.CreateBitCast(value, bits_), word_), shift_);
+  }
+
+  Instruction& original_;
+  Type* type_;
+  IntegerType* bits_;
+  IntegerType* word_;
+  Value* address_;
+  Value* shift_;
+};
+
+bool is_narrow(const Value* value) {
+  return !value->getType()->isPointerTy() && value->getType()->getScalarSizeInBits() < 32;
+}
+
+void widen_exchange(AtomicCmpXchgInst& exchange) {
+  Value* expected = exchange.getCompareOperand();
+  WordAccess access(exchange, exchange.getPointerOperand(), expected->getType());
+  IRBuilder<>& builder = access.builder;
+  Value* old = access.update(exchange.getMergedOrdering(), [&](Value* value) {
+    return builder.CreateSelect(builder.CreateICmpEQ(value, expected), exchange.getNewValOperand(), value);
+  });
+  for (User* user : make_early_inc_range(exchange.users())) {
+    auto& member = cast<ExtractValueInst>(*user);
+    replace(member, member.getIndices()[0] == 0 ? old : builder.CreateICmpEQ(old, expected));
+  }
+  exchange.eraseFromParent();
+}
+
+/// No other work-item sees private memory, and SPIR-V leaves atomics on it undefined. Returns whether it was such.
+bool make_plain_if_private(Instruction& atomic) {
+  const auto is_private = [](const Value* address) {
+    return address->getType()->getPointerAddressSpace() == private_space;
+  };
+  if (auto* change = dyn_cast<AtomicRMWInst>(&atomic))
+    return is_private(change->getPointerOperand()) && lowerAtomicRMWInst(change);
+  if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&atomic))
+    return is_private(exchange->getPointerOperand()) && lowerAtomicCmpXchgInst(exchange);
+  if (isa<FenceInst>(atomic) || !is_private(getLoadStorePointerOperand(&atomic))) return false;
+  if (auto* load = dyn_cast<LoadInst>(&atomic)) load->setAtomic(AtomicOrdering::NotAtomic);
+  if (auto* store = dyn_cast<StoreInst>(&atomic)) store->setAtomic(AtomicOrdering::NotAtomic);
+  return true;
+}
+
 class Translator {
 public:
   Translator(Instruction& original, AtomicOrdering ordering) : builder_(&original), ordering_(ordering) {
@@ -33,14 +139,8 @@ public:
   }
 
   Value* modify(AtomicRMWInst& original) {
-    using enum AtomicRMWInst::BinOp;
-    constexpr std::pair<AtomicRMWInst::BinOp, StringLiteral> names[] = {
-        {Xchg, "AtomicExchange"}, {Add, "AtomicIAdd"}, {Sub, "AtomicISub"}, {And, "AtomicAnd"},   {Or, "AtomicOr"},
-        {Xor, "AtomicXor"},       {Max, "AtomicSMax"}, {Min, "AtomicSMin"}, {UMax, "AtomicUMax"}, {UMin, "AtomicUMin"}};
-    const auto* known = find_if(names, [&](const auto& name) { return name.first == original.getOperation(); });
-    if (known == std::end(names)) return modify_in_loop(original);
     Value* old =
-        instruction(builder_, known->second, bits_of(original.getType()),
+        instruction(builder_, name_of(original.getOperation()), bits_of(original.getType()),
                     {original.getPointerOperand(), scope_, order(ordering_), as_bits(original.getValOperand())});
     return builder_.CreateBitOrPointerCast(old, original.getType());
   }
@@ -56,27 +156,6 @@ private:
                               order(AtomicCmpXchgInst::getStrongestFailureOrdering(ordering_)), as_bits(desired),
                               as_bits(expected)});
     return builder_.CreateBitOrPointerCast(old, expected->getType());
-  }
-
-  /// Floating-point atomics are an extension, which few drivers have for every operation.
-  Value* modify_in_loop(AtomicRMWInst& original) {
-    Type* type = original.getType();
-    Value* address = original.getPointerOperand();
-    Value* first =
-        instruction(builder_, "AtomicLoad", bits_of(type), {address, scope_, order(AtomicOrdering::Monotonic)});
-    BasicBlock* before = original.getParent();
-    BasicBlock* loop = SplitBlock(before, &original);
-    BasicBlock* after = SplitBlock(loop, &original);
-    loop->getTerminator()->eraseFromParent();
-    builder_.SetInsertPoint(loop);
-    PHINode* expected = builder_.CreatePHI(first->getType(), 2);
-    Value* old = builder_.CreateBitCast(expected, type);
-    Value* desired = buildAtomicRMWValue(original.getOperation(), builder_, old, original.getValOperand());
-    Value* seen = exchange_if(address, expected, as_bits(desired));
-    expected->addIncoming(first, before);
-    expected->addIncoming(seen, loop);
-    builder_.CreateCondBr(builder_.CreateICmpEQ(seen, expected), after, loop);
-    return old;
   }
 
   IRBuilder<> builder_;
@@ -97,9 +176,32 @@ unsigned semantics_of(AtomicOrdering ordering) {
   }
 }
 
+void expand_missing_atomics(Function& kernel) {
+  for (LoadInst* load : all_of_type<LoadInst>(kernel))
+    if (load->isAtomic() && is_narrow(load))
+      replace(*load, WordAccess(*load, load->getPointerOperand(), load->getType()).load(load->getOrdering()));
+  for (StoreInst* store : all_of_type<StoreInst>(kernel)) {
+    Value* value = store->getValueOperand();
+    if (!store->isAtomic() || !is_narrow(value)) continue;
+    WordAccess(*store, store->getPointerOperand(), value->getType()).update(store->getOrdering(), [&](Value*) {
+      return value;
+    });
+    store->eraseFromParent();
+  }
+  for (AtomicCmpXchgInst* exchange : all_of_type<AtomicCmpXchgInst>(kernel))
+    if (is_narrow(exchange->getCompareOperand())) widen_exchange(*exchange);
+  for (AtomicRMWInst* change : all_of_type<AtomicRMWInst>(kernel)) {
+    if (!is_narrow(change) && !name_of(change->getOperation()).empty()) continue;
+    WordAccess access(*change, change->getPointerOperand(), change->getType());
+    replace(*change, access.update(change->getOrdering(), [&](Value* old) {
+      return buildAtomicRMWValue(change->getOperation(), access.builder, old, change->getValOperand());
+    }));
+  }
+}
+
 void translate_atomics(Function& kernel) {
   for (Instruction* original : all_of_type<Instruction>(kernel)) {
-    if (!original->isAtomic()) continue;
+    if (!original->isAtomic() || make_plain_if_private(*original)) continue;
     Value* result = nullptr;
     if (auto* fence = dyn_cast<FenceInst>(original))
       Translator(*fence, fence->getOrdering()).fence();

@@ -131,6 +131,7 @@ private:
     }
     if (operation.isShift()) return shift(a, b[0], code == Instruction::Shl, with_sign ? sign_of(a) : zero_);
     if (code == Instruction::Mul) return multiply(a, b);
+    if (operation.isIntDivRem()) refuse(operation);
     if (code == Instruction::Sub)
       for (Value*& part : b) part = builder_.CreateNot(part);
     return add(a, b, builder_.getInt64(code == Instruction::Sub));
@@ -192,7 +193,7 @@ private:
     if (auto* load = dyn_cast<LoadInst>(&original)) return fit(read(*load), original);
     if (isa<ZExtInst, TruncInst>(original)) return fit(limbs_of(first), original);
     if (isa<SExtInst>(original)) return fit(signed_limbs_of(first), original, sign_of(signed_limbs_of(first)));
-    if (isa<FPToSIInst, FPToUIInst, PtrToIntInst>(original) && width(&original) < 64)
+    if (isa<FPToSIInst, FPToUIInst, PtrToIntInst>(original)) // wider conversions from floating point are gone by now
       return fit({builder_.CreateCast(cast<CastInst>(original).getOpcode(), first, limb_)}, original);
     if (!isa<SelectInst>(original)) refuse(original);
     Limbs parts = limbs_of(original.getOperand(1));
@@ -208,7 +209,7 @@ private:
     const bool with_sign = isa<SExtInst, SIToFPInst>(original);
     const Limbs parts = limbs_of(original.getOperand(0), with_sign);
     if (isa<TruncInst, ZExtInst, SExtInst>(original)) return builder_.CreateTrunc(parts[0], original.getType());
-    if (!isa<SIToFPInst, UIToFPInst>(original) || parts.size() > 1) refuse(original);
+    if (!isa<SIToFPInst, UIToFPInst, IntToPtrInst>(original)) refuse(original);
     return builder_.CreateCast(cast<CastInst>(original).getOpcode(), parts[0], original.getType());
   }
 
@@ -229,5 +230,16 @@ private:
 } // namespace
 
 void legalize_integers(Function& kernel) { Legalizer(kernel.getContext()).run(kernel); }
+
+void mask_extended_truncations(Function& kernel) {
+  for (ZExtInst* extension : all_of_type<ZExtInst>(kernel)) {
+    Value* source = extension->getOperand(0);
+    if (!isa<TruncInst>(source)) continue;
+    const APInt mask = APInt::getLowBitsSet(width(extension), width(source));
+    while (const auto* truncation = dyn_cast<TruncInst>(source)) source = truncation->getOperand(0);
+    IRBuilder<> builder(extension);
+    replace(*extension, builder.CreateAnd(builder.CreateZExtOrTrunc(source, extension->getType()), mask));
+  }
+}
 
 } // namespace candor::lower::spirv

@@ -1,9 +1,9 @@
+#include "compiler/lower/conversions.hpp"
 #include "compiler/lower/gpu/layout.hpp"
 #include "compiler/lower/llvm_passes.hpp"
 #include "compiler/lower/spirv/steps.hpp"
 
 #include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/CodeGen/IntrinsicLowering.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/IntegerDivision.h>
 #include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
@@ -35,9 +35,11 @@ Value* saturated(IRBuilder<>& builder, SaturatingInst& call) {
 }
 
 Value* funnel_shift(IRBuilder<>& builder, IntrinsicInst& call) {
-  Value* bits = ConstantInt::get(call.getType(), call.getType()->getIntegerBitWidth());
+  const unsigned width = call.getType()->getIntegerBitWidth();
+  Value* bits = ConstantInt::get(call.getType(), width);
   const bool left = call.getIntrinsicID() == Intrinsic::fshl;
-  Value* distance = builder.CreateURem(call.getArgOperand(2), bits);
+  Value* distance = isPowerOf2_32(width) ? builder.CreateAnd(call.getArgOperand(2), width - 1)
+                                         : builder.CreateURem(call.getArgOperand(2), bits);
   Value* rest = builder.CreateSub(bits, distance);
   Value* joined = builder.CreateOr(builder.CreateShl(call.getArgOperand(0), left ? distance : rest),
                                    builder.CreateLShr(call.getArgOperand(1), left ? rest : distance));
@@ -77,6 +79,45 @@ Value* is_in_class(IRBuilder<>& builder, Value* value, FPClassTest classes) {
   return result;
 }
 
+/// IEEE 754's minimum and maximum, which order the two zeros. The back end would take them for `fmin` and `fmax`.
+Value* extreme_real(IRBuilder<>& builder, IntrinsicInst& call) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  const bool least = id == Intrinsic::minimum || id == Intrinsic::minimumnum;
+  Value* x = call.getArgOperand(0);
+  Value* y = call.getArgOperand(1);
+  Type* bits = builder.getIntNTy(x->getType()->getScalarSizeInBits());
+  Value* if_equal = builder.CreateBinOp(least ? Instruction::Or : Instruction::And, builder.CreateBitCast(x, bits),
+                                        builder.CreateBitCast(y, bits));
+  Value* result = builder.CreateSelect(least ? builder.CreateFCmpOLT(x, y) : builder.CreateFCmpOGT(x, y), x, y);
+  result = builder.CreateSelect(builder.CreateFCmpOEQ(x, y), builder.CreateBitCast(if_equal, x->getType()), result);
+  // If either is a NaN, the result is `y` so far.
+  Value* keeps_x_if_nan = id == Intrinsic::minimum || id == Intrinsic::maximum ? x : y;
+  return builder.CreateSelect(builder.CreateFCmpUNO(keeps_x_if_nan, keeps_x_if_nan), x, result);
+}
+
+/// Counts in words of 64 bits, for an integer of a width that SPIR-V lacks.
+Value* count_bits(IRBuilder<>& builder, IntrinsicInst& call) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  const unsigned bits = call.getType()->getIntegerBitWidth();
+  const unsigned words = divideCeil(bits, 64);
+  Value* value = builder.CreateZExt(call.getArgOperand(0), builder.getIntNTy(64 * words));
+  if (id == Intrinsic::ctlz) value = builder.CreateShl(value, 64 * words - bits);
+  Value* count = builder.getInt64(id == Intrinsic::ctpop ? 0 : bits);
+  for (unsigned index = 0; index < words; ++index) { // of the words that are not zero, the last one decides
+    const uint64_t skipped = uint64_t{64} * (words - 1 - index);
+    Value* word = builder.CreateTrunc(builder.CreateLShr(value, id == Intrinsic::cttz ? skipped : uint64_t{64} * index),
+                                      builder.getInt64Ty());
+    if (id == Intrinsic::ctpop) {
+      count = builder.CreateAdd(builder.CreateUnaryIntrinsic(id, word), count);
+    } else {
+      Value* zeros = builder.CreateBinaryIntrinsic(id, word, builder.getFalse());
+      count =
+          builder.CreateSelect(builder.CreateIsNull(word), count, builder.CreateAdd(zeros, builder.getInt64(skipped)));
+    }
+  }
+  return builder.CreateZExtOrTrunc(count, call.getType());
+}
+
 /// Drivers fuse a product and a sum only where they come as one operation.
 void offer_to_fuse(BinaryOperator& sum) {
   const bool subtracts = sum.getOpcode() == Instruction::FSub;
@@ -94,8 +135,6 @@ void offer_to_fuse(BinaryOperator& sum) {
   }
 }
 
-bool is_native_width(const Type* type) { return is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits()); }
-
 /// Null if SPIR-V has it.
 Value* expand(IRBuilder<>& builder, IntrinsicInst& call) {
   Value* x = call.getArgOperand(0);
@@ -110,6 +149,14 @@ Value* expand(IRBuilder<>& builder, IntrinsicInst& call) {
   case Intrinsic::bswap: return reversed(builder, x, 8);
   case Intrinsic::bitreverse: return reversed(builder, x, 1);
   case Intrinsic::is_fpclass: return is_in_class(builder, x, static_cast<FPClassTest>(literal_argument(call, 1)));
+  case Intrinsic::minimum:
+  case Intrinsic::maximum:
+  case Intrinsic::minimumnum:
+  case Intrinsic::maximumnum: return extreme_real(builder, call);
+  case Intrinsic::canonicalize:
+  case Intrinsic::arithmetic_fence: return x;
+  case Intrinsic::fptosi_sat: return convert_with_saturation(builder, x, call.getType(), true);
+  case Intrinsic::fptoui_sat: return convert_with_saturation(builder, x, call.getType(), false);
   case Intrinsic::fmuladd:
     return instruction(builder, "ocl_mad", x->getType(), {x, call.getArgOperand(1), call.getArgOperand(2)});
   case Intrinsic::ptrmask: {
@@ -120,6 +167,8 @@ Value* expand(IRBuilder<>& builder, IntrinsicInst& call) {
   default: break;
   }
   if (is_native_width(call.getType())) return nullptr;
+  if (is_contained({Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::ctpop}, call.getIntrinsicID()))
+    return count_bits(builder, call);
   if (auto* clamped = dyn_cast<SaturatingInst>(&call)) return saturated(builder, *clamped);
   if (auto* extreme = dyn_cast<MinMaxIntrinsic>(&call))
     return builder.CreateSelect(builder.CreateICmp(extreme->getPredicate(), x, extreme->getRHS()), x,
@@ -163,28 +212,48 @@ bool expand_in_words(MemIntrinsic& call) {
   return true;
 }
 
-} // namespace
+void expand_intrinsics(Function& kernel) {
+  for (IntrinsicInst* call : all_of_type<IntrinsicInst>(kernel))
+    if (IRBuilder<> builder(call); Value* expanded = call->arg_empty() ? nullptr : expand(builder, *call))
+      replace(*call, expanded);
+}
 
-void expand_operations(Function& kernel) {
-  Module& module = *kernel.getParent();
-  drop_hints(module);
-  for (MemIntrinsic* call : all_of_type<MemIntrinsic>(kernel))
-    if (!expand_in_words(*call)) expand_as_loop(*call);
-  for (BinaryOperator* operation : all_of_type<BinaryOperator>(kernel)) offer_to_fuse(*operation);
+void expand_wide_divisions(Function& kernel) {
   for (BinaryOperator* operation : all_of_type<BinaryOperator>(kernel)) {
     if (!operation->isIntDivRem() || operation->getType()->getScalarSizeInBits() <= 64) continue;
     const bool remainder = operation->getOpcode() == Instruction::URem || operation->getOpcode() == Instruction::SRem;
     remainder ? expandRemainder(operation) : expandDivision(operation);
   }
-  for (IntrinsicInst* call : all_of_type<IntrinsicInst>(kernel)) {
-    IRBuilder<> builder(call);
-    const bool counts = is_contained({Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::ctpop}, call->getIntrinsicID());
-    if (counts && !is_native_width(call->getType()))
-      IntrinsicLowering(module.getDataLayout()).LowerIntrinsicCall(call);
-    else if (Value* expanded = call->arg_empty() ? nullptr : expand(builder, *call))
-      replace(*call, expanded);
+}
+
+/// SPIR-V has neither `__bf16` nor `__float128`. By now a kernel only moves them, which integers do as well.
+void move_other_reals_as_integers(Function& kernel) {
+  const auto integer_for = [&](const Value* value) -> Type* {
+    const Type* type = value->getType();
+    if (!type->isBFloatTy() && !type->isFP128Ty()) return nullptr;
+    return Type::getIntNTy(kernel.getContext(), type->getScalarSizeInBits());
+  };
+  for (Instruction& each : instructions(kernel)) {
+    if (Type* integer = integer_for(&each)) each.mutateType(integer);
+    for (Use& operand : each.operands())
+      if (Type* integer = integer_for(operand); integer && isa<Constant>(operand))
+        operand.set(ConstantExpr::getBitCast(cast<Constant>(operand), integer));
   }
-  for (FreezeInst* freeze : all_of_type<FreezeInst>(kernel)) replace(*freeze, freeze->getOperand(0));
+}
+
+} // namespace
+
+void expand_operations(Function& kernel) {
+  Module& module = *kernel.getParent();
+  move_other_reals_as_integers(kernel);
+  drop_hints(module);
+  for (MemIntrinsic* call : all_of_type<MemIntrinsic>(kernel))
+    if (!expand_in_words(*call)) expand_as_loop(*call);
+  for (BinaryOperator* operation : all_of_type<BinaryOperator>(kernel)) offer_to_fuse(*operation);
+  expand_intrinsics(kernel);
+  expand_wide_divisions(kernel);
+  remove_freezes(kernel);
+  expand_intrinsics(kernel); // those that the last two steps have added
   run_passes(module, "function(instsimplify,dce)");
 }
 

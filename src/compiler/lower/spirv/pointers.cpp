@@ -3,12 +3,15 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 namespace candor::lower::spirv {
 namespace {
+
+bool is_native_real(const Type* type) { return type->isHalfTy() || type->isFloatTy() || type->isDoubleTy(); }
 
 IRBuilder<> at_start(Function& kernel) {
   return IRBuilder<>(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
@@ -103,15 +106,25 @@ void keep_pointers_out_of_memory(Function& kernel) {
     Type* type = variable->getAllocatedType();
     const uint64_t bytes = kernel.getDataLayout().getTypeAllocSize(type);
     const uint64_t word = commonAlignment(std::min(variable->getAlign(), Align(4)), bytes).value();
-    if (!type->isFloatingPointTy())
+    if (!is_native_real(type))
       variable->setAllocatedType(
           ArrayType::get(Type::getIntNTy(kernel.getContext(), word * 8), std::max<uint64_t>(bytes / word, 1)));
   }
-  for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(kernel))
-    if (address->getSourceElementType()->isPointerTy()) {
-      address->setSourceElementType(Type::getInt64Ty(kernel.getContext()));
-      address->setResultElementType(address->getSourceElementType());
+}
+
+/// An index steps over a type that SPIR-V has, or else over bytes.
+void index_native_types(Function& kernel) {
+  for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(kernel)) {
+    IRBuilder<> builder(address);
+    Type* element = address->getSourceElementType();
+    if (element->isPointerTy()) {
+      address->setSourceElementType(builder.getInt64Ty());
+      address->setResultElementType(builder.getInt64Ty());
+    } else if (!is_native_real(element) && !(element->isIntegerTy() && is_native_width(element))) {
+      Value* offset = emitGEPOffset(&builder, kernel.getDataLayout(), address);
+      replace(*address, builder.CreatePtrAdd(address->getPointerOperand(), offset, "", address->getNoWrapFlags()));
     }
+  }
 }
 
 class FlatToGeneric : public ValueMapTypeRemapper {
@@ -158,13 +171,6 @@ void give_math_private_results(Function& kernel) {
 
 } // namespace
 
-void pin_fills_of_private_memory(Function& kernel) {
-  for (StoreInst* store : all_of_type<StoreInst>(kernel))
-    if (isa<Constant>(store->getValueOperand()) && isBytewiseValue(store->getValueOperand(), kernel.getDataLayout()) &&
-        isa<AllocaInst>(getUnderlyingObjectAggressive(store->getPointerOperand())))
-      store->setVolatile(true);
-}
-
 void unfold_constant_expressions(Function& kernel) {
   SmallVector<Constant*> all;
   for (const Instruction* instruction : all_of_type<Instruction>(kernel))
@@ -180,6 +186,7 @@ void name_address_spaces(Function& kernel) {
   place_constants(kernel);
   unfold_constant_expressions(kernel);
   keep_pointers_out_of_memory(kernel);
+  index_native_types(kernel);
   for (AllocaInst* variable : all_of_type<AllocaInst>(kernel)) variable->moveBefore(kernel.getEntryBlock().begin());
   make_flat_generic(kernel);
   give_math_private_results(kernel);

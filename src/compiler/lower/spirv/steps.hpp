@@ -12,11 +12,29 @@ enum Space : unsigned { private_space = 0, global_space = 1, local_space = 3, ge
 
 enum Scope : unsigned { all_devices = 0, device = 1, work_group = 2, sub_group = 3 };
 
+/// The most that a kernel claims of an address's alignment, since drivers place variables and local memory no better.
+inline constexpr Align trusted_alignment = Align::Constant<16>();
+
+inline bool is_native_width(const Type* type) { return is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits()); }
+
 /// SPIR-V's memory semantics for an ordering of local and global memory.
 unsigned semantics_of(AtomicOrdering ordering);
 
 /// Calls the instruction `name`, as the back end knows it: `ControlBarrier`.
 CallInst* instruction(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> operands);
+
+/// aggregates.cpp. Leaves a structure as a value only where one instruction yields it and others pick its members.
+void split_aggregates(Function& kernel);
+
+/// aggregates.cpp. Leaves no vectors.
+void split_vectors(Function& kernel);
+
+/// atomics.cpp. Writes the atomic operations that SPIR-V lacks, and all that are narrower than 32 bits, with those
+/// that it has. This comes after `split_aggregates`.
+void expand_missing_atomics(Function& kernel);
+
+/// freeze.cpp. Removes each `freeze`, and with it the poison that it would have stopped.
+void remove_freezes(Function& kernel);
 
 /// operations.cpp. Writes the intrinsics that SPIR-V lacks as plain instructions.
 void expand_operations(Function& kernel);
@@ -33,8 +51,15 @@ void unfold_constant_expressions(Function& kernel);
 /// atomics.cpp. Turns atomic instructions into SPIR-V's, with their scope and their order.
 void translate_atomics(Function& kernel);
 
-/// pointers.cpp. Intel's CPU compiler joins stores of equal bytes to a private array into a memset, and when it
-/// vectorises, does that for only one work-item. It leaves volatile stores alone.
-void pin_fills_of_private_memory(Function& kernel);
+/// integers.cpp. Writes a zero extension of a truncation as a mask. The back end would too, but with operands of two
+/// widths.
+void mask_extended_truncations(Function& kernel);
+
+/// drivers.cpp. Whether the kernel may use 64-bit atomics in local memory, which Intel's GPU compiler emulates with a
+/// lock. It puts the lock first and the kernel's local memory 32 bytes on, whatever alignment that asks for.
+bool may_displace_local_memory(const Job& job);
+
+/// drivers.cpp. Rewrites what is valid, but what a known driver would compile wrongly.
+void work_around_drivers(Function& kernel);
 
 } // namespace candor::lower::spirv

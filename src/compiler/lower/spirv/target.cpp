@@ -155,7 +155,30 @@ void make_spirv_entry(Job& job) {
   }
 }
 
-void expand_builtins(Job& job) {
+/// Returns the start of the local memory that the kernel uses.
+Value* align_local_memory(Job& job, IRBuilder<>& builder, bool may_be_displaced) {
+  Value* start = job.kernel->getArg(1);
+  if (may_be_displaced) {
+    Value* negated = builder.CreateNeg(builder.CreatePtrToInt(start, builder.getInt64Ty()));
+    start = builder.CreatePtrAdd(start, builder.CreateAnd(negated, abi::local_alignment - 1));
+    job.lowered.static_local_bytes += abi::local_alignment;
+  }
+  return builder.CreateAddrSpaceCast(start, builder.getPtrTy());
+}
+
+/// Knowing the size of a group, Intel's GPU compiler keeps to as many registers as fit it.
+void state_group_size(Job& job) {
+  std::array<uint32_t, 3> size{};
+  copy(job.request.variant.local, size.begin());
+  if (size[0] == 0) return;
+  if (job.lowered.one_row) size = {size[0] * size[1] * size[2], 1, 1};
+  IRBuilder<> builder(job.module->getContext());
+  const auto extents = map_to_vector(
+      size, [&](uint32_t extent) -> Metadata* { return ConstantAsMetadata::get(builder.getInt32(extent)); });
+  job.kernel->setMetadata("reqd_work_group_size", MDNode::get(builder.getContext(), extents));
+}
+
+void expand_builtins(Job& job, bool local_memory_may_be_displaced) {
   const uint32_t required = job.facts.required_sub_group_size;
   plan_sub_groups(job, required != 0 ? required : job.request.target.sub_group_size);
   Function& kernel = *job.kernel;
@@ -167,20 +190,12 @@ void expand_builtins(Job& job) {
     // Some drivers end a sub-group at the end of each row.
     job.lowered.one_row = job.facts.kind == KernelKind::nd_range && job.facts.dimensions > 1;
   }
+  state_group_size(job);
   const SpirvGrid grid(job);
-  Value* scratch = builder.CreateAddrSpaceCast(kernel.getArg(1), builder.getPtrTy());
-  expand_group_builtins(job, grid, scratch,
-                        builder.CreateInBoundsPtrAdd(scratch, builder.getInt64(job.lowered.static_local_bytes)));
+  Value* scratch_bytes = builder.getInt64(job.lowered.static_local_bytes);
+  Value* scratch = align_local_memory(job, builder, local_memory_may_be_displaced);
+  expand_group_builtins(job, grid, scratch, builder.CreateInBoundsPtrAdd(scratch, scratch_bytes));
   map_to_grid(job, grid);
-}
-
-/// Intel's runtime for CPUs may put a variable at any multiple of 16, and still count on the alignment that it states.
-void promise_less_of_variables(Function& kernel) {
-  constexpr Align most = Align::Constant<16>();
-  for (Instruction& each : instructions(kernel)) {
-    if (auto* variable = dyn_cast<AllocaInst>(&each)) variable->setAlignment(std::min(variable->getAlign(), most));
-    if (isa<LoadInst, StoreInst>(each)) setLoadStoreAlignment(&each, std::min(getLoadStoreAlignment(&each), most));
-  }
 }
 
 /// Leaves nothing that the back end would have to translate or might trip over.
@@ -193,6 +208,7 @@ void finish(Job& job) {
   // A structure, since drivers take no array; of words, since they align it by its type.
   Type* block = StructType::create("arguments", ArrayType::get(Type::getInt64Ty(context), job.argument_bytes() / 8));
   kernel.getArg(0)->addAttrs(AttrBuilder(context).addByValAttr(block).addAlignmentAttr(8));
+  kernel.getArg(1)->addAttr(Attribute::getWithAlignment(context, trusted_alignment));
   BasicBlock* previous = nullptr;
   for (BasicBlock* block : ReversePostOrderTraversal(&kernel)) {
     if (previous) block->moveAfter(previous);
@@ -235,11 +251,16 @@ std::string lower_for_spirv(Job& job) {
   pin_layout(module);
   machine.adopt(module);
 
+  const bool local_memory_may_be_displaced = may_displace_local_memory(job);
   make_spirv_entry(job);
-  expand_builtins(job);
+  expand_builtins(job, local_memory_may_be_displaced);
   simplify(module, nullptr);
-  run_passes(module, "function(scalarizer<load-store>,lower-switch),globaldce");
+  split_aggregates(*job.kernel);
+  split_vectors(*job.kernel);
+  run_passes(module, "function(lower-switch),globaldce");
   pin_layout(module);
+  expand_missing_atomics(*job.kernel);
+  expand_bfloat_arithmetic(module);
   math_to_calls(module);
   name_math_as_opencl(module);
   expand_operations(*job.kernel);
@@ -248,8 +269,8 @@ std::string lower_for_spirv(Job& job) {
   run_passes(module, "function(infer-address-spaces)", machine.get());
   translate_atomics(*job.kernel);
   run_passes(module, "function(instsimplify,early-cse,dce),globaldce");
-  pin_fills_of_private_memory(*job.kernel);
-  promise_less_of_variables(*job.kernel);
+  mask_extended_truncations(*job.kernel);
+  work_around_drivers(*job.kernel);
   finish(job);
   return emit(machine, module);
 }
