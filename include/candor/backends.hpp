@@ -9,9 +9,9 @@ namespace candor {
 struct BackendStatus {
   sycl::backend backend;
   std::string name;
-  bool hardware_seen; ///< the machine has a device node that it could serve, or it is the cpu backend
-  std::vector<sycl::device> devices;
-  std::vector<Diagnostic> problems; ///< why it has no device, or fewer than its driver lists
+  bool hardware_seen;                ///< the machine has a device node that it could serve, or it is the cpu backend
+  std::vector<sycl::device> devices; ///< also those that `get_devices` leaves out since they run no SYCL kernels
+  std::vector<Diagnostic> problems;  ///< why it has no device, or fewer than its driver lists
 };
 
 /// Loads every backend that ONEAPI_DEVICE_SELECTOR admits.

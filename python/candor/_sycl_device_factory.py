@@ -19,10 +19,13 @@ def of_type(devices: Iterable[SyclDevice], device_type: enum_types.device_type |
 def get_devices(
     backend: enum_types.backend_type | str = _ALL_BACKENDS, device_type: enum_types.device_type | str = _ALL_TYPES
 ) -> tuple[SyclDevice, ...]:
-    """The devices that run kernels, of one backend or type if that is given."""
+    """The devices that `sycl::device::get_devices` lists, of one backend or type if that is given."""
     wanted = as_member("backend", backend, enum_types.backend_type)
-    usable = (device for device in all_devices() if device.default_selector_score >= 0)
-    return of_type((device for device in usable if wanted in (_ALL_BACKENDS, device.backend)), device_type)
+    return of_type((device for device in all_devices() if wanted in (_ALL_BACKENDS, device.backend)), device_type)
+
+
+def _runs_kernels(device_type: str) -> bool:
+    return any(device.default_selector_score >= 0 for device in get_devices(device_type=device_type))
 
 
 def get_num_devices(
@@ -39,7 +42,7 @@ def get_composite_devices() -> tuple[SyclDevice, ...]:
 
 def has_cpu_devices() -> bool:
     """Whether there is a CPU that runs kernels."""
-    return get_num_devices(device_type="cpu") > 0
+    return _runs_kernels("cpu")
 
 
 def select_cpu_device() -> SyclDevice:
@@ -49,7 +52,7 @@ def select_cpu_device() -> SyclDevice:
 
 def has_gpu_devices() -> bool:
     """Whether there is a GPU that runs kernels."""
-    return get_num_devices(device_type="gpu") > 0
+    return _runs_kernels("gpu")
 
 
 def select_gpu_device() -> SyclDevice:
@@ -59,7 +62,7 @@ def select_gpu_device() -> SyclDevice:
 
 def has_accelerator_devices() -> bool:
     """Whether there is an accelerator that runs kernels."""
-    return get_num_devices(device_type="accelerator") > 0
+    return _runs_kernels("accelerator")
 
 
 def select_accelerator_device() -> SyclDevice:

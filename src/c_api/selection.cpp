@@ -19,7 +19,6 @@ template <class Selector, class... Arguments> DPCTLSyclDeviceSelectorRef give_se
   return hand_over<dpctl_device_selector>(std::make_unique<Selector>(arguments...));
 }
 
-/// Those that run kernels.
 std::vector<sycl::device> devices_of(int mask) {
   constexpr int backends = DPCTL_ALL_BACKENDS + DPCTL_OFFLOAD;
   if (mask == 0) return {};
@@ -27,8 +26,7 @@ std::vector<sycl::device> devices_of(int mask) {
   if ((mask & DPCTL_ALL) == 0) mask |= DPCTL_ALL;
   std::vector<sycl::device> all = sycl::device::get_devices();
   std::erase_if(all, [&](const sycl::device& device) {
-    return (mask & to_c(device.get_backend())) == 0 || (mask & to_c(type_of(device))) == 0 ||
-           sycl::default_selector_v(device) < 0;
+    return (mask & to_c(device.get_backend())) == 0 || (mask & to_c(type_of(device))) == 0;
   });
   return all;
 }

@@ -27,12 +27,16 @@ add_library(candor SHARED
   checks/findings.cpp
   checks/mode.cpp
   checks/races.cpp
+  cleanup.cpp
   command.cpp
   context.cpp
   crashes.cpp
+  deferred_free.cpp
   device.cpp
   device_filter.cpp
+  epochs.cpp
   error_sink.cpp
+  exit_handlers.cpp
   failure.cpp
   foreign_launch.cpp
   function_launch.cpp
@@ -47,7 +51,9 @@ add_library(candor SHARED
   libraries.cpp
   native.cpp
   own_accessor.cpp
+  own_task.cpp
   pointers.cpp
+  poller.cpp
   precompiled.cpp
   print_log.cpp
   process.cpp
@@ -62,9 +68,11 @@ add_library(candor SHARED
   stream_issue.cpp
   stream_pool.cpp
   text_stream.cpp
+  threads.cpp
   trace.cpp
   transfers.cpp
   traps.cpp
+  user_mutex.cpp
   usm.cpp)
 candor_compile_in_batches(candor ALONE print_log.cpp) # it must be first to include fmt
 add_library(Candor::sycl ALIAS candor)
@@ -72,11 +80,13 @@ target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_format> $<BUILD_IN
 target_include_directories(candor INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(candor INTERFACE cxx_std_17)
 target_compile_options(candor PRIVATE -fno-plt)
+set_source_files_properties(exit_handlers.cpp PROPERTIES COMPILE_DEFINITIONS CANDOR_HAS_SYMBOL_VERSIONS)
 # A launch passes through many short functions in these files. As one piece of code, they cost far fewer instructions.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set_source_files_properties(api/buffer.cpp api/event.cpp api/handler.cpp bindings.cpp buffer.cpp checks/mode.cpp
-    command.cpp habits.cpp kernel.cpp launch.cpp launch_checks.cpp process.cpp queue.cpp recovery.cpp scheduler.cpp
-    storage.cpp stream.cpp stream_issue.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
+    cleanup.cpp command.cpp epochs.cpp habits.cpp kernel.cpp launch.cpp launch_checks.cpp process.cpp queue.cpp
+    recovery.cpp scheduler.cpp storage.cpp stream.cpp stream_issue.cpp user_mutex.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
   target_link_options(candor PRIVATE $<$<CONFIG:Release>:-flto>)
 endif()
 # Its threads outlive any library that uses it, so it is never unloaded.

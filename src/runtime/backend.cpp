@@ -1,6 +1,7 @@
 #include "runtime/backend.hpp"
 
 #include "diagnostic/rank.hpp"
+#include "runtime/exit_handlers.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -74,9 +75,14 @@ Device* for_local_rank(std::span<Device* const> devices) {
 
 Backend& backend_of(sycl::backend id) { return *std::ranges::find(backends(), id, &Backend::id); }
 
+bool is_listed(const Device& device) {
+  return !device.info.no_kernels || DeviceFilter::current().asks_for(device.platform.backend.id);
+}
+
 const Backend::Findings& Backend::findings() {
   const DeviceFilter& filter = DeviceFilter::current();
   std::call_once(loaded_, [&] {
+    const DriverStartup startup;
     platform_count_ = load(filter);
     doctor::log_backend(report());
   });
@@ -138,6 +144,11 @@ void Backend::apply(const DeviceFilter& filter) {
     device.platform.devices.push_back(&device);
     findings_.devices.push_back(&device);
   }
+  // A platform without a listed device is not listed either. It keeps its devices for `make_platform` and
+  // `make_device`.
+  for (Platform* platform : findings_.platforms)
+    if (std::ranges::any_of(platform->devices, [](const Device* each) { return is_listed(*each); }))
+      std::erase_if(platform->devices, [](const Device* each) { return !is_listed(*each); });
 }
 
 uint32_t Backend::load(const DeviceFilter& filter) {

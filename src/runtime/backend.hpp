@@ -12,8 +12,8 @@ namespace candor::runtime {
 class Backend {
 public:
   struct Findings {
-    std::vector<Platform*> platforms; ///< those that have a visible device
-    std::vector<Device*> devices;
+    std::vector<Platform*> platforms; ///< those that have one of `devices`
+    std::vector<Device*> devices;     ///< those that ONEAPI_DEVICE_SELECTOR admits
     std::vector<Device*> hidden;      ///< by ONEAPI_DEVICE_SELECTOR
     std::vector<Diagnostic> problems; ///< never empty if there is no device at all
   };
@@ -61,6 +61,10 @@ private:
 std::deque<Backend>& backends();
 
 Backend& backend_of(sycl::backend id);
+
+/// Whether `get_devices` and selectors see an admitted device. One that cannot run SYCL kernels would break a program
+/// that uses all devices, so it is listed only if ONEAPI_DEVICE_SELECTOR names its backend.
+bool is_listed(const Device& device);
 
 /// Deals out some equal devices to the ranks on this machine. Ranks share them if there are too few.
 Device* for_local_rank(std::span<Device* const> devices);

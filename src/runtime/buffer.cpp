@@ -1,9 +1,10 @@
 #include "runtime/buffer.hpp"
 
+#include "runtime/deferred_free.hpp"
 #include "runtime/extents.hpp"
-#include "runtime/host_pool.hpp"
 #include "runtime/libraries.hpp"
 #include "runtime/own_accessor.hpp"
+#include "runtime/own_task.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/recovery.hpp"
@@ -47,10 +48,16 @@ bool is_contiguous(const access_request& box) {
   return true;
 }
 
+void wait_for_all(const std::vector<CommandRef>& commands) {
+  for (const CommandRef& command : commands) command->wait();
+  for (const CommandRef& command : commands) Cleanup::wait_for(command->errors.get());
+}
+
 /// Waits for the commands before one that runs on the calling thread, and throws what they did wrong on a device.
 void wait_for_turn(const Command& command) {
+  refuse_wait_for_own_task(command.dependencies, command.where);
   for (const CommandRef& dependency : command.dependencies) beware_own_accessor(*dependency, command.where);
-  for (const CommandRef& dependency : command.dependencies) dependency->wait();
+  wait_for_all(command.dependencies);
   for (const CommandRef& dependency : command.dependencies)
     if (dependency->errors) dependency->errors->throw_device_failure();
 }
@@ -69,7 +76,45 @@ void print_failure_of(const Command& copy) {
   try {
     copy.device->own_queue()->errors->throw_device_failure();
   } catch (const sycl::exception&) {
-    print_unthrowable("while destroying a buffer: ", std::current_exception());
+    print_lost_failure("while destroying a buffer: ", std::current_exception());
+  }
+}
+
+CommandRef some_user_of(const Storage& storage) {
+  const std::lock_guard lock(graph_mutex);
+  return storage.some_user();
+}
+
+/// The memory of a buffer that has nothing to write back.
+class DeferredStorage : public DeferredFree {
+public:
+  explicit DeferredStorage(std::shared_ptr<Storage> storage)
+      : DeferredFree(std::max<size_t>(storage->bytes, 1)), storage_(std::move(storage)) {}
+
+  Blocker poll() override {
+    while (const CommandRef user = some_user_of(*storage_)) {
+      if (user->is_held()) return Blocker::held_command;
+      if (user->stream) user->stream->make_pollable(*user);
+      if (!user->is_complete()) return Blocker::device;
+    }
+    return Blocker::none;
+  }
+
+  void release() noexcept override { storage_.reset(); }
+
+private:
+  std::shared_ptr<Storage> storage_;
+};
+
+/// Gives a requirement its address, and takes back deferred memory if there is no other.
+void locate_or_reclaim(Requirement& need) {
+  for (AllocationRetry retry;;) {
+    try {
+      need.storage->locate(need);
+      return need.storage->prepare_for(need.location);
+    } catch (const sycl::exception& error) {
+      if (error.code() != sycl::errc::memory_allocation || !retry.wait_for_memory()) throw;
+    }
   }
 }
 
@@ -88,6 +133,7 @@ Buffer::Buffer(detail::buffer_setup setup, source_location where) : id_(unique_i
               .at(where)
               .fix("look for a negative number that became a size"));
   end_ = *bytes;
+  if (!is_forked()) limit_deferred_memory();
   storage_ = std::make_shared<Storage>(std::move(setup), end_);
 }
 
@@ -116,20 +162,16 @@ Buffer::~Buffer() {
   try {
     if (!is_forked()) finish();
   } catch (...) {
-    print_unthrowable("while destroying a buffer: ", explained([&](Report& report) { report.at(made_at_); }));
+    print_lost_failure("while destroying a buffer: ", explained([&](Report& report) { report.at(made_at_); }));
     if (!parent_) outlast_users();
   }
 }
 
 /// For when there can be no last command.
 void Buffer::outlast_users() noexcept {
-  const auto some_user = [&] {
-    const std::lock_guard lock(graph_mutex);
-    return storage_->some_user();
-  };
-  while (const CommandRef user = some_user()) {
-    // A host task cannot wait for itself, so the storage is never freed.
-    if (on_host_worker()) return void(std::construct_at(&storage_));
+  while (const CommandRef user = some_user_of(*storage_)) {
+    // A host task might wait for itself, so the storage is never freed.
+    if (running_task()) return void(std::construct_at(&storage_));
     user->wait();
   }
 }
@@ -144,10 +186,19 @@ void Buffer::finish() {
     };
   if (!write_back_ || !storage_->written || begin_ == end_) write = nullptr;
   if (parent_ && !write) return;
+  Device* home = parent_ ? nullptr : storage_->home();
+  if (!write && !setup.host_data && !setup.allocate && !setup.keep_alive && !home) {
+    if (DeferredStorage memory(storage_); memory.poll() != DeferredFree::Blocker::none)
+      defer_free(std::make_unique<DeferredStorage>(std::move(memory)));
+    return;
+  }
+  if (write) storage_->prepare_for(nullptr);
   using sycl::property::buffer::use_mutex;
   if (write && setup.properties.has_property<use_mutex>())
-    write = [write, mutex = setup.properties.get_property<use_mutex>().get_mutex_ptr()](const void* from) {
+    write = [write, storage = storage_.get(),
+             mutex = setup.properties.get_property<use_mutex>().get_mutex_ptr()](const void* from) {
       const std::lock_guard lock(*mutex);
+      if (storage->user_mutex) storage->read_guarded_data();
       write(from);
     };
 
@@ -155,7 +206,6 @@ void Buffer::finish() {
   last->action = Command::Action::host_task;
   last->requirements.push_back(
       {storage_.get(), begin_, end_, nullptr, /*needs_contents=*/write != nullptr, /*writes=*/!parent_});
-  Device* home = parent_ ? nullptr : storage_->home();
   if (home) last->requirements.push_back({storage_.get(), begin_, end_, home, /*needs_contents=*/write_back_});
   const auto conclude = std::make_shared<std::function<void()>>([storage = storage_, write, begin = begin_] {
     if (write) write(static_cast<const std::byte*>(storage->host_memory()) + begin);
@@ -163,16 +213,20 @@ void Buffer::finish() {
   Submission submission(*last);
   plan_or_withdraw(submission);
 
-  // A host task that held the last copy of the buffer would wait for itself.
-  const bool must_block = (write || setup.host_data || home) && !on_host_worker();
-  if (!must_block && !std::ranges::all_of(last->dependencies, &Command::is_complete, &CommandRef::get)) {
-    last->task = conclude;
-    last->run_task = [](void* task, Command*) { (*static_cast<std::function<void()>*>(task))(); };
-    return submission.start();
+  try {
+    // A host task cannot wait for itself, so there the buffer is written back once the task has returned.
+    if (follows_own_task(last->dependencies)) {
+      last->task = conclude;
+      last->run_task = [](void* task, Command*) { (*static_cast<std::function<void()>*>(task))(); };
+    }
+  } catch (...) {
+    submission.withdraw();
+    throw;
   }
+  if (last->task) return submission.start();
   try {
     for (const CommandRef& user : last->dependencies) beware_own_accessor(*user, made_at_, OnDeadlock::warn);
-    for (const CommandRef& user : last->dependencies) user->wait();
+    wait_for_all(last->dependencies);
     // The user's queues keep their own errors. Those of the copies back to the host have nowhere else to go.
     for (const CommandRef& user : last->dependencies)
       if (user->action_name == buffer_copy_action) print_failure_of(*user);
@@ -217,9 +271,11 @@ Requirement Buffer::requirement(const access_request& request, uint64_t accessor
                    .needs_contents =
                        !discards || !std::ranges::equal(request.range.values, request.buffer_range.values),
                    .writes = request.mode != access_mode::read,
+                   .user_mutex = device ? storage_->user_mutex : nullptr,
                    .accessor = accessor,
                    .buffer = shared_from_this()};
-  adding([&](Report& report) { (device ? device->about(report) : report).at(where); }, [&] { storage_->locate(need); });
+  adding([&](Report& report) { (device ? device->about(report) : report).at(where); },
+         [&] { locate_or_reclaim(need); });
   return need;
 }
 
@@ -258,6 +314,7 @@ HostAccess::HostAccess(Requirement need, source_location where)
   try {
     wait_for_turn(*command_);
     rescue_contents(*command_);
+    if (buffer_->storage().user_mutex) buffer_->storage().read_guarded_data();
   } catch (...) {
     submission.withdraw();
     throw;

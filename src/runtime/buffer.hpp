@@ -14,7 +14,7 @@ public:
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
 
-  /// Blocks only if the user's memory is involved.
+  /// Blocks only if the user's memory or allocator is involved.
   ~Buffer();
 
   /// Checks an accessor, and gives it an identity.

@@ -1,8 +1,10 @@
 #include "runtime/command.hpp"
 
+#include "runtime/cleanup.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/scheduler.hpp"
 #include "runtime/trace.hpp"
 
 #include <array>
@@ -134,6 +136,14 @@ bool Command::is_known_complete() const {
 bool Command::is_complete() {
   const State now = state();
   return now == State::complete || (now == State::issued && stream->poll(*this));
+}
+
+void Command::block_while_held() const {
+  complete_before_waiting();
+  Cleanup::note_blocked_by(this);
+  state_.wait(State::held);
+  tsan::acquire(this);
+  Cleanup::note_blocked_by(nullptr);
 }
 
 void Command::wait() noexcept {

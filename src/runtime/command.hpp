@@ -81,6 +81,7 @@ struct Requirement {
   bool needs_contents = true;
   bool writes = false;
 
+  std::mutex* user_mutex = nullptr; ///< from `use_mutex`, if the command has to hold it
   uint64_t accessor = 0;
   void* address = nullptr; ///< of `begin`, at the location
   candor_place place{};
@@ -165,7 +166,10 @@ public:
     state_.store(stream ? State::issued : State::complete, std::memory_order_release);
   }
   void wake_waiters() { state_.notify_all(); }
-  void wait_while_held() const { state_.wait(State::held), state(); }
+  void wait_while_held() const {
+    if (is_held()) [[unlikely]]
+      block_while_held();
+  }
 
   /// Asks no driver, so it may say no of a command that has finished.
   bool is_known_complete() const;
@@ -198,10 +202,10 @@ public:
   std::shared_ptr<ErrorSink> errors;
   std::vector<Requirement> requirements;
   Launch launch;
-  std::vector<std::byte> payload;   ///< a kernel's arguments, or a fill's pattern
-  std::vector<candor_copy> regions; ///< of a copy; a fill and a prefetch use the target side
-  bool may_block = false;           ///< the driver may not return before it has run the command
-  std::shared_ptr<const void> keep_alive;
+  std::vector<std::byte> payload;         ///< a kernel's arguments, or a fill's pattern
+  std::vector<candor_copy> regions;       ///< of a copy; a fill and a prefetch use the target side
+  bool may_block = false;                 ///< the driver may not return before it has run the command
+  std::shared_ptr<const void> keep_alive; ///< the user's end of a copy; safe to drop under a lock
   std::shared_ptr<void> task;
   size_t task_bytes = 0;
   void (*run_task)(void*, Command*) = nullptr;
@@ -216,6 +220,8 @@ public:
   size_t awaited = 0;  ///< none of the dependencies before this one is held
   CommandList waiters; ///< those that have come to this one among their dependencies
   Command* next_in_list = nullptr;
+  uint64_t epoch = 0;                 ///< under which it is counted as held, or 0: see epochs.hpp
+  const Command* submitter = nullptr; ///< the host task that has submitted it; only to compare with, while it is held
 
   // In case it does not run: see recovery.hpp.
   std::vector<Fallback> fallbacks;
@@ -235,6 +241,7 @@ public:
 
 private:
   void recycle() noexcept;
+  void block_while_held() const;
 
   std::atomic<uint64_t> references_ = 0;
   std::atomic<State> state_ = State::held;

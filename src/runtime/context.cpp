@@ -1,5 +1,7 @@
 #include "runtime/context.hpp"
 
+#include "runtime/cleanup.hpp"
+
 #include <algorithm>
 
 namespace candor::runtime {
@@ -12,6 +14,11 @@ Context::Context(std::vector<Device*> members, sycl::async_handler handler, cons
       raise(Report(Code::invalid_argument, "{} and {} are of different platforms, and cannot share a context",
                    devices[0]->id, device->id)
                 .fix("give each its own context; buffers move between contexts by themselves"));
+}
+
+std::shared_ptr<Context> Context::make(std::vector<Device*> members, sycl::async_handler handler,
+                                       const sycl::property_list& properties) {
+  return destroyed_outside_locks(std::make_shared<Context>(std::move(members), std::move(handler), properties));
 }
 
 Device& Context::member(const Device& device, source_location where) const {

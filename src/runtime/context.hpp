@@ -13,6 +13,10 @@ public:
   explicit Context(std::vector<Device*> members, sycl::async_handler handler = {},
                    const sycl::property_list& properties = {});
 
+  /// Makes one whose handler is never destroyed under a lock of the runtime's.
+  static std::shared_ptr<Context> make(std::vector<Device*> members, sycl::async_handler handler,
+                                       const sycl::property_list& properties = {});
+
   /// The device as it is opened in this context. Throws unless it is one of the context's, or a part of one.
   Device& member(const Device& device, source_location where) const;
 

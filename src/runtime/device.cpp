@@ -6,6 +6,8 @@
 #include "runtime/checks/mode.hpp"
 #include "runtime/context.hpp"
 #include "runtime/crashes.hpp"
+#include "runtime/deferred_free.hpp"
+#include "runtime/exit_handlers.hpp"
 #include "runtime/process.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/usm.hpp"
@@ -143,6 +145,7 @@ candor_session Device::session() {
   if (open_.load(std::memory_order_acquire)) return tsan::acquired(&open_, session_);
   const std::lock_guard lock(opening_);
   if (!open_) {
+    const DriverStartup startup;
     check(adapter.device_open(platform.index, index_in_platform_, &session_));
     watch_process();
     watch_for_crashes(*this);
@@ -202,6 +205,9 @@ Report Device::allocation_failure(candor_status error, uint64_t bytes, std::stri
   const uint64_t in_buffers = primary.buffer_bytes;
   failure.fact("held", held + in_buffers)
       .note("held", "{} of USM and {} of buffers, by this process", describe_bytes(held), describe_bytes(in_buffers));
+  if (const uint64_t deferred = deferred_bytes())
+    failure.fact("deferred", deferred)
+        .note("deferred", "{} are freed, and wait for commands that could use them", describe_bytes(deferred));
   if (bytes > info.max_allocation_bytes)
     return failure.fact("allowed", info.max_allocation_bytes)
         .fix("ask for at most {} at once", describe_bytes(info.max_allocation_bytes));

@@ -164,6 +164,11 @@ bool DeviceFilter::may_admit(sycl::backend backend) const {
   return std::ranges::any_of(rules_, admits_some) && std::ranges::none_of(rules_, discards_all);
 }
 
+bool DeviceFilter::asks_for(sycl::backend backend) const {
+  return std::ranges::any_of(
+      rules_, [&](const Rule& rule) { return !rule.discards && rule.backend == backend && !rule.sub_devices; });
+}
+
 std::string DeviceFilter::setting() const { return format("{}={}", settings::device_selector.name, text_); }
 
 } // namespace candor::runtime

@@ -30,6 +30,9 @@ public:
   /// False only if no device of that backend can be admitted, so that it need not be loaded.
   bool may_admit(sycl::backend backend) const;
 
+  /// Whether a term admits devices of that backend by its name, and not only through `*`.
+  bool asks_for(sycl::backend backend) const;
+
   /// "ONEAPI_DEVICE_SELECTOR=cuda:0"
   std::string setting() const;
 

@@ -1,21 +1,61 @@
 #include "runtime/error_sink.hpp"
 
 #include "runtime/failure.hpp"
+#include "runtime/process.hpp"
 
 #include <algorithm>
 
 namespace candor::runtime {
+namespace {
+
+struct Sinks {
+  std::mutex mutex;
+  std::list<ErrorSink*> all;
+};
+
+std::atomic<bool> failure_is_lost = false;
+
+} // namespace
+
+void print_lost_failure(std::string_view occasion, const std::exception_ptr& error) noexcept {
+  failure_is_lost = true;
+  print_unthrowable(occasion, error);
+}
+
+bool has_lost_failure() { return failure_is_lost; }
 
 ErrorSink::ErrorSink(sycl::async_handler handler) : handler_(std::move(handler)) {
   // So that the host's running out of memory can be told.
   errors_.reserve(1);
   spare_failure();
+  Sinks& sinks = immortal<Sinks>();
+  const std::lock_guard lock(sinks.mutex);
+  entry_ = sinks.all.insert(sinks.all.end(), this);
 }
 
 ErrorSink::~ErrorSink() {
-  for (const auto& [error, origin] : errors_)
-    if (origin != Origin::repeated_fault)
-      print_unthrowable("nobody collected this asynchronous error (call wait_and_throw): ", error);
+  if (is_forked()) return; // the errors are the parent's
+  {
+    const std::lock_guard lock(immortal<Sinks>().mutex);
+    immortal<Sinks>().all.erase(entry_);
+  }
+  print_uncollected();
+}
+
+void ErrorSink::print_uncollected() noexcept {
+  constexpr std::string_view occasion = "nobody collected this asynchronous error (call wait_and_throw): ";
+  const std::lock_guard lock(mutex_);
+  for (auto& [error, origin] : errors_) {
+    if (origin == Origin::device) print_lost_failure(occasion, error);
+    if (origin == Origin::host_task) print_unthrowable(occasion, error);
+    origin = Origin::repeated_fault; // so that it is not printed again
+  }
+}
+
+void ErrorSink::print_all_uncollected() noexcept {
+  Sinks& sinks = immortal<Sinks>();
+  const std::lock_guard lock(sinks.mutex);
+  for (ErrorSink* sink : sinks.all) sink->print_uncollected();
 }
 
 void ErrorSink::add(const std::exception_ptr& error, Origin origin) noexcept {
@@ -26,6 +66,7 @@ void ErrorSink::add(const std::exception_ptr& error, Origin origin) noexcept {
     errors_.emplace_back(error, origin);
     empty_ = false;
   } catch (const std::bad_alloc&) {
+    if (origin == Origin::device) failure_is_lost = true;
     print_unthrowable("there is no memory to keep this asynchronous error: ", error);
   }
 }
@@ -74,11 +115,16 @@ void ErrorSink::throw_device_failure() {
 
 void ErrorSink::deliver_last() noexcept {
   if (!handler_ || empty_) return;
+  std::unique_lock lock(mutex_);
+  const bool has_device_failure =
+      std::ranges::count(errors_, Origin::device, [](auto& each) { return each.second; }) != 0;
+  lock.unlock();
   Batch batch;
   try {
     batch = take_all();
     hand_over(batch);
   } catch (...) {
+    if (batch && has_device_failure) failure_is_lost = true;
     print_unthrowable(batch ? "an async handler threw while its queue was being destroyed: "
                             : "there is no memory to pass a destroyed queue's errors to its handler: ",
                       std::current_exception());

@@ -3,6 +3,7 @@
 #include <sycl/exception.hpp>
 
 #include <atomic>
+#include <list>
 #include <mutex>
 
 namespace candor::runtime {
@@ -19,6 +20,9 @@ public:
 
   /// Prints what nobody has collected.
   ~ErrorSink();
+
+  /// Does the same, at the end of the process, for the sinks that are never destroyed.
+  static void print_all_uncollected() noexcept;
 
   void add(const std::exception_ptr& error, Origin origin) noexcept;
 
@@ -37,11 +41,18 @@ private:
   std::exception_ptr take_first(bool from_device_only);
   Batch take_all(); ///< takes none if it throws
   void hand_over(const Batch& batch) const;
+  void print_uncollected() noexcept;
 
   const sycl::async_handler handler_;
   std::mutex mutex_;
   std::atomic<bool> empty_ = true;
   std::vector<std::pair<std::exception_ptr, Origin>> errors_;
+  std::list<ErrorSink*>::iterator entry_; ///< in the list of all sinks
 };
+
+/// Prints a device's failure that can reach nobody. The process will then not exit with status 0.
+void print_lost_failure(std::string_view occasion, const std::exception_ptr& error) noexcept;
+
+bool has_lost_failure();
 
 } // namespace candor::runtime

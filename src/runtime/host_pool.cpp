@@ -12,7 +12,12 @@
 namespace candor::runtime {
 namespace {
 
-constexpr size_t max_threads = 256;
+/// Up to this many threads, a job that finds none idle gets a new one at once. Further threads start only while no job
+/// finishes, and end when they run out of jobs.
+constexpr size_t kept_threads = 256;
+
+/// The pool grows by `kept_threads` after a standstill of this long for each `kept_threads` that it has.
+constexpr std::chrono::milliseconds standstill(10);
 
 thread_local bool is_worker = false;
 
@@ -23,15 +28,43 @@ struct HostPool {
     pthread_setname_np(pthread_self(), "candor-host");
     is_worker = true;
     std::unique_lock lock(mutex);
-    while (true) {
+    while (threads <= kept_threads || !jobs.empty()) {
       arrived.wait(lock, [this] { return !jobs.empty(); });
       std::function<void()> job = std::move(jobs.front());
       jobs.pop_front();
       lock.unlock();
       std::exchange(job, nullptr)();
       lock.lock();
+      ++finished;
       if (--unfinished == 0) emptied.notify_all();
     }
+    --threads;
+  }
+
+  void add_thread() {
+    std::thread(&HostPool::work, this).detach();
+    ++threads;
+  }
+
+  /// Runs while some jobs have no thread. Those that have one may all be waiting for one of them.
+  void supervise() {
+    pthread_setname_np(pthread_self(), "candor-host");
+    std::unique_lock lock(mutex);
+    for (bool has_told = false; unfinished > threads;) {
+      const uint64_t before = finished;
+      const auto pause = standstill * (threads / kept_threads);
+      lock.unlock();
+      std::this_thread::sleep_for(pause);
+      lock.lock();
+      try {
+        for (size_t added = 0; finished == before && added < kept_threads && unfinished > threads; ++added)
+          add_thread();
+      } catch (const std::exception&) {
+        if (!std::exchange(has_told, true))
+          print_unthrowable("host tasks are waiting, and no further thread can be started: ", std::current_exception());
+      }
+    }
+    has_supervisor = false;
   }
 
   std::mutex mutex;
@@ -40,6 +73,8 @@ struct HostPool {
   std::deque<std::function<void()>> jobs;
   size_t threads = 0;
   size_t unfinished = 0;
+  uint64_t finished = 0;
+  bool has_supervisor = false;
 };
 
 std::atomic<HostPool*> started = nullptr;
@@ -49,15 +84,17 @@ std::atomic<HostPool*> started = nullptr;
 void run_on_host_worker(std::function<void()> job) {
   HostPool& pool = *(started = &immortal<HostPool>());
   const std::lock_guard lock(pool.mutex);
-  if (pool.unfinished >= pool.threads && pool.threads < max_threads) {
-    try {
-      std::thread(&HostPool::work, &pool).detach();
-    } catch (const std::system_error& error) {
-      raise(Report(Code::out_of_memory, "cannot start a thread for work on the host: {}", error.what())
-                .fact("threads", pool.threads)
-                .fix("raise the limit on processes (ulimit -u, or that of the job or container), or free memory"));
+  try {
+    if (pool.unfinished >= pool.threads && pool.threads < kept_threads) {
+      pool.add_thread();
+    } else if (pool.unfinished >= pool.threads && !pool.has_supervisor) {
+      std::thread(&HostPool::supervise, &pool).detach();
+      pool.has_supervisor = true;
     }
-    ++pool.threads;
+  } catch (const std::system_error& error) {
+    raise(Report(Code::out_of_memory, "cannot start a thread for work on the host: {}", error.what())
+              .fact("threads", pool.threads)
+              .fix("raise the limit on processes (ulimit -u, or that of the job or container), or free memory"));
   }
   pool.jobs.push_back(std::move(job));
   ++pool.unfinished;
@@ -66,11 +103,13 @@ void run_on_host_worker(std::function<void()> job) {
 
 bool on_host_worker() { return is_worker; }
 
-void wait_for_host_pool() {
+bool wait_for_host_pool() {
   HostPool* pool = started;
-  if (!pool) return;
+  if (!pool) return false;
   std::unique_lock lock(pool->mutex);
+  const bool has_jobs = pool->unfinished != 0;
   pool->emptied.wait(lock, [&] { return pool->unfinished == 0; });
+  return has_jobs;
 }
 
 } // namespace candor::runtime

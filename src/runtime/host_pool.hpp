@@ -5,12 +5,12 @@
 
 namespace candor::runtime {
 
-/// `job` must not throw. Jobs may block on each other, so one that finds no idle thread gets a new one, up to a limit.
+/// `job` must not throw. Jobs may block on each other, so the pool grows for as long as they all do.
 void run_on_host_worker(std::function<void()> job);
 
 bool on_host_worker();
 
-/// Returns once no job is queued or running.
-void wait_for_host_pool();
+/// Waits until no job is queued or running. Returns whether there was one.
+bool wait_for_host_pool();
 
 } // namespace candor::runtime

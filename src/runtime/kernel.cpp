@@ -3,6 +3,7 @@
 #include "compiler/format/launch_abi.hpp"
 #include "diagnostic/log.hpp"
 #include "diagnostic/settings.hpp"
+#include "runtime/exit_handlers.hpp"
 #include "runtime/images.hpp"
 #include "runtime/kernel_cache.hpp"
 #include "runtime/precompiled.hpp"
@@ -110,6 +111,7 @@ const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& d
   }
 
   auto binary = std::make_unique<Binary>(device, request.variant, code.lowered);
+  const DriverStartup startup; // of its compiler
   device.check(device.adapter.kernel_load(device.session(), code.binary.data(), code.binary.size(),
                                           code.path.empty() ? nullptr : code.path.c_str(), abi::entry, &binary->native,
                                           &binary->info));

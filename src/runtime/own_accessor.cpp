@@ -4,8 +4,7 @@
 #include "runtime/checks/mode.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/scheduler.hpp"
-
-#include <unordered_set>
+#include "runtime/threads.hpp"
 
 namespace candor::runtime {
 namespace {
@@ -13,19 +12,10 @@ namespace {
 constexpr std::chrono::seconds patience(3);
 
 CommandRef own_accessor_before(Command& command) {
-  std::vector<CommandRef> reached{CommandRef(&command)};
-  std::unordered_set<const Command*> seen;
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const CommandRef held = reached[next];
-    if (!held->is_held()) continue;
-    if (held->action == Command::Action::host_access) {
-      if (held->holder == std::this_thread::get_id()) return held;
-      continue; // its own thread may be filling in its dependencies
-    }
-    for (CommandRef& dependency : dependencies_of(*held))
-      if (seen.insert(dependency.get()).second) reached.push_back(std::move(dependency));
-  }
-  return {};
+  const CommandRef start(&command);
+  return find_held({&start, 1}, [](const Command& held) {
+    return held.action == Command::Action::host_access && held.holder == std::this_thread::get_id();
+  });
 }
 
 } // namespace
@@ -46,8 +36,13 @@ void beware_own_accessor(Command& command, source_location where, OnDeadlock act
                                       : format("a {}", command.action_name),
                 describe(command.where));
   report.fix("end the host_accessor's scope before the wait");
-  if (action == OnDeadlock::throw_if_checking && checking()) raise(report);
+  const auto is_deadlock = [&] {
+    return action == OnDeadlock::raise && (checking() || are_other_threads_blocked()) && accessor->is_held();
+  };
+  if (is_deadlock()) raise(report);
   log::at(log::Level::warning, "{}", report.diagnostic().text());
+  while (!accessor->wait_for(std::chrono::seconds(1)))
+    if (is_deadlock()) raise(report);
 }
 
 } // namespace candor::runtime

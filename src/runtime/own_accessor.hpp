@@ -4,11 +4,12 @@
 
 namespace candor::runtime {
 
-enum class OnDeadlock { warn, throw_if_checking };
+enum class OnDeadlock { warn, raise };
 
 /// Call it before waiting for a command. If a host accessor that this thread has made holds the command back for some
-/// seconds, it says so. Only says so, since the accessor may have been handed to another thread.
-void beware_own_accessor(Command& command, source_location where, OnDeadlock action = OnDeadlock::throw_if_checking);
+/// seconds, it warns, since the accessor may have been handed to another thread. It throws once no other thread can
+/// end the accessor, and in checked mode at once.
+void beware_own_accessor(Command& command, source_location where, OnDeadlock action = OnDeadlock::raise);
 
 /// How many live in the process. Without any, a wait needs no look at the graph.
 inline std::atomic<size_t> host_accessor_count = 0;

@@ -6,6 +6,7 @@
 #include <fmt/args.h>
 #include <fmt/printf.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -13,7 +14,19 @@ namespace candor::runtime {
 namespace {
 
 using detail::print_item;
+using detail::print_launch;
 using Items = std::span<print_item>;
+
+/// A CPU's log gets its pages only when they are touched. A GPU's is pinned.
+constexpr size_t cpu_log_bytes = 1 << 30;
+constexpr size_t gpu_log_bytes = 128 << 20;
+
+/// A log is replaced once it has held this much. It is also the size of the smallest log that is worth having.
+constexpr size_t renewal_bytes = 8 << 20;
+
+/// The launches that may be in flight with one log.
+constexpr size_t record_count = 1 << 16;
+constexpr size_t records_bytes = record_count * sizeof(print_launch);
 
 /// Takes the characters that are first in `items`.
 std::string take_text(Items& items) {
@@ -50,27 +63,57 @@ std::string text_of(Items call) {
 
 } // namespace
 
-detail::print_log* PrintLog::open(Device& device) {
-  if (log_) return log_;
-  void* memory = nullptr;
-  if (const candor_status status = device.adapter.usm_allocate(device.session(), CANDOR_USM_HOST, bytes, &memory))
-    raise(device.allocation_failure(status, bytes, "the text of printf"));
-  return log_ = new (std::memset(memory, 0, bytes)) detail::print_log{0, bytes / sizeof(print_item) - 1};
+size_t PrintLog::usual_bytes(const Device& device) {
+  return std::min({device.info.type == CANDOR_DEVICE_CPU ? cpu_log_bytes : gpu_log_bytes,
+                   device.info.max_allocation_bytes / 2, device.info.global_memory_bytes / 4});
 }
 
-void PrintLog::print_calls() {
-  const Items all(reinterpret_cast<print_item*>(log_ + 1), std::min(log_->count, log_->capacity));
+PrintLog::PrintLog(Device& device) : device_(device), bytes_(usual_bytes(device)) {
+  while (const candor_status status =
+             device.adapter.usm_allocate(device.session(), CANDOR_USM_HOST, bytes_, &memory_)) {
+    if (status->kind != CANDOR_ERROR_OUT_OF_MEMORY || bytes_ <= renewal_bytes)
+      raise(device.allocation_failure(status, bytes_, "the text of printf"));
+    bytes_ /= 4;
+  }
+  const auto capacity = static_cast<uint32_t>((bytes_ - records_bytes) / sizeof(print_item) - 1);
+  log_ = new (static_cast<std::byte*>(memory_) + records_bytes) detail::print_log{0, capacity};
+}
+
+PrintLog::~PrintLog() { device_.check_release(device_.adapter.usm_free(device_.session(), CANDOR_USM_HOST, memory_)); }
+
+bool PrintLog::is_used_up() const {
+  return has_overflowed_ || printed_ * sizeof(print_item) > renewal_bytes || opened_ - closed_ == record_count;
+}
+
+print_launch* PrintLog::open() {
+  if (opened_ == closed_) opened_ = closed_ = 0; // so that a program that waits keeps to the first page
+  const size_t index = opened_++ % record_count;
+  return new (static_cast<print_launch*>(memory_) + index)
+      print_launch{static_cast<uint32_t>(records_bytes - index * sizeof(print_launch)), 0, 0};
+}
+
+std::optional<Report> PrintLog::close(print_launch* launch) {
+  constexpr size_t piece_bytes = 1 << 16;
+  ++closed_;
+  const Items all(reinterpret_cast<print_item*>(log_ + 1) + printed_, launch->count);
+  printed_ += launch->count;
+  has_overflowed_ |= launch->is_lost != 0;
   std::string text;
-  for (Items rest = all; !rest.empty() && rest[0].kind == print_item::pattern && rest[0].bits - 1 < rest.size();
-       rest = rest.subspan(rest[0].bits))
+  for (Items rest = all; !rest.empty() && rest[0].kind == print_item::pattern && rest[0].bits - 1 < rest.size();) {
     text += text_of(rest.subspan(1, rest[0].bits - 1));
+    rest = rest.subspan(rest[0].bits);
+    if (text.size() < piece_bytes) continue;
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    text.clear();
+  }
   std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
-  if (log_->count > log_->capacity)
-    log::at(log::Level::warning, "kernels have given printf more than {} between two waits, so some text is lost",
-            describe_bytes(bytes));
-  std::ranges::fill(all, print_item{});
-  log_->count = 0;
+  if (!all.empty()) std::fflush(stdout);
+  if (launch->is_lost == 0) return std::nullopt;
+  return device_.about(Report(Code::out_of_memory,
+                              "the kernels in flight have given printf more than {}, so some of the text is lost",
+                              describe_bytes(bytes_))
+                           .fact("allowed", bytes_)
+                           .fix("print from fewer work-items, or wait between the launches"));
 }
 
 } // namespace candor::runtime

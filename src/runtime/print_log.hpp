@@ -6,24 +6,38 @@
 
 namespace candor::runtime {
 
-/// What one stream's kernels have given to printf. It lies in host memory that the device can write. The stream's lock
-/// guards this.
+/// What one stream's kernels give to printf, in host memory that the device can write. The kernels append
+/// in the order of the stream, so the text of one that has finished can be read while the next is running. The
+/// stream's lock guards this.
 class PrintLog {
 public:
-  static constexpr size_t bytes = 4 << 20;
+  explicit PrintLog(Device& device);
+  PrintLog(const PrintLog&) = delete;
+  PrintLog& operator=(const PrintLog&) = delete;
+  ~PrintLog();
 
-  /// For a kernel that is about to be launched.
-  detail::print_log* open(Device& device);
+  /// The size of a log, unless memory is short.
+  static size_t usual_bytes(const Device& device);
 
-  /// To the standard output. No kernel of the stream may be running.
-  void print() {
-    if (log_ && log_->count != 0) print_calls();
-  }
+  /// Whether the stream's next launch should get a new log. The old one's memory then goes back to the driver.
+  bool is_used_up() const;
+
+  /// Returns the record for a kernel that is about to be launched.
+  detail::print_launch* open();
+
+  /// Writes a finished launch's text to the standard output, and takes its record back. Launches have to be closed in
+  /// order. Returns a failure if some of the text has found no room.
+  std::optional<Report> close(detail::print_launch* launch);
 
 private:
-  void print_calls();
-
+  Device& device_;
+  size_t bytes_;
+  void* memory_ = nullptr; ///< the launches' records, then the log and its items
   detail::print_log* log_ = nullptr;
+  uint64_t opened_ = 0; ///< launches
+  uint64_t closed_ = 0;
+  uint32_t printed_ = 0; ///< items
+  bool has_overflowed_ = false;
 };
 
 } // namespace candor::runtime

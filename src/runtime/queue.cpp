@@ -1,8 +1,10 @@
 #include "runtime/queue.hpp"
 
 #include "runtime/checks/command.hpp"
+#include "runtime/deferred_free.hpp"
 #include "runtime/libraries.hpp"
 #include "runtime/own_accessor.hpp"
+#include "runtime/own_task.hpp"
 #include "runtime/process.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/trace.hpp"
@@ -14,7 +16,7 @@ namespace candor::runtime {
 Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_handler& handler,
              const sycl::property_list& properties, bool is_users)
     : device(device), context(std::move(owner)), properties(properties),
-      errors(std::make_shared<ErrorSink>(handler ? handler : context->handler)),
+      errors(destroyed_outside_locks(std::make_shared<ErrorSink>(handler ? handler : context->handler))),
       is_profiled(properties.has_property<sycl::property::queue::enable_profiling>()), is_traced(trace::is_on()),
       is_users_(is_users), in_order_(properties.has_property<sycl::property::queue::in_order>()) {
   users_queues_ += is_users_;
@@ -53,6 +55,7 @@ Stream& Queue::add_stream(source_location where) {
 }
 
 Stream& Queue::share_stream() {
+  const LockedSection section;
   const std::lock_guard lock(mutex_);
   shared_ = true;
   return streams().empty() ? add_stream({}) : *streams_[0];
@@ -84,6 +87,7 @@ bool Queue::try_issue(Command& command) {
 }
 
 void Queue::issue_when_idle(Command& command) {
+  const LockedSection section;
   std::unique_lock lock(mutex_);
   Stream& stream = choose_stream(command);
   if (command.may_block) {
@@ -137,6 +141,7 @@ bool Queue::issue_at_once(Command& command) {
     command.times[0] = now_in_nanoseconds();
   if (command.checked || command.trace_id) [[unlikely]]
     command.where = lasting(command.where);
+  const LockedSection section;
   std::unique_lock lock(mutex_);
   order_after_earlier(command);
   const Command* previous = in_order_ ? last_.get() : nullptr;
@@ -145,6 +150,7 @@ bool Queue::issue_at_once(Command& command) {
     command.checked->submit(command, previous);
   if (!has_buffers && !command.runs_on_host() && issue_at_once(command)) return;
 
+  command.submitter = running_task();
   command.publish();
   remember_held(command);
   command.queue = shared_from_this();
@@ -174,11 +180,15 @@ void Queue::wait(source_location where) {
     std::erase_if(held_, [](const CommandRef& command) { return !command->is_held(); });
     held.assign(held_.begin(), held_.end());
   }
+  leave_out_own_task(held);
+  if (!held.empty()) refuse_wait_for_own_task(held, where);
   for (const CommandRef& command : held) {
     beware_own_accessor(*command, where);
     command->wait_while_held();
   }
   wait_for_streams();
+  Cleanup::wait_for(errors.get());
+  release_oldest_memory();
 }
 
 void Queue::wait_for_streams() noexcept {

@@ -21,7 +21,8 @@ public:
   /// If it throws, the command does not run, and its buffers keep their contents.
   void submit(Command& command);
 
-  /// For all that was submitted before the call. Failures go to `errors`.
+  /// For all that was submitted before the call; inside one of the queue's host tasks, before that task or by it.
+  /// Failures go to `errors`.
   void wait(source_location where);
 
   /// For what has reached the device.

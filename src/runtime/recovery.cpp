@@ -17,6 +17,8 @@ std::optional<Storage::Move> next_move_for(const Requirement& need) {
   return need.storage->next_rescue(need);
 }
 
+} // namespace
+
 void copy_now(Storage& storage, const Storage::Move& move, source_location where) {
   const CommandRef copy = storage.make_copy(move, where);
   copy->errors = std::make_shared<ErrorSink>(nullptr);
@@ -26,8 +28,6 @@ void copy_now(Storage& storage, const Storage::Move& move, source_location where
   copy->wait();
   copy->errors->throw_device_failure();
 }
-
-} // namespace
 
 void forgo(Command& command) noexcept {
   for (const CommandRef& dependency : command.dependencies) dependency->wait();
@@ -50,6 +50,7 @@ bool has_contents(const Command& command) {
 
 void rescue_contents(const Command& command) {
   if (has_contents(command)) return;
+  const LockedSection section;
   const std::lock_guard one_at_a_time(rescue_mutex);
   for (const Requirement& need : command.requirements)
     while (const std::optional<Storage::Move> move = next_move_for(need)) {

@@ -6,9 +6,12 @@
 // written them.
 #pragma once
 
-#include "runtime/command.hpp"
+#include "runtime/storage.hpp"
 
 namespace candor::runtime {
+
+/// Copies some of a buffer's bytes outside the plan, and blocks until they have arrived.
+void copy_now(Storage& storage, const Storage::Move& move, source_location where);
 
 // All of these are for a command that is held, and has no dependency that is.
 

@@ -23,7 +23,8 @@ Device* best_of(const Score& score, bool promising_only, std::optional<int> enou
     if (enough && best_score >= *enough) break;
     if (promising_only && !backend.is_promising()) continue;
     for (Device* device : backend.findings().devices)
-      if (const int points = score(backstage::make<sycl::device>(device)); points > best_score) {
+      if (const int points = is_listed(*device) ? score(backstage::make<sycl::device>(device)) : -1;
+          points > best_score) {
         best = device;
         best_score = points;
       }
@@ -108,7 +109,9 @@ Device* select_device(int (*score)(const void*, const sycl::device&), const void
   if (Device* best = best_of([&](const sycl::device& device) { return score(selector, device); }, false, {}))
     return best;
   return runtime::called_at(where, []() -> Device* {
-    refuse("is accepted by the program's selector", [](const Device&) { return "got a negative score"; });
+    refuse("is accepted by the program's selector", [](const Device& device) {
+      return is_listed(device) ? "got a negative score" : format("cannot run SYCL kernels: {}", device.info.no_kernels);
+    });
   });
 }
 

@@ -20,10 +20,17 @@ std::shared_ptr<void> allocate_on_host(size_t bytes, size_t alignment) {
   return {memory, [](void* block) { std::free(block); }};
 }
 
+std::mutex* mutex_in(const detail::buffer_setup& setup) {
+  using sycl::property::buffer::use_mutex;
+  const bool is_guarded = setup.host_data && setup.properties.has_property<use_mutex>();
+  return is_guarded ? setup.properties.get_property<use_mutex>().get_mutex_ptr() : nullptr;
+}
+
 } // namespace
 
 Storage::Storage(detail::buffer_setup given, size_t bytes)
-    : setup(std::move(given)), bytes(bytes), in_place_(setup.host_data && setup.writable), segments_{{0, bytes}} {
+    : setup(std::move(given)), bytes(bytes), user_mutex(mutex_in(setup)), in_place_(setup.host_data && setup.writable),
+      segments_{{0, bytes}} {
   if (setup.host_data) mark_filled_on_host();
 }
 
@@ -58,16 +65,37 @@ void Storage::spare_user_memory() {
 }
 
 void* Storage::host_memory() {
-  const std::lock_guard lock(allocating_);
+  std::shared_ptr<void> memory; // if another thread is faster, this is given back after the lock
+  std::unique_lock lock(allocating_);
   if (host_ || bytes == 0) return host_;
   if (in_place_) return host_ = const_cast<void*>(setup.host_data);
-  own_host_memory_ = setup.allocate ? setup.allocate() : allocate_on_host(bytes, setup.alignment);
-  if (!own_host_memory_)
+  lock.unlock();
+  memory = setup.allocate ? setup.allocate() : allocate_on_host(bytes, setup.alignment);
+  if (!memory)
     raise(Report(Code::out_of_memory, "cannot allocate {} of host memory for a buffer", describe_bytes(bytes))
               .fact("given", bytes)
               .fix("check the buffer's range, or work on less at a time"));
-  if (setup.host_data) std::memcpy(own_host_memory_.get(), setup.host_data, bytes);
+  lock.lock();
+  if (host_) return host_;
+  if (setup.host_data && !user_mutex) std::memcpy(memory.get(), setup.host_data, bytes);
+  own_host_memory_ = std::move(memory);
   return host_ = own_host_memory_.get();
+}
+
+void Storage::read_guarded_data() {
+  void* const copy = host_memory();
+  const std::lock_guard lock(allocating_);
+  if (!std::exchange(has_read_guarded_data_, true) && copy != setup.host_data && bytes != 0)
+    std::memcpy(copy, setup.host_data, bytes);
+}
+
+void Storage::prepare_for(const Device* location) {
+  if (!setup.allocate && !user_mutex) return;
+  std::unique_lock lock(allocating_);
+  const auto is_elsewhere = [&](const Allocation& each) { return each.device != location; };
+  if (!user_mutex && std::ranges::none_of(allocations_, is_elsewhere)) return;
+  lock.unlock();
+  host_memory();
 }
 
 Storage::Allocation Storage::allocation_on(Device& device) {

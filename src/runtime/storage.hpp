@@ -31,7 +31,15 @@ public:
   /// Fills in the address and the place of a requirement, allocating at its location if this is the first there.
   void locate(Requirement& need);
 
+  /// The first call may run the user's allocator, and must then be made without the runtime's locks.
   void* host_memory();
+
+  /// Call it without locks before planning a command. It makes the host's copy if the contents may have to pass through
+  /// that, and if the user's code or data is involved in making it.
+  void prepare_for(const Device* location);
+
+  /// Where the host's copy is not the data that `use_mutex` guards, the first call fills it from there.
+  void read_guarded_data();
 
   /// The user's memory is not to get the results, so, if there is still time, it is not worked in either.
   void spare_user_memory();
@@ -72,6 +80,7 @@ public:
   std::atomic<bool> was_stranded = false;
   const detail::buffer_setup setup;
   const size_t bytes;
+  std::mutex* const user_mutex;      ///< that guards the user's host data, or null: see user_mutex.hpp
   std::atomic<bool> written = false; ///< an accessor that can write has been used
 
 private:
@@ -113,6 +122,7 @@ private:
   void bring(Segment& segment, Device* to, Command& user, CommandList& copies);
 
   std::mutex allocating_;
+  bool has_read_guarded_data_ = false;
   bool in_place_; ///< the user's memory is the host's copy
   std::shared_ptr<void> own_host_memory_;
   void* host_ = nullptr;

@@ -1,11 +1,11 @@
 // Waits for a stream's commands, and reports how they ended.
 #include "runtime/stream.hpp"
 
-#include "diagnostic/log.hpp"
 #include "runtime/checks/command.hpp"
 #include "runtime/checks/mode.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/storage.hpp"
+#include "runtime/text_stream.hpp"
 
 #include <algorithm>
 
@@ -51,10 +51,14 @@ void Stream::fail(const Report& failure) {
     sink()->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())),
                 is_repeated(failure) ? ErrorSink::Origin::repeated_fault : ErrorSink::Origin::device);
   else if (!is_repeated(failure))
-    log::unthrowable(failure.diagnostic().text());
+    print_lost_failure("", std::make_exception_ptr(sycl::exception(failure.diagnostic())));
 }
 
 void Stream::conclude(const Aftermath& done, bool has_run) {
+  if (done.print_log)
+    if (std::optional<Report> loss = done.print_log->close(done.print_launch))
+      fail(loss->kernel(done.kernel->facts.name).at(done.where));
+  if (done.text) done.text->print();
   if (done.checked)
     for (const Report& mistake : done.checked->finish(has_run)) fail(mistake);
   if (done.trap && has_run && done.trap->count != 0)
@@ -65,7 +69,19 @@ void Stream::conclude(const Aftermath& done, bool has_run) {
   track_.add(command, is_timed ? read_times(command) : std::array{command.times[1], now_in_nanoseconds()}, is_timed);
 }
 
+/// Those commands have finished, since this stream has waited for them.
+void Stream::print_earlier_text(uint64_t position, std::unique_lock<LightMutex>& lock) noexcept {
+  while (!earlier_text_.empty() && earlier_text_.front().position <= position) {
+    const CommandRef earlier = earlier_text_.front().command;
+    lock.unlock(); // two streams' locks are never held together
+    earlier->stream->poll(*earlier);
+    lock.lock();
+    if (!earlier_text_.empty() && earlier_text_.front().command.get() == earlier.get()) earlier_text_.pop_front();
+  }
+}
+
 void Stream::reached(uint64_t position, candor_status status) noexcept {
+  const LockedSection section;
   std::unique_lock lock(mutex_);
   const bool has_failed = status != nullptr;
   const bool is_fault = has_failed && status->kind == CANDOR_ERROR_DEVICE_FAULT;
@@ -76,17 +92,13 @@ void Stream::reached(uint64_t position, candor_status status) noexcept {
     if (!is_fault) device.adapter.stream_wait(native_); // only the call has failed, so the work may still be running
     lock.lock();
   }
-  if (position == end()) or_fail([&] { printed_.print(); });
-  while (!aftermath_.empty() && aftermath_.front().position <= position) {
-    Aftermath done = std::move(aftermath_.front());
-    aftermath_.pop_front();
+  print_earlier_text(position, lock);
+  for (; !aftermath_.empty() && aftermath_.front().position <= position; aftermath_.pop_front()) {
+    const Aftermath& done = aftermath_.front();
     or_fail([&] { conclude(done, !has_failed); });
     if (done.trap) traps_.give_back(done.trap);
-    if (!done.keep_alive) continue;
-    lock.unlock(); // its deleter may be the user's
-    done.keep_alive.reset();
-    lock.lock();
   }
+  while (!watched_.empty() && watched_.front()->position <= position) watched_.pop_front();
   tsan::release(&passed_);
   if (!has_passed(position)) passed_.store(position, std::memory_order_release);
 }

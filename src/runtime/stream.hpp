@@ -5,6 +5,7 @@
 // the next command comes.
 #pragma once
 
+#include "runtime/cleanup.hpp"
 #include "runtime/libraries.hpp"
 #include "runtime/light_mutex.hpp"
 #include "runtime/print_log.hpp"
@@ -30,6 +31,23 @@ public:
 
   /// Waits for all streams, so that their errors are seen before the process ends.
   static void drain_all();
+
+  /// Polls the commands that have text to print or objects to let go of. Returns whether any has not finished.
+  static bool poll_watched();
+
+  /// A point in a stream that can be polled, whatever the stream is given later.
+  struct Mark {
+    Stream* stream;
+    uint64_t position;
+    CommandRef command; ///< null if the stream has no queue, and so gets no more work until it is idle
+
+    bool is_passed() const {
+      return stream->has_passed(position) || (command ? stream->poll(*command) : stream->is_idle());
+    }
+  };
+
+  /// The ends of the busy streams that have been given a command in or after an epoch (epochs.hpp).
+  static std::vector<Mark> ends_since(uint64_t epoch);
 
   /// Lets all streams do without the names of files in a library that is being unloaded.
   static void outlast(const Library& library);
@@ -62,6 +80,9 @@ public:
   /// Of the commands of its present queue; may be null.
   CommandRef last();
 
+  /// Lets `poll` see the command's end even if the stream never becomes idle. A failure goes to the error sink.
+  void make_pollable(Command& command);
+
   /// One that comes after the command, and lasts as long as that.
   candor_event event_after(Command& command);
 
@@ -76,9 +97,18 @@ private:
     const Binary* binary;
     source_location where;
     std::array<uint64_t, 3> global;
-    std::shared_ptr<const void> keep_alive;
+    std::shared_ptr<const void> keep_alive; ///< it is dropped under the lock
     std::shared_ptr<CheckedCommand> checked;
     CommandRef traced;
+    std::shared_ptr<TextStream> text;
+    std::shared_ptr<PrintLog> print_log;
+    detail::print_launch* print_launch;
+  };
+
+  /// A command of another stream whose text comes before that of this stream's command at `position`.
+  struct EarlierText {
+    uint64_t position;
+    CommandRef command;
   };
 
   struct RecentLaunch {
@@ -111,6 +141,10 @@ private:
   void record_end(Command& command);
   void run(Command& command);
   const void* open_record(Command& command); ///< in which a kernel reports; null if it has nothing to
+  void* open_print_log(Command& command);
+  void keep_until_finished(Command& command);
+  void follow_text_of(const CommandRef& dependency, const Command& command);
+  void watch(Command& command);
   void launch(Command& command);
   void remember(const Command& command);
   void zero_scratch(void* memory, const Command& command);
@@ -118,7 +152,13 @@ private:
 
   candor_event end_event_of(const Command& command);
   void reached(uint64_t position, candor_status status) noexcept;
+  void print_earlier_text(uint64_t position, std::unique_lock<LightMutex>& lock) noexcept;
   void keep_backlog_short(Command& newest);
+
+  /// All streams, newest first. The list only grows, so it is read without a lock.
+  static Stream* first() { return tsan::acquired(&first_, first_.load(std::memory_order_acquire)); }
+  static inline std::atomic<Stream*> first_ = nullptr;
+  Stream* next_ = nullptr;
 
   const Kind kind_;
   candor_stream native_ = nullptr;
@@ -126,17 +166,21 @@ private:
   LightMutex mutex_;
   std::atomic<uint64_t> end_ = 0;
   std::atomic<uint64_t> passed_ = 0;
-  std::atomic<double> work_ = 0;           ///< given since it was last seen idle
-  bool in_use_ = true;                     ///< under the pool's lock
+  std::atomic<double> work_ = 0;         ///< given since it was last seen idle
+  std::atomic<uint64_t> epoch_ = 0;      ///< of its latest command
+  std::atomic<uint64_t> text_until_ = 0; ///< the last position that prints, or that follows another stream's text
+  std::atomic<bool> in_use_ = true;
   std::atomic<bool> only_watches_ = false; ///< an event of the user's, which may never come
   std::shared_ptr<ErrorSink> errors_;
   CommandRef last_;
   CommandRef checkpoint_;
   std::deque<Aftermath> aftermath_;
+  std::deque<CommandRef> watched_; ///< by the poller; each has an event
+  std::deque<EarlierText> earlier_text_;
   std::array<RecentLaunch, 8> recent_;
   size_t launches_ = 0;
   TrapRecords traps_;
-  PrintLog printed_;
+  std::shared_ptr<PrintLog> print_log_;
   trace::Track track_;
   void* scratch_ = nullptr;
   size_t scratch_bytes_ = 0;
@@ -147,7 +191,7 @@ template <class Action> void Stream::or_fail(const Action& action) noexcept {
     action();
   } catch (...) {
     const std::exception_ptr error = explained([&](Report& report) { device.about(report); });
-    sink() ? sink()->add(error, ErrorSink::Origin::device) : print_unthrowable("", error);
+    sink() ? sink()->add(error, ErrorSink::Origin::device) : print_lost_failure("", error);
   }
 }
 

@@ -1,6 +1,8 @@
 // Passes a stream's commands to the driver.
 #include "runtime/checks/command.hpp"
+#include "runtime/epochs.hpp"
 #include "runtime/kernel.hpp"
+#include "runtime/poller.hpp"
 #include "runtime/stream.hpp"
 
 #include <algorithm>
@@ -51,6 +53,11 @@ CommandRef Stream::last() {
   return last_;
 }
 
+void Stream::make_pollable(Command& command) {
+  const std::lock_guard lock(mutex_);
+  if (!has_passed(command.position)) or_fail([&] { record_end(command); });
+}
+
 candor_event Stream::event_after(Command& command) {
   const std::lock_guard lock(mutex_);
   record_end(command);
@@ -69,14 +76,25 @@ void* Stream::scratch(size_t bytes, const Command& command) {
   };
   std::unique_ptr<void, decltype(free)> fresh(larger, free);
   zero_scratch(larger, command);
-  if (scratch_) aftermath_.push_back({.position = command.position, .keep_alive = {scratch_, free}});
+  if (scratch_) // a driver's free may block
+    aftermath_.push_back({.position = command.position,
+                          .keep_alive = destroyed_on_worker(std::shared_ptr<void>(scratch_, free), nullptr)});
   scratch_bytes_ = bytes;
   return scratch_ = fresh.release();
 }
 
+void* Stream::open_print_log(Command& command) {
+  if (!print_log_ || print_log_->is_used_up())
+    print_log_ = destroyed_on_worker(std::make_shared<PrintLog>(device), nullptr);
+  Aftermath& entry = aftermath_.emplace_back(Aftermath{
+      .position = command.position, .kernel = command.launch.kernel, .where = command.where, .print_log = print_log_});
+  text_until_.store(command.position, std::memory_order_relaxed);
+  return entry.print_launch = print_log_->open();
+}
+
 const void* Stream::open_record(Command& command) {
   const Launch& launch = command.launch;
-  void* print_log = launch.binary->lowered.prints ? printed_.open(device) : nullptr;
+  void* print_log = launch.binary->lowered.prints ? open_print_log(command) : nullptr;
   const void* checked = command.checked ? command.checked->start(command, native_, print_log) : nullptr;
   if (checked || (!print_log && launch.binary->lowered.traps.empty())) return checked;
   const detail::triple& global = launch.request.global;
@@ -105,6 +123,7 @@ void Stream::launch(Command& command) {
     or_fail([&] {
       if (command.checked) command.checked->after_launch(native_);
       if (launch.request.scratch_bytes != 0) zero_scratch(scratch_, command); // a work-item that stops does not
+      if (launch.binary->lowered.prints) watch(command);
     });
   if (!device.runs_in_loops()) remember(command);
 }
@@ -123,12 +142,33 @@ void Stream::zero_scratch(void* memory, const Command& command) {
   check(device.adapter.fill(native_, {nullptr, reinterpret_cast<uintptr_t>(memory)}, &zero, sizeof zero, 1), command);
 }
 
+void Stream::keep_until_finished(Command& command) {
+  if (command.keep_alive) aftermath_.push_back({.position = command.position, .keep_alive = command.keep_alive});
+  for (const std::shared_ptr<TextStream>& text : command.text_streams) {
+    aftermath_.push_back({.position = command.position, .text = text});
+    text_until_.store(command.position, std::memory_order_relaxed);
+  }
+  command.keep_alive.reset();
+  command.text_streams.clear();
+}
+
+/// A wait for the command does not ask the dependency's stream, and has to print its text all the same.
+void Stream::follow_text_of(const CommandRef& dependency, const Command& command) {
+  const Stream& other = *dependency->stream;
+  if (other.has_passed(other.text_until_.load(std::memory_order_relaxed))) return;
+  earlier_text_.push_back({command.position, dependency});
+  text_until_.store(command.position, std::memory_order_relaxed);
+}
+
+/// Has the poller notice the command's end, in case that the program does not wait for it.
+void Stream::watch(Command& command) {
+  record_end(command);
+  watched_.emplace_back(&command);
+  request_polling();
+}
+
 void Stream::run(Command& command) {
   const candor_adapter& adapter = device.adapter;
-  if (command.keep_alive) [[unlikely]]
-    aftermath_.push_back({.position = command.position, .keep_alive = std::move(command.keep_alive)});
-  if (command.checked) [[unlikely]]
-    aftermath_.push_back({.position = command.position, .checked = command.checked});
   if (command.action == Command::Action::launch) [[likely]]
     return launch(command);
   if (command.checked) command.checked->start(command, native_);
@@ -170,17 +210,28 @@ void Stream::run(Command& command) {
                 std::memory_order_relaxed);
     command.stream = this;
     command.position = end() + 1;
+    epoch_.store(current_epoch.load(std::memory_order_relaxed), std::memory_order_relaxed);
     // Waiters read `end_` before they ask the driver, so it moves only when the driver has the command.
     const std::unique_ptr<Stream,
                           decltype([](Stream* self) { self->end_.store(self->end() + 1, std::memory_order_release); })>
         advance(this);
-    for (const CommandRef& dependency : command.dependencies)
-      if (is_elsewhere(dependency)) check(device.adapter.await_event(native_, dependency->end_event), command);
+    for (const CommandRef& dependency : command.dependencies) {
+      if (!is_elsewhere(dependency)) continue;
+      check(device.adapter.await_event(native_, dependency->end_event), command);
+      follow_text_of(dependency, command);
+    }
     if (command.profiled || (command.trace_id && kind_ == Kind::timed)) [[unlikely]] {
       command.timed = true;
       check(device.adapter.event_record(native_, true, &command.start_event), command);
     }
+    const bool owns_objects = command.keep_alive || !command.text_streams.empty();
+    if (command.checked) [[unlikely]]
+      aftermath_.push_back({.position = command.position, .checked = command.checked});
+    if (owns_objects) [[unlikely]]
+      keep_until_finished(command);
     run(command);
+    if (owns_objects) [[unlikely]]
+      or_fail([&] { watch(command); });
     if (command.timed) [[unlikely]]
       or_fail([&] { record_end(command); });
     if (command.trace_id) [[unlikely]]

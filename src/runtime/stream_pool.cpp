@@ -2,14 +2,6 @@
 #include "runtime/stream.hpp"
 
 namespace candor::runtime {
-namespace {
-
-struct StreamPool {
-  std::mutex mutex;
-  std::vector<Stream*> streams;
-};
-
-} // namespace
 
 Stream::Stream(Device& device, Kind kind) : device(device), kind_(kind), traps_(device) {
   if (kind != Kind::adopted)
@@ -35,17 +27,24 @@ std::pair<candor_object, candor_native> Stream::native() const {
 }
 
 Stream& Stream::take(Device& device, Kind kind, std::shared_ptr<ErrorSink> errors) {
-  StreamPool& pool = immortal<StreamPool>();
-  const std::lock_guard lock(pool.mutex);
-  Stream* found = nullptr;
-  for (Stream* stream : pool.streams)
-    if (!found && !stream->in_use_ && &stream->device == &device && stream->kind_ == kind && stream->is_idle())
-      found = stream;
-  pool.streams.reserve(pool.streams.size() + 1);
-  if (!found) found = pool.streams.emplace_back(new Stream(device, kind));
-  found->in_use_ = true;
+  const auto claim = [&](Stream& stream) {
+    if (&stream.device != &device || stream.kind_ != kind || stream.in_use_ || stream.in_use_.exchange(true))
+      return false;
+    tsan::acquire(&stream.in_use_);
+    if (stream.is_idle()) return true;
+    stream.in_use_ = false;
+    return false;
+  };
+  const LockedSection section;
+  Stream* found = first();
+  while (found && !claim(*found)) found = found->next_;
+  if (!found) {
+    found = new Stream(device, kind);
+    do tsan::release(&first_);
+    while (!first_.compare_exchange_weak(found->next_, found));
+  }
   found->only_watches_ = false;
-  const std::lock_guard own_lock(found->mutex_);
+  const std::lock_guard lock(found->mutex_);
   found->errors_.swap(errors);
   return *found;
 }
@@ -63,26 +62,50 @@ void Stream::release() {
     std::swap(checkpoint, checkpoint_);
     if (idle) errors.swap(errors_);
   }
-  const std::lock_guard lock(immortal<StreamPool>().mutex);
+  tsan::release(&in_use_);
   in_use_ = false;
 }
 
 void Stream::drain_all() {
-  StreamPool& pool = immortal<StreamPool>();
-  const std::lock_guard lock(pool.mutex);
-  for (Stream* stream : pool.streams) {
+  for (Stream* stream = first(); stream; stream = stream->next_) {
     if (!stream->only_watches_) stream->wait_until_idle();
-    const std::lock_guard own_lock(stream->mutex_);
+    const LockedSection section;
+    const std::lock_guard lock(stream->mutex_);
     if (!stream->in_use_) stream->errors_.reset();
     if (stream->sink() != stream->errors_.get()) stream->last_ = {};
   }
 }
 
+bool Stream::poll_watched() {
+  const auto oldest_of = [](Stream& stream) {
+    const std::lock_guard lock(stream.mutex_);
+    return stream.watched_.empty() ? CommandRef() : stream.watched_.front();
+  };
+  bool has_more = false;
+  for (Stream* stream = first(); stream; stream = stream->next_) {
+    CommandRef oldest = oldest_of(*stream);
+    while (oldest && stream->poll(*oldest)) oldest = oldest_of(*stream);
+    has_more |= static_cast<bool>(oldest);
+  }
+  return has_more;
+}
+
+std::vector<Stream::Mark> Stream::ends_since(uint64_t epoch) {
+  std::vector<Mark> ends;
+  for (Stream* stream = first(); stream; stream = stream->next_) {
+    if (stream->has_passed(stream->end()) || stream->epoch_ < epoch || stream->only_watches_) continue;
+    Mark& end = ends.emplace_back(stream);
+    const std::lock_guard lock(stream->mutex_);
+    end.position = stream->end();
+    end.command = stream->last_;
+    if (end.command) stream->or_fail([&] { stream->record_end(*end.command); });
+  }
+  return ends;
+}
+
 void Stream::outlast(const Library& library) {
-  StreamPool& pool = immortal<StreamPool>();
-  const std::lock_guard lock(pool.mutex);
-  for (Stream* stream : pool.streams) {
-    const std::lock_guard own_lock(stream->mutex_);
+  for (Stream* stream = first(); stream; stream = stream->next_) {
+    const std::lock_guard lock(stream->mutex_);
     for (Aftermath& each : stream->aftermath_) library.move_out(each.where);
     for (RecentLaunch& each : stream->recent_) library.move_out(each.where);
     if (stream->last_) library.move_out(stream->last_->where);

@@ -65,7 +65,7 @@ void write(std::ostream& out, const stream_entry& entry) {
 } // namespace
 
 TextStream::TextStream(const Queue& queue, size_t characters, source_location where)
-    : context_(queue.context), where_(where) {
+    : context_(queue.context), where_(lasting(where)) {
   const uint32_t capacity = capacity_for(characters);
   const UsmAllocation wanted{
       .kind = sycl::usm::alloc::host, .device = &queue.device, .context = context_.get(), .where = where};

@@ -2,8 +2,13 @@
 
 #include "diagnostic/log.hpp"
 #include "runtime/checks/allocations.hpp"
+#include "runtime/deferred_free.hpp"
+#include "runtime/epochs.hpp"
 #include "runtime/libraries.hpp"
 #include "runtime/process.hpp"
+#include "runtime/scheduler.hpp"
+#include "runtime/stream.hpp"
+#include "runtime/thread_object.hpp"
 
 #include <algorithm>
 #include <array>
@@ -35,7 +40,7 @@ struct Table {
 std::atomic<uint64_t> table_version = 1;
 std::atomic<size_t> live_count = 0;
 
-thread_local std::shared_ptr<const Diagnostic> last_failure;
+std::shared_ptr<const Diagnostic>& last_failure() { return thread_object<std::shared_ptr<const Diagnostic>>(); }
 
 /// With the table's lock held.
 void note_change(const Table& table) {
@@ -78,6 +83,40 @@ Report explain_bad_free(void* address) {
       .fix("give memory from new or std::malloc back with delete or std::free");
 }
 
+candor_status release_block(const UsmAllocation& allocation) {
+  Device& device = *allocation.device;
+  return device.adapter.usm_free(device.session(), kind_of(allocation.kind).native, allocation.block);
+}
+
+class DeferredUsm : public DeferredFree {
+public:
+  explicit DeferredUsm(const UsmAllocation& allocation) : DeferredFree(allocation.bytes), allocation_(allocation) {}
+
+  /// Hands the memory to the list of deferred frees. Commands that are submitted from now on do not keep it in use.
+  void defer() && {
+    end_epoch_ = begin_epoch();
+    defer_free(std::make_unique<DeferredUsm>(std::move(*this)));
+  }
+
+  Blocker poll() override {
+    if (!ends_) { // a held command is in a stream by the time that it is no longer counted
+      if (has_held_command(allocation_.epoch, end_epoch_, freeing_task_.get())) return Blocker::held_command;
+      ends_ = Stream::ends_since(allocation_.epoch);
+      freeing_task_ = {};
+    }
+    std::erase_if(*ends_, std::mem_fn(&Stream::Mark::is_passed));
+    return ends_->empty() ? Blocker::none : Blocker::device;
+  }
+
+  void release() noexcept override { allocation_.device->check_release(release_block(allocation_)); }
+
+private:
+  UsmAllocation allocation_;
+  CommandRef freeing_task_{running_task()}; ///< which is done with the memory, however long it goes on
+  uint64_t end_epoch_ = UINT64_MAX;
+  std::optional<std::vector<Stream::Mark>> ends_;
+};
+
 } // namespace
 
 void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t element_size) {
@@ -86,10 +125,10 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   Device& device = *wanted.device;
   const UsmKind kind = kind_of(wanted.kind);
   const auto fail = [&](Report report) -> void* {
-    last_failure = std::make_shared<const Diagnostic>(device.about(report).at(wanted.where).diagnostic());
-    log::at(log::Level::info, "{} returns null: {}", kind.function, last_failure->text());
+    last_failure() = std::make_shared<const Diagnostic>(device.about(report).at(wanted.where).diagnostic());
+    log::at(log::Level::info, "{} returns null: {}", kind.function, last_failure()->text());
     const std::lock_guard lock(immortal<Table>().mutex);
-    immortal<Table>().latest_failure = last_failure;
+    immortal<Table>().latest_failure = last_failure();
     return nullptr;
   };
   if (wanted.kind == alloc::unknown)
@@ -117,12 +156,13 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   const auto ask = [&] {
     return device.adapter.usm_allocate(session, kind.native, wanted.bytes + slack, &wanted.block);
   };
-  candor_status status = ask();
-  if (status && checking() && end_quarantine()) status = ask();
-  if (status) {
+  limit_deferred_memory();
+  wanted.epoch = called_at(wanted.where, begin_epoch);
+  for (AllocationRetry retry; const candor_status status = ask();) {
     Report failure = device.allocation_failure(status, wanted.bytes, kind.function);
     if (failure.diagnostic().errc != sycl::errc::memory_allocation) raise(failure.at(wanted.where));
-    return fail(failure);
+    if (checking() && end_quarantine()) continue;
+    if (wanted.bytes > device.info.max_allocation_bytes || !retry.wait_for_memory()) return fail(failure);
   }
 
   wanted.address = (reinterpret_cast<uintptr_t>(wanted.block) + alignment - 1) & ~(alignment - 1);
@@ -133,7 +173,7 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
     note_change(immortal<Table>());
   } catch (...) {
     wanted.watched.reset();
-    release_block(wanted, wanted.where);
+    device.check_release(release_block(wanted));
     rethrow_at(wanted.where);
   }
   return reinterpret_cast<void*>(wanted.address);
@@ -151,14 +191,13 @@ void free_usm(void* address, source_location where) {
   lock.unlock();
   if (!entry) raise(explain_bad_free(address).at(where));
 
-  checking() ? quarantine(entry.mapped(), where) : release_block(entry.mapped(), where);
+  called_at(where,
+            [&] { checking() ? quarantine(entry.mapped(), where) : release_when_unused(entry.mapped(), where); });
 }
 
-void release_block(const UsmAllocation& allocation, source_location where) {
-  Device& device = *allocation.device;
-  if (const candor_status status =
-          device.adapter.usm_free(device.session(), kind_of(allocation.kind).native, allocation.block))
-    raise(device.report(*status).at(where));
+void release_when_unused(const UsmAllocation& allocation, source_location where) {
+  if (DeferredUsm memory(allocation); memory.poll() != DeferredFree::Blocker::none) return std::move(memory).defer();
+  if (const candor_status status = release_block(allocation)) raise(allocation.device->report(*status).at(where));
 }
 
 std::optional<UsmAllocation> find_usm(const void* address) {
@@ -218,4 +257,4 @@ std::string describe(const UsmAllocation& allocation) {
 
 } // namespace candor::runtime
 
-std::shared_ptr<const candor::Diagnostic> candor::last_allocation_failure() { return runtime::last_failure; }
+std::shared_ptr<const candor::Diagnostic> candor::last_allocation_failure() { return runtime::last_failure(); }

@@ -20,6 +20,7 @@ struct UsmAllocation {
   void* block = nullptr;            ///< what the adapter returned
   source_location where;
   std::shared_ptr<WatchedAllocation> watched; ///< in checked mode
+  uint64_t epoch = 0;                         ///< that it has begun: see epochs.hpp
 };
 
 struct FreedUsm {
@@ -54,8 +55,9 @@ std::optional<FreedUsm> find_freed_usm(uintptr_t address);
 /// By address.
 std::vector<UsmAllocation> live_usm();
 
-/// Gives the adapter's block back.
-void release_block(const UsmAllocation& allocation, source_location where);
+/// Gives the adapter's block back: at once, or else when the commands that could touch it have finished. Those are the
+/// ones that were submitted between the allocation and this call.
+void release_when_unused(const UsmAllocation& allocation, source_location where);
 
 /// Of any thread, since a kernel does not run on the one that has allocated.
 std::shared_ptr<const Diagnostic> latest_allocation_failure();

@@ -228,6 +228,13 @@ std::map<std::string, Case> of_memory() {
          if (!wrong) held = decltype(held)();
          s.queue.wait();
        }},
+      {"own-host-task",
+       [](Scene& s) {
+         sycl::queue ordered(sycl::property::queue::in_order{});
+         sycl::queue& inner = wrong ? ordered : s.queue;
+         ordered.submit([&](sycl::handler& group) { group.host_task([&] { inner.memset(s.p, 0, 4).wait(); }); });
+         ordered.wait_and_throw();
+       }},
       {"out-of-bounds", [](Scene& s) { use_buffer(s, s.buffer, 1000, either(1024, 1000)); }},
       {"bad-pointer",
        [](Scene& s) {

@@ -5,6 +5,8 @@
 #include <thread>
 #include <unistd.h>
 
+extern "C" [[gnu::weak]] void __lsan_do_leak_check();
+
 namespace faults {
 namespace {
 
@@ -21,6 +23,15 @@ void* allocate(size_t bytes, size_t alignment) {
 }
 
 void* or_throw(void* memory) { return memory ? memory : throw std::bad_alloc(); }
+
+/// These tests lose failures on purpose, for which Candor would replace their exit status.
+const int keeps_exit_status = on_exit(
+    [](int status, void*) {
+      if (__lsan_do_leak_check) __lsan_do_leak_check();
+      std::fflush(nullptr);
+      _exit(status);
+    },
+    nullptr);
 
 } // namespace
 

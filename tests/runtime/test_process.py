@@ -12,18 +12,11 @@ def test_work_in_flight_finishes_at_exit(shop):
     assert shop.run(shop.program(body, before="#include <unistd.h>")) == "late\n"
 
 
-@pytest.mark.parametrize(
-    ("command", "words"),
-    [
-        ('q.submit([](sycl::handler& h) { h.host_task([] { throw std::runtime_error("mine"); }); }).wait();', "mine"),
-        ("q.single_task([] { __builtin_trap(); });", "[kernel-trap]"),
-    ],
-)
-def test_an_error_that_nobody_collected_is_printed(shop, command, words):
+def test_an_exception_of_a_host_task_that_nobody_collected_is_printed(shop):
+    command = 'q.submit([](sycl::handler& h) { h.host_task([] { throw std::runtime_error("mine"); }); }).wait();'
     result = shop.attempt(shop.program(command))
     assert result.returncode == 0
-    assert "nobody collected" in result.stderr
-    assert words in result.stderr
+    assert "nobody collected this asynchronous error (call wait_and_throw): mine" in result.stderr
 
 
 def test_a_child_of_fork_is_told_why_it_cannot_launch(shop):

@@ -38,10 +38,41 @@ def test_printf_prints_before_the_wait_ends(shop, driver, drivers, check):
     assert last == "end 1.0"
 
 
-def test_printf_warns_of_lost_text_and_of_a_wrong_format(shop):
-    body = r"""q.parallel_for(1 << 20, [](size_t) { ex::printf("x"); }).wait();
-      q.single_task([] { ex::printf("%d %d", 1); ex::printf("y"); });"""
-    result = shop.attempt(shop.program(body, before=PRINTF))
-    assert result.stdout.lstrip("x") == "y"
-    assert "some text is lost" in result.stderr
+def test_printf_warns_of_a_wrong_format(shop):
+    result = shop.attempt(
+        shop.program('q.single_task([] { ex::printf("%d %d", 1); ex::printf("y"); });', before=PRINTF)
+    )
+    assert result.stdout == "y"
     assert "do not fit its format" in result.stderr
+
+
+@pytest.mark.parametrize("drivers", ["cpu", "intel", "cuda"])
+@pytest.mark.parametrize(
+    ("case", "text"),
+    [
+        ("through_another_queue", "printf 0\nhost\nstream 1\nhost\n"),
+        ("each_before_its_wait", "printf 0\nprintf 1\nhost\nstream 2\nhost\nprintf 3\nhost\n"),
+        ("much", "x" * 600_000),
+        ("profiled_stream", "done"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_all_text_appears_in_time(session_shop, case_program, driver, drivers, case, text):
+    is_right = session_shop.run(case_program("printing"), case, **driver(drivers)) == text
+    assert is_right  # pytest would take minutes to compare long texts
+
+
+def test_text_appears_without_a_wait(shop, case_program):
+    shop.run("sh", "-c", '"$0" without_a_wait >text', case_program("printing"))
+    assert (shop.folder / "text").read_text() == "printf 1\nstream 2\n"
+
+
+def test_text_that_finds_no_room_is_an_error(shop, driver):
+    """Under this limit, the log gets 16 MiB."""
+    body = """q.single_task([] {}).wait();
+      size_t pages = 0; std::ifstream("/proc/self/statm") >> pages;
+      const rlimit limit{pages * 4096 + (60 << 20), pages * 4096 + (60 << 20)}; setrlimit(RLIMIT_AS, &limit);
+      q.single_task([] { for (int i = 0; i < 1 << 20; ++i) ex::printf(""); }).wait();"""
+    program = shop.program(body, before=f"#include <fstream>\n#include <sys/resource.h>\n{PRINTF}")
+    output = shop.run(program, **driver("cpu"), MALLOC_ARENA_MAX=1)
+    assert "have given printf more than 16777216 bytes (16 MiB), so some of the text is lost [out-of-memory]" in output

@@ -15,10 +15,17 @@ struct print_item {
   std::uint64_t bits;
 };
 
-/// `capacity` items follow it, of the kind `none` where nothing is written.
+/// `capacity` items follow it. The launches of a stream share one.
 struct alignas(print_item) print_log {
   std::uint32_t count; ///< may pass the capacity
   std::uint32_t capacity;
+};
+
+/// What a kernel is given. It lies before the log, in the same allocation.
+struct print_launch {
+  std::uint32_t distance; ///< in bytes, to the log
+  std::uint32_t count;    ///< of the items that this launch has written
+  std::uint32_t is_lost;  ///< set by a call that finds no room
 };
 
 } // namespace candor::detail

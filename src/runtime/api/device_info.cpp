@@ -1,5 +1,6 @@
 #include "compiler/format/launch_abi.hpp"
 #include "runtime/api/handles.hpp"
+#include "runtime/deferred_free.hpp"
 #include "runtime/extents.hpp"
 #include "runtime/print_log.hpp"
 
@@ -133,7 +134,7 @@ CANDOR_VECTOR_ELEMENTS(CANDOR_VECTOR_WIDTHS)
 
 CANDOR_ANSWER(device, max_constant_args,
               static_cast<uint32_t>(facts(object).max_argument_bytes / sizeof(candor::detail::buffer_binding) / 2))
-CANDOR_ANSWER(device, printf_buffer_size, candor::runtime::PrintLog::bytes)
+CANDOR_ANSWER(device, printf_buffer_size, candor::runtime::PrintLog::usual_bytes(impl(object)))
 CANDOR_ANSWER(device, preferred_interop_user_sync, of_opencl(object, "preferred_interop_user_sync", true))
 
 #define CANDOR_IMAGE_LIMIT(name, Type) CANDOR_ANSWER(device, name, 0)
@@ -157,6 +158,7 @@ size_t sycl::khr::info::device::max_work_group_range_size::query(const sycl::dev
 
 uint64_t sycl::ext::intel::info::device::free_memory::query(const sycl::device& object) {
   candor::runtime::Device& device = having(object, aspect::ext_intel_free_memory, "free_memory");
+  candor::runtime::release_unused_memory();
   uint64_t bytes = 0;
   device.check(device.adapter.free_memory(device.session(), &bytes));
   return bytes;

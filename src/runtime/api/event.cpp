@@ -2,6 +2,7 @@
 #include "runtime/backend.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/own_accessor.hpp"
+#include "runtime/own_task.hpp"
 #include "runtime/process.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/stream.hpp"
@@ -21,8 +22,14 @@ info::event_command_status status_of(Command* command) {
 
 void wait_for(Command& command, source_location where) {
   const runtime::trace::Span span("wait", "event::wait", where);
-  runtime::called_at(where, [&] { runtime::beware_own_accessor(command, where); });
+  if (command.is_held()) [[unlikely]]
+    runtime::called_at(where, [&] {
+      const runtime::CommandRef awaited(&command);
+      runtime::refuse_wait_for_own_task({&awaited, 1}, where);
+      runtime::beware_own_accessor(command, where);
+    });
   command.wait();
+  runtime::Cleanup::wait_for(command.errors.get());
 }
 
 } // namespace

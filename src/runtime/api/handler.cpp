@@ -122,17 +122,6 @@ void prepare(Command& command) {
     command.interop ? list_native_memory(command) : bring_accessors_to_host(command);
 }
 
-/// A host task prints what a kernel has given to its `sycl::stream`s.
-[[gnu::noinline]] sycl::event submit_and_print(Command& command, const sycl::event& done) {
-  const auto queue = backstage::make<sycl::queue>(command.queue->shared_from_this());
-  command.queue->submit(command);
-  const auto print = [streams = std::move(command.text_streams)] {
-    for (const auto& stream : streams) stream->print();
-  };
-  return queue.submit([&](sycl::handler& group) { group.depends_on(done), group.host_task(print, command.where); },
-                      command.where);
-}
-
 } // namespace
 
 namespace sycl {
@@ -165,8 +154,6 @@ namespace sycl {
   try {
     const runtime::trace::Submit span(command);
     prepare(command);
-    if (!command.text_streams.empty()) [[unlikely]]
-      return submit_and_print(command, done);
     command.queue->submit(command);
   } catch (const std::bad_alloc&) {
     runtime::rethrow_at(command.where);
@@ -320,7 +307,7 @@ void handler::mem_advise(const void* address, size_t bytes, int, location where)
 void handler::copy_box(const copy_end& to, const copy_end& from, std::shared_ptr<const void> keep_alive,
                        location where) try {
   Command& command = begin_action(*impl_, Action::copy, "copy", where);
-  command.keep_alive = std::move(keep_alive);
+  if (keep_alive) command.keep_alive = runtime::destroyed_on_worker(keep_alive, command.errors.get());
   const Box first = box_of(command, from.plain ? to : from);
   if (from.plain)
     return set_copy(command, first, Box::of_pointer(command, from.binding.data, first.bytes(), 1, "source"));
@@ -344,6 +331,7 @@ void handler::update_host_end(const copy_end& accessor, location where) try {
   need.location = nullptr;
   need.needs_contents = true;
   need.writes = false;
+  need.storage->prepare_for(nullptr);
 } catch (const std::bad_alloc&) {
   runtime::rethrow_at(where);
 }
@@ -382,8 +370,8 @@ local_binding bind_local(sycl::handler& group, triple range, size_t element_size
 
 stream_log* open_stream(sycl::handler& group, size_t characters, source_location where) try {
   runtime::Command& command = impl(group);
-  return command.text_streams.emplace_back(std::make_shared<runtime::TextStream>(*command.queue, characters, where))
-      ->log();
+  const auto text = std::make_shared<runtime::TextStream>(*command.queue, characters, where);
+  return command.text_streams.emplace_back(runtime::destroyed_on_worker(text, nullptr))->log();
 } catch (const std::bad_alloc&) {
   runtime::rethrow_at(where);
 }

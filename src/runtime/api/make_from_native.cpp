@@ -66,7 +66,7 @@ sycl::context context_from(sycl::backend backend, const native_input& input, con
       if (Device* member = impl(device).in_context(input.handles[0])) members.push_back(member);
     }
     if (members.empty()) refuse_unknown(backend, "the context holds no device");
-    return backstage::make<sycl::context>(std::make_shared<runtime::Context>(members, handler));
+    return backstage::make<sycl::context>(runtime::Context::make(members, handler));
   });
 }
 

@@ -28,7 +28,8 @@ std::vector<device> of_type(std::vector<device> devices, info::device_type type)
 std::vector<platform> platform::get_platforms() {
   std::vector<platform> all;
   for (runtime::Backend& backend : runtime::backends())
-    for (runtime::Platform* found : backend.findings().platforms) all.push_back(backstage::make<platform>(found));
+    for (runtime::Platform* found : backend.findings().platforms)
+      if (is_listed(*found->devices[0])) all.push_back(backstage::make<platform>(found));
   doctor::log_total();
   return all;
 }
@@ -79,8 +80,7 @@ context::context(const std::vector<device>& members, async_handler handler, cons
   std::vector<runtime::Device*> devices;
   for (const device& member : members)
     if (std::ranges::count(devices, &impl(member)) == 0) devices.push_back(&impl(member));
-  impl_ = runtime::called_at(
-      where, [&] { return std::make_shared<runtime::Context>(devices, std::move(handler), properties); });
+  impl_ = runtime::called_at(where, [&] { return runtime::Context::make(devices, std::move(handler), properties); });
 }
 
 backend context::get_backend() const noexcept { return impl_->devices[0]->platform.backend.id; }

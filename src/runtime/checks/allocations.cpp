@@ -47,7 +47,7 @@ bool shrink_quarantine(size_t count, size_t bytes, source_location where) {
     held.bytes -= oldest.bytes;
     oldest.watched->retire();
     lock.unlock();
-    release_block(oldest, where);
+    release_when_unused(oldest, where);
   }
 }
 
@@ -128,7 +128,7 @@ void check_free(const void* address, source_location where) {
             .note("memory", "{}", describe(*allocation))
             .note("user", "{}, submitted at {}, which nobody has waited for", user->title(),
                   candor::describe(user->where))
-            .fix("wait for it first: sycl::free does not"));
+            .fix("wait for it first, as the standard requires"));
 }
 
 void quarantine(const UsmAllocation& allocation, source_location where) {

@@ -46,7 +46,7 @@ private:
 /// Throws if a command may still use the allocation.
 void check_free(const void* address, source_location where);
 
-/// Takes the place of `release_block`, which is put off.
+/// Takes the place of `release_when_unused`, which is put off.
 void quarantine(const UsmAllocation& allocation, source_location where);
 
 /// Releases all of those. Returns whether there were any.

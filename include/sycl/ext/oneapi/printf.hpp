@@ -59,6 +59,7 @@ private:
     std::uint32_t length = 0;
     for (; text[length] != 0; ++length)
       if (items_) reinterpret_cast<char*>(items_ + count_)[length] = text[length];
+    if (items_) reinterpret_cast<char*>(items_ + count_)[length] = 0;
     count_ += length / sizeof(print_item) + 1;
   }
 
@@ -72,8 +73,7 @@ private:
 
 namespace sycl::ext::oneapi::experimental {
 
-/// In a kernel, it returns 0, or -1 if there is no room. The text appears when the host next finds the kernel's
-/// queue idle.
+/// In a kernel, it returns 0, or -1 if there is no room. The text appears once the kernel has finished.
 template <class... Args> int printf(const char* pattern, Args... arguments) noexcept {
   using namespace candor::detail;
   if (!candor::is_device()) {
@@ -87,12 +87,18 @@ template <class... Args> int printf(const char* pattern, Args... arguments) noex
     (out.add(arguments), ...);
     return out.finish();
   };
-  auto* log = static_cast<print_log*>(__candor_print_log());
-  const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::device> count(log->count);
-  if (count.load() > log->capacity) return -1; // so that it never wraps around
+  using counter = atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::device>;
+  auto* launch = static_cast<print_launch*>(__candor_print_log());
+  auto* log = reinterpret_cast<print_log*>(reinterpret_cast<char*>(launch) + launch->distance);
   const std::uint32_t needed = write(nullptr);
-  const std::uint32_t first = count.fetch_add(needed);
-  if (first + needed > log->capacity) return -1;
+  // A full log's count stops growing, so that it never wraps around.
+  const counter count(log->count);
+  const std::uint32_t first = count.load() > log->capacity ? log->capacity : count.fetch_add(needed);
+  if (first + needed > log->capacity) {
+    counter(launch->is_lost).store(1);
+    return -1;
+  }
+  counter(launch->count).fetch_add(needed);
   write(reinterpret_cast<print_item*>(log + 1) + first);
   return 0;
 }
