@@ -26,12 +26,13 @@ endfunction()
 
 add_subdirectory(stand_ins)
 
-candor_add_test_program(unit_tests compiler/image_test.cpp diagnostic/diagnostic_test.cpp)
+candor_add_test_program(unit_tests compiler/footprint_test.cpp compiler/image_test.cpp diagnostic/diagnostic_test.cpp)
 target_link_libraries(unit_tests PRIVATE candor_format)
 candor_run_on(unit_tests cpu)
 
 candor_add_test_program(device_tests
   compiler/back_end_test.cpp
+  compiler/aliasing_test.cpp
   compiler/control_flow_test.cpp
   compiler/habits_test.cpp
   compiler/integer_test.cpp

@@ -1,5 +1,5 @@
-add_library(candor_format STATIC format/cache_folder.cpp format/elf_file.cpp format/encoding.cpp format/hash.cpp
-            format/image.cpp format/lowerer.cpp format/message.cpp format/precompiled.cpp)
+add_library(candor_format STATIC format/cache_folder.cpp format/elf_file.cpp format/encoding.cpp format/footprint.cpp
+            format/hash.cpp format/image.cpp format/lowerer.cpp format/message.cpp format/precompiled.cpp)
 target_link_libraries(candor_format PUBLIC candor_diagnostic)
 
 add_executable(candor_driver driver/command_line.cpp driver/main.cpp)
@@ -62,6 +62,11 @@ add_executable(candor_lower
   lower/strict_math.cpp
   lower/traps.cpp
   lower/unsupported.cpp
+  lower/aliasing/conditions.cpp
+  lower/aliasing/footprints.cpp
+  lower/aliasing/interval_program.cpp
+  lower/aliasing/scopes.cpp
+  lower/aliasing/value_ranges.cpp
   lower/checks/accesses.cpp
   lower/checks/checker.cpp
   lower/checks/convergence.cpp
@@ -72,6 +77,7 @@ add_executable(candor_lower
   lower/cpu/lane_plan.cpp
   lower/cpu/lanes_below.cpp
   lower/cpu/loops.cpp
+  lower/cpu/parallel_loop.cpp
   lower/cpu/resumable.cpp
   lower/cpu/shape.cpp
   lower/cpu/symbols.cpp

@@ -1,48 +1,39 @@
 #include "runtime/habits.hpp"
 
 #include "runtime/kernel.hpp"
-#include "runtime/usm.hpp"
 
 #include <sycl/detail/binding.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 namespace candor::runtime {
 namespace {
 
-/// A buffer stands for itself by the address of its storage object, which is in no USM allocation.
-UsmExtent extent_of_accessor(const Command& command, const Capture& capture) {
+/// Returns the addresses of an accessor's buffer. Where a buffer has no address, its storage object stands for it.
+Interval bytes_of_accessor(const Command& command, const Capture& capture) {
   const uint64_t accessor = command.captured<uint64_t>(capture.offset + offsetof(detail::buffer_binding, accessor));
   if (accessor == 0) return {};
-  const auto storage =
-      reinterpret_cast<uintptr_t>(std::ranges::find(command.requirements, accessor, &Requirement::accessor)->storage);
-  return {storage, storage};
+  const Requirement& need = *std::ranges::find(command.requirements, accessor, &Requirement::accessor);
+  const bool has_address = !command.device->takes_parameters() && need.end != need.begin;
+  const auto first = reinterpret_cast<int64_t>(has_address ? need.address : need.storage);
+  return {first, has_address ? first + static_cast<int64_t>(need.end - need.begin) - 1 : first};
 }
 
+/// Equal pointers mostly alias. Guessing so saves lowering a variant that the launch would then reject.
 void look_at_pointers(const Command& command, const std::vector<Capture>& captures, Habits& habits) {
   uint64_t all_bits = 0;
-  uint32_t apart = 0;
-  bool all_known = captures.size() <= Habits::mask_bits;
-  std::array<UsmExtent, Habits::mask_bits> extents;  // NOLINT(*-member-init): each is written before it is read
-  std::array<uintptr_t, Habits::mask_bits> pointers; // NOLINT(*-member-init)
+  std::array<int64_t, Habits::mask_bits> starts; // NOLINT(*-member-init): each is written before it is read
   for (size_t i = 0; i < captures.size(); ++i) {
     const Capture& capture = captures[i];
-    const uintptr_t pointer =
-        capture.kind == Capture::Kind::local_accessor ? 0 : command.captured<uint64_t>(capture.offset);
+    const int64_t pointer =
+        capture.kind == Capture::Kind::local_accessor ? 0 : command.captured<int64_t>(capture.offset);
     all_bits |= pointer;
-    if (!all_known) continue;
-    const bool is_accessor = capture.kind == Capture::Kind::accessor;
-    extents[i] = is_accessor ? extent_of_accessor(command, capture) : pointer == 0 ? UsmExtent{} : usm_extent(pointer);
-    pointers[i] = is_accessor ? extents[i].begin : pointer;
-    all_known = pointers[i] == 0 || extents[i].begin != 0;
-    apart |= 1U << i;
-    // A pointer to the start of one allocation may also be to the end of another.
-    for (size_t j = 0; j < i && pointers[i] != 0; ++j)
-      if (extents[i].begin == extents[j].begin || pointers[i] == extents[j].end || pointers[j] == extents[i].end)
-        apart &= ~(1U << i | 1U << j);
+    if (i >= Habits::mask_bits) continue;
+    starts[i] = capture.kind == Capture::Kind::accessor ? bytes_of_accessor(command, capture).low : pointer;
+    habits.no_alias |= 1U << i;
+    for (size_t j = 0; j < i; ++j)
+      if (starts[i] == starts[j]) habits.no_alias &= ~(1U << i | 1U << j);
   }
-  habits.apart = all_known ? apart : 0;
   habits.aligned = all_bits % Habits::alignment == 0;
 }
 
@@ -58,6 +49,23 @@ Habits habits_of(const Command& command) {
     if (const uint64_t value = command.captured<uint64_t>(facts.local_shapes[i]); value < UINT16_MAX)
       habits.local_shapes[i] = value + 1;
   return habits;
+}
+
+[[gnu::hot]] uint32_t aliasing_captures(const Command& command, const Footprints& footprints) {
+  std::array<Interval, Footprints::most_steps> results; // NOLINT(*-member-init): each is written before it is read
+  std::array<Interval, Habits::mask_bits> touched;      // NOLINT(*-member-init)
+  footprints.evaluate(command.payload.data(), results);
+  uint32_t aliasing = 0;
+  for (size_t i = 0; i < footprints.captures.size(); ++i) {
+    const Footprint& one = footprints.captures[i];
+    const Capture& capture = command.launch.kernel->facts.captures[one.capture];
+    touched[i] = capture.kind == Capture::Kind::accessor ? bytes_of_accessor(command, capture) : results[one.step];
+    for (size_t j = 0; j < i; ++j)
+      if (const Footprint& other = footprints.captures[j];
+          touched[i].overlaps(touched[j]) && (one.written || other.written))
+        aliasing |= 1U << one.capture | 1U << other.capture;
+  }
+  return aliasing;
 }
 
 } // namespace candor::runtime

@@ -88,6 +88,21 @@ bool has_many(const Command& command, const Variant& variant, uint64_t items, co
          (facts.dimensions > 1 || header.local[0] == abi::range_block) && std::string_view(info.target_family) == "ptx";
 }
 
+/// Only a lowered kernel has footprints. If they show that captures alias, a variant that assumes less takes its place.
+const Binary& choose_binary(const Command& command, Variant& variant) {
+  const Launch& launch = command.launch;
+  while (true) {
+    const Binary& binary = adding(
+        [&](Report& report) { command.about(report); },
+        [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), *command.device, variant); });
+    if (binary.lowered.footprints.captures.empty()) return binary;
+    const uint32_t refuted = aliasing_captures(command, binary.lowered.footprints) & variant.habits.no_alias;
+    if (refuted == 0) [[likely]]
+      return binary;
+    variant.habits.no_alias &= ~refuted;
+  }
+}
+
 /// The fewest work-items of a range, or groups of an nd_range, that a CPU thread takes at a time.
 uint64_t grain_for(const Launch& launch, const Device& device, uint64_t items) {
   constexpr uint64_t whole_vectors = 64;
@@ -156,15 +171,14 @@ void prepare_launch(Command& command) {
     variant.habits = habits_of(command);
     variant.habits.many = has_many(command, variant, items, header);
   }
-  launch.binary =
-      &adding([&](Report& report) { command.about(report); },
-              [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), device, variant); });
+  std::memcpy(command.payload.data(), &header, sizeof header);
+  launch.binary = &choose_binary(command, variant);
   check_resources(command);
   if (const uint32_t each = launch.binary->lowered.items_per_thread; each > 1) {
     uint64_t& blocks = header.groups[abi::thread_axis(launch.kernel->facts.dimensions)];
     blocks = divide_up(blocks, each);
+    std::memcpy(command.payload.data(), &header, sizeof header);
   }
-  std::memcpy(command.payload.data(), &header, sizeof header);
 
   if (device.runs_in_loops()) add_trailer(command);
   const KernelFacts& facts = launch.kernel->facts;

@@ -32,7 +32,7 @@ class Lowering:
             for index, facts in enumerate(kernels):
                 local = [32, 1, 1] if facts["kind"] == ND_RANGE and index % 3 else [0, 0, 0]
                 wide = index % 5 == 0
-                habits = {"apart": 1, "small": 3, "aligned": True, "many": facts["kind"] == RANGE and not wide}
+                habits = {"no_alias": 5, "small": 3, "aligned": True, "many": facts["kind"] == RANGE and not wide}
                 yield image, index, facts, {"local": local, "wide": wide, "habits": habits if index % 4 else {}}
 
     def close(self):

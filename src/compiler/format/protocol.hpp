@@ -1,6 +1,7 @@
 // What the runtime asks of candor-lower, and what it gets back.
 #pragma once
 
+#include "compiler/format/footprint.hpp"
 #include "compiler/format/launch_abi.hpp"
 
 #include <candor/diagnostic.hpp>
@@ -40,10 +41,10 @@ struct Habits {
   static constexpr uint64_t alignment = 16;
   static constexpr size_t mask_bits = 32; ///< of the two masks; later captures and integers promise nothing
 
-  uint32_t apart = 0;   ///< a bit for each capture whose allocation or buffer no other capture points into
-  uint32_t small = 0;   ///< a bit for each of `KernelFacts::integers` that is from 0 to INT_MAX
-  bool aligned = false; ///< all pointers and accessors are, to `alignment`
-  bool many = false;    ///< a range keeps the device busy even if each thread takes more of it at a time
+  uint32_t no_alias = 0; ///< a bit for each capture whose footprint overlaps no other, unless both are only read
+  uint32_t small = 0;    ///< a bit for each of `KernelFacts::integers` that is from 0 to INT_MAX
+  bool aligned = false;  ///< all pointers and accessors are, to `alignment`
+  bool many = false;     ///< a range keeps the device busy even if each thread takes more of it at a time
   std::array<uint16_t, 11> local_shapes{}; ///< the first values of `KernelFacts::local_shapes`, plus 1; 0: any
 
   bool operator==(const Habits& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
@@ -101,7 +102,8 @@ struct CheckSite {
 struct Lowered {
   std::vector<TrapSite> traps;
   std::vector<CheckSite> checks;
-  bool roams = false; ///< checked: it uses pointers that are not its captures
+  Footprints footprints; ///< The code is right only if they confirm `Habits::no_alias`.
+  bool roams = false;    ///< checked: it uses pointers that are not its captures
   bool has_atomics = false;
   bool prints = false;
   uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors

@@ -22,13 +22,18 @@ class Collectives:
         """`scope` is the widest group whose work-items all get here."""
         return sequence([self.any(scope, depth) for _ in range(self.random.randint(count - 1, count + 1))])
 
+    def body(self):
+        if not self.plan.has("mail"):
+            return self.block("group", 2, 4)
+        return sequence([self.block("group", 1), self.ask_host(), self.block("group", 1)])
+
     def any(self, scope, depth):
         inner = "sub_group" if self.plan.has("sub_groups") and self.plan.chance(0.5) else scope
         if depth > 0 and self.plan.chance(0.3):
             return self.control(inner, depth - 1)
         if self.plan.chance(0.3):
             return statement("$", self.statements.region(1, self.random.randint(1, 2)))
-        if scope == "group" and self.plan.has("mail") and self.plan.chance(0.4):
+        if scope == "group" and self.plan.has("mail") and self.plan.chance(0.2):
             return self.ask_host()
         if inner == "sub_group":
             return self.pick([self.algorithm, self.shuffle])(inner)
@@ -115,6 +120,7 @@ class Collectives:
         exchange = self.pick(
             [
                 f"{BARRIER} {fence.format('release')} {BARRIER} {relaxed} {fence.format('acquire')} {BARRIER}",
+                f"{BARRIER} {fence.format('seq_cst')} {BARRIER} {relaxed} {fence.format('acq_rel')} {BARRIER}",
                 f"{wide_barrier} {wide_barrier} {relaxed} {wide_barrier} {wide_barrier}",
                 f"{BARRIER} {ask.format('acq_rel', polls_by_exchange)} {BARRIER}",
             ]

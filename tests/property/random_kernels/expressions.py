@@ -136,18 +136,19 @@ class Expressions:
         template, *children = self.pick(forms)
         return Code(f"({template})", *children, simpler=["(true)", "(false)"])
 
-    def whole_element(self, owner="i"):
+    def whole_element(self, owner="i", slot=None, number=None):
         """Returns an element of the arrays that belongs to the work-item `owner`."""
         plan = self.plan
         slots = [self.random.randrange(plan.reach)] * 4 + ["a.axis"] * 2
         if plan.kind != "straight" or plan.has("gathers"):
             slots += [f"u32({self.pick([*plan.variables])}) % {plan.reach}"]
-        slot = f"{plan.index_type}({self.pick(slots)})"
+        slot = f"{plan.index_type}({self.pick(slots) if slot is None else slot})"
         item = f"{plan.index_type}({f'a.n - 1 - {owner}' if plan.reversed else owner})"
-        stride = self.pick([plan.stride] * 7 + ["a.stride"])
+        stride = "a.stride" if plan.has("variable_stride") and plan.chance(0.5) else plan.stride
         index = f"{slot} * {plan.index_type}(a.n) + {item}" if plan.planar else f"{stride} * {item} + {slot}"
 
-        number, other = self.random.randrange(plan.pointers), self.random.randrange(plan.pointers)
+        number = self.random.randrange(plan.pointers) if number is None else number
+        other = self.random.randrange(plan.pointers)
         if plan.has("indirect") and plan.chance(0.3):
             address = self.pick([f"a.table[{number}]", f"a.addresses[{number}]"])
             return Code(f"reinterpret_cast<T*>({address})[{index}]")
@@ -157,9 +158,9 @@ class Expressions:
             return Code(f"({self.pick(['i', 'u', 'v0'])} & 1 ? p{number} : p{other})[{index}]")
         return Code(f"p{number}[{index}]")
 
-    def element(self, owner="i"):
+    def element(self, owner="i", slot=None, number=None):
         """Returns a number in the arrays, and its type."""
-        whole = self.whole_element(owner)
+        whole = self.whole_element(owner, slot, number)
         if self.plan.element != "Record":
             return whole, self.plan.element
         field = self.pick([*RECORD_FIELDS])

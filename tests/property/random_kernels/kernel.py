@@ -16,7 +16,7 @@ class Kernel:
         self.plan = plan = Plan(seed)
         statements = Statements(plan)
         if plan.kind == "cooperative":
-            body = Collectives(statements).block("group", 2, 4)
+            body = Collectives(statements).body()
         elif plan.kind == "straight":
             body = statements.block(0, plan.random.randint(3, 7))
         else:

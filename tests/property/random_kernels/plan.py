@@ -21,6 +21,7 @@ FEATURES = {
     "mail": 0.25,
     "structs": 0.4,
     "sub_groups": 0.6,
+    "variable_stride": 0.3,
     "views": 0.35,
 }
 

@@ -47,7 +47,8 @@ class Statements:
             return self.compound(depth - 1, in_loop)
         if self.plan.kind != "straight" and self.plan.chance(0.15) and (jump := self.jump(in_loop)):
             return jump
-        makers = [self.assignment] * 2 + [self.store] * (5 if self.plan.kind == "straight" else 2)
+        makers = [self.assignment] * 2 + [self.store] * 2
+        makers += [self.store, self.store, self.sweep, self.sweep] if self.plan.kind == "straight" else []
         optional = {"atomics": self.atomic, "fences": self.fence, "floats": self.real, "structs": self.aggregate}
         return self.pick(makers + [maker for name, maker in optional.items() if self.plan.has(name)])()
 
@@ -70,6 +71,17 @@ class Statements:
             source = self.expressions.element()[0]
             return statement(f"$ = u64($) {self.pick('+*^')} $;", target, source, self.integer(0))
         return statement(f"$ {self.pick(['=', '=', '^=', '|='])} $;", target, self.integer(self.depth()))
+
+    def sweep(self):
+        """Reads or writes most of a work-item's elements through one pointer, which vectorisers treat as a group."""
+        name, number, reads = self.variable(), self.random.randrange(self.plan.pointers), self.plan.chance(0.6)
+        slots = [slot for slot in range(self.plan.reach) if self.plan.chance(0.85)]
+        steps = []
+        for slot in self.random.sample(slots, len(slots)) if self.plan.chance(0.3) else slots:
+            element, _ = self.expressions.element(slot=slot, number=number)
+            template = f"{name} = u32({name}) * 3 + u32(i64($));" if reads else f"$ = u16({name}) + {slot};"
+            steps += [statement(template, element), *([self.store()] if self.plan.chance(0.25) else [])]
+        return sequence(steps)
 
     def real(self):
         name, kind = self.pick([("f", "float"), ("d", "double")])

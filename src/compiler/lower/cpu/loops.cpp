@@ -2,6 +2,7 @@
 
 #include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/cpu/lanes_below.hpp"
+#include "compiler/lower/cpu/parallel_loop.hpp"
 #include "compiler/lower/geometry.hpp"
 
 namespace candor::lower {
@@ -243,10 +244,8 @@ void add_range_loops(Job& job, const Resumable& item, const Resumable& lanes, un
     });
     if (lanes.function) {
       keep_as_written(*back);
-    } else if (independent) { // inlining hands the group on to each access
-      MDNode* accesses = MDNode::getDistinct(b.getContext(), {});
-      call->setMetadata(LLVMContext::MD_access_group, accesses);
-      describe_loop(*back, "llvm.loop.parallel_accesses", {accesses});
+    } else if (independent) {
+      declare_parallel(*back, *call);
       // LLVM interleaves only short bodies, but a long chain of dependent steps leaves the processor idle.
       if (job.lowered.cost > 64 && job.request.variant.habits.many)
         describe_loop(*back, "llvm.loop.interleave.count", {ConstantAsMetadata::get(b.getInt32(2))});
