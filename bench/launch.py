@@ -52,7 +52,7 @@ def on_usm(module: Any, device: str) -> None:
     y.memset()
     x.copy_from_host(bytearray((1).to_bytes(4, "little") * ITEMS))
     arguments, size = [y, x, ctypes.c_int(ITEMS)], [ITEMS]
-    events: list[object] = []  # dropping one of dpctl's events waits for its kernel
+    events: list[object] = []  # Releasing an event is not part of the launch.
 
     def wait() -> None:
         queue.wait()

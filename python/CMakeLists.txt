@@ -7,9 +7,11 @@ nanobind_add_module(candor_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP NB_DOMA
   native/arguments.cpp
   native/arrays.cpp
   native/devices.cpp
+  native/dlpack.cpp
   native/events.cpp
   native/failures.cpp
   native/gpu_libraries.cpp
+  native/hip_runtimes.cpp
   native/kernels.cpp
   native/memory.cpp
   native/module.cpp

@@ -10,10 +10,10 @@ from . import _core
 # DLPack's devices.
 HOST, CUDA, ROCM, CUDA_MANAGED, ONEAPI = 1, 2, 10, 13, 14
 
-# Address, bytes, element, contiguous, DLPack's device and its number, owner.
-Reading = tuple[int, int, str, bool, int, int, object]
+# Address, bytes, element, writable, order, DLPack's device and its number, owner.
+Reading = tuple[int, int, str, bool, int, int, int, object]
 
-_TORCH_ELEMENTS = {"torch.bool": "b1"} | {
+_TORCH_ELEMENTS = {"torch.bool": "b1", "torch.bfloat16": "E2"} | {
     f"torch.{name}{8 * size}": f"{name[0]}{size}"
     for name in ("int", "uint", "float", "complex")
     for size in (1, 2, 4, 8, 16)
@@ -30,6 +30,14 @@ class Family(IntEnum):
     INTERFACES = 4
 
 
+class Order(IntEnum):
+    """How an array's elements lie in memory."""
+
+    C = 0
+    FORTRAN = 1
+    SCATTERED = 2
+
+
 def family_of(kind: type) -> int:
     known = {"numpy.ndarray": Family.NUMPY, "cupy.ndarray": Family.CUPY, "torch.Tensor": Family.TORCH}
     for base in kind.__mro__:
@@ -43,24 +51,28 @@ def element_of(dtype: Any) -> str:
     return _TORCH_ELEMENTS.get(str(dtype), f"{getattr(dtype, 'kind', 'V')}{dtype.itemsize}")
 
 
-def is_dense(shape: Sequence[int], strides: Sequence[int] | None, step: int) -> bool:
-    """Whether the elements follow one another, in C's order or in Fortran's."""
+def order_of(shape: Sequence[int], strides: Sequence[int] | None) -> Order:
+    """`strides` counts elements."""
     if strides is None or prod(shape) == 0:
-        return True
+        return Order.C
     axes = [(size, stride) for size, stride in zip(shape, strides, strict=True) if size != 1]
-    return any(
-        all(stride == step * prod(size for size, _ in order[:at]) for at, (_, stride) in enumerate(order))
-        for order in (axes, axes[::-1])
-    )
+    for order, fastest_first in (Order.C, axes[::-1]), (Order.FORTRAN, axes):
+        if all(stride == prod(size for size, _ in fastest_first[:at]) for at, (_, stride) in enumerate(fastest_first)):
+            return order
+    return Order.SCATTERED
 
 
 def _read_dlpack(array: Any) -> Reading:
     place, device = map(int, array.__dlpack_device__())
     # The producer orders the default stream after its own work, and the kernel runs there.
     stream = {CUDA: 1, CUDA_MANAGED: 1, ROCM: 0}.get(place)
-    capsule = array.__dlpack__() if stream is None else array.__dlpack__(stream=stream)
-    address, size, element, shape, strides, owner = _core.read_capsule(capsule)
-    return address, size, element, is_dense(shape, strides, 1), place, device, owner
+    options = {} if stream is None else {"stream": stream}
+    try:
+        capsule = array.__dlpack__(**options, max_version=(1, 0))
+    except TypeError:  # This is how the protocol tells a producer from before version 1.
+        capsule = array.__dlpack__(**options)
+    address, size, element, writable, shape, strides, owner = _core.read_capsule(capsule)
+    return address, size, element, writable, order_of(shape, strides).value, place, device, owner
 
 
 def read_by_interfaces(array: Any) -> Reading | None:
@@ -70,5 +82,5 @@ def read_by_interfaces(array: Any) -> Reading | None:
 
         layout, memory = UsmInterface.of(array), as_usm_memory(array)
         element = "" if layout.element == "u1" else layout.element
-        return memory._pointer, memory.nbytes, element, layout.is_dense, ONEAPI, 0, memory
+        return memory._pointer, memory.nbytes, element, layout.writable, layout.order.value, ONEAPI, 0, memory
     return _read_dlpack(array) if hasattr(array, "__dlpack__") else None

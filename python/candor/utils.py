@@ -1,8 +1,10 @@
 """Helpers for ordering commands and for Intel's tools."""
 
 import os
+import sys
 import threading
 import warnings
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -63,6 +65,11 @@ class _OrderManager:
         """Waits for all its events."""
         SyclEvent.wait_for(self._submitted + self._host_tasks)
 
+    def __del__(self) -> None:
+        """Waits, as dpctl's does. So a thread's commands have finished once the thread has ended."""
+        if not sys.is_finalizing():
+            self.wait()
+
     def __copy__(self) -> "_OrderManager":
         twin = _OrderManager()
         twin.add_event_pair(self._host_tasks, self._submitted)
@@ -73,7 +80,7 @@ class _OrderManagers(threading.local):
     """`SequentialOrderManager[queue]` is this thread's list of events for that queue."""
 
     def __init__(self) -> None:
-        self._by_queue: dict[SyclQueue, _OrderManager] = {}
+        self._by_queue = weakref.WeakKeyDictionary[SyclQueue, _OrderManager]()
 
     def __getitem__(self, queue: SyclQueue) -> _OrderManager:
         require("queue", queue, SyclQueue)

@@ -1,5 +1,7 @@
 #include "arguments.hpp"
 
+#include "gpu_libraries.hpp"
+
 #include <candor/backends.hpp>
 #include <candor/checks.hpp>
 #include <nanobind/stl/string.h>
@@ -26,7 +28,7 @@ public:
     if (known_.weak_reference.is_valid() && known_.ordinal == queue_.ordinal && known_.weak_reference().is(object_) &&
         !object_.is_none()) {
       Array{.address = known_.address, .bytes = known_.bytes, .owner = nb::borrow(object_), .libraries = cupy}.add_to(
-          needs, queue_);
+          needs, queue_, may_write());
       return {.address = reinterpret_cast<const void*>(known_.address), .array_bytes = known_.bytes};
     }
     if (object_.is_none() && (!parameter_ || parameter_->kind == Kind::pointer)) return {};
@@ -41,6 +43,8 @@ public:
   }
 
 private:
+  bool may_write() const { return !parameter_ || !parameter_->points_to_const; }
+
   [[noreturn]] void reject(const std::string& problem, const std::string& fix) const {
     const bool has_space = parameter_ && !parameter_->type.ends_with('*') && !parameter_->name.empty();
     const std::string declaration =
@@ -146,13 +150,17 @@ private:
       reject(
           format("is {} {}, which {} cannot reach", class_of(object_), array.whereabouts(), device_id(queue_.device)),
           "copy it to the queue's device, or submit to a queue of its own device");
-    if (!array.contiguous)
+    if (array.order == Array::Order::fortran)
+      reject(format("is {} that is transposed or in Fortran order", class_of(object_)), fix_for_fortran_order);
+    if (array.order == Array::Order::scattered)
       reject(format("is {} whose elements do not follow one another in memory", class_of(object_)),
              "pass a contiguous copy, or the whole array with its strides as further arguments");
     if (array.element.starts_with('O')) reject("is an array of Python objects", "give the array a numeric dtype");
     if (parameter_) check_elements(array);
+    if (array.is_tensor && may_write() && is_recorded_by_autograd(object_))
+      reject("is a tensor with a grad_fn, whose gradient would ignore what the kernel writes", fix_for_autograd);
     if (array.libraries == cupy) known_ = {nb::weakref(object_), queue_.ordinal, array.address, array.bytes};
-    array.add_to(needs, queue_);
+    array.add_to(needs, queue_, may_write());
     return {.address = reinterpret_cast<const void*>(array.address), .array_bytes = array.bytes};
   }
 
@@ -163,19 +171,35 @@ private:
     const std::string& wanted = parameter_->element;
     if (wanted.empty()) return;
     const size_t size = std::strtoul(&wanted[1], nullptr, 10);
+    if (wanted[0] == 'V') return check_records(array, size);
     const bool suits =
         array.element.empty() || array.element == wanted ||
-        (wanted[0] == 'S' && (array.element == "i1" || array.element == "u1" || array.element[0] == 'S')) ||
-        (wanted[0] == 'V' && array.element[0] != 'V' && size != 0 && array.bytes % size == 0);
+        (wanted[0] == 'S' && (array.element == "i1" || array.element == "u1" || array.element[0] == 'S'));
     if (!suits)
-      reject(format("needs elements of {}, and is given {} of {}", element_name(wanted), class_of(object_),
-                    element_name(array.element)),
-             format("convert the array to {}, or change the parameter's type", element_name(wanted)));
-    if (const size_t alignment = wanted[0] == 'V'   ? 1
-                                 : wanted[0] == 'c' ? size / 2
-                                                    : size;
-        array.address % alignment != 0)
+      reject_elements(array, "",
+                      format("convert the array to {}, or change the parameter's type", element_name(wanted)));
+    if (const size_t alignment = wanted[0] == 'c' ? size / 2 : size; array.address % alignment != 0)
       reject(format("is at {:#x}, which is not a multiple of {}", array.address, alignment), "pass an aligned copy");
+  }
+
+  /// For a pointer to a class of that size.
+  void check_records(const Array& array, size_t size) const {
+    if (array.element.empty() || size == 0) return;
+    static const nb::handle find_mismatch = from_package("_records", "find_mismatch");
+    const std::string& layout = parameter_->layout;
+    const nb::object mismatch = find_mismatch(object_, array.element, array.bytes, size, layout);
+    if (mismatch.is_none()) return;
+    constexpr size_t most_shown = 80;
+    const std::string_view members = std::string_view(layout).substr(0, layout.find(' ', most_shown));
+    reject_elements(array, nb::cast<std::string>(mismatch),
+                    format("give the array the members of the class, which as type@offset are: {}{}", members,
+                           members.size() < layout.size() ? " ..." : ""));
+  }
+
+  [[noreturn]] void reject_elements(const Array& array, const std::string& detail, const std::string& fix) const {
+    reject(format("needs elements of {}, and is given {} of {}{}", element_name(parameter_->element), class_of(object_),
+                  element_name(array.element), detail),
+           fix);
   }
 
   /// The runtime checks its kind and its size.

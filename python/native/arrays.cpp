@@ -1,11 +1,10 @@
 #include "arrays.hpp"
 
 #include "gpu_libraries.hpp"
+#include "hip_runtimes.hpp"
 
 #include <candor/backends.hpp>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/vector.h>
 
 #include <unordered_map>
 
@@ -18,11 +17,13 @@ using sycl::usm::alloc;
 enum class Family { buffer, numpy, cupy, torch, interfaces };
 
 Family family_of(nb::handle object) {
+  constexpr size_t most_known = 256;
   static auto* const known = new std::unordered_map<PyObject*, Family>;
   const nb::handle type = object.type();
   if (const auto found = known->find(type.ptr()); found != known->end()) return found->second;
   const auto family = static_cast<Family>(nb::cast<int>(from_package("_arrays", "family_of")(type)));
-  return (*known)[type.inc_ref().ptr()] = family;
+  if (known->size() < most_known) known->emplace(type.inc_ref().ptr(), family);
+  return family;
 }
 
 /// From the letters of the `struct` module.
@@ -45,7 +46,9 @@ std::optional<Array> read_buffer(nb::handle object, bool is_numpy) {
               .bytes = static_cast<size_t>(view.len),
               .element = element_of(view),
               .writable = view.readonly == 0,
-              .contiguous = PyBuffer_IsContiguous(&view, 'A') != 0,
+              .order = PyBuffer_IsContiguous(&view, 'C')   ? Array::Order::c
+                       : PyBuffer_IsContiguous(&view, 'F') ? Array::Order::fortran
+                                                           : Array::Order::scattered,
               .is_scalar = !is_numpy && view.ndim == 0};
   PyBuffer_Release(&view);
   if (is_numpy || array.is_scalar) {
@@ -72,28 +75,17 @@ Array of_reading(const nb::tuple& fields) {
       .address = nb::cast<uintptr_t>(fields[0]),
       .bytes = nb::cast<size_t>(fields[1]),
       .element = nb::cast<std::string>(fields[2]),
-      .contiguous = nb::cast<bool>(fields[3]),
-      .place = nb::cast<int>(fields[4]),
-      .device = nb::cast<int>(fields[5]),
-      .owner = fields[6],
+      .writable = nb::cast<bool>(fields[3]),
+      .order = static_cast<Array::Order>(nb::cast<int>(fields[4])),
+      .place = nb::cast<int>(fields[5]),
+      .device = nb::cast<int>(fields[6]),
+      .owner = fields[7],
   };
   array.libraries = array.place == Array::cuda || array.place == Array::cuda_managed || array.place == Array::rocm
                         ? unsigned{other_library}
                         : 0;
   if (nb::isinstance<Memory>(array.owner)) array.ours = nb::inst_ptr<Memory>(array.owner);
   return array;
-}
-
-nb::tuple read_capsule(const nb::ndarray<nb::ro>& tensor) {
-  const nb::dlpack::dtype type = tensor.dtype();
-  const std::vector shape(tensor.shape_ptr(), tensor.shape_ptr() + tensor.ndim());
-  const std::vector strides(tensor.stride_ptr(), tensor.stride_ptr() + tensor.ndim());
-  const std::string_view kinds = "iufVVcb";
-  const char kind = type.code < kinds.size() && type.lanes == 1 ? kinds[type.code] : 'V';
-  return nb::make_tuple(reinterpret_cast<uintptr_t>(tensor.data()), tensor.nbytes(),
-                        kind + std::to_string(tensor.itemsize()), shape, strides,
-                        nb::capsule(new nb::ndarray<nb::ro>(tensor),
-                                    [](void* kept) noexcept { delete static_cast<nb::ndarray<nb::ro>*>(kept); }));
 }
 
 } // namespace
@@ -141,8 +133,14 @@ bool Array::is_reached_by(const Queue& queue) const {
   }
 }
 
-void Array::add_to(Needs& needs, const Queue& queue) {
-  if (queue.ordinal >= 0) add_streams(ours && ours->is_lent() ? loaded_libraries() : libraries, queue.ordinal, needs);
+void Array::add_to(Needs& needs, const Queue& queue, bool may_write) {
+  if (queue.ordinal >= 0) {
+    const unsigned users = ours && ours->is_lent() ? loaded_libraries() : libraries;
+    if (queue.backend == sycl::backend::hip && (users != 0 || place == rocm_host)) require_one_hip_runtime();
+    add_streams(users, queue.ordinal, needs);
+  }
+  if (is_tensor && may_write) needs.written_tensors.push_back(owner);
+  needs.must_finish |= is_tensor && place == host;
   needs.memories.push_back({std::move(owner), address, bytes});
 }
 
@@ -154,6 +152,7 @@ std::string element_name(std::string_view element) {
   case 'i': return format("int{}", 8 * bytes);
   case 'u': return format("uint{}", 8 * bytes);
   case 'f': return format("float{}", 8 * bytes);
+  case 'E': return "bfloat16";
   case 'c': return format("complex{}", 8 * bytes);
   case 'S': return "char";
   case 'P': return "address";
@@ -161,7 +160,5 @@ std::string element_name(std::string_view element) {
   default: return format("{}-byte records", bytes);
   }
 }
-
-void bind_arrays(nb::module_& module) { module.def("read_capsule", read_capsule); }
 
 } // namespace candor::python

@@ -53,8 +53,9 @@ Array read_cupy(nb::handle array) {
   return {.address = nb::cast<uintptr_t>(data.attr(NAME(ptr))),
           .bytes = nb::cast<size_t>(array.attr(NAME(nbytes))),
           .element = element_of(array.attr(NAME(dtype))),
-          .contiguous =
-              nb::cast<bool>(array.attr(NAME(_c_contiguous))) || nb::cast<bool>(array.attr(NAME(_f_contiguous))),
+          .order = nb::cast<bool>(array.attr(NAME(_c_contiguous)))   ? Array::Order::c
+                   : nb::cast<bool>(array.attr(NAME(_f_contiguous))) ? Array::Order::fortran
+                                                                     : Array::Order::scattered,
           .place = is_hip ? Array::rocm : Array::cuda,
           .device = nb::cast<int>(data.attr(NAME(device_id))),
           .owner = nb::borrow(array),
@@ -73,13 +74,26 @@ Array read_torch(nb::handle tensor) {
   return {.address = nb::cast<uintptr_t>(tensor.attr(NAME(data_ptr))()),
           .bytes = nb::cast<size_t>(tensor.attr(NAME(nbytes))),
           .element = element_of(tensor.attr(NAME(dtype))),
-          .contiguous = says(NAME(is_contiguous)),
+          .order = says(NAME(is_contiguous)) ? Array::Order::c : Array::Order::scattered,
           .place = !is_on_gpu ? Array::host
                    : is_hip   ? Array::rocm
                               : Array::cuda,
           .device = is_on_gpu ? nb::cast<int>(tensor.attr(NAME(get_device))()) : 0,
           .owner = nb::borrow(tensor),
-          .libraries = is_on_gpu ? unsigned{torch} : 0};
+          .libraries = is_on_gpu ? unsigned{torch} : 0,
+          .is_tensor = true};
+}
+
+bool is_recorded_by_autograd(nb::handle tensor) {
+  static const nb::handle is_grad_enabled = lasting(loaded(NAME(torch)).attr("is_grad_enabled"));
+  return !nb::cast<bool>(tensor.attr(NAME(is_leaf))) && nb::cast<bool>(is_grad_enabled());
+}
+
+void increment_version(nb::handle tensor) {
+  static const nb::handle increment =
+      lasting(loaded(NAME(torch)).attr("autograd").attr("graph").attr("increment_version"));
+  // A tensor that was made in inference mode has no version.
+  if (!nb::cast<bool>(tensor.attr(NAME(is_inference))())) increment(tensor);
 }
 
 unsigned loaded_libraries() {

@@ -9,6 +9,15 @@ namespace candor::python {
 Array read_cupy(nb::handle array);
 Array read_torch(nb::handle tensor);
 
+/// Whether PyTorch would have to differentiate a write to the tensor, which it cannot do for a command of ours.
+bool is_recorded_by_autograd(nb::handle tensor);
+
+/// Tells autograd that a tensor has changed, so that `backward` refuses to use a value that it saved earlier.
+void increment_version(nb::handle tensor);
+
+inline constexpr const char* fix_for_autograd =
+    "write it inside a torch.autograd.Function or under torch.no_grad(); if it is only read, pass tensor.data";
+
 /// Those that may have GPU work in this process; never none.
 unsigned loaded_libraries();
 

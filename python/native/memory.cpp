@@ -1,5 +1,7 @@
 #include "memory.hpp"
 
+#include "hip_runtimes.hpp"
+
 #include <candor/checks.hpp>
 #include <nanobind/ndarray.h>
 
@@ -20,6 +22,7 @@ void* pointer_to(const Memory& memory) { return reinterpret_cast<void*>(memory.a
 
 /// A consumer gets it only once our commands are done with it.
 void hand_out(const Memory& memory, bool to_gpu_library) {
+  if (to_gpu_library && memory.device.get_backend() == sycl::backend::hip) require_one_hip_runtime();
   Sequence::wait_for_users(memory.address, memory.bytes);
   const auto [first, last] = lent_ranges().equal_range(memory.address);
   const std::pair<const uintptr_t, uintptr_t> range(memory.address, memory.address + memory.bytes);

@@ -1,5 +1,6 @@
 // candor._core: what the package's Python classes stand on. _core.pyi declares it.
 #include "arguments.hpp"
+#include "dlpack.hpp"
 
 #include <candor/backends.hpp>
 #include <nanobind/stl/string.h>
@@ -15,7 +16,7 @@ NB_MODULE(_core, module) {
   bind_events(module);
   bind_queues(module);
   bind_memory(module);
-  bind_arrays(module);
+  bind_dlpack(module);
   bind_arguments(module);
   module.def("examine_machine", [] {
     const candor::DoctorReport report = without_gil(candor::examine_machine);

@@ -1,4 +1,5 @@
 #include "arguments.hpp"
+#include "gpu_libraries.hpp"
 
 #include <candor/backends.hpp>
 
@@ -101,13 +102,16 @@ Array read_region(const Queue& queue, nb::handle object, const char* what, size_
         Report(Code::bad_argument, "`{}` is {}, and must be a _Memory, an array or a buffer", what, class_of(object)));
   const bool is_foreign = !array->ours && array->place != Array::host;
   const std::string problem =
-      !array->contiguous                ? "is not contiguous"
-      : is_written && !array->writable  ? "is read-only"
-      : array->element.starts_with('O') ? "holds Python objects"
+      array->order == Array::Order::scattered ? "is not contiguous"
+      : is_written && !array->writable        ? "is read-only"
+      : array->element.starts_with('O')       ? "holds Python objects"
       : is_foreign && !array->is_reached_by(queue)
           ? format("is {}, which {} cannot reach", array->whereabouts(), device_id(queue.device))
           : "";
   if (!problem.empty()) refuse(Report(Code::bad_argument, "`{}`, {}, {}", what, class_of(object), problem));
+  if (is_written && array->is_tensor && is_recorded_by_autograd(object))
+    refuse(Report(Code::bad_argument, "`{}` is a tensor with a grad_fn, whose gradient would ignore this write", what)
+               .fix("{}", fix_for_autograd));
   if (count > array->bytes)
     refuse(
         Report(Code::outside_allocation, "`{}` has {}, and {} are asked for", what, describe_bytes(array->bytes), count)
@@ -115,14 +119,23 @@ Array read_region(const Queue& queue, nb::handle object, const char* what, size_
   return std::move(*array);
 }
 
+/// A copy moves bytes in the order of memory, which has to be the order of the elements.
+Array read_copy_end(const Queue& queue, nb::handle object, const char* what, size_t count, bool is_written) {
+  Array array = read_region(queue, object, what, count, is_written);
+  if (array.order == Array::Order::fortran)
+    refuse(Report(Code::bad_argument, "`{}`, {}, is transposed or in Fortran order", what, class_of(object))
+               .fix("{}", fix_for_fortran_order));
+  return array;
+}
+
 nb::object copy(const Queue& queue, nb::handle target, nb::handle source, size_t count, nb::handle events) {
   const source_location where = caller();
   Needs needs{.may_take_long = true};
   add_events(needs, events);
-  Array to = read_region(queue, target, "dest", count, true);
-  Array from = read_region(queue, source, "src", count, false);
-  to.add_to(needs, queue);
-  from.add_to(needs, queue);
+  Array to = read_copy_end(queue, target, "dest", count, true);
+  Array from = read_copy_end(queue, source, "src", count, false);
+  to.add_to(needs, queue, true);
+  from.add_to(needs, queue, false);
   Event done = queue.sequence->submit(needs, where, [&](sycl::handler& group) {
     group.memcpy(reinterpret_cast<void*>(to.address), reinterpret_cast<const void*>(from.address), count, where);
   });
@@ -138,7 +151,7 @@ nb::object on_region(const Queue& queue, nb::handle memory, size_t count, bool w
   Needs needs;
   add_events(needs, events);
   Array region = read_region(queue, memory, "mem", 0, writes);
-  region.add_to(needs, queue);
+  region.add_to(needs, queue, writes);
   Event done = queue.sequence->submit(needs, where, [&](sycl::handler& group) {
     action(group, reinterpret_cast<void*>(region.address), count == 0 ? region.bytes : std::min(count, region.bytes),
            where);
@@ -174,9 +187,9 @@ constexpr const char* about_submit_async = R"(Launches a kernel, and returns its
 `gS` is the global range and `lS` the local one, each a list of one to three numbers. The kernel starts after `dEvents`,
 and after the queue's earlier commands.
 
-A pointer takes USM, None, or a contiguous array of NumPy, PyTorch, CuPy or DLPack on the queue's device. Arrays are not
-copied, and stay alive until the kernel ends. A number converts to the parameter's type if it fits. A value of ctypes, a
-RawKernelArg, a LocalAccessor or a WorkGroupMemory is passed as it is.
+A pointer takes USM, None, or a C-contiguous array of NumPy, PyTorch, CuPy or DLPack on the queue's device. Arrays are
+not copied, and stay alive until the kernel ends. A number converts to the parameter's type if it fits. A value of
+ctypes, a RawKernelArg, a LocalAccessor or a WorkGroupMemory is passed as it is.
 
 Raises SyclKernelSubmitError with the reason, if the kernel cannot be launched.)";
 
@@ -185,6 +198,7 @@ Raises SyclKernelSubmitError with the reason, if the kernel cannot be launched.)
 Queue::Queue(const sycl::queue& queue)
     : Object(queue), device(queue.get_device()), backend(queue.get_backend()),
       sequence(std::make_shared<Sequence>(queue)) {
+  Sequence::release_idle(); // Queues that were dropped without a wait would otherwise keep their arguments for ever.
   if (backend == sycl::backend::cuda) ordinal = sycl::get_native<sycl::backend::cuda>(device);
   if (backend == sycl::backend::hip) ordinal = sycl::get_native<sycl::backend::hip>(device);
 }

@@ -1,5 +1,7 @@
 #include "sequence.hpp"
 
+#include "gpu_libraries.hpp"
+
 #include <algorithm>
 
 namespace candor::python {
@@ -78,8 +80,10 @@ Event Sequence::submit(Needs& needs, source_location where, const std::function<
   held.unlock();
 
   keep(needs, done);
+  for (const nb::object& tensor : needs.written_tensors) increment_version(tensor);
   // A command that is held back is not in the library's stream yet, so the library's next work would overtake it.
-  if (!needs.streams.empty() && !done.value.get_wait_list().empty()) done.wait(where);
+  const bool is_held = !needs.streams.empty() && !done.value.get_wait_list().empty();
+  if (is_held || needs.must_finish) done.wait(where);
   for (const Lane& old : retired) Event(old.latest.get_event()).wait(where);
   return done;
 }

@@ -1,8 +1,8 @@
 // The commands of one Python queue: their order, their streams, and the objects that they use.
 //
-// Each command follows the one before it, in any kind of queue. dpctl's programs count on that, since dropping one of
-// its events waits. A command with an array of PyTorch or CuPy goes onto that library's current stream, so that it is
-// ordered with the library's own work in both directions, at no cost while the stream stays the same.
+// Each command follows the one before it, in any kind of queue. A command with a GPU array of PyTorch or CuPy goes onto
+// that library's current stream, so that it is ordered with the library's own work in both directions, at no cost while
+// the stream stays the same.
 #pragma once
 
 #include "objects.hpp"
@@ -45,6 +45,8 @@ struct Needs {
   std::vector<Stream> streams;
   unsigned libraries = 0; ///< whose current streams are among those, one bit for each
   std::vector<sycl::event> events;
+  std::vector<nb::object> written_tensors; ///< of PyTorch
+  bool must_finish = false;   ///< before `submit` returns, since a library without streams may go on to use its memory
   bool may_take_long = false; ///< submitting it, so that the GIL is released
 };
 

@@ -22,6 +22,7 @@ add_library(candor_plugin MODULE
   plugin/captures.cpp
   plugin/code_rules.cpp
   plugin/device_code.cpp
+  plugin/element_types.cpp
   plugin/embed_pass.cpp
   plugin/free_functions.cpp
   plugin/front_end.cpp

@@ -145,7 +145,7 @@ def test_host_memory_goes_only_to_a_cpu(queue, kernel, make):
 
 def test_dlpack(queue, kernel, shared):
     y = shared(np.ones((2, 4)), "f4")
-    queue.submit(kernel("axpy"), [Lender(y), Lender(y.T), 2, 8], [8])
+    queue.submit(kernel("axpy"), [Lender(y), Lender(y[:, None]), 2, 8], [8])
     assert (y == 3).all()
     with refused("do not follow one another"):
         queue.submit(kernel("axpy"), [Lender(y[:, ::2]), y, 2, 4], [4])
@@ -165,6 +165,10 @@ def test_the_usm_interface(queue, kernel):
     assert memory.copy_to_host().view("f4").tolist() == [0, 1, 2, 3, 4, 15, 26, 37]
     with refused("View of int32"):
         queue.submit(kernel("axpy"), [view(typestr="<i4"), view(), 10, 4], [4])
+    with refused("View that is read-only"):
+        queue.submit(kernel("axpy"), [view(data=(memory._pointer, True)), view(), 10, 4], [4])
+    with refused("View that is transposed"):
+        queue.submit(kernel("axpy"), [view(shape=(2, 2), strides=(1, 2)), view(), 10, 4], [4])
     with pytest.raises(ValueError, match="leave their allocation"):
         candor.memory.as_usm_memory(view(offset=5))
 
@@ -188,6 +192,19 @@ def test_an_array_that_does_not_suit(queue, kernel, shared, change, words):
         queue.submit(kernel("axpy"), [change(y), y, 2, 1], [1])
     queue.submit(kernel("axpy"), [y, np.broadcast_to(y, y.shape), 2, 1], [1])
     assert y[0] == 3
+
+
+@pytest.mark.parametrize("wrap", [lambda array: array, Lender, memoryview])
+def test_a_transposed_array_is_refused(queue, kernel, shared, wrap):
+    y = shared(np.ones((2, 4)), "f4")
+    with refused("is transposed or in Fortran order"):
+        queue.submit(kernel("axpy"), [y, wrap(y.T), 2, 8], [8])
+    with pytest.raises(TypeError, match="is transposed or in Fortran order"):
+        queue.memcpy(MemoryUSMDevice(32, queue), wrap(y.T), 32)
+    queue.submit(kernel("axpy"), [y, wrap(y[:1].T), 2, 4], [4])  # One column is in both orders.
+    assert y.tolist() == [[3] * 4, [1] * 4]
+    queue.memset(wrap(y.T), 0)
+    assert not y.any()
 
 
 def test_device_memory_of_another_device(queue, kernel):

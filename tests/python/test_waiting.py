@@ -101,3 +101,34 @@ def test_threads_share_a_queue(queue, kernel, shared):
         thread.join()
     queue.wait()
     assert (y == 900).all()
+
+
+def test_dropped_queues_keep_few_arguments(kernel, shared):
+    arrays = [shared([0], "i4", MemoryUSMHost) for _ in range(40)]
+    watched = [weakref.ref(array) for array in arrays]
+    while arrays:
+        candor.SyclQueue().submit_async(kernel("is_null"), [out := arrays.pop(), None], [1])
+        while out[0] == 0:
+            pass
+    assert sum(array() is not None for array in watched) < 30
+
+
+def test_a_thread_ends_after_the_commands_of_its_order_manager(queue, kernel, shared):
+    cells = shared([0, 0, 0], "u4", MemoryUSMHost)
+
+    def work():
+        done = queue.submit_async(kernel("dawdle"), [cells, 10**7], [1])
+        candor.utils.SequentialOrderManager[queue].add_event_pair(done, done)
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
+    assert cells[1] == 1
+
+
+def test_the_order_manager_keeps_no_queue_alive():
+    queue = candor.SyclQueue()
+    assert candor.utils.SequentialOrderManager[queue].num_submitted_events == 0
+    watched = weakref.ref(queue)
+    del queue
+    assert watched() is None

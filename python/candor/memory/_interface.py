@@ -5,7 +5,7 @@ from math import prod
 from typing import Any, NamedTuple, Self, cast
 
 from .. import _core
-from .._arrays import is_dense
+from .._arrays import Order, order_of
 from .._errors import SyclValueError, class_of, failure
 from .._info import from_capsule
 from .._sycl_context import SyclContext
@@ -46,7 +46,8 @@ class UsmInterface(NamedTuple):
     address: int
     nbytes: int
     element: str
-    is_dense: bool
+    writable: bool
+    order: Order
     queue: SyclQueue
 
     @classmethod
@@ -75,4 +76,4 @@ class UsmInterface(NamedTuple):
         lowest = offset + sum(min(span, 0) for span in spans) if count else 0
         size = int(element[2])
         queue = _queue_for(data[0], fields.get("syclobj"))
-        return cls(data[0] + lowest * size, count * size, element[1], is_dense(shape, strides, 1), queue)
+        return cls(data[0] + lowest * size, count * size, element[1], not data[1], order_of(shape, strides), queue)

@@ -143,7 +143,7 @@ class _Memory(_core.Memory):
     @property
     def __sycl_usm_array_interface__(self) -> dict[str, Any]:
         layout = {"shape": (self.nbytes,), "strides": None, "typestr": "|u1"}
-        return {"data": (self._pointer, True), **layout, "version": 1, "syclobj": self._queue}
+        return {"data": (self._pointer, False), **layout, "version": 1, "syclobj": self._queue}
 
     def _is_on_host(self) -> bool:
         forgives = self._queue.backend == backend_type.cpu and self.sycl_device.has_aspect_usm_system_allocations
@@ -173,14 +173,23 @@ class _Memory(_core.Memory):
         """Lends its bytes to another library, once the commands that use them have finished."""
         own = self.__dlpack_device__()
         place = own if dl_device is None else (int(dl_device[0]), dl_device[1])
-        if place != own and not (place == (HOST, 0) and self._is_on_host()):
+        must_move = place == (HOST, 0) and not self._is_on_host()
+        if place not in (own, (HOST, 0)) or (must_move and copy is False):
             raise failure(SyclBufferError, f"the memory is on DLPack's device {own}, and is asked for on {place}")
+        if place[0] == ONEAPI:
+            # DLPack defines that device by DPC++'s numbering and default context, and neither is Candor's.
+            message = f"device memory of {self.sycl_device._id} is in Candor's context, which no other library has"
+            raise failure(SyclBufferError, message, 'use MemoryUSMShared, or ask for a copy with device="cpu"')
         lent = self
-        if copy:
-            lent = type(self)(self.nbytes, self._queue)
+        if copy or must_move:
+            lent = (MemoryUSMHost if must_move else type(self))(self.nbytes, self._queue)
             lent.copy_from_device(self)
-        lent._hand_out(place[0] in (CUDA, ROCM))
-        return lent._as_tensor(*place).__dlpack__(max_version=max_version)
+        with raised_as(SyclBufferError):
+            lent._hand_out(place[0] in (CUDA, ROCM))
+        capsule = lent._as_tensor(*place).__dlpack__(max_version=max_version)
+        if lent is not self:
+            _core.mark_as_copy(capsule)
+        return capsule
 
     def __len__(self) -> int:
         return self.nbytes

@@ -2,6 +2,7 @@
 
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/captures.hpp"
+#include "compiler/plugin/element_types.hpp"
 #include "compiler/plugin/kernels.hpp"
 #include "compiler/plugin/walking.hpp"
 
@@ -34,24 +35,11 @@ Parameter::Kind kind_of(QualType type) {
                                                                       : Parameter::Kind::object;
 }
 
-std::string element_of(const ASTContext& context, QualType type) {
+/// The type of a value, or of what a pointer or a local accessor refers to.
+QualType element_type(QualType type) {
   if (kind_of(type) == Parameter::Kind::local_accessor)
     type = cast<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())->getTemplateArgs()[0].getAsType();
-  type = context.getBaseElementType(type->isPointerType() ? type->getPointeeType() : type);
-  if (type->isIncompleteType() || type->isFunctionType() || type->isStdByteType()) return "";
-  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  const bool is_complex =
-      type->isComplexType() || (record && record->isInStdNamespace() && record->getName() == "complex");
-  const bool is_text =
-      type->isSpecificBuiltinType(BuiltinType::Char_S) || type->isSpecificBuiltinType(BuiltinType::Char_U);
-  const char letter = type->isBooleanType()                                   ? 'b'
-                      : is_text                                               ? 'S'
-                      : type->isSignedIntegerOrEnumerationType()              ? 'i'
-                      : type->isIntegralOrEnumerationType()                   ? 'u'
-                      : type->isRealFloatingType() && !type->isBFloat16Type() ? 'f'
-                      : is_complex                                            ? 'c'
-                                                                              : 'V';
-  return letter + std::to_string(context.getTypeSizeInChars(type).getQuantity());
+  return type->isPointerType() ? type->getPointeeType() : type;
 }
 
 } // namespace
@@ -118,8 +106,9 @@ void describe_function(const FunctionDecl& entry, const Attributes& attributes, 
     const Parameter& parameter = facts.parameters.emplace_back(
         declared->getNameAsString(), type.getAsString(context.getPrintingPolicy()), kind_of(type),
         context.getASTRecordLayout(body).getBaseClassOffset(slot.getType()->getAsCXXRecordDecl()).getQuantity(),
-        context.getTypeSizeInChars(type).getQuantity(), element_of(context, type),
-        type->isPointerType() && type->getPointeeType().isConstant(context));
+        context.getTypeSizeInChars(type).getQuantity(), element_name(context, element_type(type)),
+        type->isPointerType() && type->getPointeeType().isConstant(context),
+        type->isPointerType() ? element_layout(context, element_type(type)) : "");
     describe_captures(context, type, parameter.offset, parameter.name, facts);
   }
 }

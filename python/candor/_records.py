@@ -1,0 +1,115 @@
+"""Decides whether an array suits a kernel's pointer to a class, by comparing the scalars that both are made of."""
+
+import ctypes
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
+from operator import mul
+from typing import Any, NamedTuple
+
+
+class Scalar(NamedTuple):
+    """A member of a record. Its element is written as in `KernelParameter`, and `V` stands for bytes of any type."""
+
+    offset: int
+    element: str
+
+    @property
+    def span(self) -> range:
+        return range(self.offset, self.offset + int(self.element[1:]))
+
+
+# The elements that an array may have for these members, besides the member's own.
+_ALTERNATIVES = {"S1": ("i1", "u1"), "P8": ("i8", "u8"), "i1": ("S1",), "u1": ("S1",)}
+
+_CTYPES_KINDS = {"f": "fdg", "i": "bhilq", "u": "BHILQ", "b": "?", "S": "c", "P": "PzZ"}
+
+
+def _scalars(element: str, offset: int) -> Iterator[Scalar]:
+    """A complex number has two, and a string has one for each character."""
+    kind, size = element[0], int(element[1:])
+    part = {"c": f"f{size // 2}", "S": "S1"}.get(kind, element)
+    return (Scalar(offset + at, part) for at in range(0, size, int(part[1:]) or 1))
+
+
+def _numpy_scalars(dtype: Any, offset: int = 0) -> Iterator[Scalar]:
+    if dtype.fields:
+        for member, at, *_ in dtype.fields.values():
+            yield from _numpy_scalars(member, offset + at)
+    elif dtype.subdtype:
+        for at in range(0, dtype.itemsize, dtype.base.itemsize or 1):
+            yield from _numpy_scalars(dtype.base, offset + at)
+    elif dtype.isnative:
+        yield from _scalars(f"{dtype.kind}{dtype.itemsize}", offset)
+
+
+def _ctypes_scalars(kind: Any, offset: int = 0) -> Iterator[Scalar]:
+    if issubclass(kind, ctypes.Structure | ctypes.Union):
+        for base in kind.__mro__:
+            for name, member, *_ in vars(base).get("_fields_", ()):
+                yield from _ctypes_scalars(member, offset + getattr(base, name).offset)
+    elif issubclass(kind, ctypes.Array):
+        for index in range(kind._length_):
+            yield from _ctypes_scalars(kind._type_, offset + index * ctypes.sizeof(kind._type_))
+    else:
+        code = getattr(kind, "_type_", None)
+        letter = next((key for key, codes in _CTYPES_KINDS.items() if code in list(codes)), "V")
+        yield Scalar(offset, f"{letter}{ctypes.sizeof(kind)}")
+
+
+def _parse(layout: str) -> list[Scalar]:
+    return [Scalar(int(offset), element) for element, offset in (word.split("@") for word in layout.split())]
+
+
+def _first_unmatched(wanted: list[Scalar], given: set[Scalar]) -> Scalar | None:
+    """The members of a union overlap, and any of them may match. So this looks for a byte that no match covers."""
+    covered = {byte for scalar in given if scalar.element[0] == "V" for byte in scalar.span}
+    for scalar in wanted:
+        elements = (scalar.element, *_ALTERNATIVES.get(scalar.element, ()))
+        if any(Scalar(scalar.offset, element) in given for element in elements):
+            covered.update(scalar.span)
+    return next((scalar for scalar in wanted if not covered.issuperset(scalar.span)), None)
+
+
+@lru_cache(maxsize=256)
+def _compare_records(record: Any, size: int, layout: str) -> str | None:
+    """`record` is a structured dtype, or a structure of ctypes."""
+    is_ctypes = isinstance(record, type)
+    if (ctypes.sizeof(record) if is_ctypes else record.itemsize) != size:
+        return ""
+    missing = _first_unmatched(_parse(layout), set((_ctypes_scalars if is_ctypes else _numpy_scalars)(record)))
+    return missing and f" without the member `{missing.element}` at byte {missing.offset}"
+
+
+@lru_cache(maxsize=256)
+def _is_made_of(element: str, size: int, layout: str) -> bool:
+    """Whether so many bytes of plain elements make up the class."""
+    if not element[1:].isdigit():
+        return False
+    wanted, step = _parse(layout), int(element[1:])
+    if element[0] == "V":
+        return step == size
+    # A library without structured types can hold a class of mixed members only as bytes.
+    if element == "u1" and len({scalar.element for scalar in wanted}) > 1:
+        return True
+    given = {scalar for at in range(0, size, step) for scalar in _scalars(element, at)}
+    return size % step == 0 and not _first_unmatched(wanted, given)
+
+
+def find_mismatch(array: Any, element: str, nbytes: int, size: int, layout: str) -> str | None:
+    """None if an array of `element` suits a class of that size and layout. Else words that end the complaint."""
+    record: Any = type(array)
+    while issubclass(record, ctypes.Array):
+        record = record._type_
+    if issubclass(record, ctypes.Structure | ctypes.Union):
+        return _compare_records(record, size, layout)
+    if getattr(getattr(array, "dtype", None), "fields", None):
+        return _compare_records(array.dtype, size, layout)
+    if not _is_made_of(element, size, layout):
+        return ""
+    # A row holds whole records, or the last few dimensions are one. So rows of three floats are no `float3`.
+    shape = tuple(getattr(array, "shape", ()))
+    _, *rows = accumulate(reversed(shape), mul, initial=int(element[1:]))
+    if nbytes % size != 0 or (rows and rows[0] % size != 0 and size not in rows):
+        return f", whose shape {shape or (nbytes // int(element[1:]),)} does not divide into such records"
+    return None

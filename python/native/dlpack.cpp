@@ -1,0 +1,62 @@
+#include "dlpack.hpp"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+namespace candor::python {
+namespace {
+
+/// The start of DLPack's `DLManagedTensorVersioned`. nanobind neither tells its flags nor lets them be set.
+struct VersionedHeader {
+  static constexpr uint64_t read_only = 1;
+  static constexpr uint64_t is_copied = 2;
+
+  uint32_t major_version;
+  uint32_t minor_version;
+  void* manager;
+  void (*deleter)(VersionedHeader*);
+  uint64_t flags;
+};
+
+/// Null for a capsule of the protocol before version 1, which has no flags.
+VersionedHeader* header_of(nb::handle capsule) {
+  constexpr const char* name = "dltensor_versioned";
+  return PyCapsule_IsValid(capsule.ptr(), name)
+             ? static_cast<VersionedHeader*>(PyCapsule_GetPointer(capsule.ptr(), name))
+             : nullptr;
+}
+
+nb::tuple read_capsule(nb::handle capsule) {
+  const VersionedHeader* header = header_of(capsule);
+  if (header && header->major_version != 1)
+    refuse(Report(Code::bad_argument, "it has DLPack {}, and version 1 was asked for", header->major_version));
+  // What a kernel wrote to a copy would be lost.
+  const bool writable = !header || (header->flags & (VersionedHeader::read_only | VersionedHeader::is_copied)) == 0;
+  nb::ndarray<nb::ro> tensor;
+  if (!nb::try_cast(capsule, tensor))
+    refuse(Report(Code::bad_argument, "its __dlpack__ gives {}, and no unused DLPack capsule", class_of(capsule)));
+
+  const nb::dlpack::dtype type = tensor.dtype();
+  const std::vector shape(tensor.shape_ptr(), tensor.shape_ptr() + tensor.ndim());
+  const std::vector strides(tensor.stride_ptr(), tensor.stride_ptr() + tensor.ndim());
+  const std::string_view kinds = "iufVEcb"; // by DLPack's type code
+  const char kind = type.code < kinds.size() && type.lanes == 1 ? kinds[type.code] : 'V';
+  return nb::make_tuple(reinterpret_cast<uintptr_t>(tensor.data()), tensor.nbytes(),
+                        kind + std::to_string(tensor.itemsize()), writable, shape, strides,
+                        nb::capsule(new nb::ndarray<nb::ro>(tensor),
+                                    [](void* kept) noexcept { delete static_cast<nb::ndarray<nb::ro>*>(kept); }));
+}
+
+void mark_as_copy(nb::handle capsule) {
+  if (VersionedHeader* header = header_of(capsule)) header->flags |= VersionedHeader::is_copied;
+}
+
+} // namespace
+
+void bind_dlpack(nb::module_& module) {
+  module.def("read_capsule", read_capsule, nb::arg().none());
+  module.def("mark_as_copy", mark_as_copy);
+}
+
+} // namespace candor::python
