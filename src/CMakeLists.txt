@@ -9,6 +9,7 @@ target_compile_definitions(candor_options INTERFACE CANDOR_VERSION="${PROJECT_VE
 target_compile_options(candor_options INTERFACE -ffunction-sections -fdata-sections -fno-semantic-interposition)
 target_link_options(candor_options INTERFACE LINKER:--gc-sections LINKER:--as-needed)
 
+add_subdirectory(support)
 add_subdirectory(diagnostic)
 add_subdirectory(compiler)
 add_subdirectory(adapter)

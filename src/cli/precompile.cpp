@@ -111,7 +111,8 @@ void store(const std::string& name, const std::string& section) {
   if (!(std::ofstream(data, std::ios::binary) << section << std::flush)) problem = describe_errno(errno);
   if (problem.empty()) {
     const doctor::Ending ending =
-        doctor::Child({"objcopy", format("--remove-section={}", precompiled::section),
+        doctor::Child(private_folder(),
+                      {"objcopy", format("--remove-section={}", precompiled::section),
                        format("--add-section={}={}", precompiled::section, data), program, copy},
                       {}, std::chrono::minutes(10))
             .finish();

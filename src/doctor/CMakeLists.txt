@@ -23,7 +23,7 @@ add_library(candor_doctor STATIC
   reports.cpp
   system.cpp)
 candor_compile_in_batches(candor_doctor)
-target_link_libraries(candor_doctor PUBLIC candor_diagnostic)
+target_link_libraries(candor_doctor PUBLIC candor_diagnostic candor_support)
 target_compile_options(candor_doctor PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>) # it waits for files and children
 
 add_executable(candor_probe probe/kernels.cpp probe/main.cpp)

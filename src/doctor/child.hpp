@@ -2,6 +2,7 @@
 #pragma once
 
 #include "doctor/reports.hpp"
+#include "support/subprocess.hpp"
 
 #include <chrono>
 #include <map>
@@ -18,8 +19,9 @@ inline constexpr std::chrono::seconds child_deadline(8);
 
 class Child {
 public:
-  /// Starts it, with this process's environment and the changes. No shell is involved.
-  Child(const std::vector<std::string>& command, const Changes& changes, std::chrono::seconds limit = child_deadline);
+  /// Starts it, with this process's environment and the changes. `folder` holds candor-supervisor.
+  Child(const std::string& folder, const std::vector<std::string>& command, const Changes& changes,
+        std::chrono::seconds limit = child_deadline);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -37,9 +39,8 @@ private:
   std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + limit_;
   int answer_;
   int output_;
-  int lifeline_ = -1; ///< a pipe that closes when it ends
-  int id_ = 0;
-  int error_ = 0;
+  std::optional<Subprocess> process_;
+  std::string problem_; ///< why it has not started
 };
 
 } // namespace candor::doctor

@@ -27,12 +27,14 @@ Changes quiet_and_traceless() {
   return changes;
 }
 
+std::string helper_folder_of(const LiveMachine& live) { return live.probe.substr(0, live.probe.rfind('/')); }
+
 } // namespace
 
 Machine::Machine(LiveMachine live)
     : root(*this, "root", live.sysroot), host(*this, "host", ""), live_(std::move(live)) {
   if (live_->program.empty()) return;
-  const Program program = look_at_program(live_->program);
+  const Program program = look_at_program(live_->program, helper_folder_of(*live_));
   program_changes_ = program.changes;
   program_has_asan_ = program.has_address_sanitizer;
 }
@@ -75,7 +77,7 @@ std::unique_ptr<Child> Machine::start(const std::vector<std::string>& request, C
     changes.try_emplace("OCL_ICD_VENDORS", live_->sysroot + "/etc/OpenCL/vendors");
   std::vector<std::string> command{live_->probe};
   command.insert(command.end(), request.begin(), request.end());
-  return std::make_unique<Child>(command, changes);
+  return std::make_unique<Child>(helper_folder_of(*live_), command, changes);
 }
 
 template <class Report>

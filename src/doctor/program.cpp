@@ -48,10 +48,11 @@ std::string before_setting(std::vector<std::string> items, const char* variable)
 
 } // namespace
 
-Program look_at_program(const std::string& name) {
+Program look_at_program(const std::string& name, const std::string& helper_folder) {
   const std::string path = find_program(name);
   const Ending listing =
-      Child({dynamic_loader, "--list", path}, {{"LD_DEBUG", "libs"}, {"LD_DEBUG_OUTPUT", std::nullopt}}).finish(true);
+      Child(helper_folder, {dynamic_loader, "--list", path}, {{"LD_DEBUG", "libs"}, {"LD_DEBUG_OUTPUT", std::nullopt}})
+          .finish(true);
   if (listing.kind != Ending::Kind::answered)
     throw std::runtime_error(format("the dynamic loader cannot load {}: {}", path, split(listing.output, '\n').back()));
 

@@ -11,7 +11,7 @@ struct Program {
 };
 
 /// `name` is a path or a command on the PATH; a script stands for its interpreter. Throws a `std::exception` unless
-/// that is a dynamically linked program.
-Program look_at_program(const std::string& name);
+/// that is a dynamically linked program. `helper_folder` holds candor-supervisor.
+Program look_at_program(const std::string& name, const std::string& helper_folder);
 
 } // namespace candor::doctor

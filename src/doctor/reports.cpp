@@ -11,8 +11,8 @@ namespace {
 constexpr log::Level info = log::Level::info;
 
 const log::Channel& loader_log() {
-  static const log::Channel channel(settings::log_loader);
-  return channel;
+  static const auto* const channel = new log::Channel(settings::log_loader); // static destructors may still need it
+  return *channel;
 }
 
 std::atomic<size_t> adapters_asked = 0;

@@ -108,7 +108,7 @@ CacheEntry run_compiler(const Source& source, const std::string& text, const std
   command.insert(command.end(),
                  {"-fno-lto", "-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang",
                   folder.path + "/headers", "-c", folder.path + "/source.cpp", "-o", folder.path + "/source.o"});
-  const doctor::Ending ending = doctor::Child(command, {}, compile_deadline).finish(true);
+  const doctor::Ending ending = doctor::Child(private_folder(), command, {}, compile_deadline).finish(true);
   log = ending.output;
   const std::string object = folder.read("source.o");
   if (!is_elf(object)) {

@@ -16,16 +16,15 @@ def program(shop):
 
 
 def test_a_second_run_reads_the_cache_and_loads_no_llvm(shop):
-    program = shop.program(
-        BODY + 'std::fflush(stdout); std::system("cat /proc/$PPID/maps /proc/$PPID/task/*/children");', "-DVALUE=1"
-    )
-    cold = shop.run(program)
+    program = shop.program(BODY + 'std::fflush(stdout); std::system("cat /proc/$PPID/maps");', "-DVALUE=1")
+    libraries = shop.with_lowering(f'echo >> starts; exec "{shop.build}/lib/candor/candor-lower"')
+    cold = shop.run(program, LD_LIBRARY_PATH=libraries)
     (entry,) = shop.entries()
     written = entry.stat()
-    warm = shop.run(program)
+    assert shop.run(program, LD_LIBRARY_PATH=libraries).startswith("1")
     assert "libcandor" in cold
     assert "libLLVM" not in cold
-    assert len(warm.splitlines()[-1].split()) == len(cold.splitlines()[-1].split()) - 1  # one child fewer
+    assert (shop.folder / "starts").read_text() == "\n"
     assert entry.stat().st_ino == written.st_ino
     assert shop.cache.stat().st_mode & 0o777 == 0o700
 

@@ -2,8 +2,17 @@
 
 #include "adapter/cpu/host.hpp"
 
+#include <atomic>
+
 namespace candor::adapter::cpu {
 namespace {
+
+std::atomic<bool> is_past_tbb = false;
+
+/// oneTBB is loaded before the adapter, so this is destroyed just before its objects.
+const struct ShutdownWatch {
+  ~ShutdownWatch() { is_past_tbb = true; }
+} shutdown_watch;
 
 /// TBB's threads move between arenas, and one may be the user's, so each gets its cores back when it leaves.
 class Pinning : public tbb::task_scheduler_observer {
@@ -25,6 +34,8 @@ private:
 };
 
 } // namespace
+
+bool tbb_has_shut_down() { return is_past_tbb.load(std::memory_order_relaxed); }
 
 Team::Team(std::span<const uint32_t> units)
     : arena_(static_cast<int>(units.size())), pinning_(std::make_unique<Pinning>(arena_, units)) {}

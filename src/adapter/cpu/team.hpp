@@ -14,6 +14,9 @@
 
 namespace candor::adapter::cpu {
 
+/// Whether `exit` has come to oneTBB's static objects. The program's may be destroyed later, and still launch kernels.
+bool tbb_has_shut_down();
+
 class Team {
 public:
   /// Of all cores that the process may use.
@@ -24,7 +27,7 @@ public:
 
   /// Calls `body(begin, end)` on pieces of [0, count) whose ends are multiples of `grain`.
   template <class Body> void share_out(uint64_t count, uint64_t grain, bool even, const Body& body) {
-    if (count / 2 < grain) return body(0, count);
+    if (count / 2 < grain || tbb_has_shut_down()) return body(0, count);
     const tbb::blocked_range<uint64_t> all(0, (count - 1) / grain + 1);
     const auto piece = [&](const tbb::blocked_range<uint64_t>& part) {
       tsan::acquire(&arena_);

@@ -2,14 +2,13 @@
 
 #include "diagnostic/log.hpp"
 #include "diagnostic/report.hpp"
+#include "support/subprocess.hpp"
 
 #include <array>
 #include <chrono>
-#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -48,29 +47,23 @@ public:
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  /// It ends when its socket closes.
   ~Child() {
     close(socket_);
     close(log_);
   }
 
-  /// Returns an `errno`, or 0.
-  int start(std::string program) {
-    std::vector<std::string> variables = child_environment();
-    std::vector<char*> environment;
-    environment.reserve(variables.size() + 1);
-    for (std::string& variable : variables) environment.push_back(variable.data());
-    environment.push_back(nullptr);
-
+  /// Returns why it cannot be started, or an empty string.
+  std::string start(const std::string& folder) {
+    const std::vector<std::string> command{folder + "/candor-lower"};
+    const std::vector<std::string> environment = child_environment();
     std::array<int, 2> ends{-1, -1};
     log_ = memfd_create("candor-lower-log", MFD_CLOEXEC);
-    if (log_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return errno;
+    if (log_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return describe_errno(errno);
     socket_ = ends[0];
+    const std::unique_ptr<int, void (*)(int*)> childs_end(&ends[1], [](int* end) { close(*end); });
     const timeval patience{time_limit().count(), 0}; // for one that stops in the middle of a message
     for (const int way : {SO_SNDTIMEO, SO_RCVTIMEO}) setsockopt(socket_, SOL_SOCKET, way, &patience, sizeof patience);
-    const int error = spawn(program.data(), environment.data(), ends[1]);
-    close(ends[1]);
-    return error;
+    return process_.emplace(folder, command, environment, std::array{ends[1], log_, log_}).problem();
   }
 
   std::optional<std::vector<std::string>> ask(std::span<const std::string_view> message, std::string_view kernel) {
@@ -90,9 +83,8 @@ public:
   bool is_overdue() const { return time_limit().count() != 0 && Clock::now() - asked_at_ >= time_limit() * 0.99; }
 
   /// Ends one that is overdue.
-  Report give_up() const {
-    kill(id_, SIGKILL);
-    waitpid(id_, nullptr, 0);
+  Report give_up() {
+    process_.reset();
     return Report(Code::build_failed, "candor-lower has not compiled the kernel in {} s, and was ended",
                   time_limit().count())
         .fact("allowed", time_limit().count())
@@ -100,10 +92,11 @@ public:
   }
 
   /// For one that no longer answers.
-  Report explain_death() const {
+  Report explain_death() {
     shutdown(socket_, SHUT_RDWR);
-    int status = 0;
-    const bool known = waitpid(id_, &status, 0) == id_; // the program may have collected it
+    process_->wait_for(std::chrono::seconds(10));
+    const bool known = process_->status().has_value();
+    const int status = process_->status().value_or(0);
     constexpr int cannot_load = 127;
     if (known && WIFEXITED(status) && WEXITSTATUS(status) == cannot_load)
       return Report(Code::toolchain_missing, "candor-lower cannot start: {}", log())
@@ -134,28 +127,14 @@ private:
     return true;
   }
 
-  int spawn(char* program, char** environment, int socket) {
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, log_, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, log_, STDERR_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1); // or it would hold the user's pipes open
-
-    std::array<char*, 2> arguments{program, nullptr};
-    const int error = posix_spawn(&id_, program, &files, nullptr, arguments.data(), environment);
-    posix_spawn_file_actions_destroy(&files);
-    return error;
-  }
-
-  pid_t id_ = 0;
+  std::optional<Subprocess> process_;
   int socket_ = -1;
   int log_ = -1;
   bool asked_ = false;
   Clock::time_point asked_at_;
 };
 
-Lowerer::Lowerer(const std::string& folder) : program_(folder + "/candor-lower") {}
+Lowerer::Lowerer(const std::string& folder) : folder_(folder) {}
 Lowerer::~Lowerer() = default;
 
 Lowerer::Answer Lowerer::lower(const LowerRequest& request, std::span<const image::View> images,
@@ -169,14 +148,14 @@ Lowerer::Answer Lowerer::lower(const LowerRequest& request, std::span<const imag
     const bool fresh = !child_;
     // It is kept only if it has answered, whatever is thrown in between.
     std::unique_ptr<Child> child = fresh ? std::make_unique<Child>() : std::move(child_);
-    if (const int error = fresh ? child->start(program_) : 0)
-      return without_verdict(Report(Code::toolchain_missing, "cannot start {}: {}", program_, describe_errno(error))
+    if (const std::string problem = fresh ? child->start(folder_) : ""; !problem.empty())
+      return without_verdict(Report(Code::toolchain_missing, "cannot start {}/candor-lower: {}", folder_, problem)
                                  .fix("reinstall Candor"));
     if (std::optional<std::vector<std::string>> parts = child->ask(message, kernel)) {
-      child_ = std::move(child);
       Answer answer{decode_reply((*parts)[0]), std::move((*parts)[1])};
       if (std::optional<Diagnostic>& failure = answer.reply.failure)
-        if (const std::string log = child_->log(); !log.empty()) failure->notes.push_back({"log", log});
+        if (const std::string log = child->log(); !log.empty()) failure->notes.push_back({"log", log});
+      if (!adopts_orphans()) child_ = std::move(child);
       return answer;
     }
     const bool overdue = child->is_overdue();

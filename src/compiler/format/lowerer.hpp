@@ -8,7 +8,7 @@
 
 namespace candor {
 
-/// Starts the program at the first need, and keeps it. For one thread at a time.
+/// Starts the program at the first need, and keeps it where the user's program cannot see it. For one thread at a time.
 class Lowerer {
 public:
   struct Answer {
@@ -27,7 +27,7 @@ public:
 private:
   class Child;
 
-  std::string program_;
+  std::string folder_;
   std::unique_ptr<Child> child_;
 };
 

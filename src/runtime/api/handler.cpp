@@ -371,7 +371,7 @@ local_binding bind_local(sycl::handler& group, triple range, size_t element_size
 stream_log* open_stream(sycl::handler& group, size_t characters, source_location where) try {
   runtime::Command& command = impl(group);
   const auto text = std::make_shared<runtime::TextStream>(*command.queue, characters, where);
-  return command.text_streams.emplace_back(runtime::destroyed_on_worker(text, nullptr))->log();
+  return command.text_streams.emplace_back(runtime::destroyed_on_worker(text, command.errors.get()))->log();
 } catch (const std::bad_alloc&) {
   runtime::rethrow_at(where);
 }
