@@ -1,6 +1,6 @@
 add_library(candor_format STATIC format/cache_folder.cpp format/elf_file.cpp format/encoding.cpp format/footprint.cpp
             format/hash.cpp format/image.cpp format/lowerer.cpp format/message.cpp format/precompiled.cpp)
-target_link_libraries(candor_format PUBLIC candor_diagnostic)
+target_link_libraries(candor_format PUBLIC candor_diagnostic candor_support)
 
 add_executable(candor_driver driver/command_line.cpp driver/main.cpp)
 target_link_libraries(candor_driver PRIVATE candor_diagnostic)
