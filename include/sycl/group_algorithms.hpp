@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sycl/functional.hpp>
+#include <sycl/detail/accumulator.hpp>
 #include <sycl/group_functions.hpp>
 
 namespace candor::detail {
@@ -11,13 +11,14 @@ template <class Pointer> using pointee = std::remove_cv_t<std::remove_reference_
 /// Each work-item combines its share of [first, last), and the group combines those.
 template <class T, class Group, class Pointer, class Op>
 maybe<T> joint_total(Group g, Pointer first, Pointer last, Op op) {
-  const auto combine = [&](const maybe<T>& a, const maybe<T>& b) { return a.then(b, op); };
+  const combiner<T, Op, false> combine{op, {}};
   sycl::group_barrier(g);
   const std::ptrdiff_t step = active_work_items(g);
-  maybe<T> own;
+  accumulator own(combine);
   for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first; i += step)
-    own = combine(own, static_cast<T>(first[i]));
-  return __candor_is_hierarchical() ? own : reduce(g, own, combine);
+    own.add(combine, combine.partial_of(static_cast<T>(first[i])));
+  const auto total = __candor_is_hierarchical() ? own.total(combine) : reduce(g, own.total(combine), combine);
+  return total ? maybe<T>(static_cast<T>(*total)) : maybe<T>();
 }
 
 /// Scans a group's worth of elements at a time. `carry` is the total of those before.

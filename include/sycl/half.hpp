@@ -65,6 +65,9 @@ private:
 
 namespace candor::detail {
 template <class T> inline constexpr bool is_real = std::is_floating_point_v<T> || std::is_same_v<T, sycl::half>;
+
+/// `half` and `bfloat16`.
+template <class T> inline constexpr bool is_short_real = std::is_same_v<T, sycl::half>;
 } // namespace candor::detail
 
 template <> struct std::hash<sycl::half> : std::hash<float> {};

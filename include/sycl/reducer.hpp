@@ -1,25 +1,8 @@
 #pragma once
 
-#include <sycl/detail/collective.hpp>
-#include <sycl/functional.hpp>
+#include <sycl/detail/accumulator.hpp>
 
 namespace candor::detail {
-
-/// How the values of one reduction are combined.
-template <class T, class Op, bool HasIdentity> struct combiner {
-  /// A result so far.
-  using partial = std::conditional_t<HasIdentity, T, maybe<T>>;
-
-  partial operator()(const partial& a, const partial& b) const {
-    if constexpr (HasIdentity)
-      return static_cast<T>(op(a, b));
-    else
-      return a.then(b, op);
-  }
-
-  Op op;
-  partial nothing;
-};
 
 /// A work-item's result for one variable, with the operations that a reducer offers on it.
 template <class Self, class T, class Op> class reducer_operations {
@@ -43,6 +26,20 @@ public:
   }
 };
 
+/// Tells the reducer of one variable how a loop over work-items goes on: see `accumulator::end_item`. The elements of
+/// an array always count for themselves.
+struct reducer_progress {
+  template <class Reducer> static void end_item([[maybe_unused]] Reducer& reducer) {
+    if constexpr (Reducer::dimensions == 0) reducer.result_->end_item(reducer.combine_);
+  }
+
+  template <class Reducer> static void end_block([[maybe_unused]] Reducer& reducer) {
+    if constexpr (Reducer::dimensions == 0) reducer.result_->end_block(reducer.combine_);
+  }
+
+  template <class Reducer> static constexpr bool needs_blocks = Reducer::dimensions == 0 && Reducer::combiner::rounds;
+};
+
 } // namespace candor::detail
 
 namespace sycl {
@@ -54,6 +51,7 @@ template <class T, class Op, bool HasIdentity>
 class reducer<T, Op, 0, 1, HasIdentity>
     : public candor::detail::reducer_operations<reducer<T, Op, 0, 1, HasIdentity>, T, Op> {
   using combiner = candor::detail::combiner<T, Op, HasIdentity>;
+  using accumulator = candor::detail::accumulator<combiner>;
 
 public:
   using value_type = T;
@@ -64,7 +62,7 @@ public:
   reducer& operator=(const reducer&) = delete;
 
   reducer& combine(const T& value) {
-    *result_ = combine_(*result_, value);
+    result_->add(combine_, combiner::partial_of(value));
     return *this;
   }
 
@@ -72,15 +70,17 @@ public:
 
 private:
   friend struct candor::detail::backstage;
-  reducer(candor::detail::internal, const combiner& combine, typename combiner::partial* result)
+  friend struct candor::detail::reducer_progress;
+  reducer(candor::detail::internal, const combiner& combine, accumulator* result)
       : combine_(combine), result_(result) {}
 
   const combiner& combine_;
-  typename combiner::partial* result_;
+  accumulator* result_;
 };
 
 template <class T, class Op, std::size_t Extent, bool HasIdentity> class reducer<T, Op, 1, Extent, HasIdentity> {
   using combiner = candor::detail::combiner<T, Op, HasIdentity>;
+  using accumulator = candor::detail::accumulator<combiner>;
 
 public:
   using value_type = T;
@@ -98,11 +98,12 @@ public:
 
 private:
   friend struct candor::detail::backstage;
-  reducer(candor::detail::internal, const combiner& combine, typename combiner::partial* results)
+  friend struct candor::detail::reducer_progress;
+  reducer(candor::detail::internal, const combiner& combine, accumulator* results)
       : combine_(combine), results_(results) {}
 
   const combiner& combine_;
-  typename combiner::partial* results_;
+  accumulator* results_;
 };
 
 } // namespace sycl

@@ -8,20 +8,21 @@ namespace candor::detail {
 
 /// What `sycl::reduction` returns.
 template <class T, class Op, int Dimensions, std::size_t Extent, bool HasIdentity> struct reduction {
-  using partial = typename combiner<T, Op, HasIdentity>::partial;
+  using combiner = detail::combiner<T, Op, HasIdentity>;
+  using partial = typename combiner::partial;
   using reducer = sycl::reducer<T, Op, Dimensions, Extent, HasIdentity>;
   static constexpr std::size_t extent = Extent;
 
   void finish(std::size_t index, const partial& total) const {
     T& result = static_cast<T*>(variable.data)[index];
     if constexpr (HasIdentity)
-      result = overwrite ? total : combine(result, total);
+      result = overwrite ? total : combine(combiner::partial_of(result), total);
     else
-      result = *combine(result, total);
+      result = *combine(combiner::partial_of(result), total);
   }
 
   buffer_binding variable; ///< for USM, the address alone
-  combiner<T, Op, HasIdentity> combine;
+  combiner combine;
   bool overwrite;
 };
 

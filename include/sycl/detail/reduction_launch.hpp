@@ -29,11 +29,12 @@ template <class Reduction> constexpr std::size_t scratch_for(std::size_t groups)
 /// A work-item's results for one reduction. It holds no pointer, so that lowering can keep it in registers.
 template <class Reduction> class own_results {
   using partial = typename Reduction::partial;
+  using running = accumulator<typename Reduction::combiner>;
   static constexpr std::size_t extent = Reduction::extent;
 
 public:
   explicit own_results(const Reduction& reduction) {
-    for (partial& result : values_) result = reduction.combine.nothing;
+    for (running& result : values_) result = running(reduction.combine);
   }
 
   auto reducer(const Reduction& reduction) {
@@ -44,7 +45,7 @@ public:
     const std::size_t groups = group.get_group_linear_range();
     partial* all = take(scratch, groups);
     for (std::size_t e = 0; e < extent; ++e) {
-      const partial total = reduce(group, values_[e], reduction.combine);
+      const partial total = reduce(group, values_[e].total(reduction.combine), reduction.combine);
       if (group.leader()) all[e * groups + group.get_group_linear_id()] = total;
     }
   }
@@ -53,10 +54,10 @@ public:
     const std::size_t groups = group.get_group_linear_range();
     const partial* all = take(scratch, groups);
     for (std::size_t e = 0; e < extent; ++e) {
-      partial total = reduction.combine.nothing;
+      running own(reduction.combine);
       for (std::size_t g = group.get_local_linear_id(); g < groups; g += group.get_local_linear_range())
-        total = reduction.combine(total, all[e * groups + g]);
-      total = reduce(group, total, reduction.combine);
+        own.add(reduction.combine, all[e * groups + g]);
+      const partial total = reduce(group, own.total(reduction.combine), reduction.combine);
       if (group.leader()) reduction.finish(e, total);
     }
   }
@@ -68,7 +69,7 @@ private:
   }
 
   union { // the type need not have a default constructor
-    partial values_[extent];
+    running values_[extent];
   };
 };
 
@@ -105,14 +106,26 @@ template <class Kernel, int D> struct tiled_work {
     __candor_enter_range_item(on_axis<0>(index, 0), on_axis<1>(index, 0), on_axis<2>(index, 0), on_axis<0>(extent, 1),
                               on_axis<1>(extent, 1), on_axis<2>(extent, 1));
     call_with_item(kernel, index, extent, sycl::id<D>(), reducers...);
+    (reducer_progress::end_item(reducers), ...);
   }
 
   template <class... Reducers> void operator()(Reducers&... reducers) const {
     const std::size_t count = extent.size();
-    const std::size_t local = __candor_local_size(0);
-    const std::size_t lane = __candor_local_id(0);
     std::size_t start = __candor_group_id(0) * deal.span;
     const std::size_t end = start + deal.span < count ? start + deal.span : count;
+    if constexpr ((reducer_progress::needs_blocks<Reducers> || ...)) {
+      for (const std::size_t block = accumulator_block * __candor_local_size(0); start < end; start += block) {
+        run_tiles(start, start + block < end ? start + block : end, reducers...);
+        (reducer_progress::end_block(reducers), ...);
+      }
+    } else {
+      run_tiles(start, end, reducers...);
+    }
+  }
+
+  template <class... Reducers> void run_tiles(std::size_t start, std::size_t end, Reducers&... reducers) const {
+    const std::size_t local = __candor_local_size(0);
+    const std::size_t lane = __candor_local_id(0);
     const auto run = [&](sycl::id<D> index) { run_item(index, reducers...); };
     if constexpr (D == 1) {
       // Only the very last tile needs a guard. With a count, the loop can be unrolled.
