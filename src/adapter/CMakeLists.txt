@@ -12,6 +12,7 @@ function(candor_add_adapter name)
 endfunction()
 
 candor_add_adapter(cpu cpu/adapter.cpp cpu/host.cpp cpu/parallel.cpp cpu/stream.cpp cpu/team.cpp)
+target_compile_definitions(candor_adapter_cpu PRIVATE CANDOR_ADAPTER_WITHOUT_DRIVER)
 
 # A process gets one library of each name. Under its own, this oneTBB would keep out the newer one that Intel's OpenCL
 # runtime and oneMKL need, so the adapter has a copy with another.

@@ -1,6 +1,7 @@
 // What adapters written in C++ share: they throw inside, and each entry of the table turns that into a status.
 #pragma once
 
+#include "adapter/float_environment.hpp"
 #include "adapter/table.h"
 
 #include <chrono>
@@ -73,6 +74,10 @@ template <auto Function> struct Entry;
 
 template <class... Parameters, void (*Function)(Parameters...)> struct Entry<Function> {
   static candor_status call(Parameters... arguments) noexcept {
+#ifndef CANDOR_ADAPTER_WITHOUT_DRIVER
+    // A driver may compile and run kernels on this thread, and on threads that it starts from here.
+    const DefaultFloatEnvironment environment;
+#endif
     try {
       Function(arguments...);
       return nullptr;
@@ -118,6 +123,15 @@ template <auto Function> constexpr auto entry = &Entry<Function>::call;
                                           __VA_ARGS__};                                                                \
     return &table;                                                                                                     \
   }
+
+inline constexpr uint32_t ieee_754 = CANDOR_FP_DENORM | CANDOR_FP_INF_NAN | CANDOR_FP_ROUND_TO_NEAREST |
+                                     CANDOR_FP_ROUND_TO_ZERO | CANDOR_FP_ROUND_TO_INF | CANDOR_FP_FMA;
+inline constexpr uint32_t all_atomic_traits =
+    CANDOR_ATOMIC_ACQ_REL | CANDOR_ATOMIC_SEQ_CST | CANDOR_ATOMIC_DEVICE_SCOPE | CANDOR_ATOMIC_SYSTEM_SCOPE;
+
+/// Of the CPU and of NVIDIA's and AMD's GPUs, for which lowering chooses the instructions itself.
+inline constexpr candor_capabilities full_capabilities{ieee_754, ieee_754 | CANDOR_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
+                                                       ieee_754, all_atomic_traits, all_atomic_traits};
 
 /// A copy of `text` that lasts as long as the process.
 inline const char* keep(std::string text) {

@@ -81,6 +81,35 @@ enum candor_feature {
   CANDOR_FEATURE_NO_ATOMICS_ON_HOST_USM = 1 << 17
 };
 
+/* In the order of `sycl::info::fp_config`. */
+enum candor_fp_trait {
+  CANDOR_FP_DENORM = 1 << 0,
+  CANDOR_FP_INF_NAN = 1 << 1,
+  CANDOR_FP_ROUND_TO_NEAREST = 1 << 2,
+  CANDOR_FP_ROUND_TO_ZERO = 1 << 3,
+  CANDOR_FP_ROUND_TO_INF = 1 << 4,
+  CANDOR_FP_FMA = 1 << 5,
+  CANDOR_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 6,
+  CANDOR_FP_SOFT_FLOAT = 1 << 7
+};
+
+/* Every device has the relaxed order, and the scopes up to a work-group. */
+enum candor_atomic_trait {
+  CANDOR_ATOMIC_ACQ_REL = 1 << 0,
+  CANDOR_ATOMIC_SEQ_CST = 1 << 1,
+  CANDOR_ATOMIC_DEVICE_SCOPE = 1 << 2,
+  CANDOR_ATOMIC_SYSTEM_SCOPE = 1 << 3
+};
+
+/* What the kernels from candor-lower can count on. */
+struct candor_capabilities {
+  uint32_t fp16; /* these three are sets of candor_fp_trait, and count only if the device has the type */
+  uint32_t fp32;
+  uint32_t fp64;
+  uint32_t atomics; /* these two are sets of candor_atomic_trait */
+  uint32_t fences;
+};
+
 enum candor_peer_trait { CANDOR_PEER_ACCESS = 1 << 0, CANDOR_PEER_ATOMICS = 1 << 1 };
 
 /* Strings last as long as the process. */
@@ -108,6 +137,7 @@ struct candor_device_info {
   candor_native native;
   enum candor_device_type type;
   uint32_t features; /* a set of candor_feature */
+  struct candor_capabilities capabilities;
   uint32_t vendor_id;
   uint32_t compute_units;
   uint32_t clock_mhz;

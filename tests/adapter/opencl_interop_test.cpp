@@ -268,3 +268,41 @@ TEST_CASE_FIXTURE(Own, "an event that never comes does not keep the process from
   const sycl::event never = sycl::make_event<opencl>({clCreateUserEvent(native, nullptr)}, context);
   CHECK(never.get_info<sycl::info::event::command_execution_status>() != sycl::info::event_command_status::complete);
 }
+
+TEST_CASE("a device claims the floating-point and atomic capabilities that its driver does") {
+  namespace info = sycl::info::device;
+  using sycl::info::fp_config;
+  const Own own;
+  const auto flags_of = [&](cl_device_info which) {
+    cl_bitfield flags = 0;
+    REQUIRE(clGetDeviceInfo(sycl::get_native<opencl>(own.device), which, sizeof flags, &flags, nullptr) == CL_SUCCESS);
+    return flags;
+  };
+  const auto check = [](const auto& claimed, auto capability, cl_bitfield flag) {
+    CHECK(std::ranges::count(claimed, capability) == (flag != 0 ? 1 : 0));
+  };
+  const std::pair<fp_config, cl_bitfield> traits[] = {
+      {fp_config::denorm, CL_FP_DENORM},
+      {fp_config::inf_nan, CL_FP_INF_NAN},
+      {fp_config::round_to_nearest, CL_FP_ROUND_TO_NEAREST},
+      {fp_config::round_to_zero, CL_FP_ROUND_TO_ZERO},
+      {fp_config::round_to_inf, CL_FP_ROUND_TO_INF},
+      {fp_config::fma, CL_FP_FMA},
+      {fp_config::correctly_rounded_divide_sqrt, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT},
+      {fp_config::soft_float, CL_FP_SOFT_FLOAT}};
+  for (const auto& [trait, flag] : traits) {
+    check(own.device.get_info<info::single_fp_config>(), trait, flags_of(CL_DEVICE_SINGLE_FP_CONFIG) & flag);
+    check(own.device.get_info<info::double_fp_config>(), trait, flags_of(CL_DEVICE_DOUBLE_FP_CONFIG) & flag);
+  }
+
+  const cl_bitfield atomics = flags_of(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES);
+  const cl_bitfield fences = flags_of(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES);
+  check(own.context.get_info<sycl::info::context::atomic_memory_order_capabilities>(), sycl::memory_order::seq_cst,
+        atomics & CL_DEVICE_ATOMIC_ORDER_SEQ_CST);
+  check(own.device.get_info<info::atomic_fence_order_capabilities>(), sycl::memory_order::seq_cst,
+        fences & CL_DEVICE_ATOMIC_ORDER_SEQ_CST);
+  check(own.device.get_info<info::atomic_memory_scope_capabilities>(), sycl::memory_scope::system,
+        atomics & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+  check(own.device.get_info<info::atomic_fence_scope_capabilities>(), sycl::memory_scope::system,
+        fences & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+}

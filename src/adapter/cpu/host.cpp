@@ -1,5 +1,7 @@
 #include "adapter/cpu/host.hpp"
 
+#include "adapter/support.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cpuid.h>
@@ -81,6 +83,7 @@ candor_device_info describe_host() {
                       CANDOR_FEATURE_USM_DEVICE | CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED |
                       CANDOR_FEATURE_USM_ATOMIC_HOST | CANDOR_FEATURE_USM_ATOMIC_SHARED | CANDOR_FEATURE_USM_SYSTEM |
                       CANDOR_FEATURE_HOST_MEMORY | CANDOR_FEATURE_FREE_MEMORY,
+          .capabilities = full_capabilities,
           .vendor_id = amd     ? 0x1022U
                        : intel ? 0x8086U
                                : 0,

@@ -1,6 +1,7 @@
 #include "adapter/cpu/parallel.hpp"
 
 #include "adapter/cpu/team.hpp"
+#include "adapter/float_environment.hpp"
 #include "adapter/support.hpp"
 
 #include <pthread.h>
@@ -56,6 +57,7 @@ void KernelRun::operator()(Team& team, const void* arguments) const {
   const uint64_t local_offset = (work_bytes + abi::local_alignment - 1) / abi::local_alignment * abi::local_alignment;
   team.share_out(count, grain, even, [&](uint64_t begin, uint64_t end) {
     std::byte* work = thread_scratch(local_offset + local_bytes);
+    const DefaultFloatEnvironment environment;
     running = {arguments, argument_bytes};
     kernel(arguments, begin, end, work + local_offset, work);
     running = {};

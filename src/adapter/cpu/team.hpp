@@ -1,6 +1,7 @@
 // The threads of a device or of a sub-device, through oneTBB.
 #pragma once
 
+#include "adapter/float_environment.hpp"
 #include "adapter/tsan.hpp"
 
 #include <tbb/parallel_for.h>
@@ -36,6 +37,8 @@ public:
     };
     const std::unique_lock lock =
         even ? std::unique_lock(affinity_in_use_, std::try_to_lock) : std::unique_lock<std::mutex>();
+    // TBB gives a thread that enters the arena the environment of the first that did, and loses its exception flags.
+    const DefaultFloatEnvironment environment;
     tsan::release(&arena_);
     arena_.execute([&] { lock ? tbb::parallel_for(all, piece, affinity_) : tbb::parallel_for(all, piece); });
     tsan::acquire(&affinity_);

@@ -89,6 +89,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .native = static_cast<candor_native>(device),
            .type = CANDOR_DEVICE_GPU,
            .features = features_of(device),
+           .capabilities = full_capabilities,
            .vendor_id = 0x10de,
            .compute_units = get(multiprocessor_count),
            .clock_mhz = get(clock_rate) / 1000,

@@ -69,6 +69,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
       .native = ordinal,
       .type = CANDOR_DEVICE_GPU,
       .features = features_of(device),
+      .capabilities = full_capabilities,
       .vendor_id = 0x1002,
       .compute_units = size(device.multi_processor_count),
       .clock_mhz = size(device.clock_rate) / 1000,

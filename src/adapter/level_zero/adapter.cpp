@@ -101,7 +101,9 @@ void kernel_adopt(candor_session, candor_kernel adopted, candor_kernel_info* inf
 
 void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char*, const char* entry,
                  candor_kernel* kernel, candor_kernel_info* info) {
-  Module module = build(session, binary, bytes);
+  const bool can_round =
+      get(zeDeviceGetModuleProperties, session->device).fp32flags & CANDOR_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  Module module = build(session, binary, bytes, can_round ? "-ze-fp32-correctly-rounded-divide-sqrt" : "");
   const KernelDescription description{.kernel_name = entry};
   zeKernelCreate(module, &description, reinterpret_cast<Kernel*>(kernel));
   kernel_adopt(session, *kernel, info);

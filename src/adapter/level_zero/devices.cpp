@@ -52,6 +52,13 @@ uint32_t features_of(Device device) {
          given(get(zeDeviceGetProperties, device).flags & device_has_ecc, CANDOR_FEATURE_ERROR_CORRECTION);
 }
 
+/// Level Zero's floating-point flags have the values of the table's. It has no query for orders and scopes, since its
+/// SPIR-V environment requires all of them.
+candor_capabilities capabilities_of(Device device) {
+  const ModuleProperties code = get(zeDeviceGetModuleProperties, device);
+  return {code.fp16flags, code.fp32flags, code.fp64flags, all_atomic_traits, all_atomic_traits};
+}
+
 } // namespace
 
 Error error_for(Result result, const char* call) {
@@ -125,6 +132,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
                    : general.type == device_type_cpu ? CANDOR_DEVICE_CPU
                                                      : CANDOR_DEVICE_ACCELERATOR,
            .features = features_of(device),
+           .capabilities = capabilities_of(device),
            .vendor_id = general.vendor_id,
            .compute_units = general.num_slices * general.num_subslices_per_slice * general.num_eus_per_subslice,
            .clock_mhz = general.core_clock_rate,

@@ -151,6 +151,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .features = CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_USM_DEVICE |
                        CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED | CANDOR_FEATURE_HOST_COPIES_BLOCK |
                        CANDOR_FEATURE_NO_KERNEL_LIMITS,
+           .capabilities = full_capabilities,
            .vendor_id = get_or<uint32_t>(device, device_vendor_id, 0),
            .compute_units = get<uint32_t>(device, device_compute_units),
            .clock_mhz = get_or<uint32_t>(device, device_clock, 0),

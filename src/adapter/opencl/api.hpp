@@ -56,6 +56,7 @@ using EventCallback = void (*)(Event, int, void*);
   X(device_address_bits, CL_DEVICE_ADDRESS_BITS, 0x100d)                                                               \
   X(device_max_mem_alloc_size, CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)                                                   \
   X(device_max_parameter_size, CL_DEVICE_MAX_PARAMETER_SIZE, 0x1017)                                                   \
+  X(device_single_fp_config, CL_DEVICE_SINGLE_FP_CONFIG, 0x101b)                                                       \
   X(device_global_mem_cacheline_size, CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, 0x101d)                                     \
   X(device_global_mem_cache_size, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, 0x101e)                                             \
   X(device_global_mem_size, CL_DEVICE_GLOBAL_MEM_SIZE, 0x101f)                                                         \
@@ -66,9 +67,13 @@ using EventCallback = void (*)(Event, int, void*);
   X(driver_version, CL_DRIVER_VERSION, 0x102d)                                                                         \
   X(device_version, CL_DEVICE_VERSION, 0x102f)                                                                         \
   X(device_extensions, CL_DEVICE_EXTENSIONS, 0x1030)                                                                   \
+  X(device_double_fp_config, CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032)                                                       \
+  X(device_half_fp_config, CL_DEVICE_HALF_FP_CONFIG, 0x1033)                                                           \
   X(device_built_in_kernels, CL_DEVICE_BUILT_IN_KERNELS, 0x103f)                                                       \
   X(device_svm_capabilities, CL_DEVICE_SVM_CAPABILITIES, 0x1053)                                                       \
   X(device_il_version, CL_DEVICE_IL_VERSION, 0x105b)                                                                   \
+  X(device_atomic_memory_capabilities, CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 0x1063)                                   \
+  X(device_atomic_fence_capabilities, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, 0x1064)                                     \
   X(device_generic_address_space, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, 0x1069)                                     \
   X(device_uuid, CL_DEVICE_UUID_KHR, 0x106a)                                                                           \
   X(device_pci_address, CL_DEVICE_PCI_BUS_INFO_KHR, 0x410f)                                                            \
@@ -77,6 +82,12 @@ using EventCallback = void (*)(Event, int, void*);
   X(device_own_usm, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 0x4191)                                                   \
   X(device_shared_usm, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0x4192)                                  \
   X(device_system_usm, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, 0x4194)                                         \
+  X(fp_soft_float, CL_FP_SOFT_FLOAT, 64)                                                                               \
+  X(fp_correctly_rounded_divide_sqrt, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128)                                        \
+  X(atomic_order_acq_rel, CL_DEVICE_ATOMIC_ORDER_ACQ_REL, 2)                                                           \
+  X(atomic_order_seq_cst, CL_DEVICE_ATOMIC_ORDER_SEQ_CST, 4)                                                           \
+  X(atomic_scope_device, CL_DEVICE_ATOMIC_SCOPE_DEVICE, 32)                                                            \
+  X(atomic_scope_all_devices, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, 64)                                                  \
   X(usm_access, CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL, 1)                                                              \
   X(usm_atomics, CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL, 2)                                                      \
   X(usm_concurrent_atomics, CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL, 8)                                \

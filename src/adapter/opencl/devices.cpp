@@ -29,8 +29,9 @@ bool has_extension(Device device, const std::string& name) {
   return (" " + get_text(clGetDeviceInfo, device, device_extensions) + " ").find(" " + name + " ") != std::string::npos;
 }
 
+uint32_t given(Flags has, uint32_t feature) { return has ? feature : 0; }
+
 uint32_t memory_features(Device device) {
-  const auto given = [](Flags has, uint32_t feature) { return has ? feature : 0; };
   if (has_intel_usm(device)) {
     const auto can = [&](int kind, int what) { return get_or<Flags>(device, kind, 0) & what; };
     return given(can(device_own_usm, usm_access), CANDOR_FEATURE_USM_DEVICE) |
@@ -68,6 +69,31 @@ int newest_spirv(Device device) {
   int minor = 9;
   while (minor >= 0 && listed.find("SPIR-V_1." + std::to_string(minor)) == std::string::npos) --minor;
   return minor;
+}
+
+uint32_t fp_traits(Device device, int which) {
+  const auto flags = get_or<Flags>(device, which, 0);
+  // The traits of IEEE 754 have the same values in OpenCL.
+  return (flags & ieee_754) | given(flags & fp_soft_float, CANDOR_FP_SOFT_FLOAT) |
+         given(flags & fp_correctly_rounded_divide_sqrt, CANDOR_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+}
+
+uint32_t atomic_traits(Device device, int which) {
+  // The query came with OpenCL 3.0. Before it, the version says what a device has.
+  const std::string version = get_text(clGetDeviceInfo, device, device_version);
+  if (version.starts_with("OpenCL 2.")) return all_atomic_traits;
+  if (version.starts_with("OpenCL 1.")) return which == device_atomic_fence_capabilities ? CANDOR_ATOMIC_ACQ_REL : 0;
+  const auto flags = get_or<Flags>(device, which, 0);
+  return given(flags & atomic_order_acq_rel, CANDOR_ATOMIC_ACQ_REL) |
+         given(flags & atomic_order_seq_cst, CANDOR_ATOMIC_SEQ_CST) |
+         given(flags & atomic_scope_device, CANDOR_ATOMIC_DEVICE_SCOPE) |
+         given(flags & atomic_scope_all_devices, CANDOR_ATOMIC_SYSTEM_SCOPE);
+}
+
+candor_capabilities capabilities_of(Device device) {
+  return {fp_traits(device, device_half_fp_config), fp_traits(device, device_single_fp_config),
+          fp_traits(device, device_double_fp_config), atomic_traits(device, device_atomic_memory_capabilities),
+          atomic_traits(device, device_atomic_fence_capabilities)};
 }
 
 const char* why_no_kernels(Device device, uint32_t features) {
@@ -156,6 +182,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
                    : type & device_type_cpu ? CANDOR_DEVICE_CPU
                                             : CANDOR_DEVICE_ACCELERATOR,
            .features = features,
+           .capabilities = capabilities_of(device),
            .vendor_id = number(device_vendor_id),
            .compute_units = number(device_max_compute_units),
            .clock_mhz = number(device_max_clock_frequency),

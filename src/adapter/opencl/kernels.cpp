@@ -23,6 +23,13 @@ void build(Program program, Devices devices, const char* options = "") {
               clBuildProgram.name, program, devices);
 }
 
+/// Without this option, a driver's division and square root of floats may be off by 3 units in the last place.
+const char* options_for_lowered(Device device) {
+  const bool can_round =
+      get<Flags>(clGetDeviceInfo, device, device_single_fp_config) & fp_correctly_rounded_divide_sqrt;
+  return can_round ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+}
+
 void compile(Program program, Devices devices) {
   check_build(
       clCompileProgram.unchecked(program, devices.size(), devices.data(), "", 0, nullptr, nullptr, nullptr, nullptr),
@@ -83,7 +90,10 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   OwnedProgram program(binary ? clCreateProgramWithIL(session->context, binary, bytes)
                               : clCreateProgramWithBuiltInKernels(session->context, 1, &session->device, entry));
   try {
-    if (binary || is_pocl(session->device)) build(program, {&session->device, 1}); // no other builds its built-in ones
+    if (binary)
+      build(program, {&session->device, 1}, options_for_lowered(session->device));
+    else if (is_pocl(session->device)) // no other driver builds its built-in kernels
+      build(program, {&session->device, 1});
   } catch (Error& error) {
     if (!binary)
       error.detail += "\nPoCL builds it from share/pocl/common_builtin_kernels.cl, which some packages leave out";

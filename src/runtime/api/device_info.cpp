@@ -24,20 +24,32 @@ std::vector<sycl::aspect> aspects_of(const sycl::device& device) {
   return present;
 }
 
-std::vector<sycl::memory_order> all_orders() {
+/// `traits` is a set of candor_atomic_trait.
+std::vector<sycl::memory_order> orders_in(uint32_t traits) {
   using enum sycl::memory_order;
-  return {relaxed, acquire, release, acq_rel, seq_cst};
+  std::vector orders{relaxed};
+  if (traits & CANDOR_ATOMIC_ACQ_REL) orders.insert(orders.end(), {acquire, release, acq_rel});
+  if (traits & CANDOR_ATOMIC_SEQ_CST) orders.push_back(seq_cst);
+  return orders;
 }
 
-std::vector<sycl::memory_scope> all_scopes() {
-  using enum sycl::memory_scope;
-  return {work_item, sub_group, work_group, device, system};
+/// The scope of the system means nothing without memory in which the host and the device can both use atomics.
+std::vector<sycl::memory_scope> scopes_in(const sycl::device& device, uint32_t traits) {
+  using sycl::memory_scope;
+  std::vector scopes{memory_scope::work_item, memory_scope::sub_group, memory_scope::work_group};
+  if (traits & CANDOR_ATOMIC_DEVICE_SCOPE) scopes.push_back(memory_scope::device);
+  const bool shares_atomics =
+      device.has(sycl::aspect::usm_atomic_host_allocations) || device.has(sycl::aspect::usm_atomic_shared_allocations);
+  if (traits & CANDOR_ATOMIC_SYSTEM_SCOPE && shares_atomics) scopes.push_back(memory_scope::system);
+  return scopes;
 }
 
-std::vector<fp_config> ieee_if(bool present) {
-  if (!present) return {};
-  return {fp_config::denorm,        fp_config::inf_nan,      fp_config::round_to_nearest,
-          fp_config::round_to_zero, fp_config::round_to_inf, fp_config::fma};
+/// `traits` is a set of candor_fp_trait.
+std::vector<fp_config> fp_config_in(uint32_t traits) {
+  std::vector<fp_config> present;
+  for (int bit = 0; bit <= static_cast<int>(fp_config::soft_float); ++bit)
+    if (traits >> bit & 1) present.push_back(static_cast<fp_config>(bit));
+  return present;
 }
 
 uint32_t vector_width(const sycl::device& device, std::string_view type, uint32_t element_bytes) {
@@ -118,14 +130,14 @@ CANDOR_ANSWER(device, local_mem_size, facts(object).local_memory_bytes)
 CANDOR_ANSWER(device, max_constant_buffer_size, facts(object).max_allocation_bytes)
 CANDOR_ANSWER(device, host_unified_memory, impl(object).has(CANDOR_FEATURE_HOST_MEMORY))
 CANDOR_ANSWER(device, error_correction_support, impl(object).has(CANDOR_FEATURE_ERROR_CORRECTION))
-CANDOR_ANSWER(device, atomic_memory_order_capabilities, all_orders())
-CANDOR_ANSWER(device, atomic_fence_order_capabilities, all_orders())
-CANDOR_ANSWER(device, atomic_memory_scope_capabilities, all_scopes())
-CANDOR_ANSWER(device, atomic_fence_scope_capabilities, all_scopes())
+CANDOR_ANSWER(device, atomic_memory_order_capabilities, orders_in(facts(object).capabilities.atomics))
+CANDOR_ANSWER(device, atomic_fence_order_capabilities, orders_in(facts(object).capabilities.fences))
+CANDOR_ANSWER(device, atomic_memory_scope_capabilities, scopes_in(object, facts(object).capabilities.atomics))
+CANDOR_ANSWER(device, atomic_fence_scope_capabilities, scopes_in(object, facts(object).capabilities.fences))
 
-CANDOR_ANSWER(device, half_fp_config, ieee_if(object.has(aspect::fp16)))
-CANDOR_ANSWER(device, single_fp_config, ieee_if(true))
-CANDOR_ANSWER(device, double_fp_config, ieee_if(object.has(aspect::fp64)))
+CANDOR_ANSWER(device, half_fp_config, fp_config_in(object.has(aspect::fp16) ? facts(object).capabilities.fp16 : 0))
+CANDOR_ANSWER(device, single_fp_config, fp_config_in(facts(object).capabilities.fp32))
+CANDOR_ANSWER(device, double_fp_config, fp_config_in(object.has(aspect::fp64) ? facts(object).capabilities.fp64 : 0))
 
 #define CANDOR_VECTOR_WIDTHS(name, bytes)                                                                              \
   CANDOR_ANSWER(device, preferred_vector_width_##name, vector_width(object, #name, bytes))                             \

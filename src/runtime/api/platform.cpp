@@ -96,16 +96,27 @@ CANDOR_ANSWER(platform, version, impl(object).info.version)
 CANDOR_ANSWER(platform, profile, "FULL_PROFILE")
 CANDOR_ANSWER(platform, extensions, runtime::items_of(impl(object).info.extensions, ' '))
 
+namespace {
+
+/// The capabilities that all devices of a context have.
+template <class Descriptor> auto common_to(const sycl::context& context) {
+  const std::vector<sycl::device> devices = context.get_devices();
+  auto common = Descriptor::query(devices[0]);
+  for (const sycl::device& device : devices) {
+    const auto own = Descriptor::query(device);
+    std::erase_if(common, [&](auto capability) { return std::ranges::count(own, capability) == 0; });
+  }
+  return common;
+}
+
+} // namespace
+
 CANDOR_ANSWER(context, platform, object.get_platform())
 CANDOR_ANSWER(context, devices, object.get_devices())
-CANDOR_ANSWER(context, atomic_memory_order_capabilities,
-              device::atomic_memory_order_capabilities::query(object.get_devices()[0]))
-CANDOR_ANSWER(context, atomic_fence_order_capabilities,
-              device::atomic_fence_order_capabilities::query(object.get_devices()[0]))
-CANDOR_ANSWER(context, atomic_memory_scope_capabilities,
-              device::atomic_memory_scope_capabilities::query(object.get_devices()[0]))
-CANDOR_ANSWER(context, atomic_fence_scope_capabilities,
-              device::atomic_fence_scope_capabilities::query(object.get_devices()[0]))
+CANDOR_ANSWER(context, atomic_memory_order_capabilities, common_to<device::atomic_memory_order_capabilities>(object))
+CANDOR_ANSWER(context, atomic_fence_order_capabilities, common_to<device::atomic_fence_order_capabilities>(object))
+CANDOR_ANSWER(context, atomic_memory_scope_capabilities, common_to<device::atomic_memory_scope_capabilities>(object))
+CANDOR_ANSWER(context, atomic_fence_scope_capabilities, common_to<device::atomic_fence_scope_capabilities>(object))
 
 std::vector<BackendStatus> candor::backend_status() {
   std::vector<BackendStatus> all;

@@ -132,6 +132,8 @@ STAND_IN(zeDeviceGetComputeProperties, (Device, ComputeProperties* to),
 STAND_IN(zeDeviceGetModuleProperties, (Device, ModuleProperties* to),
          answer(to, {.spirv_version_supported = 0x10002,
                      .flags = module_has_atomic64 | (number_from("STAND_IN_NO_FP64", 0) ? 0U : module_has_fp64),
+                     .fp32flags = CANDOR_FP_DENORM | CANDOR_FP_INF_NAN | CANDOR_FP_ROUND_TO_NEAREST,
+                     .fp64flags = number_from("STAND_IN_NO_FP64", 0) ? 0U : candor::adapter::ieee_754,
                      .max_arguments_size = 2048}));
 STAND_IN(zeDeviceGetMemoryProperties, (Device, uint32_t* count, MemoryProperties* to),
          list_one(count, to, {.total_size = memory_bytes}));
