@@ -45,8 +45,10 @@ candor_add_test_program(device_tests
   sycl/accessor_test.cpp
   sycl/atomic_test.cpp
   sycl/attribute_test.cpp
+  sycl/complex_test.cpp
   sycl/device_test.cpp
   sycl/extension_test.cpp
+  sycl/floating_point_test.cpp
   sycl/free_function_test.cpp
   sycl/group_sync_test.cpp
   sycl/group_test.cpp
@@ -54,6 +56,7 @@ candor_add_test_program(device_tests
   sycl/kernel_bundle_test.cpp
   sycl/kernel_compiler_test.cpp
   sycl/legacy_test.cpp
+  sycl/math_edges_test.cpp
   sycl/math_test.cpp
   sycl/range_test.cpp
   sycl/reduction_test.cpp

@@ -43,8 +43,8 @@ add_executable(candor_lower
   lower/atomics.cpp
   lower/bfloat.cpp
   lower/computed_goto.cpp
+  lower/contraction.cpp
   lower/conversions.cpp
-  lower/elementary.cpp
   lower/flatten.cpp
   lower/geometry.cpp
   lower/habits.cpp
@@ -56,6 +56,8 @@ add_executable(candor_lower
   lower/long_double.cpp
   lower/main.cpp
   lower/math.cpp
+  lower/math_libraries.cpp
+  lower/rounding.cpp
   lower/serial_groups.cpp
   lower/shared_object.cpp
   lower/spaces.cpp

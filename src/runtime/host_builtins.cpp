@@ -1,5 +1,5 @@
-// The device built-ins on the host. Atomics work there. The others exist so that a function that is compiled for
-// both sides links; no group or item can be had on the host to call them with.
+// The device built-ins on the host. Atomics and `rsqrt` work there. The others exist so that a function that is
+// compiled for both sides links; no group or item can be had on the host to call them with.
 #include <candor/is_device.hpp>
 #include <sycl/detail/builtins.hpp>
 #include <sycl/detail/kernel_entry.hpp>
@@ -73,6 +73,8 @@ uint64_t __candor_compare_exchange(atomic_type type, void* address, uint64_t exp
 }
 
 void __candor_fence(int, int) noexcept { std::atomic_thread_fence(std::memory_order_seq_cst); }
+
+float __candor_rsqrt(float x) noexcept { return 1 / std::sqrt(x); }
 
 // The host is a group of one work-item.
 size_t __candor_global_id(int) noexcept { return 0; }

@@ -72,12 +72,6 @@ def test_without_g_the_object_has_no_debug_information_and_no_host_copy_of_the_k
     assert "operator()" not in shop.run("nm", "-C", "a.o")
 
 
-def test_fp_contract_off_is_kept(shop):
-    body = """float* p = sycl::malloc_shared<float>(1, q); *p = 0x1p-20f;
-    q.single_task([=] { float product = (1 + *p) * (1 - *p); *p = product - 1; }).wait(); std::printf("%a", *p);"""
-    assert shop.run(shop.program(body, "-O2", "-ffp-contract=off")) == "0x0p+0"
-
-
 @pytest.mark.parametrize(
     ("flags", "limit"),
     [

@@ -65,13 +65,13 @@ def test_every_kernel_builds_for_intels_gpus(shop, lowering):
 
 @pytest.mark.skipif(not shutil.which("spirv-dis"), reason="spirv-tools is not installed")
 @pytest.mark.parametrize(("flags", "fused"), [([], True), (["-ffp-contract=off"], False)])
-def test_a_driver_may_fuse_unless_the_user_forbids_it(shop, lowering, flags, fused):
+def test_lowering_fuses_unless_the_user_forbids_it_and_a_driver_never_does(shop, lowering, flags, fused):
     source = "void f(sycl::queue q, float* p) { q.single_task([=] { const float x = p[0] * p[1]; p[0] = x + p[2]; }); }"
     shop.compile("-c", shop.write("a.cpp", source), *flags)
     ((image, _),) = shop.images_in("a.o")
     lower(lowering, image, 0, "v1.2", {})
     text = shop.run("spirv-dis", "kernel.spv")
-    assert (" mad " in text, "ContractionOff" in text) == (fused, not fused)
+    assert (" fma " in text, "ContractionOff" in text) == (fused, True)
 
 
 GROUPS = """

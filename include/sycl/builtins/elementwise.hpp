@@ -101,6 +101,10 @@ T nextafter(candor::detail::as_given<T> x, candor::detail::as_given<T> y) noexce
   return x == y ? y : sycl::isunordered(float(x), float(y)) ? x + y : candor::detail::neighbour(x, y > x);
 }
 template <class T = half, candor::detail::when<candor::detail::is_half<T>> = 0>
+T fma(candor::detail::as_given<T> a, candor::detail::as_given<T> b, candor::detail::as_given<T> c) noexcept {
+  return candor::detail::math::fma_to_odd(a, b, c);
+}
+template <class T = half, candor::detail::when<candor::detail::is_half<T>> = 0>
 T smoothstep(candor::detail::as_given<T> from, candor::detail::as_given<T> to, candor::detail::as_given<T> x) noexcept {
   const T t = sycl::clamp<float>((x - from) / (to - from), 0, 1); // the standard's formula rounds at each step
   return t * t * (3 - 2 * t);
@@ -156,7 +160,7 @@ CANDOR_LIFT_2(fmin) CANDOR_LIFT_2(fmod) CANDOR_LIFT_2(hypot) CANDOR_LIFT_2(maxma
 CANDOR_LIFT_2(pow) CANDOR_LIFT_2(powr) CANDOR_LIFT_2(remainder) CANDOR_LIFT_2(isequal) CANDOR_LIFT_2(isgreater)
 CANDOR_LIFT_2(isgreaterequal) CANDOR_LIFT_2(isless) CANDOR_LIFT_2(islessequal) CANDOR_LIFT_2(islessgreater)
 CANDOR_LIFT_2(isnotequal) CANDOR_LIFT_2(isordered) CANDOR_LIFT_2(isunordered)
-CANDOR_LIFT_3(fma) CANDOR_LIFT_3(mad)
+CANDOR_LIFT_3(mad)
 CANDOR_LIFT(clamp) CANDOR_LIFT(degrees) CANDOR_LIFT(max) CANDOR_LIFT(min) CANDOR_LIFT(mix) CANDOR_LIFT(radians)
 CANDOR_LIFT(sign) CANDOR_LIFT(step) CANDOR_LIFT(abs) CANDOR_LIFT(abs_diff) CANDOR_LIFT(add_sat)
 CANDOR_LIFT(clz) CANDOR_LIFT(ctz) CANDOR_LIFT(hadd) CANDOR_LIFT(mad24) CANDOR_LIFT(mad_hi) CANDOR_LIFT(mad_sat)
@@ -164,7 +168,7 @@ CANDOR_LIFT(mul24) CANDOR_LIFT(mul_hi) CANDOR_LIFT(popcount) CANDOR_LIFT(rhadd) 
 CANDOR_LIFT(upsample)
 CANDOR_LIFT_WITH_INT(ldexp) CANDOR_LIFT_WITH_INT(pown) CANDOR_LIFT_WITH_INT(rootn)
 CANDOR_LIFT_AS(own_half, candor::detail::if_generic<A...>, smoothstep)
-CANDOR_LIFT_OWN(isnormal) CANDOR_LIFT_OWN(nan) CANDOR_LIFT_OWN(nextafter)
+CANDOR_LIFT_OWN(fma) CANDOR_LIFT_OWN(isnormal) CANDOR_LIFT_OWN(nan) CANDOR_LIFT_OWN(nextafter)
 CANDOR_LIFT_WITH_OUT(frexp) CANDOR_LIFT_WITH_OUT(lgamma_r) CANDOR_LIFT_WITH_OUT(modf) CANDOR_LIFT_WITH_OUT(sincos)
     // clang-format on
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <sycl/bit_cast.hpp>
+#include <sycl/detail/builtins.hpp>
 
 #include <cstdint>
 
@@ -73,7 +74,6 @@ CANDOR_FOR_REALS(CANDOR_LIBM_2, remainder)
 #define CANDOR_OTHER_SIGNATURES(T, f, largest_below_one)                                                               \
   template <class = void> T fma(T a, T b, T c) noexcept { return __builtin_fma##f(a, b, c); }                          \
   template <class = void> T mad(T a, T b, T c) noexcept { return a * b + c; }                                          \
-  template <class = void> T rsqrt(T x) noexcept { return 1 / sycl::sqrt(x); }                                          \
   template <class = void> T ldexp(T x, int n) noexcept { return __builtin_ldexp##f(x, n); }                            \
   template <class = void> int ilogb(T x) noexcept { return __builtin_ilogb##f(x); }                                    \
   template <class Pointer> T frexp(T x, Pointer out) noexcept { return __builtin_frexp##f(x, &*out); }                 \
@@ -103,6 +103,9 @@ CANDOR_FOR_REALS(CANDOR_LIBM_2, remainder)
 CANDOR_OTHER_SIGNATURES(float, f, 0x1.fffffep-1F)
 CANDOR_OTHER_SIGNATURES(double, , 0x1.fffffffffffffp-1)
 #undef CANDOR_OTHER_SIGNATURES
+
+template <class = void> float rsqrt(float x) noexcept { return __candor_rsqrt(x); }
+template <class = void> double rsqrt(double x) noexcept { return 1 / sycl::sqrt(x); }
 
 template <class = void> float nan(std::uint32_t code) noexcept { return sycl::bit_cast<float>(code | 0x7fc00000U); }
 template <class = void> double nan(std::uint64_t code) noexcept {
@@ -142,6 +145,17 @@ template <class T> T cospi(T x) {
 }
 
 template <class T> T tanpi(T x) { return sinpi(x) / cospi(x); }
+
+/// a b + c for operands of at most 12 significant bits. An inexact result gets an odd last bit, so that rounding it
+/// again, to the operands' type, gives what rounding once would have.
+inline float fma_to_odd(float a, float b, float c) {
+  const float sum = sycl::fma(a, b, c);
+  // The larger term less the sum is exact.
+  const float error = sycl::fabs(a * b) > sycl::fabs(c) ? sycl::fma(a, b, -sum) + c : sycl::fma(a, b, c - sum);
+  const auto bits = sycl::bit_cast<std::uint32_t>(sum);
+  if (error == 0 || !__builtin_isfinite(sum) || bits % 2 != 0) return sum;
+  return sycl::bit_cast<float>((error > 0) == (sum > 0) ? bits + 1 : bits - 1);
+}
 
 template <class T> T maxmag(T x, T y) {
   return sycl::fabs(x) > sycl::fabs(y) ? x : sycl::fabs(y) > sycl::fabs(x) ? y : sycl::fmax(x, y);

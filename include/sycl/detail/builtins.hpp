@@ -74,6 +74,9 @@ void* __candor_subscript(const volatile void* element, std::size_t element_bytes
 /// The bytes of a specialization constant, or null if it has not been set. `id` is a variable's address.
 const void* __candor_specialization(const void* id) noexcept;
 
+/// 1 / sqrt(x) within 2 units in the last place, which many processors have an instruction for.
+float __candor_rsqrt(float x) noexcept;
+
 // Values travel as their bits, and the result is the old value. `order` is a `sycl::memory_order` and `scope` a
 // `sycl::memory_scope`; where either is not known at lowering, the strongest is used.
 std::uint64_t __candor_atomic(candor::detail::atomic_op op, candor::detail::atomic_type type, void* address,

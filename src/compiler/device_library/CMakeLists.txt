@@ -1,11 +1,13 @@
 # Bitcode that candor-lower links into kernels.
 set(llvm_bin ${CANDOR_LLVM_DIR}/bin)
 
+# The math counts on each rounding that it shows. The attribute tells lowering: see format/contraction.hpp.
+set(math_flags -std=c++20 -fno-math-errno -ffp-contract=off -fno-exceptions -fPIC -emit-llvm)
 set(parts)
-foreach(name c_library complex)
-  add_custom_command(OUTPUT ${name}.bc DEPENDS ${name}.cpp VERBATIM
-    COMMAND ${llvm_bin}/clang++ -std=c++20 -O1 -Xclang -disable-llvm-passes -fno-math-errno -fno-exceptions -fPIC
-            -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp -o ${name}.bc)
+foreach(name c_library complex gamma)
+  add_custom_command(OUTPUT ${name}.bc DEPENDS ${name}.cpp reals.hpp VERBATIM
+    COMMAND ${llvm_bin}/clang++ ${math_flags} -O1 -Xclang -disable-llvm-passes
+            -Xclang -default-function-attr -Xclang candor-contract=off -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp -o ${name}.bc)
   list(APPEND parts ${name}.bc)
 endforeach()
 add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/device-library.bc DEPENDS ${parts} VERBATIM
@@ -16,12 +18,16 @@ add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/checks.bc VERBATIM
   COMMAND ${llvm_bin}/clang++ -std=c++20 -O1 -fno-exceptions -fPIC -I${PROJECT_SOURCE_DIR}/src -emit-llvm
           -c ${CMAKE_CURRENT_SOURCE_DIR}/checks.cpp -o ${CANDOR_PRIVATE_DIR}/checks.bc)
 
-add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/elementary.bc DEPENDS elementary.cpp VERBATIM
-  COMMAND ${llvm_bin}/clang++ -std=c++20 -O2 -fno-math-errno -fno-exceptions -fno-slp-vectorize -fPIC -emit-llvm
-          -c ${CMAKE_CURRENT_SOURCE_DIR}/elementary.cpp -o ${CANDOR_PRIVATE_DIR}/elementary.bc)
+# These are linked after a kernel has been inlined, so each of their functions has to be whole.
+set(libraries ${CANDOR_PRIVATE_DIR}/device-library.bc ${CANDOR_PRIVATE_DIR}/checks.bc)
+foreach(name corrections elementary)
+  add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/${name}.bc DEPENDS ${name}.cpp reals.hpp VERBATIM
+    COMMAND ${llvm_bin}/clang++ ${math_flags} -O2 -fno-slp-vectorize -fno-unroll-loops -mllvm -inline-threshold=10000
+            -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp -o ${CANDOR_PRIVATE_DIR}/${name}.bc)
+  list(APPEND libraries ${CANDOR_PRIVATE_DIR}/${name}.bc)
+endforeach()
 
 # The scalar math functions of libclc, so that a GPU needs no more than its driver.
-set(libraries ${CANDOR_PRIVATE_DIR}/device-library.bc ${CANDOR_PRIVATE_DIR}/checks.bc ${CANDOR_PRIVATE_DIR}/elementary.bc)
 function(candor_extract_math family triple)
   find_file(CANDOR_LIBCLC_${family} ${triple}.bc PATHS ${CANDOR_LLVM_DIR}/share/clc /usr/lib/clc /usr/share/clc REQUIRED)
   set(output ${CANDOR_PRIVATE_DIR}/math-${family}.bc)

@@ -11,27 +11,6 @@ template <class T> int saturated_exponent(T exponent) {
                                                           : exponent);
 }
 
-/// For a positive `x`. The exponential of lgamma is precise only where lgamma is small, so the rest comes from
-/// gamma(x) = (x - 1) gamma(x - 1), as a product with its rounding errors kept apart.
-#define CANDOR_GAMMA(T, f, overflow)                                                                                   \
-  T gamma_of_positive(T x) {                                                                                           \
-    if (x > (overflow)) return __builtin_inf##f();                                                                     \
-    if (x < 1) return __builtin_exp##f(__builtin_lgamma##f(x + 1)) / x;                                                \
-    T product = 1;                                                                                                     \
-    T error = 0;                                                                                                       \
-    while (x >= 2) {                                                                                                   \
-      x -= 1;                                                                                                          \
-      const T next = product * x;                                                                                      \
-      error = error * x + __builtin_fma##f(product, x, -next);                                                         \
-      product = next;                                                                                                  \
-    }                                                                                                                  \
-    const T rest = __builtin_exp##f(__builtin_lgamma##f(x));                                                           \
-    return __builtin_isinf(product) ? product : __builtin_fma##f(product, rest, error * rest);                         \
-  }
-
-CANDOR_GAMMA(float, f, 35.1F)
-CANDOR_GAMMA(double, , 171.7)
-
 } // namespace
 
 extern "C" {
@@ -83,16 +62,6 @@ CANDOR_MEMORY_FUNCTION(memset, int)
   T modf##f(T x, T* whole) {                                                                                           \
     *whole = __builtin_trunc##f(x);                                                                                    \
     return __builtin_copysign##f(x == *whole ? 0 : x - *whole, x);                                                     \
-  }                                                                                                                    \
-  /* libclc's is off by hundreds of units in the last place. */                                                        \
-  T tgamma##f(T x) {                                                                                                   \
-    constexpr T pi = 3.14159265358979323846;                                                                           \
-    if (x == 0) return 1 / x;                                                                                          \
-    if (!(x < 0)) return gamma_of_positive(x);                                                                         \
-    const T nearest = __builtin_rint##f(x);                                                                            \
-    if (x == nearest) return __builtin_nan##f("");                                                                     \
-    const T sine = __builtin_sin##f(pi * (x - nearest)) * (__builtin_fmod##f(nearest, 2) == 0 ? 1 : -1);               \
-    return -pi / sine / x / gamma_of_positive(-x);                                                                     \
   }                                                                                                                    \
   void sincos##f(T x, T* sine, T* cosine) {                                                                            \
     *sine = __builtin_sin##f(x);                                                                                       \

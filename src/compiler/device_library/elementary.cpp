@@ -4,7 +4,7 @@
 
 /// Both are decided by lowering. The second is an instruction of NVIDIA's GPUs.
 extern "C" bool candor_has_exp2();
-extern "C" float candor_exp2(float x);
+extern "C" float candor_native_exp2(float x);
 
 namespace {
 
@@ -23,7 +23,7 @@ float power_of_two(float x, float high, float low) {
   const auto rest_after = [&](float whole) { return __builtin_fmaf(x, low, __builtin_fmaf(x, high, -whole)); };
   if (candor_has_exp2()) { // that takes any rest, so also NaN and what overflows
     const float biased = __builtin_fminf(__builtin_fmaxf(x * high, -126), 126) + rounder;
-    return candor_exp2(rest_after(biased - rounder)) * as<float>(as<uint32_t>(biased) << 23);
+    return candor_native_exp2(rest_after(biased - rounder)) * as<float>(as<uint32_t>(biased) << 23);
   }
   const float limit = 160 / high;
   x = x < -limit ? -limit : x;

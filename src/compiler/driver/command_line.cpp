@@ -32,6 +32,36 @@ std::string index_type_in(std::string_view flag) {
   return type;
 }
 
+/// The mode of contraction that a flag chooses: `off`, `on` or `fast`. It is empty for any other flag.
+std::string_view contraction_in(std::string_view flag) {
+  constexpr std::pair<std::string_view, std::string_view> modes[] = {
+      {"-ffp-contract=off", "off"},   {"-ffp-model=strict", "off"},
+      {"-ffp-contract=on", "on"},     {"-ffp-model=precise", "on"},
+      {"-ffp-contract=fast", "fast"}, {"-ffp-contract=fast-honor-pragmas", "fast"},
+      {"-ffp-model=fast", "fast"},    {"-ffp-model=aggressive", "fast"},
+      {"-ffast-math", "fast"},        {"-Ofast", "fast"}};
+  for (const auto& [known, mode] : modes)
+    if (flag == known) return mode;
+  if (flag.starts_with("-ffp-contract="))
+    throw std::invalid_argument(format("invalid value in '{}': use off, on or fast", flag));
+  return {};
+}
+
+/// The mode that the user has chosen for device code, if any. Clang passes its own default just as it passes a choice,
+/// so the plugin cannot tell. A flag under -Xarch_device wins over those for both sides.
+std::string_view device_contraction(std::span<const std::string> flags, std::span<const std::string> device_flags) {
+  std::string_view chosen;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    const std::string_view mode = contraction_in(flags[i]);
+    const bool is_for_host = i > 0 && flags[i - 1] == "-Xarch_host";
+    if (!mode.empty() && !is_for_host) chosen = mode;
+    if (!mode.empty() && chosen.empty()) chosen = "fast"; // else the plugin would go by the host's
+  }
+  for (const std::string& flag : device_flags)
+    if (const std::string_view mode = contraction_in(flag); !mode.empty()) chosen = mode;
+  return chosen;
+}
+
 } // namespace
 
 std::vector<std::string> clang_arguments(std::span<const std::string> arguments, const std::string& prefix) {
@@ -63,6 +93,8 @@ std::vector<std::string> clang_arguments(std::span<const std::string> arguments,
   }
   for (const std::string& flag : device_flags)
     if (flag.starts_with("-D") || flag.starts_with("-U")) plugins_own.push_back(device_macro_argument(flag));
+  if (const std::string_view mode = device_contraction(users, device_flags); !mode.empty())
+    plugins_own.push_back(format("-fplugin-arg-candor-contract={}", mode));
 
   // Clang is told to be silent about the flags that this step (compiling, or linking) has no use for.
   const std::string plugin = prefix + "/lib/candor/candor-plugin.so";

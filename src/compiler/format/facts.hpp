@@ -56,8 +56,7 @@ struct KernelFacts {
   KernelKind kind = KernelKind::single_task;
   uint32_t dimensions = 1;
   IndexType index_type = IndexType::size;
-  bool contract = true; ///< whether a multiplication and an addition may be fused
-  bool debug = false;   ///< whether its file was compiled with debug information
+  bool debug = false; ///< whether its file was compiled with debug information
 
   std::string function;    ///< the symbol of a kernel that is a free function; else empty
   uint32_t registered = 0; ///< its position in `registered_names`, from 1

@@ -167,8 +167,8 @@ Lowerer::Answer Lowerer::lower(const LowerRequest& request, std::span<const imag
 std::string lowering_identity(const std::string& folder) {
   std::string text = CANDOR_VERSION;
   for (const std::string& path :
-       {folder + "/candor-lower", folder + "/device-library.bc", folder + "/elementary.bc", folder + "/math-ptx.bc",
-        folder + "/math-amdgcn.bc", settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
+       {folder + "/candor-lower", folder + "/device-library.bc", folder + "/corrections.bc", folder + "/elementary.bc",
+        folder + "/math-ptx.bc", folder + "/math-amdgcn.bc", settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
     struct stat file{};
     if (stat(path.c_str(), &file) == 0)
       text += format(" {}@{}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);

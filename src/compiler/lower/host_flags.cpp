@@ -44,7 +44,7 @@ void drop_restrict(Function& function) {
   for (Argument& parameter : function.args()) parameter.removeAttr(Attribute::NoAlias);
 }
 
-void strip_definition(Function& function, bool contract) {
+void strip_definition(Function& function) {
   LLVMContext& context = function.getContext();
   for (InvokeInst* invoke : all_of_type<InvokeInst>(function)) changeToCall(invoke);
   remove_checks(function);
@@ -56,12 +56,7 @@ void strip_definition(Function& function, bool contract) {
   function.setConvergent();
   function.setDoesNotThrow();
 
-  for (Instruction* instruction : all_of_type<Instruction>(function)) {
-    // The host fuses only within an expression. Device compilers fuse wherever they can.
-    if (contract && isa<BinaryOperator>(instruction) && isa<FPMathOperator>(instruction))
-      instruction->setHasAllowContract(true);
-    auto* call = dyn_cast<CallInst>(instruction);
-    if (!call) continue;
+  for (CallInst* call : all_of_type<CallInst>(function)) {
     call->setAttributes(call->getAttributes().removeFnAttributes(context));
     if (is_instrumentation(*call)) call->eraseFromParent();
   }
@@ -104,7 +99,7 @@ void strip_host_flags(Job& job) {
     if (shares_memory && &function != job.kernel) drop_restrict(function);
     function.setAttributes(function.getAttributes().removeFnAttributes(module.getContext()));
     if (!function.isDeclaration())
-      strip_definition(function, job.facts.contract);
+      strip_definition(function);
     else if (function.getName().starts_with("__candor_"))
       declare_builtin(function);
   }

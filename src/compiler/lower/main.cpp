@@ -1,5 +1,6 @@
 // candor-lower: turns kernel images into device code for the runtime, one request at a time, on the socket that is
 // its standard input. It ends when that closes. What it writes to stderr becomes the log of a failure.
+#include "compiler/lower/contraction.hpp"
 #include "compiler/lower/math.hpp"
 #include "compiler/lower/steps.hpp"
 #include "compiler/lower/targets.hpp"
@@ -33,6 +34,7 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   load_kernel(job, context, images);
   specialize(job);
   relax_strict_math(*job.module);
+  allow_contraction(*job.module);
   strip_host_flags(job);
   prepare_checks(job);
   mark_stops(*job.module);
@@ -46,6 +48,7 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   check_legality(job);
   expand_unsupported_operations(job);
   add_checks(job);
+  fix_rounding(job);
   use_habits(job);
   place_local_variables(job);
   find_print_log(job);

@@ -1,6 +1,7 @@
 #include "compiler/lower/math.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace candor::lower {
 namespace {
@@ -58,7 +59,8 @@ constexpr MathFunction math_functions[] = {{"ceil", Intrinsic::ceil, true},
                                            {"logb"},
                                            {"nextafter"},
                                            {"remainder"},
-                                           {"remquo"}};
+                                           {"remquo"},
+                                           {"rsqrt"}};
 
 const MathFunction* find_math(const Function& function) {
   if (!function.isDeclaration() || function.arg_empty()) return nullptr;
@@ -78,6 +80,15 @@ void forget_errno(Function& function) {
     function.setDoesNotAccessMemory();
     function.setSpeculatable();
   }
+}
+
+const MathFunction* find_library_intrinsic(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  if (!call) return nullptr;
+  const auto* found = find_if(math_functions, [&](const MathFunction& math) {
+    return math.intrinsic == call->getIntrinsicID() && !math.instruction;
+  });
+  return found == std::end(math_functions) ? nullptr : found;
 }
 
 Value* pair_of(IRBuilder<>& builder, Type* type, Value* first, Value* second) {
@@ -112,9 +123,8 @@ Value* expand_intrinsic(IRBuilder<>& builder, CallInst& call) {
     return pair_of(builder, call.getType(), fraction, builder.CreateLoad(builder.getInt32Ty(), exponent));
   }
   default:
-    for (const MathFunction& math : math_functions)
-      if (math.intrinsic == call.getIntrinsicID() && !math.instruction) return call_math(builder, math.name, arguments);
-    return nullptr;
+    const MathFunction* math = find_library_intrinsic(call);
+    return math ? call_math(builder, math->name, arguments) : nullptr;
   }
 }
 
@@ -139,7 +149,13 @@ bool is_math_function(const Function& function) { return find_math(function) != 
 
 StringRef math_stem(const Function& function) { return find_math(function)->name; }
 
+bool is_library_intrinsic(const Instruction& instruction) { return find_library_intrinsic(instruction) != nullptr; }
+
 void math_to_intrinsics(Module& module) {
+  for (CallInst* call : calls_of(module, "__candor_rsqrt")) {
+    IRBuilder<> builder(call);
+    replace(*call, call_math(builder, "rsqrt", {call->getArgOperand(0)}));
+  }
   for (CallInst* call : all_of_type<CallInst>(module)) {
     const MathFunction* math = call->getCalledFunction() ? find_math(*call->getCalledFunction()) : nullptr;
     if (!math) continue;
@@ -147,6 +163,14 @@ void math_to_intrinsics(Module& module) {
     if (math->intrinsic == Intrinsic::not_intrinsic) continue;
     const SmallVector<Value*> arguments(call->args());
     replace(*call, IRBuilder<>(call).CreateIntrinsic(call->getType(), math->intrinsic, arguments, call));
+  }
+}
+
+void divide_for_inverse_roots(Module& module) {
+  for (CallInst* call : calls_of(module, "rsqrtf")) {
+    IRBuilder<> builder(call);
+    Value* root = builder.CreateUnaryIntrinsic(Intrinsic::sqrt, call->getArgOperand(0));
+    replace(*call, builder.CreateFDiv(ConstantFP::get(call->getType(), 1), root));
   }
 }
 

@@ -68,6 +68,10 @@ void answer_space_queries(Job& job);
 /// checks/. In checked mode, guards each access and barrier of the kernel. Recursive functions stay as they are.
 void add_checks(Job& job);
 
+/// rounding.cpp. Decides which products are fused and which math is folded, so that every work-item and every variant
+/// of a kernel rounds in the same places.
+void fix_rounding(Job& job);
+
 /// habits.cpp. Tells LLVM what the variant promises of the arguments.
 void use_habits(Job& job);
 

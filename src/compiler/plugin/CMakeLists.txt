@@ -1,4 +1,4 @@
-target_sources(candor_plugin PRIVATE kernels.cpp options.cpp)
+target_sources(candor_plugin PRIVATE contraction.cpp kernels.cpp options.cpp)
 add_library(candor_device_parse OBJECT
   device_parse/closures.cpp
   device_parse/device_parse.cpp

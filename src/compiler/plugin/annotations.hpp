@@ -18,6 +18,9 @@ inline constexpr llvm::StringLiteral attribute = "candor.attribute:";
 /// What SYCL_EXT_ONEAPI_FUNCTION_PROPERTY expands to.
 inline constexpr llvm::StringLiteral property = "candor.attribute:property";
 
+/// On a function with a pragma that limits the fusing of products and sums.
+inline constexpr llvm::StringLiteral contraction = "candor.contraction";
+
 /// After a device parse, this stands on a kernel's entry in the place of its facts. It is followed by the kernel's
 /// position in the images.
 inline constexpr llvm::StringLiteral host_entry = "candor.host_entry:";

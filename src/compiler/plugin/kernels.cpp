@@ -57,7 +57,6 @@ KernelFacts facts_of(const FunctionDecl& entry, const Options& options, AspectFi
   facts.dimensions = arguments[1].getAsIntegral().getExtValue();
   facts.name = kernel_name(entry);
   facts.index_type = options.index_type;
-  facts.contract = context.getLangOpts().getDefaultFPContractMode() != LangOptions::FPM_Off;
   facts.closure_size = context.getTypeSizeInChars(body_type_of(entry)).getQuantity();
   describe_captures(context, body_type_of(entry), 0, "", facts);
   facts.used_aspects = aspects.uses_of(entry);
@@ -129,9 +128,12 @@ bool KernelConsumer::HandleTopLevelDecl(DeclGroupRef group) {
     if (auto* function = dyn_cast<FunctionDecl>(declaration); function && is_entry(*function))
       entries_.insert(function);
     find_property_functions(*declaration, property_functions_);
+    contraction_.mark(*declaration);
   }
   return true;
 }
+
+void KernelConsumer::HandleInlineFunctionDefinition(FunctionDecl* function) { contraction_.mark(*function); }
 
 void KernelConsumer::HandleTranslationUnit(ASTContext& context) {
   if (compiler_.getDiagnostics().hasErrorOccurred()) return;

@@ -1,6 +1,7 @@
 // Finding the kernels of one parse, and reading their facts from its AST.
 #pragma once
 
+#include "compiler/plugin/contraction.hpp"
 #include "compiler/plugin/options.hpp"
 
 #include <clang/AST/ASTConsumer.h>
@@ -35,9 +36,10 @@ std::vector<KernelFacts> describe_kernels(clang::CompilerInstance& compiler, con
 /// one by the end of the file, when `handle_kernels` is called.
 class KernelConsumer : public clang::ASTConsumer {
 public:
-  explicit KernelConsumer(clang::CompilerInstance& compiler) : compiler_(compiler) {}
+  explicit KernelConsumer(clang::CompilerInstance& compiler) : compiler_(compiler), contraction_(compiler) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override;
+  void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override;
   void HandleTranslationUnit(clang::ASTContext& context) override;
 
 protected:
@@ -47,6 +49,7 @@ protected:
   clang::CompilerInstance& compiler_;
 
 private:
+  ContractionMarker contraction_;
   llvm::SetVector<clang::FunctionDecl*, Entries> entries_;
   std::vector<clang::FunctionDecl*> property_functions_;
 };

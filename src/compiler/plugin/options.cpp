@@ -14,7 +14,9 @@ Options options_of(const clang::CompilerInstance& compiler) {
     if (argument == "index=uint") options.index_type = IndexType::uint32;
     options.defers_errors |= argument == "defer-errors";
     options.allows_function_pointers |= argument == "function-pointers";
-    if (argument.consume_front("define="))
+    if (argument.consume_front("contract="))
+      options.contraction = argument;
+    else if (argument.consume_front("define="))
       options.device_macros.emplace_back(argument, false);
     else if (argument.consume_front("undefine="))
       options.device_macros.emplace_back(argument, true);

@@ -15,6 +15,7 @@ struct Options {
   IndexType index_type = IndexType::size;
   bool defers_errors = false;
   bool allows_function_pointers = false;
+  std::string contraction; ///< the value of -ffp-contract for device code; empty if the user has chosen none
 
   /// The -D and -U flags under -Xarch_device. The second member is true for -U, as in Clang's own list.
   std::vector<std::pair<std::string, bool>> device_macros;

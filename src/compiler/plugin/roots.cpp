@@ -1,4 +1,5 @@
 // Reads the annotations that the front-end half of the plugin has left in a module.
+#include "compiler/format/contraction.hpp"
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/device_code.hpp"
 
@@ -34,6 +35,8 @@ void read_of_function(Function& function, StringRef text, Roots& roots) {
     roots.host_entries.emplace_back(&function, take_number(text));
   else if (text == annotation::external)
     roots.externals.insert(&function);
+  else if (text == annotation::contraction)
+    function.addFnAttr(contraction::attribute, contraction::by_pragma);
 }
 
 void read_of_carrier(StringRef text, DeviceCode& code) {

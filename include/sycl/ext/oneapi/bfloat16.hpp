@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <iosfwd>
+#include <limits>
 
 namespace sycl::ext::oneapi {
 
@@ -70,7 +71,7 @@ namespace experimental {
   }
 // clang-format off
 CANDOR_FUNCTION(ceil) CANDOR_FUNCTION(cos) CANDOR_FUNCTION(exp) CANDOR_FUNCTION(exp10) CANDOR_FUNCTION(exp2)
-CANDOR_FUNCTION(fabs) CANDOR_FUNCTION(floor) CANDOR_FUNCTION(fma) CANDOR_FUNCTION(fmax) CANDOR_FUNCTION(fmin)
+CANDOR_FUNCTION(fabs) CANDOR_FUNCTION(floor) CANDOR_FUNCTION(fmax) CANDOR_FUNCTION(fmin)
 CANDOR_FUNCTION(log) CANDOR_FUNCTION(log10) CANDOR_FUNCTION(log2) CANDOR_FUNCTION(rint) CANDOR_FUNCTION(rsqrt)
 CANDOR_FUNCTION(sin) CANDOR_FUNCTION(sqrt) CANDOR_FUNCTION(trunc)
 #undef CANDOR_FUNCTION
@@ -78,7 +79,35 @@ CANDOR_FUNCTION(sin) CANDOR_FUNCTION(sqrt) CANDOR_FUNCTION(trunc)
 inline bool isnan(bfloat16 x) noexcept { return sycl::isnan(float(x)); }
 // clang-format on
 
+template <class T, candor::detail::when<std::is_same_v<T, bfloat16>> = 0> bfloat16 fma(T a, T b, T c) noexcept {
+  return candor::detail::math::fma_to_odd(a, b, c);
+}
+
 } // namespace experimental
 } // namespace sycl::ext::oneapi
 
+template <> inline constexpr bool candor::detail::is_short_real<sycl::ext::oneapi::bfloat16> = true;
+
 template <> struct std::hash<sycl::ext::oneapi::bfloat16> : std::hash<float> {};
+
+/// What is not here is as for float.
+template <> struct std::numeric_limits<sycl::ext::oneapi::bfloat16> : std::numeric_limits<float> {
+private:
+  using bfloat16 = sycl::ext::oneapi::bfloat16;
+
+public:
+  static constexpr bool is_iec559 = false;
+  static constexpr int digits = 8;
+  static constexpr int digits10 = 2;
+  static constexpr int max_digits10 = 4;
+
+  static constexpr bfloat16(min)() noexcept { return 0x1p-126F; }
+  static constexpr bfloat16(max)() noexcept { return 0x1.fep127F; }
+  static constexpr bfloat16 lowest() noexcept { return -0x1.fep127F; }
+  static constexpr bfloat16 epsilon() noexcept { return 0x1p-7F; }
+  static constexpr bfloat16 round_error() noexcept { return 0.5F; }
+  static constexpr bfloat16 denorm_min() noexcept { return 0x1p-133F; }
+  static constexpr bfloat16 infinity() noexcept { return __builtin_bit_cast(bfloat16, std::uint16_t{0x7f80}); }
+  static constexpr bfloat16 quiet_NaN() noexcept { return __builtin_bit_cast(bfloat16, std::uint16_t{0x7fc0}); }
+  static constexpr bfloat16 signaling_NaN() noexcept { return __builtin_bit_cast(bfloat16, std::uint16_t{0x7fa0}); }
+};

@@ -156,6 +156,7 @@ std::string lower_for_cpu(Job& job) {
   simplify(module, machine.get());
   math_to_calls(module);
   if (register_bits(job) >= 256) inline_elementary_functions(module);
+  if (register_bits(job) < 512) divide_for_inverse_roots(module);
   avoid_imprecise_math(module);
   make_lgamma_reentrant(module);
   for (const AllocaInst* variable : all_of_type<AllocaInst>(*job.kernel))
@@ -172,7 +173,7 @@ std::string lower_for_cpu(Job& job) {
   tune(job);
   math.offer_to_loops(module);
   run_passes(module, "always-inline,default<O3>", machine.get());
-  if (register_bits(job) == 512) estimate_inverse_roots(module);
+  math.use_widest_forms(module);
   name_for_tools(job);
   return link_shared_object(machine.object(module), system_libraries());
 }

@@ -5,7 +5,6 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/VFABIDemangler.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -17,16 +16,59 @@ constexpr StringLiteral vector_forms[] = {"acos",  "acosh", "asin", "asinh", "at
                                           "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
                                           "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"};
 
-Function* vector_form(Function& scalar, unsigned bits) {
-  const unsigned lanes = bits / scalar.getReturnType()->getScalarSizeInBits();
+constexpr StringLiteral vector_prefix = "_ZGV";
+
+/// `name` is the scalar function's.
+Function* vector_form(Module& module, StringRef name, FixedVectorType* type, unsigned parameters) {
+  const uint64_t bits = type->getPrimitiveSizeInBits();
   const char instruction_set = bits == 512 ? 'e' : bits == 256 ? 'd' : 'b';
-  Type* vector = FixedVectorType::get(scalar.getReturnType(), lanes);
-  FunctionCallee callee = scalar.getParent()->getOrInsertFunction(
-      format("_ZGV{}N{}{}_{}", instruction_set, lanes, std::string(scalar.arg_size(), 'v'), scalar.getName().str()),
-      FunctionType::get(vector, SmallVector<Type*>(scalar.arg_size(), vector), false));
+  FunctionCallee callee =
+      module.getOrInsertFunction(format("{}{}N{}{}_{}", vector_prefix.str(), instruction_set, type->getNumElements(),
+                                        std::string(parameters, 'v'), name.str()),
+                                 FunctionType::get(type, SmallVector<Type*>(parameters, type), false));
   auto* function = cast<Function>(callee.getCallee());
-  function->addFnAttrs(AttrBuilder(scalar.getContext(), scalar.getAttributes().getFnAttrs()));
+  function->setDoesNotThrow();
+  function->setWillReturn();
+  function->setDoesNotAccessMemory();
+  function->setSpeculatable();
   return function;
+}
+
+FixedVectorType* vector_of(Type* real, unsigned bits) {
+  return FixedVectorType::get(real, bits / real->getScalarSizeInBits());
+}
+
+/// AVX-512's roots and divisions are slow. Its estimate and a step of Newton's method are within 2 units in the last
+/// place.
+Value* estimate_inverse_root(IRBuilderBase& builder, Value* x) {
+  Value* estimate = builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {x, x, builder.getInt16(UINT16_MAX)});
+  Value* error = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, estimate)), estimate,
+                                   ConstantFP::get(x->getType(), 1));
+  Value* better = builder.CreateFMA(builder.CreateFMul(estimate, ConstantFP::get(x->getType(), 0.5)), error, estimate);
+  // For zeros and infinities the step gives NaN, and the estimate is exact.
+  return builder.CreateSelect(builder.CreateFCmpORD(better, better), better, estimate);
+}
+
+/// Calls the form for registers of `bits` on vectors of any length, in as many pieces as that takes.
+Value* call_in_registers(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> arguments, unsigned bits) {
+  auto* type = cast<FixedVectorType>(arguments[0]->getType());
+  FixedVectorType* full = vector_of(type->getElementType(), bits);
+  const unsigned count = type->getNumElements();
+  const unsigned lanes = full->getNumElements();
+  // Spare lanes get an ordinary argument, since libmvec handles special ones one by one.
+  Constant* filler = ConstantFP::get(type, name.starts_with("acosh") ? 2 : 0.5);
+  SmallVector<Value*> pieces;
+  for (unsigned first = 0; first < count; first += lanes) {
+    SmallVector<int> taken;
+    for (unsigned lane = first; lane < first + lanes; ++lane) taken.push_back(std::min(lane, count));
+    const auto piece = map_to_vector(
+        arguments, [&](Value* all) { return builder.CreateShuffleVector(builder.CreateFreeze(all), filler, taken); });
+    Module& module = *builder.GetInsertBlock()->getModule();
+    pieces.push_back(name == "rsqrtf" ? estimate_inverse_root(builder, piece[0])
+                                      : builder.CreateCall(vector_form(module, name, full, piece.size()), piece));
+  }
+  Value* all = pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
+  return count % lanes == 0 ? all : builder.CreateShuffleVector(all, createSequentialMask(0, count, 0));
 }
 
 } // namespace
@@ -58,6 +100,14 @@ void avoid_imprecise_math(Module& module) {
     Value* root = call_math(builder, "cbrt", {builder.CreateFPExt(call->getArgOperand(0), builder.getDoubleTy())});
     replace(*call, builder.CreateFPTrunc(root, call->getType()));
   }
+  // With a subnormal divisor, a result of zero may have the wrong sign.
+  for (CallInst* call : calls_of(module, "remainder")) {
+    IRBuilder<> builder(call);
+    Value* x = call->getArgOperand(0);
+    Value* rest = call_math(builder, "remainder", {x, call->getArgOperand(1)});
+    Value* is_zero = builder.CreateFCmpOEQ(rest, ConstantFP::getZero(x->getType()));
+    replace(*call, builder.CreateSelect(is_zero, builder.CreateCopySign(rest, x), rest));
+  }
   for (CallInst* call : calls_of(module, "logf")) {
     IRBuilder<> builder(call);
     Value* binary = call_math(builder, "log2", {call->getArgOperand(0)});
@@ -65,48 +115,12 @@ void avoid_imprecise_math(Module& module) {
   }
 }
 
-void estimate_inverse_roots(Module& module) {
-  using namespace PatternMatch;
-  constexpr unsigned lanes = 16;
-  for (BinaryOperator* division : all_of_type<BinaryOperator>(module)) {
-    const auto* type = dyn_cast<FixedVectorType>(division->getType());
-    Value* x = nullptr;
-    if (!type || !type->getElementType()->isFloatTy() || type->getNumElements() % lanes != 0 ||
-        !match(division, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))) || !division->hasAllowContract())
-      continue;
-    IRBuilder<> builder(division);
-    SmallVector<Value*> pieces;
-    for (unsigned first = 0; first < type->getNumElements(); first += lanes) {
-      Value* piece = builder.CreateShuffleVector(x, createSequentialMask(first, lanes, 0));
-      pieces.push_back(
-          builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {piece, piece, builder.getInt16(UINT16_MAX)}));
-    }
-    Value* estimate = pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
-    Value* error = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, estimate)), estimate,
-                                     ConstantFP::get(x->getType(), 1));
-    Value* better =
-        builder.CreateFMA(builder.CreateFMul(estimate, ConstantFP::get(x->getType(), 0.5)), error, estimate);
-    // For zeros and infinities the step gives NaN, and the estimate is exact.
-    replace(*division, builder.CreateSelect(builder.CreateFCmpORD(better, better), better, estimate));
-  }
-}
-
 bool VectorMath::has(const Function& scalar) const {
-  return is_math_function(scalar) && is_contained(vector_forms, math_stem(scalar));
+  return is_math_function(scalar) && (is_contained(vector_forms, math_stem(scalar)) || scalar.getName() == "rsqrtf");
 }
 
 Value* VectorMath::call(IRBuilderBase& builder, Function& scalar, ArrayRef<Value*> arguments) const {
-  const auto* type = cast<FixedVectorType>(arguments[0]->getType());
-  const unsigned bits = std::min<unsigned>(register_bits_, type->getPrimitiveSizeInBits());
-  const unsigned lanes = bits / type->getScalarSizeInBits();
-  SmallVector<Value*> pieces;
-  for (unsigned first = 0; first < type->getNumElements(); first += lanes) {
-    const auto piece = [&](Value* all) {
-      return builder.CreateShuffleVector(builder.CreateFreeze(all), createSequentialMask(first, lanes, 0));
-    };
-    pieces.push_back(builder.CreateCall(vector_form(scalar, bits), map_to_vector(arguments, piece)));
-  }
-  return pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
+  return call_in_registers(builder, scalar.getName(), arguments, register_bits_);
 }
 
 void VectorMath::offer_to_loops(Module& module) const {
@@ -116,13 +130,28 @@ void VectorMath::offer_to_loops(Module& module) const {
     if (!has(*scalar)) continue;
     SmallVector<std::string> names;
     for (unsigned bits = 128; bits <= register_bits_; bits *= 2) {
-      Function* form = vector_form(*scalar, bits);
+      Function* form = vector_form(module, scalar->getName(), vector_of(call->getType(), bits), call->arg_size());
       offered.insert(form);
       names.push_back(format("{0}({0})", form->getName().str()));
     }
     VFABI::setVectorVariantNames(call, names);
   }
   appendToCompilerUsed(module, offered.getArrayRef());
+}
+
+void VectorMath::use_widest_forms(Module& module) const {
+  removeFromUsedLists(module, [](Constant* used) { return used->getName().starts_with(vector_prefix); });
+  for (CallInst* call : all_of_type<CallInst>(module)) {
+    const StringRef name = callee_of(*call);
+    IRBuilder<> builder(call);
+    SmallVector<Value*> arguments(call->args());
+    if (name.starts_with(vector_prefix)) {
+      replace(*call, call_in_registers(builder, name.rsplit('_').second, arguments, register_bits_));
+    } else if (!name.empty() && has(*call->getCalledFunction())) {
+      for (Value*& argument : arguments) argument = builder.CreateVectorSplat(1, argument);
+      replace(*call, builder.CreateExtractElement(call_in_registers(builder, name, arguments, register_bits_), 0UL));
+    }
+  }
 }
 
 } // namespace candor::lower

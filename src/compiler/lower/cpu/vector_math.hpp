@@ -21,18 +21,18 @@ public:
   /// Whether a function is one of libm's that has vector forms.
   bool has(const Function& scalar) const;
 
-  /// Calls it on vectors of at least four lanes, in as many pieces as that takes.
+  /// Calls it on vectors of any length.
   Value* call(IRBuilderBase& builder, Function& scalar, ArrayRef<Value*> arguments) const;
 
   /// Tells LLVM's loop vectoriser of the vector forms of the module's calls.
   void offer_to_loops(Module& module) const;
 
+  /// Makes each scalar call, and each on a narrow vector, a call of the widest form. The forms round differently, and
+  /// a work-item's result must not depend on whether it lies in a whole vector or in the remainder of a row.
+  void use_widest_forms(Module& module) const;
+
 private:
   unsigned register_bits_;
 };
-
-/// For AVX-512, whose roots and divisions are slow. Where products may be fused, a whole register's `1 / sqrt(x)`
-/// becomes an estimate and a step of Newton's method, which is within 2 units in the last place.
-void estimate_inverse_roots(Module& module);
 
 } // namespace candor::lower

@@ -3,6 +3,7 @@
 #include "compiler/lower/gpu/layout.hpp"
 #include "compiler/lower/gpu/libclc.hpp"
 #include "compiler/lower/llvm_passes.hpp"
+#include "compiler/lower/math.hpp"
 #include "compiler/lower/shared_object.hpp"
 #include "compiler/lower/targets.hpp"
 
@@ -115,6 +116,7 @@ std::string lower_for_amdgcn(Job& job) {
   map_to_grid(job, grid);
   make_amdgcn_entry(job);
   simplify(module, machine.get());
+  inline_elementary_functions(module); // those of libclc have no subnormal results
   link_libclc(module, "math-amdgcn.bc");
   module.setModuleFlag(Module::Error, "amdhsa_code_object_version", target.features == "code-object-v4" ? 400 : 500);
   run_passes(module, "default<O3>", machine.get());

@@ -7,7 +7,7 @@
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
-#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace candor::lower {
 namespace {
@@ -48,6 +48,50 @@ class CudaGrid : public Grid {
   }
 };
 
+/// In global memory, the atomic addition of floats takes subnormals for zero. That changes the sum only if the operand
+/// is tiny, and then other instructions take its place.
+void keep_subnormals_in_atomics(Module& module) {
+  for (AtomicRMWInst* addition : all_of_type<AtomicRMWInst>(module)) {
+    Type* real = addition->getType();
+    if (addition->getOperation() != AtomicRMWInst::FAdd || !real->isFloatTy()) continue;
+    IRBuilder<> builder(addition);
+    Value* address = addition->getPointerOperand();
+    Value* operand = addition->getValOperand();
+    Value* is_tiny =
+        builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, operand), ConstantFP::get(real, 0x1p-100));
+    Instruction* if_tiny = nullptr;
+    Instruction* otherwise = nullptr;
+    SplitBlockAndInsertIfThenElse(is_tiny, addition, &if_tiny, &otherwise);
+    builder.SetInsertPoint(addition);
+    PHINode* old = builder.CreatePHI(real, 3);
+    addition->replaceAllUsesWith(old);
+    addition->moveBefore(otherwise->getIterator());
+    old->addIncoming(addition, otherwise->getParent());
+
+    // Zeros are common, and must not wait in a loop. Adding one changes nothing but a negative zero.
+    BasicBlock* tiny = if_tiny->getParent();
+    BasicBlock* zero = BasicBlock::Create(module.getContext(), "", tiny->getParent(), old->getParent());
+    BasicBlock* nonzero = BasicBlock::Create(module.getContext(), "", tiny->getParent(), old->getParent());
+    if_tiny->eraseFromParent();
+    builder.SetInsertPoint(tiny);
+    builder.CreateCondBr(builder.CreateFCmpOEQ(operand, ConstantFP::getZero(real)), zero, nonzero);
+    const auto end_with = [&](Value* value) {
+      old->addIncoming(value, builder.GetInsertBlock());
+      builder.CreateBr(old->getParent());
+    };
+    const AtomicOrdering ordering = addition->getOrdering();
+    builder.SetInsertPoint(zero);
+    Value* swap = builder.CreateAtomicCmpXchg(
+        address, builder.getInt32(1U << 31), builder.CreateBitCast(operand, builder.getInt32Ty()), addition->getAlign(),
+        ordering, AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), addition->getSyncScopeID());
+    end_with(builder.CreateBitCast(builder.CreateExtractValue(swap, 0), real));
+    // PTX has no atomic subtraction of floats, so the back end writes a loop for it.
+    builder.SetInsertPoint(nonzero);
+    end_with(builder.CreateAtomicRMW(AtomicRMWInst::FSub, address, builder.CreateFNeg(operand), addition->getAlign(),
+                                     ordering, addition->getSyncScopeID()));
+  }
+}
+
 /// LLVM's back end gives every read-modify-write the scope of the device. It expands the operations that PTX lacks
 /// into a compare-and-swap, which does keep its scope.
 void keep_system_scope(Module& module) {
@@ -73,15 +117,10 @@ void keep_system_scope(Module& module) {
   }
 }
 
-/// The instruction is within 2 units in the last place, as `sycl::rsqrt` has to be. Like a fused product, it takes the
-/// place of two operations, so -ffp-contract=off forbids it.
+/// The instruction is within 2 units in the last place, as `sycl::rsqrt` has to be.
 void use_inverse_roots(Module& module) {
-  using namespace PatternMatch;
-  for (BinaryOperator* division : all_of_type<BinaryOperator>(module))
-    if (Value* square = nullptr; division->getType()->isFloatTy() &&
-                                 match(division, m_FDiv(m_FPOne(), m_Sqrt(m_Value(square)))) &&
-                                 division->hasAllowContract())
-      replace(*division, IRBuilder<>(division).CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_f, {square}));
+  for (CallInst* call : calls_of(module, "rsqrtf"))
+    replace(*call, IRBuilder<>(call).CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_f, {call->getArgOperand(0)}));
 }
 
 void make_ptx_entry(Job& job) {
@@ -112,6 +151,7 @@ std::string lower_for_ptx(Job& job) {
   if (!job.request.variant.habits.many || !give_threads_several_items(job, grid)) map_to_grid(job, grid);
   make_ptx_entry(job);
   simplify(module, machine.get());
+  keep_subnormals_in_atomics(module);
   keep_system_scope(module);
   math_to_calls(module);
   inline_elementary_functions(module, Intrinsic::nvvm_ex2_approx_ftz);

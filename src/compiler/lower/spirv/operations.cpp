@@ -118,23 +118,6 @@ Value* count_bits(IRBuilder<>& builder, IntrinsicInst& call) {
   return builder.CreateZExtOrTrunc(count, call.getType());
 }
 
-/// Drivers fuse a product and a sum only where they come as one operation.
-void offer_to_fuse(BinaryOperator& sum) {
-  const bool subtracts = sum.getOpcode() == Instruction::FSub;
-  if ((!subtracts && sum.getOpcode() != Instruction::FAdd) || !sum.hasAllowContract()) return;
-  for (const unsigned side : {0, 1}) {
-    const auto* product = dyn_cast<BinaryOperator>(sum.getOperand(side));
-    if (!product || product->getOpcode() != Instruction::FMul || !product->hasOneUse() || !product->hasAllowContract())
-      continue;
-    IRBuilder<> builder(&sum);
-    Value* factor = product->getOperand(0);
-    Value* other = sum.getOperand(1 - side);
-    if (Value*& subtrahend = side == 0 ? other : factor; subtracts) subtrahend = builder.CreateFNeg(subtrahend);
-    return replace(
-        sum, builder.CreateIntrinsic(Intrinsic::fmuladd, {sum.getType()}, {factor, product->getOperand(1), other}));
-  }
-}
-
 /// Null if SPIR-V has it.
 Value* expand(IRBuilder<>& builder, IntrinsicInst& call) {
   Value* x = call.getArgOperand(0);
@@ -249,7 +232,6 @@ void expand_operations(Function& kernel) {
   drop_hints(module);
   for (MemIntrinsic* call : all_of_type<MemIntrinsic>(kernel))
     if (!expand_in_words(*call)) expand_as_loop(*call);
-  for (BinaryOperator* operation : all_of_type<BinaryOperator>(kernel)) offer_to_fuse(*operation);
   expand_intrinsics(kernel);
   expand_wide_divisions(kernel);
   remove_freezes(kernel);

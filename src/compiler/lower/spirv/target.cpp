@@ -221,7 +221,6 @@ void finish(Job& job) {
     }
   }
   for (NamedMDNode& note : make_early_inc_range(module.named_metadata())) note.eraseFromParent();
-  if (job.facts.contract) module.getOrInsertNamedMetadata("opencl.enable.FP_CONTRACT");
 }
 
 /// The back end keeps the ids of one module in static variables, and spoils the next with them. So it runs in a child.
