@@ -6,6 +6,7 @@
 #include <sycl/atomic.hpp>
 #include <sycl/buffer.hpp>
 #include <sycl/builtins/geometric.hpp>
+#include <sycl/detail/spirv_builtins.hpp>
 #include <sycl/device_copyable.hpp>
 #include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/oneapi/bfloat16.hpp>

@@ -21,10 +21,30 @@ const std::shared_ptr<Context>& Platform::default_context() {
   return default_context_;
 }
 
+namespace {
+
+bool has_warps(const candor_device_info& info) {
+  const std::string_view family = info.target_family ? info.target_family : "";
+  return family == "ptx" || family == "amdgcn";
+}
+
+/// The adapter of such a GPU tells the size of a warp. Lowering can also divide a warp into smaller sub-groups.
+candor_device_info with_divided_warps(candor_device_info info) {
+  if (!has_warps(info)) return info;
+  constexpr uint32_t smallest = 8;
+  const uint32_t warp_size = info.sub_group_sizes[0];
+  uint32_t* next = info.sub_group_sizes;
+  for (uint32_t size = smallest; size <= warp_size; size *= 2) *next++ = size;
+  return info;
+}
+
+} // namespace
+
 Device::Device(Platform& platform, uint32_t index_in_platform, unsigned index_in_backend,
                const candor_device_info& info)
-    : primary(*this), platform(platform), adapter(platform.backend.adapter()), info(info), index(index_in_backend),
-      id(format("{}:{}", platform.backend.name(), index)), index_in_platform_(index_in_platform) {}
+    : primary(*this), platform(platform), adapter(platform.backend.adapter()), info(with_divided_warps(info)),
+      index(index_in_backend), id(format("{}:{}", platform.backend.name(), index)),
+      index_in_platform_(index_in_platform) {}
 
 Device::Device(Device& primary, candor_session session, candor_native context)
     : primary(primary), users_context(context), platform(primary.platform), adapter(primary.adapter),
@@ -130,7 +150,8 @@ std::vector<std::string> Device::built_in_kernels() const { return items_of(info
 Target Device::target() const {
   constexpr uint32_t usual_size = 16; // where there is a choice, as on Intel's devices
   const std::vector<size_t> sizes = sub_group_sizes();
-  const auto size = static_cast<uint32_t>(std::ranges::count(sizes, usual_size) != 0 ? usual_size : sizes.back());
+  const bool takes_usual = !has_warps(info) && std::ranges::count(sizes, usual_size) != 0;
+  const auto size = static_cast<uint32_t>(takes_usual ? usual_size : sizes.back());
   return {info.target_family,
           info.target_processor,
           info.target_features,

@@ -89,7 +89,7 @@ uint32_t __candor_sub_group_lane() noexcept { return 0; }
 uint32_t __candor_sub_group_max_size() noexcept { return 1; }
 void __candor_barrier() noexcept {}
 void __candor_sub_group_barrier() noexcept {}
-uint32_t __candor_shuffle(uint32_t value, uint32_t) noexcept { return value; }
+uint32_t __candor_shuffle(uint32_t value, uint32_t, bool) noexcept { return value; }
 uint64_t __candor_ballot(bool vote) noexcept { return vote ? 1 : 0; }
 void __candor_enter_work_group() noexcept {}
 bool __candor_is_hierarchical() noexcept { return false; }

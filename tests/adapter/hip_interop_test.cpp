@@ -35,7 +35,7 @@ TEST_CASE_FIXTURE(
       })
       .wait();
   CHECK(current_device() == 0);
-  CHECK(device.get_info<sycl::info::device::sub_group_sizes>() == std::vector<size_t>{64});
+  CHECK(device.get_info<sycl::info::device::sub_group_sizes>() == std::vector<size_t>{8, 16, 32, 64});
 }
 
 TEST_CASE_FIXTURE(SecondGpu, "an nd_range has fewer than 2^32 work-items in each dimension, and a range any number") {

@@ -34,7 +34,8 @@ def test_every_kernel_links_and_fits_its_launch(shop, lowering, processor, wavef
             argument_bytes,
             argument_bytes,
         )
-        assert int(field["wavefront_size"]) == reply["lowered"]["sub_group_size"] == wavefront
+        assert int(field["wavefront_size"]) == wavefront
+        assert reply["lowered"]["sub_group_size"] == min(facts["required_sub_group_size"] or wavefront, wavefront)
         assert int(field["group_segment_fixed_size"]) <= reply["lowered"]["static_local_bytes"], facts
         most = (variant["local"][0] or 1024) if facts["kind"] == ND_RANGE else 256
         assert int(field["max_flat_workgroup_size"]) == most

@@ -33,8 +33,9 @@ std::uint32_t __candor_sub_group_max_size() noexcept;
 void __candor_barrier() noexcept;
 void __candor_sub_group_barrier() noexcept;
 
-/// The `value` of the work-item in `lane`; arbitrary if the sub-group has no such lane.
-std::uint32_t __candor_shuffle(std::uint32_t value, std::uint32_t lane) noexcept;
+/// The `value` of the work-item in `lane`; arbitrary if the sub-group has no such lane. Unless `divergent`, a
+/// literal, all work-items of the sub-group make the call.
+std::uint32_t __candor_shuffle(std::uint32_t value, std::uint32_t lane, bool divergent) noexcept;
 
 /// One bit for each lane whose `vote` is true.
 std::uint64_t __candor_ballot(bool vote) noexcept;

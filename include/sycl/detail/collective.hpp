@@ -13,11 +13,11 @@ namespace candor::detail {
 inline sycl::sub_group own_sub_group() noexcept { return backstage::make<sycl::sub_group>(); }
 
 /// The `value` of the work-item in `lane`.
-template <class T> T shuffle(T value, std::uint32_t lane) {
+template <bool Divergent = false, class T> T shuffle(T value, std::uint32_t lane) {
   constexpr std::size_t count = (sizeof(T) + 3) / 4;
   std::uint32_t words[count] = {};
   __builtin_memcpy(words, static_cast<void*>(&value), sizeof(T));
-  for (std::uint32_t& word : words) word = __candor_shuffle(word, lane);
+  for (std::uint32_t& word : words) word = __candor_shuffle(word, lane, Divergent);
   __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
   return value;
 }

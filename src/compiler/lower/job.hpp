@@ -21,6 +21,7 @@ struct Job {
   Function* kernel = nullptr; ///< `void (ptr arguments)`; see abi::LaunchHeader
   Lowered lowered;
   uint64_t local_variable_bytes = 0; ///< of group_local_memory
+  uint32_t warp_size = 0;            ///< On a GPU, so many threads run in step. A sub-group may be a part of them.
 
   /// The number of work-items in a group, or the most that there can be.
   uint64_t group_size_bound() const;

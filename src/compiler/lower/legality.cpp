@@ -47,8 +47,8 @@ void check_call(const Job& job, const CallInst& call) {
   fail_at(call, Report(Code::host_only, "the kernel calls `{}`, which has no device code", readable)
                     .fact("symbol", readable)
                     .fix("if it is yours, define it in a header, or mark it SYCL_EXTERNAL and compile it with candor++")
-                    .fix("if it is meant for the host, call it under `if (!candor::is_device())`; "
-                         "__SYCL_DEVICE_ONLY__ is never defined"));
+                    .fix("if it is meant for the host, call it under `#ifndef __SYCL_DEVICE_ONLY__` or "
+                         "`if (!candor::is_device())`"));
 }
 
 /// The facts of a kernel cover its own file. This finds what came from a SYCL_EXTERNAL function of another.

@@ -23,10 +23,16 @@ public:
   virtual Value* lane(const Job& job, IRBuilderBase& builder) const;
   virtual Value* sub_group_id(const Job& job, IRBuilderBase& builder) const;
 
-  // The device built-ins of these names.
+  /// The lane in its warp of the sub-group's first work-item.
+  Value* first_lane(const Job& job, IRBuilderBase& builder) const;
+
+  // The device built-ins of these names. Their lanes and votes are those of the whole warp.
   virtual void barrier(IRBuilderBase& builder) const = 0;
   virtual void sub_group_barrier(IRBuilderBase& builder) const = 0;
   virtual Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) const = 0;
+  virtual Value* divergent_shuffle(IRBuilderBase& builder, Value* value, Value* lane) const {
+    return shuffle(builder, value, lane);
+  }
   virtual Value* ballot(IRBuilderBase& builder, Value* vote) const = 0;
 };
 
@@ -37,8 +43,9 @@ void map_to_grid(Job& job, const Grid& grid);
 /// several.cpp. The same for a large range, with several work-items for each thread. False if that would not pay.
 bool give_threads_several_items(Job& job, const Grid& grid);
 
-/// Sets the job's sub-group size, and the local memory that group scratch takes at that size.
-void plan_sub_groups(Job& job, uint32_t size);
+/// Sets the job's sub-group size, and the local memory that group scratch takes at that size. A sub-group is a whole
+/// warp, unless the kernel requires a smaller one.
+void plan_sub_groups(Job& job, uint32_t warp_size);
 
 /// Replaces the built-ins of groups and sub-groups.
 void expand_group_builtins(Job& job, const Grid& grid, Value* scratch, Value* local_memory);

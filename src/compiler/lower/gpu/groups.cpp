@@ -30,7 +30,32 @@ Constant* shared_memory(Module& module, StringRef name, uint64_t bytes) {
   return ConstantExpr::getAddrSpaceCast(memory, PointerType::getUnqual(module.getContext()));
 }
 
+bool divides_warps(const Job& job) { return job.lowered.sub_group_size < job.warp_size; }
+
+Value* expand_shuffle(const Job& job, const Grid& grid, IRBuilderBase& builder, const CallInst& call) {
+  Value* value = call.getArgOperand(0);
+  Value* lane = call.getArgOperand(1);
+  if (divides_warps(job))
+    lane = builder.CreateOr(grid.first_lane(job, builder), builder.CreateAnd(lane, job.lowered.sub_group_size - 1));
+  const bool is_divergent = literal_argument(call, 2) != 0;
+  return is_divergent ? grid.divergent_shuffle(builder, value, lane) : grid.shuffle(builder, value, lane);
+}
+
+Value* expand_ballot(const Job& job, const Grid& grid, IRBuilderBase& builder, const CallInst& call) {
+  Value* votes = grid.ballot(builder, call.getArgOperand(0));
+  if (divides_warps(job)) {
+    votes = builder.CreateLShr(votes, builder.CreateZExt(grid.first_lane(job, builder), votes->getType()));
+    votes = builder.CreateAnd(votes, maskTrailingOnes<uint64_t>(job.lowered.sub_group_size));
+  }
+  return builder.CreateZExt(votes, call.getType());
+}
+
 } // namespace
+
+Value* Grid::first_lane(const Job& job, IRBuilderBase& builder) const {
+  if (!divides_warps(job)) return builder.getInt32(0);
+  return builder.CreateAnd(linear_thread_id(job, *this, builder), job.warp_size - job.lowered.sub_group_size);
+}
 
 Value* Grid::lane(const Job& job, IRBuilderBase& builder) const {
   return builder.CreateURem(linear_thread_id(job, *this, builder), builder.getInt32(job.lowered.sub_group_size));
@@ -40,7 +65,10 @@ Value* Grid::sub_group_id(const Job& job, IRBuilderBase& builder) const {
   return builder.CreateUDiv(linear_thread_id(job, *this, builder), builder.getInt32(job.lowered.sub_group_size));
 }
 
-void plan_sub_groups(Job& job, uint32_t size) {
+void plan_sub_groups(Job& job, uint32_t warp_size) {
+  const uint32_t required = job.facts.required_sub_group_size;
+  const uint32_t size = required != 0 ? std::min(required, warp_size) : warp_size;
+  job.warp_size = warp_size;
   job.lowered.sub_group_size = size;
   job.lowered.static_local_bytes =
       job.local_variable_bytes +
@@ -66,9 +94,9 @@ void expand_group_builtins(Job& job, const Grid& grid, Value* scratch, Value* lo
       name == "barrier" ? grid.barrier(builder) : grid.sub_group_barrier(builder);
       call->eraseFromParent();
     } else if (name == "shuffle") {
-      replace(*call, grid.shuffle(builder, call->getArgOperand(0), call->getArgOperand(1)));
+      replace(*call, expand_shuffle(job, grid, builder, *call));
     } else if (name == "ballot") {
-      replace(*call, builder.CreateZExt(grid.ballot(builder, call->getArgOperand(0)), call->getType()));
+      replace(*call, expand_ballot(job, grid, builder, *call));
     }
   }
 }

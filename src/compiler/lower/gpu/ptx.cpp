@@ -14,10 +14,22 @@ namespace {
 
 constexpr unsigned warp_size = 32;
 
-/// A lane that does not exist counts as having exited, so this serves a partial warp too.
-constexpr unsigned all_lanes = ~0U;
-
 class CudaGrid : public Grid {
+public:
+  explicit CudaGrid(const Job& job) : job_(job) {}
+
+private:
+  /// The lanes of the sub-group. One that does not exist counts as having exited, so this serves a partial warp too.
+  Value* members(IRBuilderBase& builder) const {
+    return builder.CreateShl(builder.getInt32(maskTrailingOnes<uint32_t>(job_.lowered.sub_group_size)),
+                             first_lane(job_, builder));
+  }
+
+  static Value* shuffle_among(IRBuilderBase& builder, Value* lanes, Value* value, Value* lane) {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
+                                   {lanes, value, lane, builder.getInt32(warp_size - 1)});
+  }
+
   Value* thread_id(IRBuilderBase& builder, unsigned axis) const override {
     constexpr std::array ids{Intrinsic::nvvm_read_ptx_sreg_tid_x, Intrinsic::nvvm_read_ptx_sreg_tid_y,
                              Intrinsic::nvvm_read_ptx_sreg_tid_z};
@@ -35,17 +47,22 @@ class CudaGrid : public Grid {
   }
 
   void sub_group_barrier(IRBuilderBase& builder) const override {
-    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {builder.getInt32(all_lanes)});
+    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {members(builder)});
   }
 
   Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) const override {
-    return builder.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
-                                   {builder.getInt32(all_lanes), value, lane, builder.getInt32(warp_size - 1)});
+    return shuffle_among(builder, members(builder), value, lane);
+  }
+
+  Value* divergent_shuffle(IRBuilderBase& builder, Value* value, Value* lane) const override {
+    return shuffle_among(builder, builder.CreateIntrinsic(Intrinsic::nvvm_activemask, {}), value, lane);
   }
 
   Value* ballot(IRBuilderBase& builder, Value* vote) const override {
-    return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {builder.getInt32(all_lanes), vote});
+    return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {members(builder), vote});
   }
+
+  const Job& job_;
 };
 
 /// In global memory, the atomic addition of floats takes subnormals for zero. That changes the sum only if the operand
@@ -145,7 +162,7 @@ std::string lower_for_ptx(Job& job) {
   pin_layout(module);
   machine.adopt(module);
 
-  const CudaGrid grid;
+  const CudaGrid grid(job);
   plan_sub_groups(job, warp_size);
   expand_group_builtins(job, grid);
   if (!job.request.variant.habits.many || !give_threads_several_items(job, grid)) map_to_grid(job, grid);
