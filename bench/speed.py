@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from contest import Contender, Seconds, compare, output_of, program
+from contest import SOURCES, Contender, Seconds, compare, output_of, program
 from workbench import Bench
 
 
@@ -19,8 +19,12 @@ def compiling(bench: Bench) -> None:
     def of(build: Callable[[str], Path], source: str = "add_sycl.cpp") -> Contender:
         return lambda: timed("compile", lambda: build(source))
 
+    def with_device_parse(source: str) -> Path:
+        return bench.build(source, bench.compiler, "-O2", f"-include{SOURCES / 'device_macro.hpp'}")
+
     clang = output_of([bench.compiler, "-print-prog-name=clang++"]).strip()
     peers = {"plain C++": of(lambda source: bench.build(source, clang, "-O2"), "add_plain.cpp")}
+    peers |= {"two parses": of(with_device_parse)}
     peers |= {"DPC++": of(bench.with_dpcpp)} if bench.icpx else {}
     compare("A small program, compiled and linked at -O2", of(bench.with_candor), peers, bench.rounds)
 

@@ -14,7 +14,7 @@ const auto log = [](const std::string& json) { std::cout << json; };
 try { queue.parallel_for(sycl::nd_range<1>(1 << 20, 1 << 20), [](sycl::nd_item<1>) {}); }
 EXAMPLE"""
 
-PORTING = """std::cerr.rdbuf(std::cout.rdbuf());
+IS_DEVICE = """std::cerr.rdbuf(std::cout.rdbuf());
 const auto both = [] { EXAMPLE };
 queue.single_task(both).wait(); std::cout << "then "; both();"""
 
@@ -66,7 +66,7 @@ int main() {
 
 FRAGMENTS = {
     "errors": ("main.cpp", MAIN.format(ERRORS), f"{CPP} && ./main", "8192 {...group-too-large..."),
-    "porting": ("main.cpp", MAIN.format(PORTING), f"{CPP} && ./main", "then on the host"),
+    "device-macro": ("main.cpp", MAIN.format(IS_DEVICE), f"{CPP} && ./main", "then on the host"),
     "from-source": ("main.cpp", MAIN.format(FROM_SOURCE), f"{CPP} && ./main", "42"),
     "clusters": (
         "main.cpp",
