@@ -76,6 +76,16 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
   return variant;
 }
 
+/// A SPIR-V driver may allow a kernel that needs many registers a smaller block than it allows others. Such a kernel
+/// reads the block's size from the header, so it is not lowered again.
+void shrink_block(uint64_t limit, bool wide, abi::LaunchHeader& header) {
+  while (uint64_t{header.local[0]} * header.local[1] * header.local[2] > std::max<uint64_t>(limit, 1)) {
+    const auto axis = std::ranges::max_element(header.local) - std::begin(header.local);
+    header.local[axis] /= 2;
+    if (!wide) header.groups[axis] = divide_up(header.global[axis], header.local[axis]);
+  }
+}
+
 /// See `Habits::many`. In one dimension, lowering counts on a block of the usual length.
 bool has_many(const Command& command, const Variant& variant, uint64_t items, const abi::LaunchHeader& header) {
   const candor_device_info& info = command.device->info;
@@ -177,6 +187,10 @@ void prepare_launch(Command& command) {
   if (const uint32_t each = launch.binary->lowered.items_per_thread; each > 1) {
     uint64_t& blocks = header.groups[abi::thread_axis(launch.kernel->facts.dimensions)];
     blocks = divide_up(blocks, each);
+    std::memcpy(command.payload.data(), &header, sizeof header);
+  }
+  if (device.takes_parameters() && launch.kernel->facts.kind == KernelKind::range) [[unlikely]] {
+    shrink_block(launch.binary->info.max_group_size, variant.wide, header);
     std::memcpy(command.payload.data(), &header, sizeof header);
   }
 

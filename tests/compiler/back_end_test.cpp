@@ -133,6 +133,19 @@ TEST_CASE("a value survives a loop with two entries and a scan over the group") 
   CHECK_EACH(values, i, i < 64 ? 100 + i : 36 + i + 1000 * (i - 64));
 }
 
+TEST_CASE("a multiple of the id wraps around before its sign is extended") {
+  sycl::queue queue;
+  Shared<int64_t> results(queue, 256);
+  const uint32_t factor = 2654435761U + results[0];
+  const auto hash = [=](size_t i) {
+    const auto scattered = static_cast<int32_t>(static_cast<uint32_t>(i) * factor);
+    return int64_t{scattered} * 33 + int64_t{static_cast<int16_t>(i << 13)} * 35 + static_cast<int64_t>(i);
+  };
+  queue.parallel_for(results.size(), [=, out = results.data()](size_t i) { out[i] = hash(i); });
+  queue.wait_and_throw();
+  CHECK_EACH(results, i, hash(i));
+}
+
 TEST_CASE("a computed goto") {
   check_pairs([](uint64_t a, uint64_t b, uint64_t*) {
     static void* const labels[] = {&&triple, &&add, &&done, &&add};

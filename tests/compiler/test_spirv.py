@@ -127,6 +127,22 @@ def test_a_kernel_that_indexes_captured_pointers_shows_an_indirect_access(shop, 
     assert stores_through_pointer_from_global_memory(shop.run("spirv-dis", "kernel.spv")) == marked
 
 
+@pytest.mark.skipif(not shutil.which("spirv-dis"), reason="spirv-tools is not installed")
+@pytest.mark.parametrize(("index", "bounded"), [("i & 3", False), ("p[0] % 5", True)])
+def test_a_private_array_is_not_read_at_an_index_that_a_driver_may_have_skipped(shop, lowering, index, bounded):
+    """Intel's CPU runtime then crashes or not, by what a register holds, so this looks at the code."""
+    source = f"""void f(sycl::queue q, unsigned* p) {{ q.parallel_for(64, [=](size_t i) {{
+      unsigned own[5] = {{1, 2, 3, 4, 5}};
+      own[i / 2 & 3] = i;
+      if (p[i] == 7) p[i] = own[{index}];
+    }}); }}"""
+    lower(lowering, only_image(shop, source), 0, "v1.2", {})
+    text = shop.run("spirv-dis", "kernel.spv")
+    indices = re.findall(r"AccessChain %_ptr_Function_uint %\w+ (%\d+)$", text, re.MULTILINE)
+    assert indices
+    assert any(f" {index} = OpSelect" in text for index in indices) == bounded
+
+
 def test_lowering_for_the_cpu_in_between_changes_nothing(shop, driver):
     body = """
     for (const sycl::device& device : {q.get_device(), sycl::device::get_devices().back()}) {

@@ -2,12 +2,14 @@
 // $STAND_IN_NO_USM, it hides Intel's extension, so that a driver is used through SVM, and with $STAND_IN_NO_SVM
 // that too. $STAND_IN_PLATFORM renames the platform, and $STAND_IN_SPIRV replaces its list of versions. The model
 // `arc-b` is a GPU that, like Intel's driver for Xe2, reads the source of an upload without a wait list at once.
+// $STAND_IN_KERNEL_GROUP limits the work-groups of each kernel, as a lack of registers would.
 #include "adapter/opencl/api.hpp"
 #include "stand_ins/common.hpp"
 
 #include <cstring>
 #include <dlfcn.h>
 #include <list>
+#include <numeric>
 #include <tuple>
 
 using namespace candor::adapter::opencl;
@@ -48,6 +50,16 @@ void stage(Queue&, Memory&, unsigned&, size_t&, size_t& bytes, const void*& from
   if (is_arc_b() && awaited == 0) from = staged->emplace_back(static_cast<const char*>(from), bytes).data();
 }
 
+size_t kernel_group_limit() { return stand_in::number_from("STAND_IN_KERNEL_GROUP", 0); }
+
+/// clEnqueueNDRangeKernel.
+void stage(Queue&, Kernel&, unsigned& dimensions, const size_t*&, const size_t*&, const size_t*& local, unsigned&,
+           const Event*&, Event*&) {
+  if (local && kernel_group_limit() != 0)
+    require(std::reduce(local, local + dimensions, size_t{1}, std::multiplies()) <= kernel_group_limit(),
+            "a work-group is within the kernel's limit");
+}
+
 void adjust(Result, auto...) {}
 
 /// clGetPlatformInfo.
@@ -63,6 +75,11 @@ void adjust(Result& result, Device, unsigned which, size_t, void* value, size_t*
     *static_cast<Flags*>(value) = 0;
   if (result != 0 || which != device_extensions || !value || text_from("STAND_IN_NO_USM").empty()) return;
   if (char* name = std::strstr(static_cast<char*>(value), "cl_intel_unified_shared_memory")) *name = '_';
+}
+
+/// clGetKernelWorkGroupInfo.
+void adjust(Result&, Kernel, Device, unsigned which, size_t, void* value, size_t*) {
+  if (which == kernel_work_group_size && kernel_group_limit() != 0) *static_cast<size_t*>(value) = kernel_group_limit();
 }
 
 template <const char* Name, class Returned, class... Parameters> Returned forward(Parameters... arguments) {

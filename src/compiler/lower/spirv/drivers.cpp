@@ -4,6 +4,7 @@
 #include "compiler/lower/llvm_passes.hpp"
 #include "compiler/lower/spirv/steps.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -29,6 +30,103 @@ void promise_less_of_variables(Function& kernel) {
   }
 }
 
+/// The instructions that `value` is computed from, looking past only those for which `looks_past` holds.
+SetVector<Instruction*> sources_of(Value* value, function_ref<bool(const Instruction&)> looks_past) {
+  SetVector<Instruction*> sources;
+  if (auto* first = dyn_cast<Instruction>(value)) sources.insert(first);
+  for (size_t next = 0; next < sources.size(); ++next) {
+    if (!looks_past(*sources[next])) continue;
+    for (Value* operand : sources[next]->operands())
+      if (auto* source = dyn_cast<Instruction>(operand)) sources.insert(source);
+  }
+  return sources;
+}
+
+bool is_id(const Value* value) {
+  const auto* call = dyn_cast<CallInst>(value);
+  return call && callee_of(*call).contains("BuiltIn") && !callee_of(*call).contains("WorkgroupId");
+}
+
+/// Whether the result changes by even steps from one work-item to the next if the operands do.
+bool keeps_stride(const Instruction& step) {
+  const auto* bits = dyn_cast<PossiblyDisjointInst>(&step);
+  return isa<OverflowingBinaryOperator, TruncInst, SExtInst, ZExtInst, PHINode, SelectInst>(step) ||
+         (bits && bits->isDisjoint());
+}
+
+bool may_wrap(const Instruction* step) {
+  const auto* truncation = dyn_cast<TruncInst>(step);
+  if (!truncation) return isa<OverflowingBinaryOperator>(step) && !step->hasNoSignedWrap();
+  return !truncation->hasNoSignedWrap() && !(truncation->getType()->isIntegerTy(32) && is_id(step->getOperand(0)));
+}
+
+/// Intel's CPU compiler takes the sign extension of a multiple of an id to change by even steps, even where the
+/// multiple wraps around. It makes no such mistake with a zero extension, from which the sign's weight is then
+/// subtracted.
+void extend_wrapping_ids_by_zeros(Function& kernel) {
+  for (SExtInst* extension : all_of_type<SExtInst>(kernel)) {
+    Value* narrow = extension->getOperand(0);
+    const SetVector<Instruction*> sources = sources_of(narrow, keeps_stride);
+    if (none_of(sources, is_id) || none_of(sources, may_wrap)) continue;
+    IRBuilder<> builder(extension);
+    const unsigned bits = narrow->getType()->getIntegerBitWidth();
+    Value* wide = builder.CreateZExt(narrow, extension->getType());
+    replace(*extension, builder.CreateSub(wide, builder.CreateShl(builder.CreateLShr(wide, bits - 1), bits)));
+  }
+}
+
+/// Intel's GPU compiler 22.43 crashes, for Data Center Max, on a switch over a small remainder that has 64 bits.
+void compare_small_remainders_in_32_bits(Function& kernel) {
+  const auto is_small = [](const Value* value) {
+    const auto* known = dyn_cast<ConstantInt>(value);
+    return known && known->getValue().ule(INT32_MAX);
+  };
+  for (BinaryOperator* remainder : all_of_type<BinaryOperator>(kernel)) {
+    if (remainder->getOpcode() != Instruction::URem || !remainder->getType()->isIntegerTy(64) ||
+        !is_small(remainder->getOperand(1)))
+      continue;
+    const auto is_case = [&](const User* user) { return isa<ICmpInst>(user) && is_small(user->getOperand(1)); };
+    SmallVector<User*> cases;
+    copy_if(remainder->users(), std::back_inserter(cases), is_case);
+    if (cases.size() < 2) continue;
+    IRBuilder<> builder(remainder->getNextNode());
+    Value* narrow = builder.CreateTrunc(remainder, builder.getInt32Ty());
+    for (User* comparison : cases) {
+      comparison->setOperand(0, narrow);
+      comparison->setOperand(1, builder.CreateTrunc(comparison->getOperand(1), builder.getInt32Ty()));
+    }
+  }
+}
+
+Value* word_at(IRBuilder<>& builder, Value* address, size_t offset) {
+  return builder.CreateLoad(builder.getInt64Ty(), builder.CreatePtrAdd(address, builder.getInt64(offset)));
+}
+
+/// In a branch that no work-item of a vector takes, Intel's CPU compiler skips a load or a division, but still reads a
+/// private array at the index that it would have given, and crashes. So such an index is checked against the array's
+/// length. The compiler would drop that check, so the length is shifted by a zero that only the launch knows.
+void bound_indices_of_private_memory(Function& kernel) {
+  const auto may_be_skipped = [](const Instruction* source) { return isa<LoadInst>(source) || source->isIntDivRem(); };
+  const DataLayout& layout = kernel.getDataLayout();
+  Value* hidden_zero = nullptr;
+  for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(kernel)) {
+    const auto* variable = dyn_cast<AllocaInst>(getUnderlyingObjectAggressive(address));
+    Value* index = address->getOperand(1);
+    if (!variable || none_of(sources_of(index, [](const Instruction&) { return true; }), may_be_skipped)) continue;
+    if (!hidden_zero) {
+      IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      hidden_zero = builder.CreateLShr(word_at(builder, kernel.getArg(0), offsetof(abi::LaunchHeader, groups)), 58);
+    }
+    IRBuilder<> builder(address);
+    const uint64_t length = layout.getTypeAllocSize(variable->getAllocatedType()) /
+                            layout.getTypeAllocSize(address->getSourceElementType());
+    index = builder.CreateSExt(index, builder.getInt64Ty());
+    Value* is_near = builder.CreateICmpULT(builder.CreateAdd(index, builder.getInt64(length)),
+                                           builder.CreateLShr(builder.getInt64(2 * length + 1), hidden_zero));
+    address->setOperand(1, builder.CreateSelect(is_near, index, builder.getInt64(0)));
+  }
+}
+
 /// Whether all that is done with an address is to load from it at constant offsets.
 bool is_read_at_constant_offsets(const Value* address) {
   return all_of(address->users(), [](const User* user) {
@@ -50,14 +148,11 @@ void show_indirect_access(Function& kernel) {
   if (is_read_at_constant_offsets(arguments) && all_of(all_of_type<IntToPtrInst>(kernel), is_captured)) return;
 
   IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  const auto word_at = [&](Value* address, size_t offset) {
-    return builder.CreateLoad(builder.getInt64Ty(), builder.CreatePtrAdd(address, builder.getInt64(offset)));
-  };
-  Value* has_no_groups = builder.CreateIsNull(word_at(arguments, offsetof(abi::LaunchHeader, groups)));
+  Value* has_no_groups = builder.CreateIsNull(word_at(builder, arguments, offsetof(abi::LaunchHeader, groups)));
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(has_no_groups, builder.GetInsertPoint(), false));
   Type* global = builder.getPtrTy(global_space);
-  Value* record = builder.CreateIntToPtr(word_at(arguments, offsetof(abi::LaunchHeader, trap)), global);
-  builder.CreateStore(builder.getInt32(0), builder.CreateIntToPtr(word_at(record, 0), global));
+  Value* record = builder.CreateIntToPtr(word_at(builder, arguments, offsetof(abi::LaunchHeader, trap)), global);
+  builder.CreateStore(builder.getInt32(0), builder.CreateIntToPtr(word_at(builder, record, 0), global));
 }
 
 } // namespace
@@ -82,6 +177,9 @@ void work_around_drivers(Function& kernel) {
   run_passes(*kernel.getParent(), "function(fix-irreducible)");
   pin_fills_of_private_memory(kernel);
   promise_less_of_variables(kernel);
+  bound_indices_of_private_memory(kernel);
+  extend_wrapping_ids_by_zeros(kernel);
+  compare_small_remainders_in_32_bits(kernel);
   show_indirect_access(kernel);
 }
 

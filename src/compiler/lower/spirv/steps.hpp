@@ -51,15 +51,15 @@ void unfold_constant_expressions(Function& kernel);
 /// atomics.cpp. Turns atomic instructions into SPIR-V's, with their scope and their order.
 void translate_atomics(Function& kernel);
 
-/// integers.cpp. Writes a zero extension of a truncation as a mask. The back end would too, but with operands of two
-/// widths.
-void mask_extended_truncations(Function& kernel);
-
 /// drivers.cpp. Whether the kernel may use 64-bit atomics in local memory, which Intel's GPU compiler emulates with a
 /// lock. It puts the lock first and the kernel's local memory 32 bytes on, whatever alignment that asks for.
 bool may_displace_local_memory(const Job& job);
 
 /// drivers.cpp. Rewrites what is valid, but what a known driver would compile wrongly.
 void work_around_drivers(Function& kernel);
+
+/// integers.cpp. Writes a zero extension of a truncation as a mask. The back end would too, but with operands of two
+/// widths. This comes last, since other steps make such pairs.
+void mask_extended_truncations(Function& kernel);
 
 } // namespace candor::lower::spirv

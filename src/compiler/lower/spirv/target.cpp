@@ -268,8 +268,8 @@ std::string lower_for_spirv(Job& job) {
   run_passes(module, "function(infer-address-spaces)", machine.get());
   translate_atomics(*job.kernel);
   run_passes(module, "function(instsimplify,early-cse,dce),globaldce");
-  mask_extended_truncations(*job.kernel);
   work_around_drivers(*job.kernel);
+  mask_extended_truncations(*job.kernel);
   finish(job);
   return emit(machine, module);
 }
