@@ -89,6 +89,7 @@ add_executable(candor_lower
   lower/cpu/vectorize.cpp
   lower/cpu/widen.cpp
   lower/cpu/widen_memory.cpp
+  lower/gpu/amd_atomics.cpp
   lower/gpu/amdgcn.cpp
   lower/gpu/grid.cpp
   lower/gpu/groups.cpp

@@ -2,6 +2,8 @@
 
 #include "compiler/format/launch_abi.hpp"
 #include "runtime/kernel.hpp"
+#include "runtime/storage.hpp"
+#include "runtime/usm.hpp"
 
 #include <sycl/detail/binding.hpp>
 
@@ -52,6 +54,20 @@ void refuse_hidden_accessors(const Command& command) {
   }
 }
 
+DeviceSpan device_span_of(const Command& command, const Capture& capture) {
+  if (capture.kind == Capture::Kind::pointer) {
+    const std::optional<UsmAllocation> usm = find_usm(command.captured<const void*>(capture.offset));
+    const bool is_own = usm && usm->kind == sycl::usm::alloc::device && usm->device == command.device;
+    return is_own ? DeviceSpan{usm->address, usm->bytes} : DeviceSpan{};
+  }
+  const uint64_t accessor = command.captured<detail::buffer_binding>(capture.offset).accessor;
+  if (accessor == 0) return {};
+  const Requirement& need = *std::ranges::find(command.requirements, accessor, &Requirement::accessor);
+  // Memory from `make_buffer` may be of any kind.
+  const bool is_own = need.location == command.device && !need.storage->home();
+  return is_own ? DeviceSpan{reinterpret_cast<uintptr_t>(need.address), need.end - need.begin} : DeviceSpan{};
+}
+
 } // namespace
 
 [[gnu::noinline, gnu::hot]] void check_bindings(const Command& command) {
@@ -76,6 +92,15 @@ void bind_captures(Command& command) {
     std::memcpy(&command.payload[abi::closure_offset + capture.offset + offsetof(detail::buffer_binding, data)], &data,
                 sizeof data);
     if (has_parameters) parameters.back().memory = {need->place.memory, 0};
+  }
+}
+
+void bind_device_spans(Command& command) {
+  for (const uint32_t capture : command.launch.binary->lowered.atomic_captures) {
+    const DeviceSpan span = device_span_of(command, command.launch.kernel->facts.captures[capture]);
+    const size_t position = command.payload.size();
+    command.payload.resize(position + sizeof span);
+    std::memcpy(&command.payload[position], &span, sizeof span);
   }
 }
 

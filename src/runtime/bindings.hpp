@@ -11,4 +11,7 @@ void check_bindings(const Command& command);
 /// Once checked, gives each the address or the parameter of its memory on the device.
 void bind_captures(Command& command);
 
+/// Adds to the arguments what `Lowered::atomic_captures` of the launch's binary asks for.
+void bind_device_spans(Command& command);
+
 } // namespace candor::runtime

@@ -184,6 +184,8 @@ void prepare_launch(Command& command) {
   std::memcpy(command.payload.data(), &header, sizeof header);
   launch.binary = &choose_binary(command, variant);
   check_resources(command);
+  if (!launch.binary->lowered.atomic_captures.empty()) [[unlikely]]
+    bind_device_spans(command);
   if (const uint32_t each = launch.binary->lowered.items_per_thread; each > 1) {
     uint64_t& blocks = header.groups[abi::thread_axis(launch.kernel->facts.dimensions)];
     blocks = divide_up(blocks, each);

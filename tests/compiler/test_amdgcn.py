@@ -9,6 +9,7 @@ import pytest
 READELF = Path(os.environ.get("CANDOR_LLVM_DIR", "/usr/lib/llvm-22")) / "bin/llvm-readelf"
 ND_RANGE = 2
 HEADER_BYTES = 64
+SPAN_BYTES = 16
 
 
 @pytest.mark.parametrize(("processor", "wavefront"), [("gfx90a", 64), ("gfx942", 64), ("gfx1100", 32)])
@@ -28,6 +29,7 @@ def test_every_kernel_links_and_fits_its_launch(shop, lowering, processor, wavef
 
         field = dict(re.findall(r"\.(\w+): +(\w+)", text))
         argument_bytes = HEADER_BYTES + (facts["closure_size"] + 7) // 8 * 8
+        argument_bytes += SPAN_BYTES * len(reply["lowered"]["atomic_captures"])
         assert re.findall(r"\.value_kind: +(\w+)", text) == ["by_value"], facts
         assert (int(field["offset"]), int(field["size"]), int(field["kernarg_segment_size"])) == (
             0,

@@ -149,14 +149,23 @@ Result find_kernel(Function* function, char* file, const std::string& name) {
   return error_not_found;
 }
 
+std::string& last_arguments() {
+  static auto* const bytes = new std::string;
+  return *bytes;
+}
+
 void check_block(Function function, void** extra) {
   const auto is = [&](int index, uintptr_t tag) { return reinterpret_cast<uintptr_t>(extra[index]) == tag; };
   require(is(0, launch_buffer) && is(2, launch_buffer_size) && is(4, launch_end), "`extra` has a buffer and its size");
   require(*static_cast<size_t*>(extra[3]) == function->argument_bytes,
           "the buffer has the size of the kernel's arguments");
+  last_arguments().assign(static_cast<const char*>(extra[1]), function->argument_bytes);
 }
 
 } // namespace
+
+/// For tests, which find it with `dlsym`: the argument block of the latest launch.
+extern "C" const std::string* stand_in_last_arguments() { return &last_arguments(); }
 
 extern "C" const char* hipGetErrorName(Result result) {
   static const std::map<int, const char*> names{{1, "hipErrorInvalidValue"},

@@ -23,8 +23,8 @@ CANDOR_JSON_FIELDS(Interval, low, high)
 CANDOR_JSON_FIELDS(IntervalStep, operation, bits, operands, immediate)
 CANDOR_JSON_FIELDS(Footprint, capture, step, written)
 CANDOR_JSON_FIELDS(Footprints, steps, captures)
-CANDOR_JSON_FIELDS(Lowered, traps, checks, footprints, roams, has_atomics, prints, static_local_bytes, sub_group_size,
-                   one_row, items_per_thread, private_bytes, work_bytes, cost)
+CANDOR_JSON_FIELDS(Lowered, traps, checks, footprints, roams, has_atomics, atomic_captures, prints, static_local_bytes,
+                   sub_group_size, one_row, items_per_thread, private_bytes, work_bytes, cost)
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }
 

@@ -98,6 +98,12 @@ struct CheckSite {
   int dimension = -1; ///< of a subscript among several
 };
 
+/// The allocation that a capture points into, if that is the device's own memory. Otherwise it is empty.
+struct DeviceSpan {
+  uint64_t first = 0;
+  uint64_t bytes = 0;
+};
+
 /// What the runtime has to know of a lowered binary.
 struct Lowered {
   std::vector<TrapSite> traps;
@@ -105,6 +111,7 @@ struct Lowered {
   Footprints footprints; ///< The code is right only if they confirm `Habits::no_alias`.
   bool roams = false;    ///< checked: it uses pointers that are not its captures
   bool has_atomics = false;
+  std::vector<uint32_t> atomic_captures; ///< AMD: the arguments end with a DeviceSpan for each of these captures
   bool prints = false;
   uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors
   uint32_t sub_group_size = 1;

@@ -20,7 +20,10 @@ uint64_t Job::group_size_bound() const {
   return local[0] == 0 ? request.target.max_group_size : uint64_t{local[0]} * local[1] * local[2];
 }
 
-uint64_t Job::argument_bytes() const { return abi::argument_bytes(facts.closure_size, request.variant.offset); }
+uint64_t Job::argument_bytes() const {
+  return abi::argument_bytes(facts.closure_size, request.variant.offset) +
+         lowered.atomic_captures.size() * sizeof(DeviceSpan);
+}
 
 std::string place_of(const Instruction& instruction) {
   const DILocation* innermost = instruction.getDebugLoc();

@@ -3,6 +3,8 @@
 #include "compiler/lower/job.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/TargetLowering.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -73,6 +75,11 @@ Machine::~Machine() = default;
 void Machine::adopt(Module& module) const {
   module.setTargetTriple(machine_->getTargetTriple());
   module.setDataLayout(machine_->createDataLayout());
+}
+
+bool Machine::expands(AtomicRMWInst& atomic) const {
+  const TargetLowering* lowering = machine_->getSubtargetImpl(*atomic.getFunction())->getTargetLowering();
+  return lowering->shouldExpandAtomicRMWInIR(&atomic) != TargetLowering::AtomicExpansionKind::None;
 }
 
 std::string Machine::emit(Module& module, bool text) const {

@@ -7,6 +7,7 @@
 #include <string>
 
 namespace llvm {
+class AtomicRMWInst;
 class Module;
 class TargetMachine;
 } // namespace llvm
@@ -31,6 +32,9 @@ public:
 
   /// Gives the module this machine's triple and data layout.
   void adopt(llvm::Module& module) const;
+
+  /// Whether the back end would replace the atomic by other code, such as a loop of compare-and-swap.
+  bool expands(llvm::AtomicRMWInst& atomic) const;
 
   std::string assembly(llvm::Module& module) const { return emit(module, true); }
   std::string object(llvm::Module& module) const { return emit(module, false); }

@@ -1,4 +1,5 @@
 #include "compiler/format/launch_abi.hpp"
+#include "compiler/lower/gpu/amd_atomics.hpp"
 #include "compiler/lower/gpu/grid.hpp"
 #include "compiler/lower/gpu/layout.hpp"
 #include "compiler/lower/gpu/libclc.hpp"
@@ -109,6 +110,7 @@ std::string lower_for_amdgcn(Job& job) {
   pin_layout(module);
   place_variables(module);
   machine.adopt(module);
+  add_native_amd_atomics(job, machine);
 
   const AmdGrid grid(target.sub_group_size);
   plan_sub_groups(job, target.sub_group_size);
