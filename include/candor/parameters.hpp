@@ -29,6 +29,10 @@ struct KernelSignature {
 
   /// Only for a kernel that is a free function.
   std::optional<std::vector<KernelParameter>> parameters;
+
+  /// For a kernel from OpenCL C, by position, the parameters that point to global or constant memory. They have no
+  /// names, and no element if they point to a structure or to a type of the user's.
+  std::vector<std::optional<KernelParameter>> pointers{};
 };
 
 KernelSignature signature_of(const sycl::kernel& kernel);

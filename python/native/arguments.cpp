@@ -214,10 +214,18 @@ private:
 
   nb::handle object_;
   size_t index_;
-  const KernelParameter* parameter_; ///< null for a kernel that is not from SYCL source
+  const KernelParameter* parameter_; ///< null where the kernel does not tell
   const Queue& queue_;
   Kernel::KnownArray& known_;
 };
+
+/// Null where the kernel does not tell.
+const KernelParameter* parameter_at(const KernelSignature& signature, size_t index) {
+  if (signature.parameters) return &(*signature.parameters)[index];
+  if (index >= signature.pointers.size()) return nullptr;
+  const std::optional<KernelParameter>& pointer = signature.pointers[index];
+  return pointer ? &*pointer : nullptr;
+}
 
 template <class T>
 void set_local(sycl::handler& group, int index, const std::vector<size_t>& size, source_location where) {
@@ -258,7 +266,7 @@ std::vector<Argument> convert_arguments(Kernel& kernel, const nb::tuple& objects
   all.reserve(objects.size());
   needs.memories.reserve(objects.size());
   for (const nb::handle object : objects)
-    all.push_back(Conversion(object, all.size(), parameters ? &(*parameters)[all.size()] : nullptr, queue,
+    all.push_back(Conversion(object, all.size(), parameter_at(kernel.signature, all.size()), queue,
                              kernel.known_arrays[all.size()])
                       .run(needs));
   return all;

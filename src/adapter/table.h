@@ -168,6 +168,9 @@ struct candor_kernel_info {
   int32_t parameter_count; /* -1 if not known */
   uint32_t required_local[3];
   const char* name; /* may be null */
+  /* Null, or for each parameter of OpenCL C what it points to in global or constant memory, followed by a semicolon:
+     "const float4;;int;". */
+  const char* pointees;
 };
 
 struct candor_copy {

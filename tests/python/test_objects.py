@@ -91,6 +91,24 @@ def test_opencl_c_takes_typed_values(queue, shared):
         queue.submit(kernel, [out, 5], [1])
 
 
+def test_opencl_c_pointers_check_their_arrays(queue, shared):
+    if not queue.sycl_device.can_compile("opencl"):
+        pytest.skip("needs OpenCL C")
+    source = "kernel void last(local int* spare, global uint* out, constant float4* in) { *out = in->w; }"
+    kernel = candor.program.create_program_from_source(queue, source).get_sycl_kernel("last")
+    spare, out, given = candor.WorkGroupMemory(4), shared([0], "u4"), shared([1, 2, 3, 4], "f4")
+    given.flags.writeable = False
+    queue.submit(kernel, [spare, out, given], [1], [1])
+    assert out[0] == 4
+    for arrays, words in [
+        ([out, shared([1, 2], "f8")], "`const float4 \\*`, needs elements of 16-byte records"),
+        ([out.view("f4"), given], "needs elements of uint32"),
+        ([given.view("u4"), given], "is read-only"),
+    ]:
+        with pytest.raises(TypeError, match=words):
+            queue.submit(kernel, [spare, *arrays], [1], [1])
+
+
 def test_the_doctor_sees_this_process(capsys):
     report = candor.doctor()
     assert capsys.readouterr().out == str(report)

@@ -111,6 +111,7 @@ using EventCallback = void (*)(Event, int, void*);
   X(mem_associated_memobject, CL_MEM_ASSOCIATED_MEMOBJECT, 0x1107)                                                     \
   X(mem_offset, CL_MEM_OFFSET, 0x1108)                                                                                 \
   X(buffer_create_type_region, CL_BUFFER_CREATE_TYPE_REGION, 0x1220)                                                   \
+  X(program_source, CL_PROGRAM_SOURCE, 0x1164)                                                                         \
   X(program_context, CL_PROGRAM_CONTEXT, 0x1161)                                                                       \
   X(invalid_kernel_name, CL_INVALID_KERNEL_NAME, -46)                                                                  \
   X(program_build_log, CL_PROGRAM_BUILD_LOG, 0x1183)                                                                   \
@@ -121,6 +122,13 @@ using EventCallback = void (*)(Event, int, void*);
   X(kernel_num_args, CL_KERNEL_NUM_ARGS, 0x1191)                                                                       \
   X(kernel_context, CL_KERNEL_CONTEXT, 0x1193)                                                                         \
   X(kernel_program, CL_KERNEL_PROGRAM, 0x1194)                                                                         \
+  X(kernel_arg_address_qualifier, CL_KERNEL_ARG_ADDRESS_QUALIFIER, 0x1196)                                             \
+  X(kernel_arg_type_name, CL_KERNEL_ARG_TYPE_NAME, 0x1198)                                                             \
+  X(kernel_arg_type_qualifier, CL_KERNEL_ARG_TYPE_QUALIFIER, 0x1199)                                                   \
+  X(kernel_arg_address_global, CL_KERNEL_ARG_ADDRESS_GLOBAL, 0x119b)                                                   \
+  X(kernel_arg_address_constant, CL_KERNEL_ARG_ADDRESS_CONSTANT, 0x119d)                                               \
+  X(kernel_arg_type_const, CL_KERNEL_ARG_TYPE_CONST, 1)                                                                \
+  X(kernel_arg_info_not_available, CL_KERNEL_ARG_INFO_NOT_AVAILABLE, -19)                                              \
   X(kernel_work_group_size, CL_KERNEL_WORK_GROUP_SIZE, 0x11b0)                                                         \
   X(kernel_compile_work_group_size, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, 0x11b1)                                         \
   X(kernel_private_mem_size, CL_KERNEL_PRIVATE_MEM_SIZE, 0x11b4)                                                       \
@@ -215,6 +223,7 @@ CANDOR_OPENCL_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(clRetainProgram, Program)                                                                                          \
   X(clReleaseProgram, Program)                                                                                         \
   X(clGetKernelInfo, Kernel, unsigned, size_t, void*, size_t*)                                                         \
+  X(clGetKernelArgInfo, Kernel, unsigned, unsigned, size_t, void*, size_t*)                                            \
   X(clGetKernelWorkGroupInfo, Kernel, Device, unsigned, size_t, void*, size_t*)                                        \
   X(clSetKernelArg, Kernel, unsigned, size_t, const void*)                                                             \
   X(clSetKernelArgSVMPointer, Kernel, unsigned, const void*)                                                           \

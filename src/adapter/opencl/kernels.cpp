@@ -64,6 +64,26 @@ void set_parameter(const candor_session_t& session, Kernel kernel, unsigned inde
   clSetKernelArg(kernel, index, sizeof(Memory), static_cast<const void*>(&memory));
 }
 
+/// See `candor_kernel_info::pointees`. Only source is trusted: SPIR-V often declares every pointer as one to bytes.
+const char* pointees_of(Kernel kernel, Program program, unsigned parameter_count) {
+  if (get_text(clGetProgramInfo, program, program_source).empty()) return nullptr;
+  std::string all;
+  for (unsigned index = 0; index < parameter_count; ++index) {
+    int space = 0;
+    if (!clGetKernelArgInfo.says_yes(kernel_arg_info_not_available, kernel, index, kernel_arg_address_qualifier,
+                                     sizeof space, &space, nullptr))
+      return nullptr;
+    const std::string type = get_text(clGetKernelArgInfo, kernel, index, kernel_arg_type_name);
+    if (type.ends_with('*') && (space == kernel_arg_address_global || space == kernel_arg_address_constant)) {
+      const auto qualifiers = get<Flags>(clGetKernelArgInfo, kernel, index, kernel_arg_type_qualifier);
+      if (space == kernel_arg_address_constant || (qualifiers & kernel_arg_type_const) != 0) all += "const ";
+      all.append(type, 0, type.size() - 1);
+    }
+    all += ';';
+  }
+  return keep(all);
+}
+
 } // namespace
 
 void kernel_adopt(candor_session session, candor_kernel adopted, candor_kernel_info* info) {
@@ -83,6 +103,7 @@ void kernel_adopt(candor_session session, candor_kernel adopted, candor_kernel_i
            .parameter_count = get<int32_t>(clGetKernelInfo, kernel, kernel_num_args),
            .name = keep(get_text(clGetKernelInfo, kernel, kernel_function_name))};
   std::ranges::copy(required, info->required_local);
+  info->pointees = pointees_of(kernel, reinterpret_cast<Program>(info->program), info->parameter_count);
 }
 
 void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char*, const char* entry,
@@ -110,7 +131,8 @@ void program_from_source(candor_session session, candor_language language, const
   const auto* text = static_cast<const char*>(source);
   OwnedProgram made(language == CANDOR_LANGUAGE_SPIRV ? clCreateProgramWithIL(session->context, source, bytes)
                                                       : clCreateProgramWithSource(session->context, 1, &text, &bytes));
-  build(made, {&session->device, 1}, options);
+  const std::string own_options = language == CANDOR_LANGUAGE_SPIRV ? "" : "-cl-kernel-arg-info ";
+  build(made, {&session->device, 1}, (own_options + options).c_str());
   thread_local std::string last_log;
   *log = (last_log = get_text(clGetProgramBuildInfo, Program(made), session->device, program_build_log)).c_str();
   *program = as_native(made.release());

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <sstream>
 
 using namespace candor;
 using detail::backstage;
@@ -63,6 +64,40 @@ std::string attributes_of(const KernelFacts& facts) {
   return join(all, " ");
 }
 
+/// `pointee` is a type of OpenCL C, such as `const float4`.
+KernelParameter opencl_pointer_to(std::string_view pointee) {
+  constexpr std::string_view qualifier = "const ";
+  KernelParameter pointer{.type = format("{} *", pointee),
+                          .kind = detail::argument_kind::pointer,
+                          .size = sizeof(void*),
+                          .points_to_const = pointee.starts_with(qualifier)};
+  if (pointer.points_to_const) pointee.remove_prefix(qualifier.size());
+  constexpr std::pair<std::string_view, std::string_view> scalars[] = {
+      {"char", "S1"}, {"uchar", "u1"}, {"short", "i2"}, {"ushort", "u2"}, {"int", "i4"},   {"uint", "u4"},
+      {"long", "i8"}, {"ulong", "u8"}, {"half", "f2"},  {"float", "f4"},  {"double", "f8"}};
+  for (const auto& [name, element] : scalars) {
+    if (pointee == name) pointer.element = element;
+    for (const int count : {2, 3, 4, 8, 16}) {
+      if (pointee != format("{}{}", name, count)) continue;
+      const int step = element[1] - '0';
+      const int bytes = step * (count == 3 ? 4 : count);
+      pointer.element = format("V{}", bytes);
+      for (int at = 0; at < bytes; at += step) pointer.layout += format("{}{}@{}", at == 0 ? "" : " ", element, at);
+    }
+  }
+  return pointer;
+}
+
+std::vector<std::optional<KernelParameter>> opencl_pointers_of(const sycl::kernel& kernel) {
+  std::vector<std::optional<KernelParameter>> pointers;
+  if (impl(kernel).binaries.empty()) return pointers;
+  const char* pointees = impl(kernel).binaries.front().info.pointees;
+  std::istringstream list(pointees ? pointees : "");
+  for (std::string pointee; std::getline(list, pointee, ';');)
+    pointers.push_back(pointee.empty() ? std::nullopt : std::optional(opencl_pointer_to(pointee)));
+  return pointers;
+}
+
 [[noreturn]] void refuse_query(const sycl::kernel& kernel, std::string_view query, std::string_view reason) {
   raise(
       Report(Code::invalid_argument, "{} has no answer for the kernel `{}`: {}", query, facts_of(kernel).name, reason));
@@ -105,7 +140,7 @@ range<3> info::kernel_device_specific::global_work_size::query(const sycl::kerne
 
 KernelSignature candor::signature_of(const sycl::kernel& kernel) {
   const KernelFacts& facts = facts_of(kernel);
-  if (facts.function.empty()) return {facts.name, std::nullopt};
+  if (facts.function.empty()) return {facts.name, std::nullopt, opencl_pointers_of(kernel)};
   std::vector<KernelParameter> all;
   all.reserve(facts.parameters.size());
   for (const Parameter& each : facts.parameters)
