@@ -1,5 +1,6 @@
 #pragma once
 
+#include <candor/is_device.hpp>
 #include <sycl/atomic_ref.hpp>
 #include <sycl/detail/stream_log.hpp>
 #include <sycl/hierarchical.hpp>
@@ -43,7 +44,8 @@ class stream {
 
 public:
   stream(std::size_t total, std::size_t per_work_item, handler& group, const property_list& = {}, CANDOR_CALLER)
-      : impl_(candor::detail::open_stream(group, total, where)), total_(total), per_work_item_(per_work_item) {}
+      : impl_(candor::detail::open_stream(group, total, where)), kernel_count_(impl_->kernel_count), total_(total),
+        per_work_item_(per_work_item) {}
 
   std::size_t size() const noexcept { return total_; }
   std::size_t get_size() const noexcept { return total_; }
@@ -60,7 +62,8 @@ private:
   CANDOR_REFERENCE_SEMANTICS(stream)
 
   template <class = void> void add(entry::kind_type kind, std::uint64_t bits, std::uint32_t bytes = 0) const {
-    const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::device> count(impl_->count);
+    const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::device> count(
+        candor::is_device() ? *kernel_count_ : impl_->count);
     if (count.load() > impl_->capacity) return; // so that it does not wrap around
     const std::uint32_t position = count.fetch_add(1);
     if (position < impl_->capacity) reinterpret_cast<entry*>(impl_ + 1)[position] = {writer(), bits, kind, bytes};
@@ -143,6 +146,7 @@ private:
   }
 
   candor::detail::stream_log* impl_;
+  std::uint32_t* kernel_count_;
   std::size_t total_;
   std::size_t per_work_item_;
 };

@@ -34,6 +34,7 @@ add_library(candor SHARED
   deferred_free.cpp
   device.cpp
   device_filter.cpp
+  driver_aborts.cpp
   epochs.cpp
   error_sink.cpp
   exit_handlers.cpp
@@ -49,6 +50,7 @@ add_library(candor SHARED
   launch.cpp
   launch_checks.cpp
   libraries.cpp
+  log_memory.cpp
   native.cpp
   own_accessor.cpp
   own_task.cpp

@@ -1,9 +1,10 @@
 // These handlers allocate and lock, which is safe only because of where they do: in a kernel, which holds no lock of
-// the C library's, or at an address that is known to be USM.
+// the C library's, or at an address that is known to be USM. For SIGABRT, see driver_aborts.hpp.
 #include "runtime/crashes.hpp"
 
 #include "diagnostic/log.hpp"
 #include "runtime/checks/mode.hpp"
+#include "runtime/driver_aborts.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/pointers.hpp"
 
@@ -22,6 +23,7 @@ struct LaunchTrailer {
 
 constexpr int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 
+constexpr struct sigaction default_action{};
 struct sigaction earlier_actions[NSIG];
 std::atomic<const candor_adapter*> cpu_adapter = nullptr;
 
@@ -92,7 +94,9 @@ void explain(const siginfo_t& info, const void* context) {
 void handle(int number, siginfo_t* info, void* context) {
   const bool is_fault = info->si_code > 0; // and not sent by `kill`
   if (is_fault) explain(*info, context);
-  const struct sigaction earlier = earlier_actions[number];
+  const bool is_timeout = number == SIGABRT && info->si_code == SI_TIMER; // of `explain_abort`
+  if (number == SIGABRT && !is_timeout) explain_abort();
+  const struct sigaction earlier = is_timeout ? default_action : earlier_actions[number];
   if (is_handler(earlier)) {
     if (earlier.sa_flags & SA_RESETHAND) earlier_actions[number] = {};
     return earlier.sa_flags & SA_SIGINFO ? earlier.sa_sigaction(number, info, context) : earlier.sa_handler(number);
@@ -100,6 +104,14 @@ void handle(int number, siginfo_t* info, void* context) {
   if (earlier.sa_handler == SIG_IGN && !is_fault) return;
   std::signal(number, SIG_DFL); // a fault comes again by itself
   if (!is_fault) std::raise(number);
+}
+
+void install_handler(int number, int more_flags) {
+  sigaction(number, nullptr, &earlier_actions[number]);
+  struct sigaction action = earlier_actions[number]; // with its mask, and its wish to be entered again
+  action.sa_sigaction = handle;
+  action.sa_flags = (action.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_SIGINFO | SA_ONSTACK | more_flags;
+  sigaction(number, &action, nullptr);
 }
 
 } // namespace
@@ -115,14 +127,14 @@ void watch_for_crashes(const Device& device) {
   static std::once_flag installed;
   std::call_once(installed, [] {
     find_usm(nullptr); // makes the table, which a handler must not
-    for (const int number : signals) {
-      sigaction(number, nullptr, &earlier_actions[number]);
-      struct sigaction action = earlier_actions[number]; // with its mask, and its wish to be entered again
-      action.sa_sigaction = handle;
-      action.sa_flags = (action.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_SIGINFO | SA_ONSTACK;
-      sigaction(number, &action, nullptr);
-    }
+    for (const int number : signals) install_handler(number, 0);
   });
+  static std::once_flag installed_for_aborts;
+  if (driver_may_abort(device))
+    std::call_once(installed_for_aborts, [] {
+      prepare_for_aborts();
+      install_handler(SIGABRT, SA_NODEFER);
+    });
 }
 
 } // namespace candor::runtime

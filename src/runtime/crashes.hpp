@@ -1,4 +1,4 @@
-// A signal that ends the process gets its Diagnostic first, if a CPU kernel or device memory is to blame.
+// A signal that ends the process gets its Diagnostic first, if a kernel or device memory is to blame.
 #pragma once
 
 #include "runtime/command.hpp"

@@ -2,6 +2,7 @@
 #include "runtime/print_log.hpp"
 
 #include "diagnostic/log.hpp"
+#include "runtime/log_memory.hpp"
 
 #include <fmt/args.h>
 #include <fmt/printf.h>
@@ -15,9 +16,9 @@ namespace {
 
 using detail::print_item;
 using detail::print_launch;
-using Items = std::span<print_item>;
+using Items = std::span<const print_item>;
 
-/// A CPU's log gets its pages only when they are touched. A GPU's is pinned.
+/// A CPU's log gets its pages only when they are touched. A GPU's is pinned, or on the device.
 constexpr size_t cpu_log_bytes = 1 << 30;
 constexpr size_t gpu_log_bytes = 128 << 20;
 
@@ -70,34 +71,44 @@ size_t PrintLog::usual_bytes(const Device& device) {
 
 PrintLog::PrintLog(Device& device) : device_(device), bytes_(usual_bytes(device)) {
   while (const candor_status status =
-             device.adapter.usm_allocate(device.session(), CANDOR_USM_HOST, bytes_, &memory_)) {
+             device.adapter.usm_allocate(device.session(), LogMemory(device).kind(), bytes_, &memory_)) {
     if (status->kind != CANDOR_ERROR_OUT_OF_MEMORY || bytes_ <= renewal_bytes)
       raise(device.allocation_failure(status, bytes_, "the text of printf"));
     bytes_ /= 4;
   }
-  const auto capacity = static_cast<uint32_t>((bytes_ - records_bytes) / sizeof(print_item) - 1);
-  log_ = new (static_cast<std::byte*>(memory_) + records_bytes) detail::print_log{0, capacity};
 }
 
-PrintLog::~PrintLog() { device_.check_release(device_.adapter.usm_free(device_.session(), CANDOR_USM_HOST, memory_)); }
+PrintLog::~PrintLog() {
+  device_.check_release(device_.adapter.usm_free(device_.session(), LogMemory(device_).kind(), memory_));
+}
 
 bool PrintLog::is_used_up() const {
   return has_overflowed_ || printed_ * sizeof(print_item) > renewal_bytes || opened_ - closed_ == record_count;
 }
 
-print_launch* PrintLog::open() {
+print_launch* PrintLog::open(candor_stream stream) {
+  const LogMemory memory(device_);
+  if (!log_) {
+    auto* log = reinterpret_cast<detail::print_log*>(static_cast<std::byte*>(memory_) + records_bytes);
+    memory.write(stream, log, {0, static_cast<uint32_t>((bytes_ - records_bytes) / sizeof(print_item) - 1)});
+    log_ = log;
+  }
   if (opened_ == closed_) opened_ = closed_ = 0; // so that a program that waits keeps to the first page
-  const size_t index = opened_++ % record_count;
-  return new (static_cast<print_launch*>(memory_) + index)
-      print_launch{static_cast<uint32_t>(records_bytes - index * sizeof(print_launch)), 0, 0};
+  const size_t index = opened_ % record_count;
+  print_launch* launch = static_cast<print_launch*>(memory_) + index;
+  memory.write(stream, launch, {static_cast<uint32_t>(records_bytes - index * sizeof(print_launch)), 0, 0});
+  ++opened_;
+  return launch;
 }
 
-std::optional<Report> PrintLog::close(print_launch* launch) {
+std::optional<Report> PrintLog::close(print_launch* record) {
   constexpr size_t piece_bytes = 1 << 16;
   ++closed_;
-  const Items all(reinterpret_cast<print_item*>(log_ + 1) + printed_, launch->count);
-  printed_ += launch->count;
-  has_overflowed_ |= launch->is_lost != 0;
+  LogMemory memory(device_);
+  const print_launch launch = memory.read(record);
+  const print_item* first = reinterpret_cast<print_item*>(log_ + 1) + std::exchange(printed_, printed_ + launch.count);
+  has_overflowed_ |= launch.is_lost != 0;
+  const Items all = memory.read(first, launch.count);
   std::string text;
   for (Items rest = all; !rest.empty() && rest[0].kind == print_item::pattern && rest[0].bits - 1 < rest.size();) {
     text += text_of(rest.subspan(1, rest[0].bits - 1));
@@ -108,7 +119,7 @@ std::optional<Report> PrintLog::close(print_launch* launch) {
   }
   std::fwrite(text.data(), 1, text.size(), stdout);
   if (!all.empty()) std::fflush(stdout);
-  if (launch->is_lost == 0) return std::nullopt;
+  if (launch.is_lost == 0) return std::nullopt;
   return device_.about(Report(Code::out_of_memory,
                               "the kernels in flight have given printf more than {}, so some of the text is lost",
                               describe_bytes(bytes_))

@@ -6,9 +6,8 @@
 
 namespace candor::runtime {
 
-/// What one stream's kernels give to printf, in host memory that the device can write. The kernels append
-/// in the order of the stream, so the text of one that has finished can be read while the next is running. The
-/// stream's lock guards this.
+/// What one stream's kernels give to printf, in `LogMemory`. The kernels append in the order of the stream, so the text
+/// of one that has finished can be read while the next is running. The stream's lock guards this.
 class PrintLog {
 public:
   explicit PrintLog(Device& device);
@@ -22,19 +21,19 @@ public:
   /// Whether the stream's next launch should get a new log. The old one's memory then goes back to the driver.
   bool is_used_up() const;
 
-  /// Returns the record for a kernel that is about to be launched.
-  detail::print_launch* open();
+  /// Returns the record for a kernel that `stream` is about to be given.
+  detail::print_launch* open(candor_stream stream);
 
   /// Writes a finished launch's text to the standard output, and takes its record back. Launches have to be closed in
   /// order. Returns a failure if some of the text has found no room.
-  std::optional<Report> close(detail::print_launch* launch);
+  std::optional<Report> close(detail::print_launch* record);
 
 private:
   Device& device_;
   size_t bytes_;
-  void* memory_ = nullptr; ///< the launches' records, then the log and its items
-  detail::print_log* log_ = nullptr;
-  uint64_t opened_ = 0; ///< launches
+  void* memory_ = nullptr;           ///< the launches' records, then the log and its items
+  detail::print_log* log_ = nullptr; ///< null until the first launch
+  uint64_t opened_ = 0;              ///< launches
   uint64_t closed_ = 0;
   uint32_t printed_ = 0; ///< items
   bool has_overflowed_ = false;

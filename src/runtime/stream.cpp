@@ -3,6 +3,7 @@
 
 #include "runtime/checks/command.hpp"
 #include "runtime/checks/mode.hpp"
+#include "runtime/driver_aborts.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/storage.hpp"
 #include "runtime/text_stream.hpp"
@@ -19,6 +20,23 @@ bool is_repeated(const Report& failure) { return !failure.diagnostic().fact("rep
 Report Stream::report(const candor_error& error) const {
   Report failure = device.report(error);
   if (error.kind != CANDOR_ERROR_DEVICE_FAULT || is_repeated(failure)) return failure;
+  add_launches_in_flight(failure);
+  device.remember_fault(failure.diagnostic());
+  return failure;
+}
+
+std::vector<Report> Stream::report_all_in_flight() {
+  std::vector<Report> reports;
+  for (const Stream* stream = first(); stream; stream = stream->next_) {
+    Report report = stream->device.about(
+        Report(Code::device_fault, "the driver aborts the process, as it does when a kernel makes a bad access"));
+    if (driver_may_abort(stream->device) && stream->add_launches_in_flight(report))
+      reports.push_back(std::move(report));
+  }
+  return reports;
+}
+
+bool Stream::add_launches_in_flight(Report& failure) const {
   std::vector<RecentLaunch> suspects;
   for (size_t i = launches_ - std::min(launches_, recent_.size()); i < launches_; ++i)
     if (!has_passed(recent_[i % recent_.size()].position)) suspects.push_back(recent_[i % recent_.size()]);
@@ -35,10 +53,11 @@ Report Stream::report(const candor_error& error) const {
     if (std::ranges::none_of(std::span(suspects).first(i), is_same))
       name_suspects(failure, *suspect.kernel, suspect.closure(), device, suspect.has_atomics);
   }
-  failure.fix("{}", checking() ? "look at kernels that are not checked, such as native ones"
-                               : "run with CANDOR_CHECK=1 to get the line, the variable and the index");
-  device.remember_fault(failure.diagnostic());
-  return failure;
+  failure.fix("{}", !can_check_kernels_of(device) ? "run on the CPU with ONEAPI_DEVICE_SELECTOR='cpu:*' CANDOR_CHECK=1 "
+                                                    "to get the line, the variable and the index"
+                    : checking() ? "look at kernels that are not checked, such as native ones"
+                                 : "run with CANDOR_CHECK=1 to get the line, the variable and the index");
+  return !suspects.empty();
 }
 
 /// The runtime's own copies run on one queue for all, and each is for someone else.
@@ -61,7 +80,7 @@ void Stream::conclude(const Aftermath& done, bool has_run) {
   if (done.text) done.text->print();
   if (done.checked)
     for (const Report& mistake : done.checked->finish(has_run)) fail(mistake);
-  if (done.trap && has_run && done.trap->count != 0)
+  if (done.trap && has_run && traps_.has_stopped(*done.trap))
     fail(describe_trap(*done.trap, *done.kernel, *done.binary, done.where, done.global));
   if (!done.traced || !has_run) return;
   const Command& command = *done.traced;

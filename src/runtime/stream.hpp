@@ -32,6 +32,10 @@ public:
   /// Waits for all streams, so that their errors are seen before the process ends.
   static void drain_all();
 
+  /// For a process that a driver is aborting: a fault for each stream that has kernels in flight. It takes no stream's
+  /// lock, since the calling thread may hold one.
+  static std::vector<Report> report_all_in_flight();
+
   /// Polls the commands that have text to print or objects to let go of. Returns whether any has not finished.
   static bool poll_watched();
 
@@ -133,6 +137,7 @@ private:
   // With the lock held:
   void check(candor_status status, const Command& command);
   Report report(const candor_error& error) const;
+  bool add_launches_in_flight(Report& failure) const; ///< false if there are none
   ErrorSink* sink() const;
   void fail(const Report& failure);
   template <class Action> void or_fail(const Action& action) noexcept; ///< for when the driver has the command

@@ -4,6 +4,7 @@
 #include "runtime/kernel.hpp"
 #include "runtime/poller.hpp"
 #include "runtime/stream.hpp"
+#include "runtime/text_stream.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -86,10 +87,12 @@ void* Stream::scratch(size_t bytes, const Command& command) {
 void* Stream::open_print_log(Command& command) {
   if (!print_log_ || print_log_->is_used_up())
     print_log_ = destroyed_on_worker(std::make_shared<PrintLog>(device), nullptr);
-  Aftermath& entry = aftermath_.emplace_back(Aftermath{
-      .position = command.position, .kernel = command.launch.kernel, .where = command.where, .print_log = print_log_});
+  Aftermath& entry = aftermath_.emplace_back(
+      Aftermath{.position = command.position, .kernel = command.launch.kernel, .where = command.where});
+  entry.print_launch = print_log_->open(native_);
+  entry.print_log = print_log_;
   text_until_.store(command.position, std::memory_order_relaxed);
-  return entry.print_launch = print_log_->open();
+  return entry.print_launch;
 }
 
 const void* Stream::open_record(Command& command) {
@@ -100,7 +103,7 @@ const void* Stream::open_record(Command& command) {
   const detail::triple& global = launch.request.global;
   aftermath_.push_back(
       {command.position, nullptr, launch.kernel, launch.binary, command.where, {global[2], global[1], global[0]}});
-  return aftermath_.back().trap = traps_.take(print_log);
+  return aftermath_.back().trap = traps_.take(native_, print_log);
 }
 
 void Stream::launch(Command& command) {
@@ -146,6 +149,7 @@ void Stream::keep_until_finished(Command& command) {
   if (command.keep_alive) aftermath_.push_back({.position = command.position, .keep_alive = command.keep_alive});
   for (const std::shared_ptr<TextStream>& text : command.text_streams) {
     aftermath_.push_back({.position = command.position, .text = text});
+    text->start(native_);
     text_until_.store(command.position, std::memory_order_relaxed);
   }
   command.keep_alive.reset();

@@ -1,6 +1,7 @@
 #include "runtime/text_stream.hpp"
 
 #include "diagnostic/log.hpp"
+#include "runtime/log_memory.hpp"
 #include "runtime/usm.hpp"
 
 #include <sycl/usm.hpp>
@@ -65,28 +66,44 @@ void write(std::ostream& out, const stream_entry& entry) {
 } // namespace
 
 TextStream::TextStream(const Queue& queue, size_t characters, source_location where)
-    : context_(queue.context), where_(lasting(where)) {
+    : context_(queue.context), device_(queue.device), where_(lasting(where)) {
   const uint32_t capacity = capacity_for(characters);
-  const UsmAllocation wanted{
-      .kind = sycl::usm::alloc::host, .device = &queue.device, .context = context_.get(), .where = where};
-  log_ =
-      static_cast<detail::stream_log*>(allocate_usm(wanted, alignof(stream_entry), capacity + 1, sizeof(stream_entry)));
-  if (!log_) throw sycl::exception(*last_allocation_failure());
-  *log_ = {0, capacity};
+  const auto allocate = [&](sycl::usm::alloc kind, size_t count, size_t element_bytes) {
+    const UsmAllocation wanted{.kind = kind, .device = &device_, .context = context_.get(), .where = where};
+    void* memory = allocate_usm(wanted, alignof(stream_entry), count, element_bytes);
+    if (!memory) throw sycl::exception(*last_allocation_failure());
+    return memory;
+  };
+  log_ = static_cast<detail::stream_log*>(allocate(sycl::usm::alloc::host, capacity + 1, sizeof(stream_entry)));
+  *log_ = {0, capacity, &log_->count};
+  if (!LogMemory(device_).is_on_device()) return;
+  try {
+    log_->kernel_count = static_cast<uint32_t*>(allocate(sycl::usm::alloc::device, 1, sizeof(uint32_t)));
+  } catch (...) {
+    free_usm(log_, where_);
+    throw;
+  }
 }
 
 TextStream::~TextStream() {
   try {
+    if (log_->kernel_count != &log_->count) free_usm(log_->kernel_count, where_);
     free_usm(log_, where_);
   } catch (const std::exception& error) {
     log::unthrowable(error.what());
   }
 }
 
+void TextStream::start(candor_stream stream) {
+  LogMemory(device_).write(stream, log_->kernel_count, uint32_t{log_->count});
+  is_started_ = true;
+}
+
 void TextStream::print() const {
+  const uint32_t count = is_started_ ? LogMemory(device_).read(log_->kernel_count) : log_->count;
   std::map<uint64_t, std::vector<const stream_entry*>> by_work_item;
   for (const stream_entry& entry :
-       std::span(reinterpret_cast<const stream_entry*>(log_ + 1), std::min(log_->count, log_->capacity)))
+       std::span(reinterpret_cast<const stream_entry*>(log_ + 1), std::min(count, log_->capacity)))
     by_work_item[entry.work_item].push_back(&entry);
   std::string text;
   for (const auto& [work_item, entries] : by_work_item) {
@@ -96,7 +113,7 @@ void TextStream::print() const {
   }
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
-  if (log_->count > log_->capacity)
+  if (count > log_->capacity)
     log::at(log::Level::warning,
             "the sycl::stream made at {} is too small, so some of its text is lost: raise its total size",
             candor::describe(where_));

@@ -16,12 +16,17 @@ public:
 
   detail::stream_log* log() const { return log_; }
 
+  /// Hands the log over to the next kernel of `stream`.
+  void start(candor_stream stream);
+
   /// To the standard output, once the kernel has finished. The work-items come in order, each with all its text.
   void print() const;
 
 private:
   std::shared_ptr<Context> context_; ///< of the log's memory
   detail::stream_log* log_;
+  Device& device_;
+  bool is_started_ = false;
   source_location where_;
 };
 

@@ -1,22 +1,46 @@
 #include "runtime/traps.hpp"
 
 #include "runtime/kernel.hpp"
+#include "runtime/log_memory.hpp"
 
 namespace candor::runtime {
 
-abi::TrapRecord* TrapRecords::take(void* print_log) {
+void TrapRecords::add_spares() {
   constexpr size_t batch = 512;
-  if (spare_.empty()) {
-    spare_.reserve(spare_.capacity() + batch); // so that giving back cannot fail
-    void* memory = nullptr;
-    device_.check(
-        device_.adapter.usm_allocate(device_.session(), CANDOR_USM_HOST, batch * sizeof(abi::TrapRecord), &memory));
-    for (size_t i = 0; i < batch; ++i) spare_.push_back(static_cast<abi::TrapRecord*>(memory) + i);
+  const candor_adapter& adapter = device_.adapter;
+  spare_.reserve(spare_.capacity() + batch); // so that giving back cannot fail
+  const auto free = [&](void* memory) {
+    device_.check_release(adapter.usm_free(device_.session(), CANDOR_USM_DEVICE, memory));
+  };
+  std::unique_ptr<uint32_t[], decltype(free)> counters(nullptr, free);
+  void* memory = nullptr;
+  if (LogMemory(device_).is_on_device()) {
+    device_.check(adapter.usm_allocate(device_.session(), CANDOR_USM_DEVICE, batch * sizeof(uint32_t), &memory));
+    counters.reset(static_cast<uint32_t*>(memory));
   }
+  device_.check(adapter.usm_allocate(device_.session(), CANDOR_USM_HOST, batch * sizeof(abi::TrapRecord), &memory));
+  for (size_t i = 0; i < batch; ++i) {
+    auto* record = new (static_cast<abi::TrapRecord*>(memory) + i) abi::TrapRecord{.site = 0};
+    record->counter = counters ? &counters[i] : &record->count;
+    spare_.push_back(record);
+  }
+  std::ignore = counters.release();
+}
+
+abi::TrapRecord* TrapRecords::take(candor_stream stream, void* print_log) {
+  if (spare_.empty()) add_spares();
   abi::TrapRecord* record = spare_.back();
+  // A new record has a site too, since its counter has yet to be zeroed.
+  if (record->site != abi::TrapRecord::no_site) LogMemory(device_).write(stream, record->counter, 0U);
   spare_.pop_back();
-  *record = {.print_log = print_log};
+  *record = {.print_log = print_log, .counter = record->counter};
   return record;
+}
+
+bool TrapRecords::has_stopped(abi::TrapRecord& record) {
+  if (record.site == abi::TrapRecord::no_site) return false;
+  record.count = LogMemory(device_).read(record.counter);
+  return true;
 }
 
 void add_work_item(Report& report, const std::string& place, const KernelFacts& facts, std::span<const uint64_t, 3> id,

@@ -11,10 +11,17 @@ class TrapRecords {
 public:
   explicit TrapRecords(Device& device) : device_(device) {}
 
-  abi::TrapRecord* take(void* print_log);
+  /// For the next kernel of `stream`.
+  abi::TrapRecord* take(candor_stream stream, void* print_log);
+
+  /// For a kernel that has finished. If a work-item has stopped, this also brings the record's count up to date.
+  bool has_stopped(abi::TrapRecord& record);
+
   void give_back(abi::TrapRecord* record) { spare_.push_back(record); }
 
 private:
+  void add_spares();
+
   Device& device_;
   std::vector<abi::TrapRecord*> spare_;
 };

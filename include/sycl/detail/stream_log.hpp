@@ -48,6 +48,7 @@ struct stream_entry {
 struct stream_log {
   std::uint32_t count; ///< may pass the capacity
   std::uint32_t capacity;
+  std::uint32_t* kernel_count; ///< what a kernel counts in: `count`, or device memory where atomics need that
 };
 
 /// The runtime prints it when the command has finished.

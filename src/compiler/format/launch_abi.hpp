@@ -9,12 +9,16 @@ namespace candor::abi {
 /// The name of the kernel in every lowered binary.
 inline constexpr const char* entry = "candor_kernel";
 
-/// Where a kernel says that it had to stop. The host zeroes the count; the first work-item to stop fills it in.
+/// Where a kernel says that it had to stop. Each work-item that stops adds one to `*counter`, which starts at zero. The
+/// first also fills in the site and the work-item, with plain stores.
 struct TrapRecord {
+  static constexpr uint32_t no_site = UINT32_MAX;
+
   uint32_t count;
-  uint32_t site; ///< an index into `Lowered::traps`
+  uint32_t site = no_site; ///< an index into `Lowered::traps`
   uint64_t work_item[3];
-  void* print_log; ///< for a kernel that prints
+  void* print_log;   ///< for a kernel that prints
+  uint32_t* counter; ///< `count`, or a word of device memory where the record's memory takes no atomics
 };
 
 /// A kernel has one argument: this header with the closure after it.

@@ -93,9 +93,9 @@ void expand_reports(Job& job) {
     const auto field = [&](Value* base, size_t offset) { return builder.CreatePtrAdd(base, builder.getInt64(offset)); };
     Value* record =
         builder.CreateLoad(builder.getPtrTy(), field(job.kernel->getArg(0), offsetof(abi::LaunchHeader, trap)));
-    Value* earlier =
-        builder.CreateAtomicRMW(AtomicRMWInst::Add, field(record, offsetof(abi::TrapRecord, count)),
-                                builder.getInt32(1), Align(4), AtomicOrdering::Monotonic, device_scope(job));
+    Value* counter = builder.CreateLoad(builder.getPtrTy(), field(record, offsetof(abi::TrapRecord, counter)));
+    Value* earlier = builder.CreateAtomicRMW(AtomicRMWInst::Add, counter, builder.getInt32(1), Align(4),
+                                             AtomicOrdering::Monotonic, device_scope(job));
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNull(earlier), report->getIterator(), false));
     builder.CreateStore(report->getArgOperand(0), field(record, offsetof(abi::TrapRecord, site)));
     FunctionCallee id =

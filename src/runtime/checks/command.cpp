@@ -203,12 +203,15 @@ abi::CheckRecord* CheckedCommand::start(const Command& command, candor_stream st
   fill_record(command, reachable);
   auto* record = part_of<abi::CheckRecord>(record_, 0);
   record->trap.print_log = print_log;
+  record->trap.counter = &record->trap.count;
   if (device->runs_in_loops()) return record;
   // Each thread reads it, which over the bus would take far longer than the kernel.
   const uint64_t bytes = record->spans_offset + record->span_count * sizeof(abi::Span);
   device_record_ = take_block(*device, BlockUse::device_record, bytes);
+  auto* on_device = part_of<abi::CheckRecord>(device_record_, 0);
+  record->trap.counter = &on_device->trap.count;
   copy_record(*device, stream, device_record_, record_, bytes);
-  return part_of<abi::CheckRecord>(device_record_, 0);
+  return on_device;
 }
 
 void CheckedCommand::after_launch(candor_stream stream) {

@@ -23,10 +23,12 @@ std::optional<CheckMode> setting() {
 
 CheckMode check_mode() noexcept { return setting().value_or(CheckMode::off); }
 
-bool checks_kernels_of(const Device& device) {
+bool can_check_kernels_of(const Device& device) {
   const sycl::backend backend = device.platform.backend.id;
-  return checking() && (backend == sycl::backend::cpu || backend == sycl::backend::cuda);
+  return backend == sycl::backend::cpu || backend == sycl::backend::cuda;
 }
+
+bool checks_kernels_of(const Device& device) { return checking() && can_check_kernels_of(device); }
 
 void check_the_setting(source_location where) {
   if (!setting())

@@ -10,6 +10,9 @@ enum class CheckMode { off, memory, all };
 CheckMode check_mode() noexcept;
 inline bool checking() noexcept { return check_mode() != CheckMode::off; }
 
+/// Whether checked mode, if it is on, covers the kernels of that device.
+bool can_check_kernels_of(const Device& device);
+
 /// Whether its kernels are lowered with checks. Elsewhere, only the calls on the host are checked.
 bool checks_kernels_of(const Device& device);
 
