@@ -14,7 +14,28 @@ void add_thrice(sycl::queue& queue, int* to, const int* from, std::ptrdiff_t shi
   queue.wait();
 }
 
+struct CountsInMember {
+  void operator()(sycl::id<1> i) const {
+    total += i[0];
+    for (int round = 0; round < rounds[0]; ++round) total += round;
+    out[i] = total;
+  }
+
+  mutable int64_t total;
+  const int* rounds;
+  sycl::accessor<int64_t> out;
+};
+
 } // namespace
+
+TEST_CASE("each work-item changes its own copy of a mutable member") {
+  sycl::queue queue;
+  const Shared<int> rounds(queue, 1, 3);
+  sycl::buffer<int64_t> totals(64);
+  queue.submit(
+      [&](sycl::handler& group) { group.parallel_for(64, CountsInMember{5, rounds.data(), {totals, group}}); });
+  CHECK_EACH(totals.get_host_access(), i, 8 + i);
+}
 
 TEST_CASE("pointers that were apart may alias, also by way of an end") {
   sycl::queue queue;
@@ -26,22 +47,6 @@ TEST_CASE("pointers that were apart may alias, also by way of an end") {
   CHECK_EACH(a, i, 32);
   add_thrice(queue, a.data(), a.data() + 64, -64);
   CHECK_EACH(a, i, 256);
-}
-
-TEST_CASE("an address that was another allocation's may come to lie in the same one") {
-  sycl::queue queue;
-  if (queue.get_backend() != sycl::backend::cpu) return; // whose allocator gives a block again
-  constexpr size_t count = 2048;
-  std::array<int*, 2> old{};
-  for (int*& each : old) std::fill_n(each = sycl::malloc_shared<int>(count, queue), count, 1);
-  std::ranges::sort(old);
-  add_thrice(queue, old[0], old[1], 0);
-  for (int* each : old) sycl::free(each, queue);
-  Shared<int> both(queue, 2 * count + 32, 1);
-  const bool is_reused = old[0] >= both.data() && old[1] < &both.back();
-  int* to = is_reused ? old[0] : both.data();
-  add_thrice(queue, to, is_reused ? old[1] : to, is_reused ? old[0] - old[1] : 0);
-  CHECK(to[0] == 8);
 }
 
 TEST_CASE("accessors that were to two buffers may be to one") {

@@ -1,9 +1,12 @@
+#include "compiler/lower/aliasing/footprints.hpp"
+#include "compiler/lower/checks/origins.hpp"
 #include "compiler/lower/llvm_passes.hpp"
 #include "compiler/lower/serial_groups.hpp"
 #include "compiler/lower/steps.hpp"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -51,6 +54,22 @@ bool make_call_direct(Module& module) {
   return false;
 }
 
+/// All work-items read the one closure in place, and LLVM deletes stores to it. A kernel that writes to a `mutable`
+/// member is undefined in SYCL but works with DPC++, so there each work-item gets a copy.
+void copy_closure_if_written(Job& job) {
+  Argument* arguments = job.kernel->getArg(0);
+  const auto writes_closure = [&](Instruction& instruction) {
+    Value* address = isa<LoadInst>(instruction) ? nullptr : accessed_address(instruction);
+    return address && any_of(origins_of(job, address), [&](const Origin& from) { return from.variable == arguments; });
+  };
+  if (none_of(instructions(*job.kernel), writes_closure)) return;
+  IRBuilder<> builder(&job.kernel->getEntryBlock().front());
+  AllocaInst* own = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), job.argument_bytes()));
+  own->setAlignment(arguments->getParamAlign().valueOrOne());
+  arguments->replaceAllUsesWith(own);
+  builder.CreateMemCpy(own, own->getAlign(), arguments, own->getAlign(), job.argument_bytes());
+}
+
 } // namespace
 
 void flatten(Job& job) {
@@ -65,8 +84,9 @@ void flatten(Job& job) {
     for (Function* function : recursive) inline_calls(*function, recursive);
     serial_groups.rewrite_kernel();
     number_stops(job);
-    run_passes(module, "globaldce,function(lower-expect,lower-constant-intrinsics,sroa,early-cse<memssa>,instcombine<"
-                       "no-verify-fixpoint>,simplifycfg,sroa,adce),globaldce");
+    run_passes(module, "globaldce,function(lower-expect,lower-constant-intrinsics,sroa)");
+    copy_closure_if_written(job);
+    run_passes(module, "function(early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,sroa,adce),globaldce");
 
     bool more = false;
     while (make_call_direct(module)) more = true;

@@ -44,7 +44,7 @@ Function* add_kernel(Module& module, StringRef entry, uint64_t argument_bytes, u
   IRBuilder<> builder(module.getContext());
   FunctionType* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
   Function* kernel = Function::Create(type, GlobalValue::ExternalLinkage, abi::entry, module);
-  // Nothing writes the arguments, so these hold across barriers too.
+  // Nothing writes the arguments, so these hold across barriers too. `flatten` redirects a kernel that tries to.
   kernel->getArg(0)->addAttrs(AttrBuilder(module.getContext())
                                   .addAttribute(Attribute::NoAlias)
                                   .addAttribute(Attribute::ReadOnly)
