@@ -5,6 +5,7 @@
 #include <sycl/detail/binding.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace candor::runtime {
 namespace {
@@ -37,6 +38,68 @@ void look_at_pointers(const Command& command, const std::vector<Capture>& captur
   habits.aligned = all_bits % Habits::alignment == 0;
 }
 
+uint32_t compare_footprints(const Command& command, const Footprints& footprints) {
+  std::array<Interval, Footprints::most_steps> results; // NOLINT(*-member-init): each is written before it is read
+  std::array<Interval, Habits::mask_bits> touched;      // NOLINT(*-member-init)
+  footprints.evaluate(command.payload.data(), results);
+  uint32_t aliasing = 0;
+  for (size_t i = 0; i < footprints.captures.size(); ++i) {
+    const Footprint& one = footprints.captures[i];
+    const Capture& capture = command.launch.kernel->facts.captures[one.capture];
+    touched[i] = capture.kind == Capture::Kind::accessor ? bytes_of_accessor(command, capture) : results[one.step];
+    for (size_t j = 0; j < i; ++j)
+      if (const Footprint& other = footprints.captures[j];
+          touched[i].overlaps(touched[j]) && (one.written || other.written))
+        aliasing |= 1U << one.capture | 1U << other.capture;
+  }
+  return aliasing;
+}
+
+/// Most launches repeat the pointers and sizes of an earlier one, and then its result still holds.
+struct Verdict {
+  static constexpr size_t most_inputs = 16;
+
+  /// The footprints read these bits of the eight bytes that end at `end` in the arguments.
+  struct Input {
+    uint32_t end;
+    uint32_t bits;
+    uint64_t value;
+
+    /// The launch header comes first, so there are always eight bytes.
+    uint64_t read(const Command& command) const {
+      uint64_t word = 0;
+      std::memcpy(&word, &command.payload[end - sizeof word], sizeof word);
+      return word >> (64 - bits);
+    }
+  };
+
+  bool holds_for(const Command& command, const Footprints& footprints) const {
+    return subject == &footprints && command.requirements.empty() &&
+           std::all_of(inputs.begin(), inputs.begin() + count,
+                       [&](const Input& input) { return input.read(command) == input.value; });
+  }
+
+  /// A result is not kept if it depends on a buffer, whose size is not among the arguments.
+  void renew(const Command& command, const Footprints& footprints) {
+    aliasing = compare_footprints(command, footprints);
+    subject = nullptr;
+    if (!command.requirements.empty()) return;
+    count = 0;
+    for (const IntervalStep& step : footprints.steps) {
+      if (step.operation != IntervalStep::Operation::argument) continue;
+      if (count == most_inputs) return;
+      Input& input = inputs[count++] = {static_cast<uint32_t>(step.immediate.low + step.bits / 8), step.bits, 0};
+      input.value = input.read(command);
+    }
+    subject = &footprints;
+  }
+
+  const Footprints* subject; ///< It belongs to a binary, which lasts as long as the process.
+  uint32_t aliasing;
+  uint32_t count;
+  std::array<Input, most_inputs> inputs;
+};
+
 } // namespace
 
 Habits habits_of(const Command& command) {
@@ -52,20 +115,10 @@ Habits habits_of(const Command& command) {
 }
 
 [[gnu::hot]] uint32_t aliasing_captures(const Command& command, const Footprints& footprints) {
-  std::array<Interval, Footprints::most_steps> results; // NOLINT(*-member-init): each is written before it is read
-  std::array<Interval, Habits::mask_bits> touched;      // NOLINT(*-member-init)
-  footprints.evaluate(command.payload.data(), results);
-  uint32_t aliasing = 0;
-  for (size_t i = 0; i < footprints.captures.size(); ++i) {
-    const Footprint& one = footprints.captures[i];
-    const Capture& capture = command.launch.kernel->facts.captures[one.capture];
-    touched[i] = capture.kind == Capture::Kind::accessor ? bytes_of_accessor(command, capture) : results[one.step];
-    for (size_t j = 0; j < i; ++j)
-      if (const Footprint& other = footprints.captures[j];
-          touched[i].overlaps(touched[j]) && (one.written || other.written))
-        aliasing |= 1U << one.capture | 1U << other.capture;
-  }
-  return aliasing;
+  thread_local std::array<Verdict, 16> verdicts{};
+  Verdict& verdict = verdicts[reinterpret_cast<uintptr_t>(&footprints) * 0x9e3779b97f4a7c15 >> 60];
+  if (!verdict.holds_for(command, footprints)) verdict.renew(command, footprints);
+  return verdict.aliasing;
 }
 
 } // namespace candor::runtime

@@ -94,6 +94,20 @@ TEST_CASE("parts of one allocation may come to overlap, by as little as one elem
   }
 }
 
+TEST_CASE("a captured number alone may make two pointers alias") {
+  sycl::queue queue;
+  Shared<int> all(queue, 2 * count, 1);
+  Shared<int> out(queue, count);
+  for (const int16_t shift : {0, 0, -count}) {
+    queue.parallel_for(count, [shift, a = all.data(), b = all.data() + count, out = out.data()](int i) {
+      b[i + shift] = a[i] + 1;
+      out[i] = a[i];
+    });
+    queue.wait();
+    CHECK_EACH(out, i, shift == 0 ? 1 : 2);
+  }
+}
+
 TEST_CASE("a strided load follows a store to a component that is chosen at run time") {
   sycl::queue queue;
   check_components<2>(queue, 1);
