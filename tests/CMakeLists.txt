@@ -31,13 +31,14 @@ target_link_libraries(unit_tests PRIVATE candor_format)
 candor_run_on(unit_tests cpu)
 
 candor_add_test_program(device_tests
-  compiler/back_end_test.cpp
   compiler/aliasing_test.cpp
+  compiler/back_end_test.cpp
   compiler/control_flow_test.cpp
   compiler/device_parse_test.cpp
   compiler/habits_test.cpp
   compiler/integer_test.cpp
   compiler/one_pass_test.cpp
+  compiler/ptxas_test.cpp
   compiler/standard_library_test.cpp
   runtime/buffer_test.cpp
   runtime/launch_limits_test.cpp

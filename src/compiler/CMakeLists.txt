@@ -96,6 +96,7 @@ add_executable(candor_lower
   lower/gpu/layout.cpp
   lower/gpu/libclc.cpp
   lower/gpu/ptx.cpp
+  lower/gpu/ptxas_faults.cpp
   lower/gpu/several.cpp
   lower/spirv/aggregates.cpp
   lower/spirv/atomics.cpp

@@ -1,6 +1,10 @@
 """Every kernel of the device tests becomes PTX, which NVIDIA's assembler accepts where it is installed."""
 
+import re
 import shutil
+
+# NVIDIA's assembler mistranslates these: a 64-bit register that is taken apart, and a store of a wider register.
+FAULTY = re.compile(r"mov\.b64\s+\{|st\.\S*(8\s.*\], .*%r|16\s.*\], .*%rd?\d|32\s.*\], .*%rd)")
 
 
 def lower_all(lowering):
@@ -19,6 +23,7 @@ def test_every_kernel_is_whole_and_assembles(shop, lowering):
     for facts, ptx in all_ptx:
         assert ".entry candor_kernel" in ptx
         assert ".extern .func" not in ptx, facts
+        assert not FAULTY.search(ptx), facts
         if shutil.which("ptxas"):
             result = shop.attempt("ptxas", "-arch=sm_90", "-O0", shop.write("kernel.ptx", ptx, prelude=""))
             assert result.returncode == 0, (facts, result.stderr)

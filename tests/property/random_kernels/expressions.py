@@ -33,6 +33,7 @@ class Expressions:
             (f"{self.pick([width, signed])}($) >> {self.random.randrange(bits)}", x),
             (f"$ << {self.random.randrange(bits)}", x),
             (f"{narrow}($)", x),
+            (f"u32(u64(u32($)) * u32($) >> 32) {self.pick(['* 77', '% 3 == 0'])}", self.pick(["a.large", y]), x),
             (f"{narrow}($)", self.integer(depth - 1)),
             (f"choose({narrow}($) {self.pick(COMPARISONS)} {narrow}($), $, $)", x, y, self.integer(0, width), y),
         ]

@@ -1,6 +1,7 @@
 #include "compiler/lower/gpu/grid.hpp"
 #include "compiler/lower/gpu/layout.hpp"
 #include "compiler/lower/gpu/libclc.hpp"
+#include "compiler/lower/gpu/ptxas_faults.hpp"
 #include "compiler/lower/llvm_passes.hpp"
 #include "compiler/lower/math.hpp"
 #include "compiler/lower/targets.hpp"
@@ -175,7 +176,7 @@ std::string lower_for_ptx(Job& job) {
   use_inverse_roots(module);
   link_libclc(module, "math-ptx.bc");
   run_passes(module, "default<O3>", machine.get());
-  return machine.assembly(module);
+  return avoid_ptxas_faults(machine.assembly(module));
 }
 
 } // namespace candor::lower

@@ -1,0 +1,38 @@
+// Valid code that NVIDIA's assembler has translated wrongly. See src/compiler/lower/gpu/ptxas_faults.cpp.
+#include "support/testing.hpp"
+
+namespace {
+
+template <class Narrow, class Bits, class Real> bool stores_low_bits(Real x) {
+  return is_as_on_host([](Real y) { return static_cast<Narrow>(sycl::bit_cast<Bits>(y + y)); }, x);
+}
+
+uint32_t count_multiples(const uint32_t* values, uint32_t* marks, uint32_t count, uint32_t factor) {
+  uint32_t found = 0;
+  for (uint32_t i = 0; i < count; ++i)
+    if (sycl::mul_hi(factor + 1, values[i]) % 3 == 0) marks[found++] = i;
+  return found;
+}
+
+} // namespace
+
+TEST_CASE("storing the low bits of a floating-point result does not convert the number") {
+  CHECK(stores_low_bits<uint16_t, uint32_t>(0.7F));
+  CHECK(stores_low_bits<uint8_t, uint32_t>(0.7F));
+  if (!sycl::device().has(sycl::aspect::fp64)) return;
+  CHECK(stores_low_bits<uint32_t, uint64_t>(0.7));
+  CHECK(stores_low_bits<uint16_t, uint64_t>(0.7));
+}
+
+TEST_CASE("the high half of a product may be multiplied again in a loop") {
+  constexpr uint32_t count = 61;
+  sycl::queue queue;
+  Shared<uint32_t> values(queue, count);
+  Shared<uint32_t> marks(queue, count);
+  for (uint32_t i = 0; i < count; ++i) values[i] = i * 0x9e3779b9;
+  const uint32_t expected = count_multiples(values.data(), marks.data(), count, 17);
+  const auto run = [in = values.data(), out = marks.data()](uint32_t n, uint64_t factor) {
+    return count_multiples(in, out, n, factor);
+  };
+  CHECK(on_device(run, count, uint64_t{17}) == expected);
+}
