@@ -47,7 +47,6 @@ candor_add_test_program(device_tests
   sycl/accessor_test.cpp
   sycl/atomic_test.cpp
   sycl/attribute_test.cpp
-  sycl/complex_test.cpp
   sycl/device_test.cpp
   sycl/extension_test.cpp
   sycl/floating_point_test.cpp
@@ -58,7 +57,6 @@ candor_add_test_program(device_tests
   sycl/kernel_bundle_test.cpp
   sycl/kernel_compiler_test.cpp
   sycl/legacy_test.cpp
-  sycl/math_edges_test.cpp
   sycl/math_test.cpp
   sycl/range_test.cpp
   sycl/reduction_test.cpp
@@ -74,6 +72,13 @@ set(memory_and_order "--source-file=*/runtime/*,*/accessor_test.cpp,*/reduction_
 candor_run_on(device_tests opencl-stand-in AS svm SETTINGS STAND_IN_NO_USM=1 ARGUMENTS ${memory_and_order})
 candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MODEL=arc-a ARGUMENTS ${memory_and_order})
 candor_run_on(device_tests cpu,intel,level_zero-stand-in ARGUMENTS "--test-case=*all devices*")
+
+# These kernels are too large to take through every stand-in and every offline compiler as well.
+candor_add_test_program(math_tests sycl/complex_test.cpp sycl/math_edges_test.cpp)
+add_sycl_to_target(TARGET math_tests)
+foreach(driver cpu cuda intel pocl)
+  candor_run_on(math_tests ${driver})
+endforeach()
 
 candor_add_test_program(check_tests checks/bounds_test.cpp checks/groups_test.cpp checks/order_test.cpp)
 add_sycl_to_target(TARGET check_tests)

@@ -295,6 +295,9 @@ TEST_CASE("a device claims the floating-point and atomic capabilities that its d
     check(own.device.get_info<info::double_fp_config>(), trait, flags_of(CL_DEVICE_DOUBLE_FP_CONFIG) & flag);
   }
 
+  const bool shares_atomics = own.device.has(sycl::aspect::usm_atomic_host_allocations) ||
+                              own.device.has(sycl::aspect::usm_atomic_shared_allocations);
+  const cl_bitfield system_scope = shares_atomics ? CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES : 0;
   const cl_bitfield atomics = flags_of(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES);
   const cl_bitfield fences = flags_of(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES);
   check(own.context.get_info<sycl::info::context::atomic_memory_order_capabilities>(), sycl::memory_order::seq_cst,
@@ -302,7 +305,7 @@ TEST_CASE("a device claims the floating-point and atomic capabilities that its d
   check(own.device.get_info<info::atomic_fence_order_capabilities>(), sycl::memory_order::seq_cst,
         fences & CL_DEVICE_ATOMIC_ORDER_SEQ_CST);
   check(own.device.get_info<info::atomic_memory_scope_capabilities>(), sycl::memory_scope::system,
-        atomics & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+        atomics & system_scope);
   check(own.device.get_info<info::atomic_fence_scope_capabilities>(), sycl::memory_scope::system,
-        fences & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+        fences & system_scope);
 }

@@ -59,6 +59,20 @@ def test_each_file_and_each_side_has_its_own_mode(shop, main_object, flags, in_k
     assert shop.run("./main") == f"001 {in_kernel} {on_host}"
 
 
+def test_the_operators_of_vec_are_fused_unless_their_caller_has_a_pragma(shop):
+    body = """
+    sycl::float4* x = sycl::malloc_shared<sycl::float4>(3, q);
+    x[0] = x[1] = 1 + 0x1p-13f, x[2] = 1 + 0x1p-12f;
+    q.single_task([=] { x[0] = x[0] * x[0] - x[2]; });
+    q.single_task([=] {
+    #pragma clang fp contract(off)
+      x[1] = x[1] * x[1] - x[2];
+    });
+    q.wait();
+    std::printf("%a %a", x[0][3], x[1][3]);"""
+    assert shop.run(shop.program(body, "-O2")) == "0x1p-26 0x0p+0"
+
+
 def test_a_bad_mode_for_the_device_is_refused(shop):
     result = shop.attempt(shop.compiler, "-Xarch_device", "-ffp-contract=no", "a.cpp")
     assert result.returncode == 1

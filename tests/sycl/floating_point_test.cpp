@@ -148,24 +148,21 @@ TEST_CASE("1 / sqrt(x) is a root and a division") {
 }
 
 TEST_CASE("products and sums are fused, except under a pragma") {
-  // Each function has arguments of its own, so that no two share a product.
-  std::array<float, 9> a{};
+  // Each function has an argument of its own, so that no two share a product.
+  std::array<float, 7> a{};
   a.fill(nearly_one);
   const auto results = on_device(
-      [](std::array<float, 9> a, float c) {
-        return std::array{across_statements(a[0], c),
-                          (sycl::float4(a[1]) * a[1] - c).z(),
+      [](std::array<float, 7> a, float c) {
+        return std::array{a[0] * a[0] - c,
+                          across_statements(a[1], c),
                           under_standard_pragma(a[2], c),
                           under_clang_pragma(a[3], c),
-                          float(under_clang_pragma(sycl::float2(a[4]), sycl::float2(c)).y()),
-                          within_expressions_only(a[5], c),
-                          UnderFilePragma(a[6], c).difference,
-                          UnderFilePragma::member(a[7], c),
-                          a[8] * a[8] - c};
+                          within_expressions_only(a[4], c),
+                          UnderFilePragma(a[5], c).difference,
+                          UnderFilePragma::member(a[6], c)};
       },
       a, rounded_square);
-  const float fused = has_fma() ? 0x1p-26F : 0;
-  CHECK(results == std::array{fused, fused, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, fused});
+  CHECK_EACH(results, i, i < 2 && has_fma() ? 0x1p-26F : 0);
 }
 
 TEST_CASE("long sums of floats keep their accuracy") {

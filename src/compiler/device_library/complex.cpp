@@ -112,7 +112,7 @@ template <class T> T norm_minus_one(Complex<T> z) {
   const T small = fmin(fabs(z.re), fabs(z.im));
   const T a = large * large;
   const T b = small * small;
-  const T rounded = a < T(0.75) ? (a - T(0.5)) + (b - T(0.5)) : (a - 1) + b;
+  const T rounded = a < T(0.5) ? (a - T(0.5)) + (b - T(0.5)) : (a - 1) + b;
   return rounded + fma(large, large, -a) + fma(small, small, -b);
 }
 

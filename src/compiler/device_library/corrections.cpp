@@ -1,6 +1,5 @@
-// The math functions that libclc gets wrong for some arguments. Lowering puts these in the place of the calls on every
-// device but the built-in CPU, since OpenCL drivers build on libclc too. A call of libm in here reaches the device's
-// own.
+// The math functions that libclc or an OpenCL driver gets wrong for some arguments. Lowering puts these in the place of
+// the calls on every device but the built-in CPU. A call of libm in here reaches the device's own.
 #include "reals.hpp"
 
 #include <climits>
@@ -87,6 +86,8 @@ constexpr int exponent_of_nan = INT_MIN;
     return nearest_remainder(x, y, unused);                                                                            \
   }                                                                                                                    \
   int candor_corrected_ilogb##f(T x) { return isnan(x) ? exponent_of_nan : __builtin_ilogb##f(x); }                    \
+  /* PoCL's loses the least subnormal. */                                                                              \
+  T candor_corrected_log1p##f(T x) { return fabs(x) < min<T> ? x : log1p(x); }                                         \
   /* Near zero and at infinity, the function is the same on both sides. libclc's is wrong on the left. */              \
   T candor_corrected_lgamma##f(T x) { return lgamma(fabs(x) < epsilon<T> || isinf(x) ? fabs(x) : x); }
 
