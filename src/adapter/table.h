@@ -273,6 +273,14 @@ struct candor_interop {
 
   uint32_t compiles_opencl_c;
   uint32_t keeps_parameters; /* whether a launch may have CANDOR_PARAMETER_UNSET */
+
+  /* Each of these may be null. */
+  /* Ends an idle session from `session_adopt`, and releases the streams, kernels and USM that it still has. */
+  candor_status (*session_release)(candor_session session);
+  /* Ends an idle stream from `stream_adopt`. The user's own may be gone already. */
+  candor_status (*stream_release)(candor_stream stream);
+  /* A number that no earlier context with the same handle has had; 0 if the driver does not tell. */
+  candor_status (*context_id)(candor_native context, uint64_t* id);
 };
 
 struct candor_adapter {
@@ -284,7 +292,7 @@ struct candor_adapter {
   candor_status (*platform_info)(uint32_t platform, struct candor_platform_info* info);
   candor_status (*device_info)(uint32_t platform, uint32_t device, struct candor_device_info* info);
 
-  /* Sessions, streams and kernels last as long as the process. */
+  /* Sessions, streams and kernels last as long as the process, unless they are adopted. */
   candor_status (*device_open)(uint32_t platform, uint32_t device, candor_session* session);
   candor_status (*free_memory)(candor_session session, uint64_t* bytes);
 

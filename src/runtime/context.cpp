@@ -1,6 +1,9 @@
 #include "runtime/context.hpp"
 
 #include "runtime/cleanup.hpp"
+#include "runtime/deferred_free.hpp"
+#include "runtime/process.hpp"
+#include "runtime/scheduler.hpp"
 
 #include <algorithm>
 
@@ -14,6 +17,18 @@ Context::Context(std::vector<Device*> members, sycl::async_handler handler, cons
       raise(Report(Code::invalid_argument, "{} and {} are of different platforms, and cannot share a context",
                    devices[0]->id, device->id)
                 .fix("give each its own context; buffers move between contexts by themselves"));
+  for (Device* device : devices) ++device->holders;
+}
+
+Context::~Context() {
+  for (Device* device : devices) {
+    const bool is_borrowed = device->users_context != 0 && !device->adapter.interop->retain && !is_forked();
+    for (AllocationRetry retry; is_borrowed && device->deferred_frees != 0;) {
+      complete_before_waiting();
+      if (!retry.wait_for_memory()) break;
+    }
+    --device->holders;
+  }
 }
 
 std::shared_ptr<Context> Context::make(std::vector<Device*> members, sycl::async_handler handler,

@@ -13,6 +13,12 @@ public:
   explicit Context(std::vector<Device*> members, sycl::async_handler handler = {},
                    const sycl::property_list& properties = {});
 
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  /// The user may destroy a borrowed native context next, so this waits for its deferred frees.
+  ~Context();
+
   /// Makes one whose handler is never destroyed under a lock of the runtime's.
   static std::shared_ptr<Context> make(std::vector<Device*> members, sycl::async_handler handler,
                                        const sycl::property_list& properties = {});

@@ -4,7 +4,9 @@
 #include "runtime/failure.hpp"
 #include "runtime/host_pool.hpp"
 #include "runtime/poller.hpp"
+#include "runtime/stream.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <list>
 #include <mutex>
@@ -86,6 +88,16 @@ void sweep(bool whole) {
   is_sweeping = false;
 }
 
+/// A vendor's driver may wait for all running kernels when it frees memory, and one of them may be waiting for the
+/// program. So memory that is not needed yet stays where it is while such a device is busy.
+void sweep_unless_blocking(bool whole) try {
+  const auto is_vendors_work = [](const Stream::Mark& end) {
+    return !end.stream->device.runs_in_loops() && !end.is_passed();
+  };
+  if (all_deferred_bytes != 0 && std::ranges::none_of(Stream::ends_since(0), is_vendors_work)) sweep(whole);
+} catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): the poller tries again
+}
+
 /// Returns whether `release_count` has moved on from `seen`.
 bool await_release(uint64_t seen, Patience patience, bool whole) {
   const auto start = std::chrono::steady_clock::now();
@@ -133,14 +145,15 @@ void defer_free(std::unique_ptr<DeferredFree> memory) {
 }
 
 bool release_unused_memory() {
-  sweep(/*whole=*/true);
+  sweep_unless_blocking(/*whole=*/true);
   return all_deferred_bytes != 0;
 }
 
-void release_oldest_memory() { sweep(/*whole=*/false); }
+void release_oldest_memory() { sweep_unless_blocking(/*whole=*/false); }
 
 void limit_deferred_memory() {
   release_oldest_memory();
+  if (recent_weight > deferred_limit && overdue_weight != 0) sweep(/*whole=*/true);
   for (uint64_t seen = release_count; recent_weight > deferred_limit; seen = release_count) {
     if (await_release(seen, next_patience(), /*whole=*/false)) continue;
     mark_overdue();

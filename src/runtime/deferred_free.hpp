@@ -31,6 +31,8 @@ public:
 /// If this throws, the memory is not released.
 void defer_free(std::unique_ptr<DeferredFree> memory);
 
+// These two never make the caller wait for a kernel, and so do nothing while a vendor's device is busy.
+
 /// Releases all deferred memory that is no longer in use. Returns whether any is left.
 bool release_unused_memory();
 

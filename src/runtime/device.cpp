@@ -94,20 +94,41 @@ bool Device::set_peer_access(Device& peer, bool enabled) {
   return true;
 }
 
+/// What stays of a twin is its record and those of its streams, since events may still point to them.
+void Device::release_unused_twins(candor_native wanted) {
+  const auto is_idle = [](const Device* twin) {
+    return std::ranges::all_of(Stream::ends_since(0),
+                               [&](const Stream::Mark& end) { return &end.stream->device != twin || end.is_passed(); });
+  };
+  if (!adapter.interop->session_release) return;
+  for (Device* twin : std::vector(adopted_)) {
+    if (twin->users_context == wanted || twin->holders != 0 || !is_idle(twin)) continue;
+    std::erase(adopted_, twin);
+    twin->own_queue_.reset();
+    check(adapter.interop->session_release(twin->session_));
+  }
+}
+
 Device* Device::in_context(candor_native context) {
   const candor_interop& interop = *adapter.interop;
+  release_unused_twins(context);
   const std::lock_guard lock(opening_);
   candor_native own = 0;
   if (open_) check(interop.native_of(CANDOR_OBJECT_CONTEXT, session_, &own));
   if (own == context) return this;
-  // Unless the session holds a reference, the handle may be a new context's by now.
+  uint64_t context_id = 0;
+  if (interop.context_id) check(interop.context_id(context, &context_id));
+  // The handle may be a new context's by now, unless the session holds a reference or the id shows otherwise.
   for (Device* known : adopted_)
-    if (interop.retain && known->users_context == context) return known;
+    if (known->users_context == context && (interop.retain || (context_id != 0 && known->context_id_ == context_id)))
+      return known;
   candor_session session = nullptr;
   check(interop.session_adopt(platform.index, index_in_platform_, context, &session));
   if (!session) return nullptr;
   watch_process();
-  return adopted_.emplace_back(new Device(*this, session, context));
+  Device* const twin = adopted_.emplace_back(new Device(*this, session, context));
+  twin->context_id_ = context_id;
+  return twin;
 }
 
 sycl::info::device_type Device::type() const {

@@ -82,7 +82,8 @@ public:
     return &platform == &other.platform && users_context == other.users_context;
   }
 
-  /// This device in the user's native context; null if that does not hold it.
+  /// This device in the user's native context; null if that does not hold it. It also releases the twins that nothing
+  /// uses any more, so the caller has to keep other threads from calling it until the result is in a Context.
   Device* in_context(candor_native context);
 
   /// Opens the device at the first call.
@@ -111,6 +112,8 @@ public:
   Report allocation_failure(candor_status error, uint64_t bytes, std::string_view purpose);
 
   std::atomic<uint64_t> buffer_bytes = 0; ///< that buffers have allocated on it
+  std::atomic<size_t> holders = 0;        ///< contexts, USM allocations and copies of buffers
+  std::atomic<size_t> deferred_frees = 0; ///< of its USM
   Device& primary;                        ///< itself, unless it is in a context of the user's
   const candor_native users_context = 0;
   Platform& platform;
@@ -125,7 +128,10 @@ private:
 
   const Device& root() const { return part.parent ? part.parent->root() : primary; }
 
+  void release_unused_twins(candor_native wanted);
+
   uint32_t index_in_platform_;
+  uint64_t context_id_ = 0; ///< of `users_context`, where the driver tells one
   bool takes_parameters_ = std::string_view(info.target_family) == "spirv";
   bool runs_in_loops_ = std::string_view(info.target_family) == "cpu";
   std::vector<Device*> adopted_;

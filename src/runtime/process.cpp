@@ -55,7 +55,8 @@ const std::string& private_folder() {
 }
 
 void finish_work() {
-  if (is_forked() || on_host_worker()) return;
+  if (is_forked()) return;
+  if (on_host_worker()) return stop_polling(); // a host task that calls `exit` cannot wait for itself
   wait_for_host_pool();
   // A deleter that the streams hand to a worker may submit more.
   do Stream::drain_all();

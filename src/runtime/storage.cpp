@@ -40,6 +40,7 @@ Storage::~Storage() {
     device->primary.buffer_bytes -= bytes;
     device->check_release(device->adapter.buffer_free(device->session(), memory));
   }
+  for (const Allocation& each : allocations_) --each.device->holders;
 }
 
 void Storage::mark_filled_on_host() { segments_[0].current = {{nullptr, {}}}; }
@@ -47,6 +48,7 @@ void Storage::mark_filled_on_host() { segments_[0].current = {{nullptr, {}}}; }
 void Storage::adopt(NativeRef memory, void* address, CommandRef ready) {
   users_ = std::move(memory);
   allocations_.push_back({home(), reinterpret_cast<candor_memory>(users_->handle), address, 0});
+  ++home()->holders;
   segments_[0].current = {{home(), {}}};
   segments_[0].writer = std::move(ready);
 }
@@ -111,6 +113,7 @@ Storage::Allocation Storage::allocation_on(Device& device) {
           device.adapter.buffer_allocate(device.session(), bytes + slack, &fresh.memory, &fresh.address))
     raise(device.allocation_failure(status, bytes, "a buffer"));
   device.primary.buffer_bytes += bytes;
+  ++device.holders;
   fresh.padding = -reinterpret_cast<uintptr_t>(fresh.address) % setup.alignment;
   return allocations_.emplace_back(fresh);
 }

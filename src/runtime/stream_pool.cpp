@@ -14,7 +14,10 @@ Stream& Stream::acquire(Device& device, bool timed, std::shared_ptr<ErrorSink> e
 
 Stream& Stream::adopt(NativeRef users, candor_stream adopted, std::shared_ptr<ErrorSink> errors) {
   Stream& stream = take(users->device, Kind::adopted, std::move(errors));
-  stream.native_ = adopted;
+  // The former one is kept until now, since a thread that waited for its last command may still have been using it.
+  const auto release = stream.device.adapter.interop->stream_release;
+  if (candor_stream former = std::exchange(stream.native_, adopted); former && release)
+    stream.device.check_release(release(former));
   stream.users_ = std::move(users);
   return stream;
 }

@@ -85,7 +85,10 @@ Report explain_bad_free(void* address) {
 
 candor_status release_block(const UsmAllocation& allocation) {
   Device& device = *allocation.device;
-  return device.adapter.usm_free(device.session(), kind_of(allocation.kind).native, allocation.block);
+  const candor_status status =
+      device.adapter.usm_free(device.session(), kind_of(allocation.kind).native, allocation.block);
+  --device.holders;
+  return status;
 }
 
 class DeferredUsm : public DeferredFree {
@@ -95,7 +98,9 @@ public:
   /// Hands the memory to the list of deferred frees. Commands that are submitted from now on do not keep it in use.
   void defer() && {
     end_epoch_ = begin_epoch();
-    defer_free(std::make_unique<DeferredUsm>(std::move(*this)));
+    auto moved = std::make_unique<DeferredUsm>(std::move(*this));
+    ++moved->allocation_.device->deferred_frees;
+    defer_free(std::move(moved));
   }
 
   Blocker poll() override {
@@ -108,7 +113,10 @@ public:
     return ends_->empty() ? Blocker::none : Blocker::device;
   }
 
-  void release() noexcept override { allocation_.device->check_release(release_block(allocation_)); }
+  void release() noexcept override {
+    allocation_.device->check_release(release_block(allocation_));
+    --allocation_.device->deferred_frees;
+  }
 
 private:
   UsmAllocation allocation_;
@@ -165,6 +173,7 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
     if (wanted.bytes > device.info.max_allocation_bytes || !retry.wait_for_memory()) return fail(failure);
   }
 
+  ++device.holders;
   wanted.address = (reinterpret_cast<uintptr_t>(wanted.block) + alignment - 1) & ~(alignment - 1);
   try {
     if (checking()) wanted.watched = std::make_shared<WatchedAllocation>(wanted);

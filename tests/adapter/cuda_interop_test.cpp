@@ -57,6 +57,19 @@ TEST_CASE_FIXTURE(LastGpu, "objects make the round trip, and a stream finds its 
   FAILURE("backend-mismatch", backend_mismatch, sycl::get_native<sycl::backend::hip>(made));
 }
 
+TEST_CASE_FIXTURE(LastGpu, "a native context that is wrapped again keeps its streams, unless it is a new one") {
+  if (is_real()) return;
+  const auto stream_in_users_context = [&] {
+    const sycl::context made =
+        sycl::make_context<cuda>(reinterpret_cast<Context>(reinterpret_cast<uintptr_t>(native) + 0x1000));
+    return sycl::get_native<cuda>(sycl::queue(made, device));
+  };
+  const Stream first = stream_in_users_context();
+  CHECK(stream_in_users_context() == first);
+  setenv("STAND_IN_CONTEXT_ID", "1", 1);
+  CHECK(stream_in_users_context() != first);
+}
+
 TEST_CASE_FIXTURE(LastGpu, "waiting for a queue, or for an event, covers the user's work on the stream") {
   constexpr size_t count = 1 << 24;
   sycl::queue queues[] = {queue, sycl::make_queue<cuda>(nullptr, context)};

@@ -309,3 +309,24 @@ TEST_CASE("a device claims the floating-point and atomic capabilities that its d
   check(own.device.get_info<info::atomic_fence_scope_capabilities>(), sycl::memory_scope::system,
         fences & system_scope);
 }
+
+TEST_CASE_FIXTURE(Own, "a context that the program no longer uses is released by the next make_context") {
+  if (!runs_sycl()) return;
+  cl_context brief = clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr);
+  const cl_uint before = get_reference_count(brief);
+  int cell = 0;
+  {
+    sycl::buffer<int> buffer(&cell, 1);
+    {
+      sycl::queue inside(sycl::make_context<opencl>(brief), device);
+      add_one(inside, buffer);
+      inside.wait();
+    }
+    sycl::make_context<opencl>(native);
+    CHECK(get_reference_count(brief) > before); // the buffer's contents are still there
+  }
+  sycl::make_context<opencl>(native);
+  CHECK(get_reference_count(brief) == before);
+  CHECK(cell == 1);
+  clReleaseContext(brief);
+}

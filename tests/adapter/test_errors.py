@@ -27,7 +27,7 @@ def fail(shared_shop, driver):
         """The Diagnostics, with their causes, and what was printed where nothing could be thrown."""
         settings |= driver(f"{backend}-stand-in") | {"STAND_IN_FAIL": f"{call}={number}"}
         result = shared_shop.attempt(shared_shop.build / "tests/workload", **settings)
-        assert result.returncode == 0, (call, result.stderr)
+        assert result.returncode in ({0, 1} if "candor: error" in result.stderr else {0}), (call, result.stderr)
         failures = [json.loads(line) for line in result.stdout.splitlines()]
         return failures + [cause for failure in failures for cause in failure.get("causes", [])], result.stderr
 

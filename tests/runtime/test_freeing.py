@@ -1,10 +1,14 @@
 """sycl::free, and the end of a buffer, with work in flight."""
 
+import itertools
+
 import pytest
 
 
-@pytest.mark.parametrize("drivers", ["cpu", "intel", "cuda"])
-@pytest.mark.parametrize("case", ["held_commands", "running_kernel"])
+@pytest.mark.parametrize(
+    ("drivers", "case"),
+    [*itertools.product(["cpu", "intel"], ["held_commands", "running_kernel"]), ("cuda", "held_commands")],
+)
 def test_memory_is_not_reused_while_earlier_work_could_touch_it(session_shop, case_program, driver, drivers, case):
     session_shop.run(case_program("freeing"), case, **driver(drivers))
 

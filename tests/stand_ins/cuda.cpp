@@ -121,6 +121,7 @@ STAND_IN(cuCtxEnablePeerAccess, (Context peer, unsigned flags),
          require(current&& current != peer && flags == 0, "a peer is another context"));
 STAND_IN(cuCtxDisablePeerAccess, (Context peer), require(current&& current != peer, "a peer is another context"));
 STAND_IN(cuDevicePrimaryCtxRetain, (Context * context, Device device), *context = context_of(device));
+STAND_IN(cuCtxGetId, (Context, unsigned long long* id), *id = number_from("STAND_IN_CONTEXT_ID", 0));
 STAND_IN(cuCtxGetCurrent, (Context * context), *context = current);
 STAND_IN(cuCtxSetCurrent, (Context context), current = context);
 STAND_IN(cuCtxGetDevice, (Device * device), *device = reinterpret_cast<uintptr_t>(current) % 0x1000);

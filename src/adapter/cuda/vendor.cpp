@@ -82,6 +82,11 @@ bool context_holds(Context context, uint32_t ordinal) {
   return held == wanted;
 }
 
+uint64_t id_of(Context context) {
+  unsigned long long id = 0;
+  return cuCtxGetId.unchecked && cuCtxGetId.unchecked(context, &id) == success ? id + 1 : 0;
+}
+
 void activate(const Scope& scope) { cuCtxSetCurrent(scope.context); }
 
 void set_peer_access(const Scope& peer, bool enabled) {

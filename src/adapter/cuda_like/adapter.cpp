@@ -261,6 +261,10 @@ void stream_adopt(candor_session session, candor_object, candor_native native, c
   *traits = CANDOR_STREAM_IN_ORDER;
 }
 
+void stream_release(candor_stream stream) { delete stream; }
+
+void context_id(candor_native native, uint64_t* id) { *id = id_of(reinterpret_cast<Context>(native)); }
+
 void memory_info(candor_session session, candor_memory memory, void** address, uint64_t* bytes) {
   const Using scope(session->scope);
   *bytes = bytes_from(*address = memory);
@@ -278,7 +282,9 @@ constexpr candor_interop interop{.make_current = entry<make_current>,
                                  .stream_adopt = entry<stream_adopt>,
                                  .await_native = entry<await_native>,
                                  .memory_info = entry<memory_info>,
-                                 .kernel_adopt = entry<kernel_adopt>};
+                                 .kernel_adopt = entry<kernel_adopt>,
+                                 .stream_release = entry<stream_release>,
+                                 .context_id = entry<context_id>};
 
 } // namespace
 } // namespace candor::adapter::CANDOR_VENDOR

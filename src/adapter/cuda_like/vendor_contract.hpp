@@ -18,6 +18,9 @@ void device_info(uint32_t platform, uint32_t ordinal, candor_device_info* info);
 
 Scope primary_scope(uint32_t ordinal);
 bool context_holds(Context context, uint32_t ordinal);
+
+/// See `context_id` in the table.
+uint64_t id_of(Context context);
 void activate(const Scope& scope);
 
 // These are called with the scope active.

@@ -76,6 +76,9 @@ Scope primary_scope(uint32_t ordinal) {
 /// A device has no context but its primary one.
 bool context_holds(Context context, uint32_t ordinal) { return context == primary_scope(ordinal).context; }
 
+/// Each device has one context, which is never destroyed.
+uint64_t id_of(Context) { return 1; }
+
 void activate(const Scope& scope) { hipSetDevice(scope.device); }
 
 void set_peer_access(const Scope& peer, bool enabled) {

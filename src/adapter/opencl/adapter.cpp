@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 struct candor_event_t {
   opencl::OwnedEvent native;
@@ -67,6 +68,7 @@ void free_memory(candor_session, uint64_t*) {
 void stream_create(candor_session session, int timed, candor_stream* stream) {
   *stream = new candor_stream_t{
       *session, clCreateCommandQueue(session->context, session->device, timed ? queue_profiling_enable : 0)};
+  session->keep(session->streams, *stream);
 }
 
 void stream_adopt(candor_session session, candor_object, candor_native native, candor_stream* stream,
@@ -77,7 +79,28 @@ void stream_adopt(candor_session session, candor_object, candor_native native, c
   const bool in_order = !(flags & queue_out_of_order);
   *traits = (in_order ? CANDOR_STREAM_IN_ORDER : 0) | (flags & queue_profiling_enable ? CANDOR_STREAM_TIMED : 0);
   const bool ours = get<Device>(clGetCommandQueueInfo, queue, queue_device) == session->device;
-  *stream = ours ? new candor_stream_t{*session, queue, in_order} : nullptr;
+  *stream = ours ? new candor_stream_t{*session, queue, in_order, /*is_users=*/true} : nullptr;
+  if (ours) session->keep(session->streams, *stream);
+}
+
+void stream_release(candor_stream stream) {
+  const std::unique_ptr<candor_stream_t> ended(stream);
+  const std::lock_guard lock(stream->session.mutex);
+  std::erase(stream->session.streams, stream);
+}
+
+/// The session and its streams stay as empty records, since an old event may still be asked for its native handle.
+void session_release(candor_session session) {
+  for (const uintptr_t address : session->allocations.starts())
+    if (const auto found = session->allocations.find(address); found && found->owner == session)
+      usm_free(session, found->kind, reinterpret_cast<void*>(address));
+  for (candor_stream stream : session->streams) {
+    stream->last = {};
+    if (Queue queue = std::exchange(stream->queue, nullptr); !stream->is_users) clReleaseCommandQueue(queue);
+  }
+  session->kernels.clear();
+  session->programs.clear();
+  clReleaseContext(session->context);
 }
 
 /// A failed command has its error as its status.
@@ -170,7 +193,9 @@ constexpr candor_interop interop{.retain = entry<retain>,
                                  .program_from_source = entry<program_from_source>,
                                  .kernel_named = entry<kernel_named>,
                                  .compiles_opencl_c = true,
-                                 .keeps_parameters = true};
+                                 .keeps_parameters = true,
+                                 .session_release = entry<session_release>,
+                                 .stream_release = entry<stream_release>};
 
 } // namespace
 } // namespace candor::adapter::opencl

@@ -122,8 +122,10 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   }
   OwnedKernel made(clCreateKernel(program, entry));
   kernel_adopt(session, reinterpret_cast<candor_kernel>(Kernel(made)), info);
-  info->program = as_native(program.release());
-  *kernel = reinterpret_cast<candor_kernel>(made.release());
+  info->program = as_native(Program(program));
+  *kernel = reinterpret_cast<candor_kernel>(Kernel(made));
+  session->keep(session->programs, std::move(program));
+  session->keep(session->kernels, std::move(made));
 }
 
 void program_from_source(candor_session session, candor_language language, const void* source, uint64_t bytes,
@@ -133,8 +135,7 @@ void program_from_source(candor_session session, candor_language language, const
                                                       : clCreateProgramWithSource(session->context, 1, &text, &bytes));
   const std::string own_options = language == CANDOR_LANGUAGE_SPIRV ? "" : "-cl-kernel-arg-info ";
   build(made, {&session->device, 1}, (own_options + options).c_str());
-  thread_local std::string last_log;
-  *log = (last_log = get_text(clGetProgramBuildInfo, Program(made), session->device, program_build_log)).c_str();
+  *log = keep_for_thread(get_text(clGetProgramBuildInfo, Program(made), session->device, program_build_log));
   *program = as_native(made.release());
 }
 

@@ -12,6 +12,17 @@ struct candor_session_t {
   std::optional<opencl::UsmFunctions> usm; ///< without these, USM is SVM
   opencl::Flags svm;
   candor::adapter::Allocations& allocations; ///< of all sessions in the context
+
+  /// Records something for `session_release`.
+  template <class Item> void keep(std::vector<Item>& items, Item item) {
+    const std::lock_guard lock(mutex);
+    items.push_back(std::move(item));
+  }
+
+  std::mutex mutex;
+  std::vector<candor_stream> streams;
+  std::vector<opencl::OwnedKernel> kernels;
+  std::vector<opencl::OwnedProgram> programs;
 };
 
 struct candor_stream_t {
@@ -36,6 +47,7 @@ struct candor_stream_t {
   candor_session_t& session;
   opencl::Queue queue;
   bool in_order = true; ///< only a user's queue may not be
+  bool is_users = false;
 
   std::mutex mutex;
   opencl::OwnedEvent last;

@@ -59,6 +59,9 @@ sycl::context context_from(sycl::backend backend, const native_input& input, con
       raise(Report(Code::bad_native, "the native handle is null").backend(runtime::backend_of(backend).name()));
     // A Level Zero context does not tell its devices, so there the user names them.
     const bool named = backend == sycl::backend::level_zero;
+    static std::mutex one_at_a_time; // see Device::in_context
+    const runtime::LockedSection section;
+    const std::lock_guard lock(one_at_a_time);
     std::vector<Device*> members;
     for (const sycl::device& device :
          named ? input.devices : runtime::handles(runtime::backend_of(backend).findings().devices)) {

@@ -20,8 +20,9 @@ struct AtDestruction {
 AtDestruction global; // it is older than the drivers
 thread_local AtDestruction of_thread;
 
+/// Only the second value takes several threads, so their pool starts late.
 template <int Value> void compute() {
-  constexpr size_t count = 1 << 20;
+  constexpr size_t count = Value == 1 ? 1 : 1 << 20;
   sycl::queue queue;
   EXPECT(!sycl::malloc_shared(size_t{1} << 60, queue) && candor::last_allocation_failure()->code == "out-of-memory");
   int* const cells = sycl::malloc_shared<int>(count, queue);

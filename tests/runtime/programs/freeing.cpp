@@ -57,14 +57,14 @@ void running_kernel() {
   int* const go = sycl::malloc_host<int>(1, owner);
   int** const table = sycl::malloc_host<int*>(1, owner);
   *go = 0;
-  *table = sycl::malloc_shared<int>(1000, owner);
+  *table = sycl::malloc_shared<int>(10 * mebibyte, owner); // so large that a free unmaps it
   const sycl::event done = sycl::queue().single_task([=] {
     while (Flag(*go).load() == 0) {
     }
     for (int i = 0; i < 1000; ++i) (*table)[i] = -1;
   });
   sycl::free(*table, owner);
-  int* const later = sycl::malloc_shared<int>(1000, owner);
+  int* const later = sycl::malloc_shared<int>(10 * mebibyte, owner);
   EXPECT(later != *table);
   Flag(*go).store(1);
   done.wait();

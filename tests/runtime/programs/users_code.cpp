@@ -150,6 +150,10 @@ void buffer_in_a_capture() {
       group.host_task([cell, own = sycl::accessor(cell, group, sycl::write_only_host_task)] { own[0] = 41; });
     });
     add_one(queue, cell);
+    sycl::queue other;
+    other.submit([&](sycl::handler& group) {
+      group.host_task([own = sycl::accessor(cell, group, sycl::read_only_host_task)] { usleep(100000); });
+    });
   }
   gate.open();
   queue.wait();
