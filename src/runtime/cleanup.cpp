@@ -55,14 +55,14 @@ std::shared_ptr<const void> owner_outside_locks(std::shared_ptr<const void> obje
 
 /// The cleanups that are waiting for a worker or running, oldest first. Adding one allocates nothing.
 struct Cleanup::Registry {
-  template <class Predicate> Cleanup* find(const ErrorSink* queue, const Predicate& is_wanted) const {
+  template <class Predicate> Cleanup* find(const Predicate& is_wanted) const {
     Cleanup* each = first;
-    while (each && (each->queue_ != queue || !is_wanted(*each))) each = each->next_;
+    while (each && !is_wanted(*each)) each = each->next_;
     return each;
   }
 
   Cleanup* first_for_worker(const ErrorSink* queue) const {
-    return find(queue, [](const Cleanup& each) { return each.is_for_worker_; });
+    return find([&](const Cleanup& each) { return each.queue_ == queue && each.is_for_worker_; });
   }
 
   void add(Cleanup& cleanup) {
@@ -147,16 +147,24 @@ void Cleanup::wait_for(const ErrorSink* queue) {
   if (!queue || calling_thread.cleanup || on_host_worker()) return;
   Registry& registry = Registry::instance();
   std::unique_lock lock(registry.mutex);
-  const auto is_earlier = [now = registry.last_serial](const Cleanup& each) { return each.serial_ <= now; };
-  const auto is_blocked = [](const Cleanup& each) { return each.blocked_by_ && each.blocked_by_->is_held(); };
-  registry.changed.wait(lock, [&] { return !registry.find(queue, is_earlier) || registry.find(queue, is_blocked); });
+  const uint64_t now = registry.last_serial;
+  const auto is_covered = [&](const Cleanup& each) {
+    return (each.queue_ == queue || each.blocking_queue_ == queue) && each.serial_ <= now;
+  };
+  const auto is_blocked = [&](const Cleanup& each) {
+    return is_covered(each) && each.blocked_by_ && each.blocked_by_->is_held();
+  };
+  registry.changed.wait(lock, [&] { return !registry.find(is_covered) || registry.find(is_blocked); });
 }
 
 void Cleanup::note_blocked_by(const Command* held) noexcept {
   if (!calling_thread.cleanup) return;
   Registry& registry = Registry::instance();
   const std::lock_guard lock(registry.mutex);
-  for (Cleanup* each = calling_thread.cleanup; each; each = each->outer_) each->blocked_by_ = held;
+  for (Cleanup* each = calling_thread.cleanup; each; each = each->outer_) {
+    each->blocked_by_ = held;
+    if (held) each->blocking_queue_ = held->errors.get();
+  }
   registry.changed.notify_all();
 }
 

@@ -71,8 +71,9 @@ private:
   bool is_for_worker_ = false;
   uint64_t serial_ = 0;
   const Command* blocked_by_ = nullptr;
-  Cleanup* outer_ = nullptr; ///< on the same thread
-  Cleanup* next_ = nullptr;  ///< in the registry
+  const ErrorSink* blocking_queue_ = nullptr; ///< of the last such command; its waits cover the cleanup too
+  Cleanup* outer_ = nullptr;                  ///< on the same thread
+  Cleanup* next_ = nullptr;                   ///< in the registry
 };
 
 } // namespace candor::runtime

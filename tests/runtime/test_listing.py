@@ -24,4 +24,4 @@ def program(shared_shop):
 def test_only_a_selector_that_names_the_backend_lists_it(shared_shop, program, driver, selector, count):
     settings = driver("debian-pocl") | {"ONEAPI_DEVICE_SELECTOR": selector}  # its driver takes no SPIR-V
     assert shared_shop.run(program, **settings) == f"1: {count} {count} {count} {count}"
-    assert "cannot run SYCL kernels" in shared_shop.run(shared_shop.build / "bin/sycl-ls", **settings)
+    assert "cannot run SYCL kernels" in shared_shop.attempt(shared_shop.build / "bin/sycl-ls", **settings).stdout

@@ -141,6 +141,7 @@ void buffer_in_a_task() {
 
 void buffer_in_a_capture() {
   sycl::queue queue = in_order_queue();
+  sycl::queue other;
   int result = 0;
   Gate gate(queue);
   {
@@ -150,13 +151,13 @@ void buffer_in_a_capture() {
       group.host_task([cell, own = sycl::accessor(cell, group, sycl::write_only_host_task)] { own[0] = 41; });
     });
     add_one(queue, cell);
-    sycl::queue other;
     other.submit([&](sycl::handler& group) {
       group.host_task([own = sycl::accessor(cell, group, sycl::read_only_host_task)] { usleep(100000); });
     });
   }
   gate.open();
   queue.wait();
+  other.wait();
   EXPECT(result == 42);
 }
 
