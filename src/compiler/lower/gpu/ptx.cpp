@@ -86,27 +86,24 @@ void keep_subnormals_in_atomics(Module& module) {
     addition->moveBefore(otherwise->getIterator());
     old->addIncoming(addition, otherwise->getParent());
 
-    // Zeros are common, and must not wait in a loop. Adding one changes nothing but a negative zero.
-    BasicBlock* tiny = if_tiny->getParent();
-    BasicBlock* zero = BasicBlock::Create(module.getContext(), "", tiny->getParent(), old->getParent());
-    BasicBlock* nonzero = BasicBlock::Create(module.getContext(), "", tiny->getParent(), old->getParent());
+    // Most tiny operands are zeros, and change nothing. Then a load is enough.
+    builder.SetInsertPoint(if_tiny);
+    LoadInst* seen = builder.CreateAlignedLoad(real, address, addition->getAlign());
+    seen->setAtomic(AtomicOrdering::Monotonic, addition->getSyncScopeID());
+    Value* sum = builder.CreateFAdd(seen, operand);
+    Value* changes = builder.CreateICmpNE(builder.CreateBitCast(sum, builder.getInt32Ty()),
+                                          builder.CreateBitCast(seen, builder.getInt32Ty()));
+    old->addIncoming(seen, if_tiny->getParent());
+    BasicBlock* exact = BasicBlock::Create(module.getContext(), "", addition->getFunction(), old->getParent());
+    builder.CreateCondBr(changes, exact, old->getParent());
     if_tiny->eraseFromParent();
-    builder.SetInsertPoint(tiny);
-    builder.CreateCondBr(builder.CreateFCmpOEQ(operand, ConstantFP::getZero(real)), zero, nonzero);
-    const auto end_with = [&](Value* value) {
-      old->addIncoming(value, builder.GetInsertBlock());
-      builder.CreateBr(old->getParent());
-    };
-    const AtomicOrdering ordering = addition->getOrdering();
-    builder.SetInsertPoint(zero);
-    Value* swap = builder.CreateAtomicCmpXchg(
-        address, builder.getInt32(1U << 31), builder.CreateBitCast(operand, builder.getInt32Ty()), addition->getAlign(),
-        ordering, AtomicCmpXchgInst::getStrongestFailureOrdering(ordering), addition->getSyncScopeID());
-    end_with(builder.CreateBitCast(builder.CreateExtractValue(swap, 0), real));
+
     // PTX has no atomic subtraction of floats, so the back end writes a loop for it.
-    builder.SetInsertPoint(nonzero);
-    end_with(builder.CreateAtomicRMW(AtomicRMWInst::FSub, address, builder.CreateFNeg(operand), addition->getAlign(),
-                                     ordering, addition->getSyncScopeID()));
+    builder.SetInsertPoint(exact);
+    old->addIncoming(builder.CreateAtomicRMW(AtomicRMWInst::FSub, address, builder.CreateFNeg(operand),
+                                             addition->getAlign(), addition->getOrdering(), addition->getSyncScopeID()),
+                     exact);
+    builder.CreateBr(old->getParent());
   }
 }
 
