@@ -1,4 +1,5 @@
 // The device, its memory and its kernels.
+#include "adapter/support.hpp"
 #include "stand_ins/level_zero/engine.hpp"
 
 #include <bit>
