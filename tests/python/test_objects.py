@@ -21,7 +21,9 @@ def test_each_attribute_of_a_device_answers():
     assert answers["is_gpu"] == (answers["device_type"] == candor.device_type.gpu) != answers["has_aspect_cpu"]
     assert answers["global_mem_cache_type"] == candor.global_mem_cache_type.read_write
     assert answers["partition_type_property"] == candor.partition_property.no_partition
-    assert answers["atomic_memory_scope_capabilities"] == tuple(candor.memory_scope)
+    shares_atomics = device.has_aspect_usm_atomic_host_allocations or device.has_aspect_usm_atomic_shared_allocations
+    scopes = tuple(scope for scope in candor.memory_scope if shares_atomics or scope != candor.memory_scope.system)
+    assert answers["atomic_memory_scope_capabilities"] == scopes
 
 
 @pytest.mark.parametrize("backend", [True, False])
