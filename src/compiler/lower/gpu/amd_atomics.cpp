@@ -86,7 +86,8 @@ void add_native_amd_atomics(Job& job, const Machine& machine) {
   for (AtomicRMWInst* atomic : all_of_type<AtomicRMWInst>(*job.kernel)) {
     turn_subtraction_into_addition(*atomic);
     const std::optional<uint32_t> capture = capture_of(job, *atomic);
-    AtomicRMWInst* native = capture ? make_native_copy(*atomic, machine) : nullptr;
+    if (!capture) continue;
+    AtomicRMWInst* native = make_native_copy(*atomic, machine);
     if (!native) continue;
     if (const std::optional<uint64_t> span = span_position(job, *capture))
       add_fast_path(job, *atomic, *native, *span);
