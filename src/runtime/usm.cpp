@@ -37,24 +37,7 @@ struct Table {
   std::shared_ptr<const Diagnostic> latest_failure;
 };
 
-std::atomic<uint64_t> table_version = 1;
-std::atomic<size_t> live_count = 0;
-
 std::shared_ptr<const Diagnostic>& last_failure() { return thread_object<std::shared_ptr<const Diagnostic>>(); }
-
-/// With the table's lock held.
-void note_change(const Table& table) {
-  live_count = table.live.size();
-  ++table_version;
-}
-
-/// A GPU's driver puts one allocation right after another, and then a launch cannot tell the end of one from the start
-/// of the next. A byte more keeps them apart. That may cost a page of 2 MiB, so it is spent on 1% of the memory at
-/// most.
-size_t gap_after(const Device& device, size_t bytes) {
-  return !device.runs_in_loops() && live_count < device.info.global_memory_bytes >> 28 &&
-         bytes < device.info.max_allocation_bytes / 2;
-}
 
 struct UsmKind {
   std::string_view function;
@@ -157,8 +140,7 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   const bool too_large = wanted.kind == alloc::shared && wanted.bytes > device.info.max_allocation_bytes;
   const size_t margin = checking() ? WatchedAllocation::margin_for(wanted) : 0;
   alignment = std::max(alignment, margin);
-  const size_t slack =
-      std::max(margin, gap_after(device, wanted.bytes)) + (alignment > CANDOR_ALLOCATION_ALIGNMENT ? alignment : 0);
+  const size_t slack = margin + (alignment > CANDOR_ALLOCATION_ALIGNMENT ? alignment : 0);
   if (too_large || wanted.bytes > SIZE_MAX - slack)
     return fail(device.allocation_failure(nullptr, wanted.bytes, kind.function));
   const auto ask = [&] {
@@ -179,7 +161,6 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
     if (checking()) wanted.watched = std::make_shared<WatchedAllocation>(wanted);
     const std::lock_guard lock(immortal<Table>().mutex);
     immortal<Table>().live[wanted.address] = wanted;
-    note_change(immortal<Table>());
   } catch (...) {
     wanted.watched.reset();
     device.check_release(release_block(wanted));
@@ -196,7 +177,6 @@ void free_usm(void* address, source_location where) {
   std::unique_lock lock(table.mutex);
   const auto entry = table.live.extract(reinterpret_cast<uintptr_t>(address));
   if (entry) table.freed[table.free_count++ % table.freed.size()] = {entry.mapped(), where};
-  note_change(table);
   lock.unlock();
   if (!entry) raise(explain_bad_free(address).at(where));
 
@@ -212,22 +192,6 @@ void release_when_unused(const UsmAllocation& allocation, source_location where)
 std::optional<UsmAllocation> find_usm(const void* address) {
   const std::shared_lock lock(immortal<Table>().mutex);
   return immortal<Table>().find(address);
-}
-
-UsmExtent usm_extent(uintptr_t address) {
-  struct Answer {
-    uintptr_t address;
-    uint64_t version;
-    UsmExtent extent;
-  };
-  thread_local std::array<Answer, 128> answers{};
-  Answer& answer = answers[address * 0x9e3779b97f4a7c15 >> 57];
-  if (const uint64_t version = table_version.load(std::memory_order_acquire);
-      answer.address != address || answer.version != version) {
-    const std::optional<UsmAllocation> found = find_usm(reinterpret_cast<const void*>(address));
-    answer = {address, version, found ? UsmExtent{found->address, found->address + found->bytes} : UsmExtent{}};
-  }
-  return answer.extent;
 }
 
 std::optional<UsmAllocation> try_find_usm(const void* address) {

@@ -36,16 +36,6 @@ void free_usm(void* address, source_location where);
 /// The allocation that holds an address.
 std::optional<UsmAllocation> find_usm(const void* address);
 
-/// Zeros for none.
-struct UsmExtent {
-  uintptr_t begin;
-  uintptr_t end;
-};
-
-/// Of the allocation that holds an address. It takes no lock for an address that the thread has asked about since
-/// the last allocation or free.
-UsmExtent usm_extent(uintptr_t address);
-
 /// The same as `find_usm` for a signal handler. It finds nothing if another call is changing the table.
 std::optional<UsmAllocation> try_find_usm(const void* address);
 

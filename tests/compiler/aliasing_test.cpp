@@ -47,10 +47,11 @@ template <int Stride> void check_components(sycl::queue& queue, int axis) {
 
 TEST_CASE("a pointer may reach another allocation than the one that it points into") {
   CHECK(first_stale([](int* view, intptr_t lower, intptr_t i, int value) { view[lower + i] = value; }) == -1);
-  CHECK(first_stale([](int* view, intptr_t lower, intptr_t i, int value) {
-          for (intptr_t k = lower; k < lower + count; ++k)
-            if (k - lower == i) view[k] = value;
-        }) == -1);
+  const auto counting_up = [](int* view, intptr_t lower, intptr_t i, int value) {
+    for (intptr_t k = lower; k < lower + count; ++k)
+      if (k - lower == i) view[k] = value;
+  };
+  CHECK(first_stale(counting_up) == -1);
   CHECK(first_stale([](int* view, intptr_t lower, intptr_t i, int value) {
           for (intptr_t k = lower + i; k >= lower; k -= count) view[k] = value;
         }) == -1);

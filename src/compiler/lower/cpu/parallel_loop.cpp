@@ -38,7 +38,8 @@ bool may_group_accesses(Function& item) {
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&item))
     for (const Instruction& instruction : *block) {
       if (!instruction.mayReadOrWriteMemory()) continue;
-      if ((queries += stored.size()) > most_queries) return false;
+      queries += stored.size();
+      if (queries > most_queries) return false;
       for (const MemoryLocation& earlier : stored)
         if (isModOrRefSet(aliases.getModRefInfo(&instruction, earlier))) return false;
       if (const auto* store = dyn_cast<StoreInst>(&instruction))
