@@ -36,9 +36,12 @@ Child::Child(const std::string& folder, const std::vector<std::string>& command,
              std::chrono::seconds limit)
     : limit_(limit), answer_(memfd_create("answer", MFD_CLOEXEC)), output_(memfd_create("output", MFD_CLOEXEC)) {
   const std::array<int, answer_descriptor + 1> descriptors{Subprocess::inherited, output_, output_, answer_};
-  problem_ = answer_ < 0 || output_ < 0
-                 ? describe_errno(errno)
-                 : process_.emplace(folder, command, environment_with(changes), descriptors).problem();
+  if (answer_ < 0 || output_ < 0) {
+    problem_ = describe_errno(errno);
+    return;
+  }
+  process_ = std::make_unique<Subprocess>(folder, command, environment_with(changes), descriptors);
+  problem_ = process_->problem();
 }
 
 Child::~Child() {

@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <map>
+#include <memory>
 
 namespace candor::doctor {
 
@@ -39,7 +40,7 @@ private:
   std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + limit_;
   int answer_;
   int output_;
-  std::optional<Subprocess> process_;
+  std::unique_ptr<Subprocess> process_;
   std::string problem_; ///< why it has not started
 };
 

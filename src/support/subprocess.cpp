@@ -17,8 +17,7 @@
 #include <utility>
 
 // The C library's other name for `clone`. ThreadSanitizer takes a call of `clone` itself for a fork.
-extern "C" int __clone(int (*)(void*), void* stack, int flags, void* argument,
-                       ...); // NOLINT(bugprone-reserved-identifier)
+extern "C" int unintercepted_clone(int (*)(void*), void* stack, int flags, void* argument, ...) asm("__clone");
 
 namespace candor {
 namespace {
@@ -67,7 +66,7 @@ int spawn_orphan(Spawn& spawn) {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before); // the program's handlers must not run in that child
-  const pid_t child = __clone(start, stack.get() + stack_bytes, CLONE_VM | CLONE_VFORK, &spawn);
+  const pid_t child = unintercepted_clone(start, stack.get() + stack_bytes, CLONE_VM | CLONE_VFORK, &spawn);
   const int error = errno;
   int status = 0;
   if (child > 0) waitpid(child, &status, __WCLONE);

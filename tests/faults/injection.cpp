@@ -25,13 +25,14 @@ void* allocate(size_t bytes, size_t alignment) {
 void* or_throw(void* memory) { return memory ? memory : throw std::bad_alloc(); }
 
 /// These tests lose failures on purpose, for which Candor would replace their exit status.
-const int keeps_exit_status = on_exit(
-    [](int status, void*) {
-      if (__lsan_do_leak_check) __lsan_do_leak_check();
-      std::fflush(nullptr);
-      _exit(status);
-    },
-    nullptr);
+[[gnu::constructor]] void keep_exit_status() {
+  const auto leave = [](int status, void*) {
+    if (__lsan_do_leak_check) __lsan_do_leak_check();
+    std::fflush(nullptr);
+    _exit(status);
+  };
+  on_exit(leave, nullptr);
+}
 
 } // namespace
 

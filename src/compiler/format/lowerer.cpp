@@ -63,7 +63,8 @@ public:
     const std::unique_ptr<int, void (*)(int*)> childs_end(&ends[1], [](int* end) { close(*end); });
     const timeval patience{time_limit().count(), 0}; // for one that stops in the middle of a message
     for (const int way : {SO_SNDTIMEO, SO_RCVTIMEO}) setsockopt(socket_, SOL_SOCKET, way, &patience, sizeof patience);
-    return process_.emplace(folder, command, environment, std::array{ends[1], log_, log_}).problem();
+    process_ = std::make_unique<Subprocess>(folder, command, environment, std::array{ends[1], log_, log_});
+    return process_->problem();
   }
 
   std::optional<std::vector<std::string>> ask(std::span<const std::string_view> message, std::string_view kernel) {
@@ -127,7 +128,7 @@ private:
     return true;
   }
 
-  std::optional<Subprocess> process_;
+  std::unique_ptr<Subprocess> process_;
   int socket_ = -1;
   int log_ = -1;
   bool asked_ = false;
