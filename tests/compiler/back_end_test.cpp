@@ -146,6 +146,18 @@ TEST_CASE("a multiple of the id wraps around before its sign is extended") {
   CHECK_EACH(results, i, hash(i));
 }
 
+TEST_CASE("each work-item has its own negation in a kernel with barriers") {
+  sycl::queue queue;
+  Shared<int> sums(queue, 64);
+  queue.parallel_for(sycl::nd_range<1>(64, 64), [out = sums.data()](sycl::nd_item<1> item) {
+    const size_t i = item.get_local_id(0);
+    const int negated = static_cast<int>(-static_cast<float>(i));
+    out[i] = sycl::exclusive_scan_over_group(item.get_group(), negated, sycl::plus<>());
+  });
+  queue.wait_and_throw();
+  CHECK_EACH(sums, i, -static_cast<int>(i * (i - 1) / 2));
+}
+
 TEST_CASE("a computed goto") {
   check_pairs([](uint64_t a, uint64_t b, uint64_t*) {
     static void* const labels[] = {&&triple, &&add, &&done, &&add};

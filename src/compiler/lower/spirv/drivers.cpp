@@ -102,27 +102,47 @@ Value* word_at(IRBuilder<>& builder, Value* address, size_t offset) {
   return builder.CreateLoad(builder.getInt64Ty(), builder.CreatePtrAdd(address, builder.getInt64(offset)));
 }
 
+/// Returns a zero that only the launch knows, for a shift that keeps a driver's compiler from folding a constant.
+Value* hidden_zero(Function& kernel) {
+  IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  return builder.CreateLShr(word_at(builder, kernel.getArg(0), offsetof(abi::LaunchHeader, groups)), 58);
+}
+
+/// In a kernel with barriers, Intel's CPU compiler may give all work-items the first one's result of a floating-point
+/// negation. So the sign is flipped as a bit, with a hidden mask, since it would make a negation of that again.
+void negate_by_flipping_bits(Function& kernel) {
+  const auto is_barrier = [](const Instruction& call) { return callee_of(call).contains("ControlBarrier"); };
+  if (none_of(instructions(kernel), is_barrier)) return;
+  Value* zero = nullptr;
+  for (UnaryOperator* negation : all_of_type<UnaryOperator>(kernel)) {
+    if (!zero) zero = hidden_zero(kernel);
+    IRBuilder<> builder(negation);
+    IntegerType* bits = builder.getIntNTy(negation->getType()->getScalarSizeInBits());
+    Value* sign =
+        builder.CreateLShr(builder.getInt(APInt::getSignMask(bits->getBitWidth())), builder.CreateTrunc(zero, bits));
+    Value* flipped = builder.CreateXor(builder.CreateBitCast(negation->getOperand(0), bits), sign);
+    replace(*negation, builder.CreateBitCast(flipped, negation->getType()));
+  }
+}
+
 /// In a branch that no work-item of a vector takes, Intel's CPU compiler skips a load or a division, but still reads a
 /// private array at the index that it would have given, and crashes. So such an index is checked against the array's
-/// length. The compiler would drop that check, so the length is shifted by a zero that only the launch knows.
+/// length. The compiler would drop that check, so the length is hidden from it.
 void bound_indices_of_private_memory(Function& kernel) {
   const auto may_be_skipped = [](const Instruction* source) { return isa<LoadInst>(source) || source->isIntDivRem(); };
   const DataLayout& layout = kernel.getDataLayout();
-  Value* hidden_zero = nullptr;
+  Value* zero = nullptr;
   for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(kernel)) {
     const auto* variable = dyn_cast<AllocaInst>(getUnderlyingObjectAggressive(address));
     Value* index = address->getOperand(1);
     if (!variable || none_of(sources_of(index, [](const Instruction&) { return true; }), may_be_skipped)) continue;
-    if (!hidden_zero) {
-      IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-      hidden_zero = builder.CreateLShr(word_at(builder, kernel.getArg(0), offsetof(abi::LaunchHeader, groups)), 58);
-    }
+    if (!zero) zero = hidden_zero(kernel);
     IRBuilder<> builder(address);
     const uint64_t length = layout.getTypeAllocSize(variable->getAllocatedType()) /
                             layout.getTypeAllocSize(address->getSourceElementType());
     index = builder.CreateSExt(index, builder.getInt64Ty());
     Value* is_near = builder.CreateICmpULT(builder.CreateAdd(index, builder.getInt64(length)),
-                                           builder.CreateLShr(builder.getInt64(2 * length + 1), hidden_zero));
+                                           builder.CreateLShr(builder.getInt64(2 * length + 1), zero));
     address->setOperand(1, builder.CreateSelect(is_near, index, builder.getInt64(0)));
   }
 }
@@ -180,6 +200,7 @@ void work_around_drivers(Function& kernel) {
   bound_indices_of_private_memory(kernel);
   extend_wrapping_ids_by_zeros(kernel);
   compare_small_remainders_in_32_bits(kernel);
+  negate_by_flipping_bits(kernel);
   show_indirect_access(kernel);
 }
 
