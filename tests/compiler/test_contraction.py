@@ -49,11 +49,13 @@ def main_object(shared_shop):
         ("-Xarch_device -ffp-contract=fast -ffp-contract=off", "111", "001"),
         ("-Xarch_host -ffp-contract=off", "111", "001"),
         ("-Xarch_device -ffp-contract=off -save-temps", "001", "011"),
+        ("@flags.txt", "001", "011"),
         ("-Xarch_device -ffp-contract=off -include two_parses.hpp", "001", "011"),
     ],
 )
 def test_each_file_and_each_side_has_its_own_mode(shop, main_object, flags, in_kernel, on_host):
     shop.write("two_parses.hpp", "#ifdef __SYCL_DEVICE_ONLY__\n#endif\n", prelude="")
+    shop.write("flags.txt", '-Xarch_device\r\n"-ffp-contract=off"\r\n', prelude="")
     shop.write("other.cpp", FUNCTIONS.replace("NAME", "other"), prelude="#include <sycl/khr/split_headers/version.hpp>")
     shop.compile("-O2", "-mfma", "other.cpp", main_object, "-o", "main", *flags.split())
     assert shop.run("./main") == f"001 {in_kernel} {on_host}"

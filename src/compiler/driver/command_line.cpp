@@ -1,5 +1,6 @@
 #include "compiler/driver/command_line.hpp"
 
+#include "compiler/driver/response_file.hpp"
 #include "diagnostic/text.hpp"
 
 #include <algorithm>
@@ -62,9 +63,29 @@ std::string_view device_contraction(std::span<const std::string> flags, std::spa
   return chosen;
 }
 
+/// Whether candor++ has to see a flag before Clang does.
+bool concerns_driver(std::string_view flag) {
+  return (is_dpcpp_flag(flag) && flag != "-fsycl") || flag.starts_with("-fcandor-") || flag == "-fcoverage-mapping" ||
+         !contraction_in(flag).empty();
+}
+
+/// A response file without such a flag stays one, since it may be too long for a command line.
+std::vector<std::string> with_response_files(std::span<const std::string> given) {
+  std::vector<std::string> arguments;
+  for (const std::string& argument : given) {
+    const auto inner = argument.starts_with('@') ? read_response_file(argument) : std::vector<std::string>();
+    if (std::ranges::any_of(inner, concerns_driver))
+      arguments.insert(arguments.end(), inner.begin(), inner.end());
+    else
+      arguments.push_back(argument);
+  }
+  return arguments;
+}
+
 } // namespace
 
-std::vector<std::string> clang_arguments(std::span<const std::string> arguments, const std::string& prefix) {
+std::vector<std::string> clang_arguments(std::span<const std::string> given, const std::string& prefix) {
+  const std::vector<std::string> arguments = with_response_files(given);
   std::vector<std::string> users;
   std::vector<std::string> plugins_own;
   std::vector<std::string> device_flags;
