@@ -3,7 +3,7 @@ set(CANDOR_LLVM_DIR /usr/lib/llvm-22 CACHE PATH "The folder with the bin, includ
 if(SKBUILD)
   include(cmake/WheelToolchain.cmake)
 endif()
-project(Candor VERSION 0.1.0 LANGUAGES C CXX
+project(Candor VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A SYCL 2020 implementation whose failures explain themselves")
 
 option(CANDOR_BUILD_TESTS "Define the test, example and benchmark targets" ${PROJECT_IS_TOP_LEVEL})
@@ -31,7 +31,6 @@ include(cmake/AddSyclToTarget.cmake)
 include(cmake/Batches.cmake)
 set_property(GLOBAL PROPERTY CANDOR_COMPILER ${CANDOR_BIN_DIR}/candor++)
 add_subdirectory(src)
-add_subdirectory(src/compiler/plugin)
 include(cmake/Package.cmake)
 if(CANDOR_PYTHON)
   add_subdirectory(python)

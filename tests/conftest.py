@@ -86,7 +86,7 @@ class Workshop:
         start = 0
         while start < len(section):
             magic, version, size, count = struct.unpack_from("<8sII16xI", section, start)
-            assert (magic, version) == (b"CANDORKI", 1)
+            assert (magic, version) == (b"CANDORKI", 2)
             image = section[start : start + size]
             extents = [struct.unpack_from("<II", image, 64 + 8 * index) for index in range(count)]
             yield image, [json.loads(image[offset : offset + length]) for offset, length in extents]

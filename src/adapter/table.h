@@ -1,5 +1,5 @@
 /* The whole interface between the runtime and a backend. An adapter is a shared library that exports
- * `candor_adapter_table`. The table only grows, at its end.
+ * `candor_adapter_table`. A change to the table raises CANDOR_ADAPTER_VERSION.
  *
  * The runtime decides and adapters obey: arguments have been checked against `candor_device_info`, and each stream
  * gets its commands from one thread at a time. Any other calls may come from several threads at once.
@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define CANDOR_ADAPTER_VERSION 1
+#define CANDOR_ADAPTER_VERSION 2
 
 enum candor_error_kind {
   CANDOR_ERROR_OTHER,

@@ -30,7 +30,7 @@ struct Program {
     if (file.error() != 0) throw refusal(describe_errno(file.error()));
     if (!is_linked_elf(file.bytes())) throw refusal("it is no linked program or shared library for x86-64");
     std::optional<std::vector<image::View>> found = image::all_in(elf_section(file.bytes(), image::section));
-    if (!found) throw refusal("its kernels are damaged, or from a newer Candor");
+    if (!found) throw refusal("its kernels are damaged, or from another release of Candor; rebuild it");
     images = std::move(*found);
     if (images.empty()) throw refusal("it has no kernels from candor++; if they are in a shared library, name that");
   }

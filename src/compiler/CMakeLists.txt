@@ -2,10 +2,6 @@ add_library(candor_format STATIC format/cache_folder.cpp format/elf_file.cpp for
             format/hash.cpp format/image.cpp format/lowerer.cpp format/message.cpp format/precompiled.cpp)
 target_link_libraries(candor_format PUBLIC candor_diagnostic candor_support)
 
-add_executable(candor_driver driver/command_line.cpp driver/main.cpp)
-target_link_libraries(candor_driver PRIVATE candor_diagnostic)
-set_target_properties(candor_driver PROPERTIES OUTPUT_NAME candor++ RUNTIME_OUTPUT_DIRECTORY ${CANDOR_BIN_DIR})
-
 # LLVM's own CMake package insists on tools and libraries that Candor does not use.
 find_path(CANDOR_LLVM_INCLUDE clang/Sema/Sema.h PATHS ${CANDOR_LLVM_DIR}/include NO_DEFAULT_PATH REQUIRED)
 add_library(candor_llvm_headers INTERFACE)
@@ -13,27 +9,15 @@ target_include_directories(candor_llvm_headers SYSTEM INTERFACE ${CANDOR_LLVM_IN
 # These parts spend their time inside LLVM, and their build time on its headers.
 target_compile_options(candor_llvm_headers INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O1 -g0>)
 
-# Clang's process provides the symbols of Clang and LLVM.
-add_library(candor_plugin MODULE
-  plugin/aspects.cpp
-  plugin/attribute_spelling.cpp
-  plugin/attribute_values.cpp
-  plugin/capture_rules.cpp
-  plugin/captures.cpp
-  plugin/code_rules.cpp
-  plugin/device_code.cpp
-  plugin/element_types.cpp
-  plugin/embed_pass.cpp
-  plugin/free_functions.cpp
-  plugin/front_end.cpp
-  plugin/walking.cpp)
-# The names of LLVM, which these two use, clash with those of Clang.
-candor_compile_in_batches(candor_plugin ALONE plugin/device_code.cpp plugin/embed_pass.cpp)
-target_link_libraries(candor_plugin PRIVATE candor_format candor_llvm_headers)
-target_link_options(candor_plugin PRIVATE LINKER:--exclude-libs,ALL)
-set_target_properties(candor_plugin PROPERTIES PREFIX "" OUTPUT_NAME candor-plugin
-                      LIBRARY_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR})
+# Loading all of LLVM would slow each start of the driver, so it links the little that it needs.
+find_library(CANDOR_LLVM_SUPPORT libLLVMSupport.a PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(CANDOR_LLVM_DEMANGLE libLLVMDemangle.a PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+add_executable(candor_driver driver/command_line.cpp driver/main.cpp driver/response_file.cpp)
+target_link_libraries(candor_driver PRIVATE candor_diagnostic candor_llvm_headers ${CANDOR_LLVM_SUPPORT}
+                      ${CANDOR_LLVM_DEMANGLE})
+set_target_properties(candor_driver PROPERTIES OUTPUT_NAME candor++ RUNTIME_OUTPUT_DIRECTORY ${CANDOR_BIN_DIR})
 
+add_subdirectory(plugin)
 add_subdirectory(device_library)
 
 find_library(CANDOR_LIBLLVM LLVM-22 PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)

@@ -2,6 +2,7 @@
 
 #include "diagnostic/rank.hpp"
 #include "runtime/exit_handlers.hpp"
+#include "runtime/images.hpp"
 #include "runtime/process.hpp"
 
 #include <algorithm>
@@ -82,6 +83,7 @@ bool is_listed(const Device& device) {
 const Backend::Findings& Backend::findings() {
   const DeviceFilter& filter = DeviceFilter::current();
   std::call_once(loaded_, [&] {
+    refuse_other_releases();
     const DriverStartup startup;
     platform_count_ = load(filter);
     doctor::log_backend(report());

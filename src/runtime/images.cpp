@@ -30,10 +30,23 @@ image::View open_image(const image::Header* header) {
   const char* file = home.dli_fname;
   if (header->version == image::version)
     raise(Report(Code::bad_image, "the kernels in {} are damaged", file ? file : "the program").fix("rebuild it"));
-  raise(Report(Code::bad_image, "the kernels in {} are of format version {}, and Candor {} reads version {}",
+  raise(Report(Code::bad_image,
+               "{} was built by another release of Candor: its kernels have format version {}, and Candor {} reads "
+               "version {}",
                file ? file : "the program", header->version, CANDOR_VERSION, image::version)
             .limit(header->version, image::version)
-            .fix("update Candor, or rebuild with this release's candor++"));
+            .fix("rebuild it with this release's candor++")
+            .fix("or run it with the libraries of the release that has built it"));
+}
+
+void refuse_other_releases() {
+  const image::Header* other = nullptr;
+  {
+    const std::lock_guard lock(immortal<Registry>().mutex);
+    for (const Registry::Entry& entry : immortal<Registry>().images)
+      if (entry.header->version != image::version) other = entry.header;
+  }
+  if (other) open_image(other);
 }
 
 std::vector<image::View> with_imports(const image::View& first) {

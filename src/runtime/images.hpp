@@ -17,4 +17,7 @@ std::vector<image::KernelRecord*> all_kernel_records();
 /// Empty if no kernel reads that `sycl::specialization_id`.
 std::optional<uint64_t> specialization_key(const void* id);
 
+/// Throws if a loaded file was built by another release, since its calls may not follow this one's ABI.
+void refuse_other_releases();
+
 } // namespace candor::runtime

@@ -52,9 +52,9 @@ def command_for(shop, code, wrong):
         return ["./main"]
     program = shop.build / "tests/code_cases"
     if code == "bad-image" and wrong:
-        newer = program.read_bytes().replace(struct.pack("<8sI", b"CANDORKI", 1), struct.pack("<8sI", b"CANDORKI", 99))
-        program = shop.folder / "newer"
-        program.write_bytes(newer)
+        older = program.read_bytes().replace(struct.pack("<8sI", b"CANDORKI", 2), struct.pack("<8sI", b"CANDORKI", 1))
+        program = shop.folder / "older"
+        program.write_bytes(older)
         program.chmod(0o755)
     return [program, code, "wrong" if wrong else "right"]
 

@@ -16,7 +16,7 @@ def samples(shop, parser):
     if parser == "snapshot":
         return [(TESTS / "doctor/snapshot-1.json").read_bytes()]
     program = shop.program("int* p = nullptr; q.single_task([=] { *p = 1; });", "-O2", "-s")
-    return [image for image, _ in shop.images_in(program)] + [program.read_bytes(), b"CANDORPC\1\0\0\0\1" + bytes(99)]
+    return [image for image, _ in shop.images_in(program)] + [program.read_bytes(), b"CANDORPC\2\0\0\0\1" + bytes(99)]
 
 
 @pytest.mark.parametrize(

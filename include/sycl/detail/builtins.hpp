@@ -1,7 +1,7 @@
 // The device built-ins: all that a kernel can ask of the machine. candor-lower gives them their meaning.
 //
 // Their names, their parameters and the values of the enumerations that they take are part of the kernel image
-// format: add to them, never change them. Axis 0 is the dimension that varies fastest, which SYCL numbers last.
+// format, so a change raises its version. Axis 0 is the dimension that varies fastest, which SYCL numbers last.
 // The runtime defines each for the host as well, since a function that a kernel calls may also be compiled there.
 #pragma once
 

@@ -1,5 +1,5 @@
-// The kernel image: what the plugin puts into an object file. Users' binaries hold it, so a later release must
-// still read every version. The names of the device built-ins (sycl/detail/builtins.hpp) are part of it.
+// The kernel image: what the plugin puts into an object file. A release reads only its own version. The names
+// of the device built-ins (sycl/detail/builtins.hpp) are part of the format.
 //
 //   header | one Extent for each kernel's facts | facts, exports, imports and bitcode, where the extents say
 //
@@ -16,7 +16,8 @@
 
 namespace candor::image {
 
-inline constexpr uint32_t version = 1;
+/// It is also raised when the ABI of libcandor changes, since it is how the runtime recognises an old binary.
+inline constexpr uint32_t version = 2;
 inline constexpr std::string_view section = ".candor_images";
 
 struct Extent {
@@ -69,7 +70,7 @@ std::string write(const Contents& contents);
 /// An image in memory. It copies nothing, and reads only the part that is asked for.
 class View {
 public:
-  /// Empty unless `bytes` start with a whole image of a version that this release reads.
+  /// Empty unless `bytes` start with a whole image of this release's version.
   static std::optional<View> open(std::string_view bytes);
 
   /// The same for an image that the dynamic loader mapped, whose extent only its header tells.

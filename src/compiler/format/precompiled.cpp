@@ -61,9 +61,9 @@ std::string write(std::span<const Entry> entries) {
 std::vector<Entry> read(std::string_view bytes, Hash kernel) {
   const auto header = read_at<Header>(bytes, 0);
   const std::string_view table = part_of(bytes, sizeof header, header.count * sizeof(Row));
-  if (bytes.starts_with(magic) && header.version > version)
-    throw std::runtime_error(
-        format("they are of format version {}, and Candor {} reads up to {}", header.version, CANDOR_VERSION, version));
+  if (bytes.starts_with(magic) && header.version != version)
+    throw std::runtime_error(format("they are of format version {}, and Candor {} reads version {}", header.version,
+                                    CANDOR_VERSION, version));
   if (!bytes.starts_with(magic) || table.empty()) throw std::runtime_error("they are damaged");
   std::vector<Entry> entries;
   for (size_t at = 0; at < table.size(); at += sizeof(Row)) {

@@ -1,5 +1,5 @@
-// Lowered kernels, as `candor precompile` adds them to a program's file. Users' binaries hold these, so a later release
-// must still run every version. The binaries follow launch_abi.hpp, which is thereby part of the format.
+// Lowered kernels, as `candor precompile` adds them to a program's file. The binaries follow launch_abi.hpp, which is
+// thereby part of the format.
 //
 //   header | one row for each binary | requests and replies as JSON, and binaries, where the rows say
 #pragma once
@@ -9,7 +9,7 @@
 
 namespace candor::precompiled {
 
-inline constexpr uint32_t version = 1;
+inline constexpr uint32_t version = 2;
 inline constexpr std::string_view section = ".candor_precompiled";
 
 struct Entry {

@@ -1,4 +1,18 @@
-target_sources(candor_plugin PRIVATE contraction.cpp kernels.cpp options.cpp)
+# Clang's process provides the symbols of Clang and LLVM.
+add_library(candor_plugin MODULE
+  aspects.cpp
+  attribute_spelling.cpp
+  attribute_values.cpp
+  capture_rules.cpp
+  captures.cpp
+  code_rules.cpp
+  contraction.cpp
+  element_types.cpp
+  free_functions.cpp
+  front_end.cpp
+  kernels.cpp
+  options.cpp
+  walking.cpp)
 add_library(candor_device_parse OBJECT
   device_parse/closures.cpp
   device_parse/device_parse.cpp
@@ -8,10 +22,13 @@ add_library(candor_device_parse OBJECT
   device_parse/matching.cpp
   device_parse/preprocessed.cpp)
 # The names of LLVM, which these files use, clash with those of Clang in a batch.
-add_library(candor_plugin_pass OBJECT code_hash.cpp roots.cpp)
+add_library(candor_plugin_pass OBJECT code_hash.cpp device_code.cpp embed_pass.cpp roots.cpp)
 
-foreach(part candor_device_parse candor_plugin_pass)
+foreach(part candor_plugin candor_device_parse candor_plugin_pass)
   candor_compile_in_batches(${part})
   target_link_libraries(${part} PRIVATE candor_format candor_llvm_headers)
 endforeach()
 target_link_libraries(candor_plugin PRIVATE candor_device_parse candor_plugin_pass)
+target_link_options(candor_plugin PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(candor_plugin PROPERTIES PREFIX "" OUTPUT_NAME candor-plugin
+                      LIBRARY_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR})
