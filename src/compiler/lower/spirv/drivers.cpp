@@ -5,7 +5,10 @@
 #include "compiler/lower/spirv/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace candor::lower::spirv {
@@ -108,11 +111,53 @@ Value* hidden_zero(Function& kernel) {
   return builder.CreateLShr(word_at(builder, kernel.getArg(0), offsetof(abi::LaunchHeader, groups)), 58);
 }
 
+bool has_barriers(Function& kernel) {
+  return any_of(instructions(kernel),
+                [](const Instruction& call) { return callee_of(call).contains("ControlBarrier"); });
+}
+
+/// In a kernel with barriers, Intel's CPU compiler may crash on a loop whose exit condition is a select of booleans.
+void exit_loops_by_bitwise_conditions(Function& kernel) {
+  using namespace PatternMatch;
+  if (!has_barriers(kernel)) return;
+  const DominatorTree dominators(kernel);
+  const LoopInfo loops(dominators);
+  for (BranchInst* branch : all_of_type<BranchInst>(kernel)) {
+    const Loop* loop = loops.getLoopFor(branch->getParent());
+    if (!loop || !loop->isLoopExiting(branch->getParent())) continue;
+    auto* condition = dyn_cast<SelectInst>(branch->getCondition());
+    Value* first = nullptr;
+    Value* second = nullptr;
+    if (!condition || !match(condition, m_LogicalOp(m_Value(first), m_Value(second)))) continue;
+    IRBuilder<> builder(condition);
+    const auto operation = match(condition, m_LogicalOr()) ? Instruction::Or : Instruction::And;
+    replace(*condition, builder.CreateBinOp(operation, first, builder.CreateFreeze(second)));
+  }
+  remove_freezes(kernel);
+}
+
+/// LLVM writes `n - 1 - id` with the complement of the id. If that stands in several branches, Intel's CPU compiler may
+/// store to wrong addresses. A subtraction from a hidden -1 is compiled right, and still has a known stride.
+void subtract_ids_instead_of_complementing(Function& kernel) {
+  using namespace PatternMatch;
+  Value* zero = nullptr;
+  for (BinaryOperator* complement : all_of_type<BinaryOperator>(kernel)) {
+    Value* operand = nullptr;
+    if (!is_native_width(complement->getType()) || !match(complement, m_Not(m_Value(operand))) ||
+        none_of(sources_of(operand, keeps_stride), is_id))
+      continue;
+    if (!zero) zero = hidden_zero(kernel);
+    IRBuilder<> builder(complement);
+    Value* minus_one =
+        builder.CreateSub(builder.CreateTrunc(zero, operand->getType()), ConstantInt::get(operand->getType(), 1));
+    replace(*complement, builder.CreateSub(minus_one, operand));
+  }
+}
+
 /// In a kernel with barriers, Intel's CPU compiler may give all work-items the first one's result of a floating-point
 /// negation. So the sign is flipped as a bit, with a hidden mask, since it would make a negation of that again.
 void negate_by_flipping_bits(Function& kernel) {
-  const auto is_barrier = [](const Instruction& call) { return callee_of(call).contains("ControlBarrier"); };
-  if (none_of(instructions(kernel), is_barrier)) return;
+  if (!has_barriers(kernel)) return;
   Value* zero = nullptr;
   for (UnaryOperator* negation : all_of_type<UnaryOperator>(kernel)) {
     if (!zero) zero = hidden_zero(kernel);
@@ -195,6 +240,8 @@ void work_around_drivers(Function& kernel) {
   // Intel's CPU compiler does not vectorise a loop that has several entries. It then emulates sub-groups, and that
   // loses values across barriers.
   run_passes(*kernel.getParent(), "function(fix-irreducible)");
+  exit_loops_by_bitwise_conditions(kernel);
+  subtract_ids_instead_of_complementing(kernel);
   pin_fills_of_private_memory(kernel);
   promise_less_of_variables(kernel);
   bound_indices_of_private_memory(kernel);
