@@ -143,6 +143,25 @@ def test_a_private_array_is_not_read_at_an_index_that_a_driver_may_have_skipped(
     assert any(f" {index} = OpSelect" in text for index in indices) == bounded
 
 
+@pytest.mark.skipif(not shutil.which("spirv-dis"), reason="spirv-tools is not installed")
+def test_two_forms_that_intels_cpu_runtime_gets_wrong_in_large_kernels_are_avoided(shop, lowering):
+    source = """void f(sycl::queue q, unsigned* p, size_t n) {
+      q.parallel_for(sycl::nd_range<1>(64, 32), [=](sycl::nd_item<1> item) {
+        unsigned state = p[0];
+        for (unsigned round = 0, rounds = 1 + state % 3; round < rounds; ++round) {
+          p[n - 1 - item.get_global_id(0)] += state;
+          sycl::group_barrier(item.get_group());
+          if ((state = state * 5 + 1) % 4 == 1) break;
+        }
+      });
+    }"""
+    lower(lowering, only_image(shop, source), 0, "v1.2", {})
+    text = shop.run("spirv-dis", "kernel.spv")
+    complements_id = bool(re.search(r"OpBitwiseXor %ulong .*18446744073709551615|OpNot %ulong", text))
+    exits_by_select = "OpSelect %bool" in text
+    assert (complements_id, exits_by_select) == (False, False)
+
+
 def test_lowering_for_the_cpu_in_between_changes_nothing(shop, driver):
     body = """
     for (const sycl::device& device : {q.get_device(), sycl::device::get_devices().back()}) {
