@@ -1,6 +1,8 @@
 // A work-item sees its own stores, however its pointers reach the memory and in whatever pattern.
 #include "support/testing.hpp"
 
+#include <candor/checks.hpp>
+
 namespace {
 
 constexpr int count = 1024;
@@ -45,7 +47,9 @@ template <int Stride> void check_components(sycl::queue& queue, int axis) {
 
 } // namespace
 
-TEST_CASE("a pointer may reach another allocation than the one that it points into") {
+// C++ leaves such pointers undefined, so checked mode reports them.
+TEST_CASE("a pointer may reach another allocation than the one that it points into" *
+          doctest::skip(candor::is_checking())) {
   CHECK(first_stale([](int* view, intptr_t lower, intptr_t i, int value) { view[lower + i] = value; }) == -1);
   const auto counting_up = [](int* view, intptr_t lower, intptr_t i, int value) {
     for (intptr_t k = lower; k < lower + count; ++k)
@@ -60,7 +64,7 @@ TEST_CASE("a pointer may reach another allocation than the one that it points in
         }) == -1);
 }
 
-TEST_CASE("an index from memory may lead a pointer into another allocation") {
+TEST_CASE("an index from memory may lead a pointer into another allocation" * doctest::skip(candor::is_checking())) {
   sycl::queue queue;
   OffsetView v(queue);
   Shared<intptr_t> indices(queue, count);

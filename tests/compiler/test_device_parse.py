@@ -122,7 +122,7 @@ def test_closures_that_differ_are_errors_that_name_the_capture(shop):
         "'Size' has the capture 'grid' with a size of 16 bytes on the host, and of 8 bytes on the device",
         "'Offset' has the capture 'outer.inner.x' at an offset of 4 bytes on the host, and of 0 bytes on the device",
         "'Order' has the capture 'a' at an offset of 8 bytes on the host, and of 0 bytes on the device",
-        "'Missing' captures 'a' only when __SYCL_DEVICE_ONLY__ is defined",
+        "'Missing' captures 'a' only in the device parse, where __SYCL_DEVICE_ONLY__ and __SPIR__ are defined",
     ]
     assert [error.split(":")[1] for error in errors] == ["22", "23", "24", "25"]
 
@@ -199,3 +199,16 @@ def test_a_function_may_be_external_in_the_device_parse_alone(shop):
     q.single_task([=] { *p = only() + both(); }).wait(); std::printf("%d %d", *p, both());"""
     program = shop.program(body, "libparts.a", before="SYCL_EXTERNAL int only(); SYCL_EXTERNAL int both();")
     assert shop.run(program) == "23 2"
+
+
+def test_a_kernel_that_is_empty_on_the_host_runs_on_the_device(shop):
+    before = """#if defined(__SYCL_DEVICE_ONLY__) && defined(__SPIR__)
+    constexpr bool skips = false;
+    #else
+    constexpr bool skips = true;
+    #endif"""
+    body = """int* p = sycl::malloc_shared<int>(2, q); p[0] = p[1] = 0;
+    q.single_task([=] { if constexpr (skips) return; p[0] = 1; });
+    q.single_task([p] { if constexpr (!skips) p[1] = 2; });
+    q.wait(); std::printf("%d %d", p[0], p[1]);"""
+    assert shop.run(shop.program(body, "-w", before=before)) == "1 2"

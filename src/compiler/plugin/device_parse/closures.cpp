@@ -66,7 +66,11 @@ public:
       if (found == unpaired.end()) {
         // A class may have other members in each parse for the same bytes. A capture that the host lacks has no value.
         if (!theirs->isLambda()) continue;
-        return refuse(place, "captures '" + name + "' only when __SYCL_DEVICE_ONLY__ is defined");
+        report_rule(entry_.getASTContext().getDiagnostics(), place,
+                    "the kernel '" + kernel_name(entry_) + "' captures '" + name +
+                        "' only in the device parse, where __SYCL_DEVICE_ONLY__ and __SPIR__ are defined",
+                    "list the lambda's captures, as in [" + wanted.name + "], so that the host passes the value too");
+        return false;
       }
       if (found != unpaired.begin() && ours->isLambda()) host_only_ = unpaired.front().name;
       const Member given = *found;
