@@ -5,6 +5,7 @@
 #include <sycl/backend/opencl.hpp>
 
 #include <numeric>
+#include <thread>
 
 namespace {
 
@@ -325,7 +326,11 @@ TEST_CASE_FIXTURE(Own, "a context that the program no longer uses is released by
     sycl::make_context<opencl>(native);
     CHECK(get_reference_count(brief) > before); // the buffer's contents are still there
   }
-  sycl::make_context<opencl>(native);
+  // A driver's own thread may hold the last command's event, and with it the context, a little longer.
+  for (int attempt = 0; attempt < 1000 && get_reference_count(brief) != before; ++attempt) {
+    sycl::make_context<opencl>(native);
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
   CHECK(get_reference_count(brief) == before);
   CHECK(cell == 1);
   clReleaseContext(brief);

@@ -75,7 +75,7 @@ def of_any_machine(text):
     text = re.sub(r"0x[0-9a-f]{6,}", "ADDRESS", text)
     text = re.sub(r"(free +|at most )\d+ bytes \([^)]*\)( of \d+ bytes \([^)]*\))?", r"\1BYTES", text)
     text = re.sub(r"(\S*/)?cases\.cpp:\d+", "cases.cpp:LINE", text)
-    return re.sub(r"/.*/newer", "PROGRAM", text)
+    return re.sub(r"/.*/older", "PROGRAM", text)
 
 
 @pytest.mark.parametrize("code", CODES)
