@@ -183,5 +183,5 @@ foreach(folder adapter c_api cli codes compiler docs doctor fetch_content fuzz p
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   candor_test_properties(programs.${folder})
 endforeach()
-# It builds Candor once more, so it starts first.
-set_tests_properties(programs.fetch_content PROPERTIES COST 1000 TIMEOUT 3000)
+# These start first. Two build Candor once more, and one takes every test kernel through the vendors' compilers.
+set_tests_properties(programs.compiler programs.fetch_content programs.package PROPERTIES COST 1000 TIMEOUT 3000)
