@@ -11,8 +11,10 @@ target_link_options(candor_options INTERFACE LINKER:--gc-sections LINKER:--as-ne
 
 add_subdirectory(support)
 add_subdirectory(diagnostic)
-add_subdirectory(compiler)
+add_subdirectory(format)
+add_subdirectory(toolchain)
 add_subdirectory(adapter)
+add_subdirectory(compiler)
 add_subdirectory(doctor)
 add_subdirectory(runtime)
 add_subdirectory(c_api)

@@ -35,7 +35,7 @@ candor_add_test_program(device_tests
   compiler/back_end_test.cpp
   compiler/control_flow_test.cpp
   compiler/device_parse_test.cpp
-  compiler/habits_test.cpp
+  compiler/assumptions_test.cpp
   compiler/integer_test.cpp
   compiler/one_pass_test.cpp
   compiler/ptxas_test.cpp

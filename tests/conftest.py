@@ -80,7 +80,7 @@ class Workshop:
         return self.folder / "main"
 
     def images_in(self, program):
-        """Each image with its kernels' facts. See src/compiler/format/image.hpp."""
+        """Each image with its kernels' facts. See src/format/image.hpp."""
         self.run("objcopy", "-O", "binary", "--only-section=.candor_images", program, "images")
         section = (self.folder / "images").read_bytes()
         start = 0

@@ -30,7 +30,7 @@ public:
 
   template <class U, access_mode M, access::placeholder P,
             candor::detail::when<candor::detail::converts_to_reader<U, M, T, Mode>> = 0>
-  accessor(const accessor<U, Dimensions, M, Target, P>& other) : base(candor::detail::backstage::impl(other)) {}
+  accessor(const accessor<U, Dimensions, M, Target, P>& other) : base(candor::detail::private_access::impl(other)) {}
 
   bool is_placeholder() const noexcept { return this->impl_.placeholder; }
 
@@ -49,7 +49,7 @@ private:
            const property_list& properties, handler* group, candor::source_location where)
       : base(candor::detail::box_in_buffer<rank>::of(source, extent, offset, properties)) {
     this->impl_.placeholder = group == nullptr;
-    this->impl_.binding = candor::detail::bind_buffer(candor::detail::backstage::impl(source),
+    this->impl_.binding = candor::detail::bind_buffer(candor::detail::private_access::impl(source),
                                                       this->impl_.request(Mode, Target, sizeof(T)), group, where);
   }
 };

@@ -106,7 +106,7 @@ public:
     using rebound = typename std::allocator_traits<Allocator>::template rebind_alloc<std::remove_const_t<U>>;
     if (size.size() * sizeof(U) != byte_size())
       candor::detail::throw_bad_reinterpret(byte_size(), size.size() * sizeof(U), where);
-    return candor::detail::backstage::make<buffer<U, D, rebound>>(impl_, size, rebound(allocator_));
+    return candor::detail::private_access::make<buffer<U, D, rebound>>(impl_, size, rebound(allocator_));
   }
 
   template <class U, int D = Dimensions,

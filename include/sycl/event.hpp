@@ -66,7 +66,7 @@ public:
   }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   friend struct std::hash<event>;
   friend bool operator==(const event& a, const event& b) noexcept { return a.impl_ == b.impl_ && a.blank_ == b.blank_; }
   friend bool operator!=(const event& a, const event& b) noexcept { return !(a == b); }

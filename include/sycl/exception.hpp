@@ -62,7 +62,7 @@ public:
   iterator end() const { return errors_.get() + size_; }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   exception_list(candor::detail::internal, std::shared_ptr<const value_type> errors, size_type size)
       : errors_(std::move(errors)), size_(size) {}
 

@@ -23,7 +23,7 @@ public:
   void wait() noexcept { __candor_barrier(); }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   explicit device_event(candor::detail::internal) noexcept {}
 };
 
@@ -69,7 +69,7 @@ public:
     const auto step = static_cast<std::size_t>(candor::detail::active_work_items(*this));
     for (std::size_t i = get_local_linear_id(); i < count; i += step)
       to.get()[gathers ? i : i * stride] = from.get()[gathers ? i * stride : i];
-    return candor::detail::backstage::make<device_event>();
+    return candor::detail::private_access::make<device_event>();
   }
   template <class... Events> void wait_for(Events...) const noexcept { __candor_barrier(); }
 
@@ -92,7 +92,7 @@ public:
   friend bool operator!=(const group& a, const group& b) noexcept { return !(a == b); }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   explicit group(candor::detail::internal) noexcept : id_(get_group_linear_id()) {}
 
   std::size_t id_; ///< only to compare with

@@ -15,7 +15,8 @@ namespace candor::detail {
 struct copy_end {
   template <class T, int D, sycl::access_mode M, sycl::target G, sycl::access::placeholder P>
   copy_end(const sycl::accessor<T, D, M, G, P>& accessor)
-      : binding(backstage::impl(accessor).binding), request(backstage::impl(accessor).request(M, G, sizeof(T))) {}
+      : binding(private_access::impl(accessor).binding),
+        request(private_access::impl(accessor).request(M, G, sizeof(T))) {}
   copy_end(const void* address) : binding{const_cast<void*>(address)}, request{}, plain(true) {}
 
   buffer_binding binding;
@@ -142,7 +143,7 @@ public:
     constexpr bool interoperates = std::is_invocable_v<stored&, interop_handle&>;
     const auto call = [](void* self, [[maybe_unused]] candor::runtime::Command* command) {
       if constexpr (interoperates) {
-        auto handle = candor::detail::backstage::make<interop_handle>(command);
+        auto handle = candor::detail::private_access::make<interop_handle>(command);
         (*static_cast<stored*>(self))(handle);
       } else {
         (*static_cast<stored*>(self))();
@@ -197,7 +198,7 @@ public:
 
 private:
   friend class queue;
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   using location = candor::source_location;
   using kind = candor::detail::argument_kind;
   using copy_end = candor::detail::copy_end;

@@ -55,13 +55,13 @@ public:
   friend bool operator!=(const h_item& a, const h_item& b) noexcept { return !(a == b); }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   h_item(candor::detail::internal, id<Dimensions> index, range<Dimensions> size) noexcept
       : logical_(item_of(index, size)) {}
 
-  static group<Dimensions> own_group() noexcept { return candor::detail::backstage::make<group<Dimensions>>(); }
+  static group<Dimensions> own_group() noexcept { return candor::detail::private_access::make<group<Dimensions>>(); }
   static plain_item item_of(id<Dimensions> index, range<Dimensions> size) noexcept {
-    return candor::detail::backstage::make<plain_item>(index, size, id<Dimensions>());
+    return candor::detail::private_access::make<plain_item>(index, size, id<Dimensions>());
   }
 
   plain_item logical_;
@@ -88,7 +88,7 @@ void group<Dimensions>::parallel_for_work_item(range_type logical, const Functio
   const bool several = logical.size() > 1 || get_local_linear_range() > 1;
   for (std::size_t i = 0; i < logical.size(); ++i) {
     const auto item =
-        candor::detail::backstage::make<h_item<Dimensions>>(candor::detail::delinearize(i, logical), logical);
+        candor::detail::private_access::make<h_item<Dimensions>>(candor::detail::delinearize(i, logical), logical);
     candor::detail::run_work_item(function, item, item.get_physical_local_id(), several);
   }
 }
@@ -106,7 +106,7 @@ namespace candor::detail {
 template <class Kernel, int D> struct work_group_body {
   void operator()() const {
     __candor_enter_work_group();
-    if (const auto group = backstage::make<sycl::group<D>>(); group.leader()) call_kernel(kernel, group);
+    if (const auto group = private_access::make<sycl::group<D>>(); group.leader()) call_kernel(kernel, group);
   }
 
   Kernel kernel;

@@ -21,7 +21,7 @@ public:
 
   template <class U, access_mode M, candor::detail::when<candor::detail::converts_to_reader<U, M, T, Mode>> = 0>
   host_accessor(const host_accessor<U, Dimensions, M>& other)
-      : base(candor::detail::backstage::impl(other)), access_(other.access_) {}
+      : base(candor::detail::private_access::impl(other)), access_(other.access_) {}
 
   /// The start of the buffer, even if the accessor has an offset.
   element* get_pointer() const noexcept { return this->buffer_start(); }
@@ -33,7 +33,7 @@ private:
   host_accessor(candor::detail::internal, Buffer& source, range<rank> extent, id<rank> offset,
                 const property_list& properties, std::nullptr_t, candor::source_location where)
       : base(candor::detail::box_in_buffer<rank>::of(source, extent, offset, properties)),
-        access_(candor::detail::access_on_host(candor::detail::backstage::impl(source),
+        access_(candor::detail::access_on_host(candor::detail::private_access::impl(source),
                                                this->impl_.request(Mode, target::host_buffer, sizeof(T)),
                                                this->impl_.binding, where)) {}
 

@@ -18,7 +18,7 @@ native_output natives_of(sycl::backend backend, runtime::Buffer& buffer, source_
 
 template <class T, int D, class A>
 native_output natives_of(sycl::backend backend, const sycl::buffer<T, D, A>& object, source_location where) {
-  return natives_of(backend, *backstage::impl(object), where);
+  return natives_of(backend, *private_access::impl(object), where);
 }
 
 sycl::platform platform_from(sycl::backend backend, const native_input& input, source_location where);
@@ -90,8 +90,8 @@ buffer<T, Dimensions, Allocator> make_buffer(const backend_input_t<Backend, buff
   setup.element_size = sizeof(T);
   setup.alignment = alignof(T);
   auto made = candor::detail::buffer_from(Backend, candor::detail::to_input(native), owner, ready, setup, where);
-  return candor::detail::backstage::make<buffer<T, 1, Allocator>>(std::move(made), range<1>(setup.range[2]),
-                                                                  Allocator());
+  return candor::detail::private_access::make<buffer<T, 1, Allocator>>(std::move(made), range<1>(setup.range[2]),
+                                                                       Allocator());
 }
 
 template <backend Backend, bundle_state State>

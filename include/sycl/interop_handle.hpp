@@ -15,7 +15,7 @@ public:
   template <backend Backend, class T, int D, access_mode M, target G, access::placeholder P>
   backend_return_t<Backend, buffer<T, (D > 0 ? D : 1)>> get_native_mem(const accessor<T, D, M, G, P>& memory,
                                                                        CANDOR_CALLER) const {
-    const std::uint64_t id = candor::detail::backstage::impl(memory).binding.accessor;
+    const std::uint64_t id = candor::detail::private_access::impl(memory).binding.accessor;
     return candor::detail::to_returned<Backend, buffer<T, (D > 0 ? D : 1)>>(memory_handle(Backend, id, where));
   }
   template <backend Backend> backend_return_t<Backend, queue> get_native_queue(CANDOR_CALLER) const {
@@ -29,7 +29,7 @@ public:
   }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   using output = candor::detail::native_output;
 
   interop_handle(candor::detail::internal, candor::runtime::Command* impl) noexcept : impl_(impl) {}

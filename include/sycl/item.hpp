@@ -22,7 +22,7 @@ public:
   }
 
   template <bool W, candor::detail::when<W && !WithOffset> = 0> operator item<Dimensions, W>() const noexcept {
-    return candor::detail::backstage::make<item<Dimensions, W>>(id_, range_, offset_);
+    return candor::detail::private_access::make<item<Dimensions, W>>(id_, range_, offset_);
   }
 
   operator candor::detail::integer_if_1d<Dimensions>() const noexcept { return id_; }
@@ -34,7 +34,7 @@ public:
   template <bool W> friend bool operator!=(const item& a, const item<Dimensions, W>& b) noexcept { return !(a == b); }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   item(candor::detail::internal, id<Dimensions> index, range<Dimensions> extent, id<Dimensions> offset) noexcept
       : id_(index), range_(extent), offset_(offset) {}
 

@@ -107,7 +107,7 @@ template <sycl::bundle_state, class Source> std::vector<any_bundle> as_list(cons
 }
 
 template <sycl::bundle_state State> sycl::kernel_bundle<State> in_state(const any_bundle& bundle) {
-  return backstage::make<sycl::kernel_bundle<State>>(bundle);
+  return private_access::make<sycl::kernel_bundle<State>>(bundle);
 }
 
 } // namespace candor::detail
@@ -143,10 +143,10 @@ public:
   }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   kernel_bundle(candor::detail::internal, const any_bundle& bundle) : any_bundle(bundle) {
     for (const kernel_id& id : get_kernel_ids())
-      images_->push_back(candor::detail::backstage::make<device_image<State>>(id));
+      images_->push_back(candor::detail::private_access::make<device_image<State>>(id));
   }
 
   std::shared_ptr<std::vector<device_image<State>>> images_ = std::make_shared<std::vector<device_image<State>>>();
@@ -187,7 +187,7 @@ kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<d
                                        CANDOR_CALLER) {
   std::vector<kernel_id> chosen;
   for (const device_image<State>& image : get_kernel_bundle<State>(owner, devices, where))
-    if (selector(image)) chosen.push_back(candor::detail::backstage::impl(image));
+    if (selector(image)) chosen.push_back(candor::detail::private_access::impl(image));
   return get_kernel_bundle<State>(owner, devices, chosen, where);
 }
 template <bundle_state State, class Selector,
@@ -253,6 +253,6 @@ struct std::hash<sycl::kernel_bundle<State>> : candor::detail::hash_by_identity<
 
 template <sycl::bundle_state State> struct std::hash<sycl::device_image<State>> {
   std::size_t operator()(const sycl::device_image<State>& image) const noexcept {
-    return std::hash<sycl::kernel_id>()(candor::detail::backstage::impl(image));
+    return std::hash<sycl::kernel_id>()(candor::detail::private_access::impl(image));
   }
 };

@@ -16,8 +16,8 @@ public:
 
   nd_item() = delete;
 
-  group<Dimensions> get_group() const noexcept { return candor::detail::backstage::make<group<Dimensions>>(); }
-  sub_group get_sub_group() const noexcept { return candor::detail::backstage::make<sub_group>(); }
+  group<Dimensions> get_group() const noexcept { return candor::detail::private_access::make<group<Dimensions>>(); }
+  sub_group get_sub_group() const noexcept { return candor::detail::private_access::make<sub_group>(); }
 
   id_type get_global_id() const noexcept { return position() + get_offset(); }
   id_type get_local_id() const noexcept { return get_group().get_local_id(); }
@@ -56,7 +56,7 @@ public:
   friend bool operator!=(const nd_item&, const nd_item&) noexcept { return false; }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   explicit nd_item(candor::detail::internal) noexcept {}
 
   static id_type position() noexcept { return candor::detail::from_axes<id_type, __candor_global_id>(); }

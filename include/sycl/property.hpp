@@ -40,9 +40,9 @@ private:
 template <property_owner Owner, unsigned Bit, class Context = sycl::context>
 class context_property : public flag_property<Owner, Bit> {
 public:
-  context_property(const Context& context) : context_(backstage::impl(context)) {}
+  context_property(const Context& context) : context_(private_access::impl(context)) {}
   context_property(internal, const property_values& values) : context_(values.context) {}
-  Context get_context() const { return backstage::make<Context>(context_); }
+  Context get_context() const { return private_access::make<Context>(context_); }
   void put_into(property_values& values) const { values.context = context_; }
 
 private:

@@ -69,7 +69,7 @@ public:
   template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.nothing; }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   friend struct candor::detail::reducer_progress;
   reducer(candor::detail::internal, const combiner& combine, accumulator* result)
       : combine_(combine), result_(result) {}
@@ -91,13 +91,13 @@ public:
   reducer& operator=(const reducer&) = delete;
 
   reducer<T, Op, 0, 1, HasIdentity> operator[](std::size_t index) const {
-    return candor::detail::backstage::make<reducer<T, Op, 0, 1, HasIdentity>>(combine_, results_ + index);
+    return candor::detail::private_access::make<reducer<T, Op, 0, 1, HasIdentity>>(combine_, results_ + index);
   }
 
   template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.nothing; }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   friend struct candor::detail::reducer_progress;
   reducer(candor::detail::internal, const combiner& combine, accumulator* results)
       : combine_(combine), results_(results) {}

@@ -54,7 +54,7 @@ auto make_reduction(buffer_binding variable, Op op, const sycl::property_list& p
 template <class Buffer> buffer_binding bind_variable(Buffer& variable, sycl::handler& group, source_location where) {
   if (variable.size() != 1) throw_bad_reduction("its buffer must have exactly one element", where);
   const auto accessor = variable.get_access(group, where);
-  return backstage::impl(accessor).binding;
+  return private_access::impl(accessor).binding;
 }
 
 template <class Op, class T> using if_combiner = when<std::is_invocable_v<const Op&, const T&, const T&>>;

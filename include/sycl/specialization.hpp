@@ -16,7 +16,7 @@ public:
   specialization_id& operator=(const specialization_id&) = delete;
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
 
   T impl_; ///< the default value
 };
@@ -29,7 +29,7 @@ template <auto& Id> using value_of = typename std::remove_reference_t<decltype(I
 
 /// A constant's value, from its bytes if it has been set.
 template <auto& Id> value_of<Id> value_or_default(const void* bytes) {
-  value_of<Id> value = backstage::impl(Id);
+  value_of<Id> value = private_access::impl(Id);
   if (bytes) __builtin_memcpy(static_cast<void*>(&value), bytes, sizeof value);
   return value;
 }
@@ -46,7 +46,7 @@ public:
   }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   explicit kernel_handler(candor::detail::internal) {}
 };
 

@@ -37,7 +37,7 @@ public:
   friend bool operator!=(const sub_group&, const sub_group&) noexcept { return false; }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   explicit sub_group(candor::detail::internal) noexcept {}
 
   static linear_id_type full() noexcept { return __candor_sub_group_max_size(); }

@@ -1,9 +1,9 @@
 #include "cli/cache.hpp"
 
-#include "compiler/format/cache_folder.hpp"
 #include "diagnostic/json_tree.hpp"
 #include "diagnostic/settings.hpp"
 #include "diagnostic/text.hpp"
+#include "toolchain/cache_folder.hpp"
 
 #include <iostream>
 

@@ -2,11 +2,11 @@
 
 #include "cli/installation.hpp"
 #include "cli/targets.hpp"
-#include "compiler/format/elf_file.hpp"
-#include "compiler/format/lowerer.hpp"
-#include "compiler/format/precompiled.hpp"
 #include "diagnostic/text.hpp"
 #include "doctor/child.hpp"
+#include "format/precompiled.hpp"
+#include "support/elf_file.hpp"
+#include "toolchain/lowerer.hpp"
 
 #include <algorithm>
 #include <atomic>

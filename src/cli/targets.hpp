@@ -1,8 +1,8 @@
 // The names that `candor precompile` takes.
 #pragma once
 
-#include "compiler/format/facts.hpp"
-#include "compiler/format/protocol.hpp"
+#include "format/facts.hpp"
+#include "format/protocol.hpp"
 
 namespace candor::cli {
 

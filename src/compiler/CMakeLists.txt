@@ -1,7 +1,3 @@
-add_library(candor_format STATIC format/cache_folder.cpp format/elf_file.cpp format/encoding.cpp format/footprint.cpp
-            format/hash.cpp format/image.cpp format/lowerer.cpp format/message.cpp format/precompiled.cpp)
-target_link_libraries(candor_format PUBLIC candor_diagnostic candor_support)
-
 # LLVM's own CMake package insists on tools and libraries that Candor does not use.
 find_path(CANDOR_LLVM_INCLUDE clang/Sema/Sema.h PATHS ${CANDOR_LLVM_DIR}/include NO_DEFAULT_PATH REQUIRED)
 add_library(candor_llvm_headers INTERFACE)
@@ -31,7 +27,7 @@ add_executable(candor_lower
   lower/conversions.cpp
   lower/flatten.cpp
   lower/geometry.cpp
-  lower/habits.cpp
+  lower/assumptions.cpp
   lower/host_flags.cpp
   lower/job.cpp
   lower/legality.cpp

@@ -41,7 +41,7 @@ add_library(candor SHARED
   failure.cpp
   foreign_launch.cpp
   function_launch.cpp
-  habits.cpp
+  assumptions.cpp
   host_builtins.cpp
   host_pool.cpp
   images.cpp
@@ -78,7 +78,7 @@ add_library(candor SHARED
   usm.cpp)
 candor_compile_in_batches(candor ALONE print_log.cpp) # it must be first to include fmt
 add_library(Candor::sycl ALIAS candor)
-target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_format> $<BUILD_INTERFACE:candor_doctor>)
+target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_toolchain> $<BUILD_INTERFACE:candor_doctor>)
 target_include_directories(candor INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(candor INTERFACE cxx_std_17)
 target_compile_options(candor PRIVATE -fno-plt)
@@ -86,7 +86,7 @@ set_source_files_properties(exit_handlers.cpp PROPERTIES COMPILE_DEFINITIONS CAN
 # A launch passes through many short functions in these files. As one piece of code, they cost far fewer instructions.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set_source_files_properties(api/buffer.cpp api/event.cpp api/handler.cpp bindings.cpp buffer.cpp checks/mode.cpp
-    cleanup.cpp command.cpp epochs.cpp habits.cpp kernel.cpp launch.cpp launch_checks.cpp process.cpp queue.cpp
+    cleanup.cpp command.cpp epochs.cpp assumptions.cpp kernel.cpp launch.cpp launch_checks.cpp process.cpp queue.cpp
     recovery.cpp scheduler.cpp storage.cpp stream.cpp stream_issue.cpp user_mutex.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
   target_link_options(candor PRIVATE $<$<CONFIG:Release>:-flto>)

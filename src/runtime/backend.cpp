@@ -56,7 +56,7 @@ bool has_gpu_for_opencl() {
 } // namespace
 
 std::deque<Backend>& backends() {
-  return immortal([] {
+  return never_destroyed([] {
     using enum sycl::backend;
     auto* list = new std::deque<Backend>;
     list->emplace_back(cuda, has_nvidia_gpu);

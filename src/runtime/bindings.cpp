@@ -1,6 +1,6 @@
 #include "runtime/bindings.hpp"
 
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/storage.hpp"
 #include "runtime/usm.hpp"

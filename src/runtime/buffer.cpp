@@ -156,8 +156,8 @@ Buffer::Buffer(std::shared_ptr<Buffer> parent, const access_request& shape, sour
 
 Buffer::~Buffer() {
   if (published_) {
-    const std::lock_guard lock(immortal<Published>().mutex);
-    immortal<Published>().buffers.erase(id_);
+    const std::lock_guard lock(never_destroyed<Published>().mutex);
+    never_destroyed<Published>().buffers.erase(id_);
   }
   try {
     if (!is_forked()) finish();
@@ -280,13 +280,13 @@ Requirement Buffer::requirement(const access_request& request, uint64_t accessor
 }
 
 void Buffer::publish() {
-  const std::lock_guard lock(immortal<Published>().mutex);
-  immortal<Published>().buffers.try_emplace(id_, weak_from_this());
+  const std::lock_guard lock(never_destroyed<Published>().mutex);
+  never_destroyed<Published>().buffers.try_emplace(id_, weak_from_this());
   published_ = true;
 }
 
 std::shared_ptr<Buffer> Buffer::find(uint64_t id) {
-  Published& published = immortal<Published>();
+  Published& published = never_destroyed<Published>();
   const std::lock_guard lock(published.mutex);
   const auto found = published.buffers.find(id);
   return found == published.buffers.end() ? nullptr : found->second.lock();

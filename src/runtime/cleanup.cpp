@@ -108,7 +108,7 @@ struct Cleanup::Registry {
   /// It is never destroyed, and making it cannot fail.
   static Registry& instance() {
     alignas(Registry) static std::byte room[sizeof(Registry)];
-    return immortal([] { return new (room) Registry; });
+    return never_destroyed([] { return new (room) Registry; });
   }
 
   std::mutex mutex;

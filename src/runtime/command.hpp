@@ -1,12 +1,12 @@
 // A command group on its way to a device or a host thread. A `sycl::event` points to one.
 #pragma once
 
-#include "adapter/tsan.hpp"
-#include "compiler/format/facts.hpp"
-#include "compiler/format/launch_abi.hpp"
+#include "format/facts.hpp"
+#include "format/launch_abi.hpp"
 #include "runtime/error_sink.hpp"
 #include "runtime/native.hpp"
 #include "runtime/specialization.hpp"
+#include "support/tsan.hpp"
 
 #include <sycl/detail/launch.hpp>
 

@@ -53,7 +53,7 @@ Blocker poll_or_keep(DeferredFree& memory) try { return memory.poll(); } catch (
 }
 
 void sweep_list(DeferredList& list, std::atomic<uint64_t>& weight, bool whole) {
-  std::mutex& mutex = immortal<Deferred>().mutex;
+  std::mutex& mutex = never_destroyed<Deferred>().mutex;
   DeferredList taken;
   std::unique_lock lock(mutex);
   taken.swap(list);
@@ -80,7 +80,7 @@ void sweep(bool whole) {
   const LockedSection section;
   if (is_sweeping.exchange(true)) return;
   tsan::acquire(&is_sweeping);
-  Deferred& deferred = immortal<Deferred>();
+  Deferred& deferred = never_destroyed<Deferred>();
   if (whole) sweep_list(deferred.overdue, overdue_weight, true);
   sweep_list(deferred.recent, recent_weight, whole);
   if (overdue_weight == 0) timeouts = 0;
@@ -92,7 +92,7 @@ void sweep(bool whole) {
 /// program. So memory that is not needed yet stays where it is while such a device is busy.
 void sweep_unless_blocking(bool whole) try {
   const auto is_vendors_work = [](const Stream::Mark& end) {
-    return !end.stream->device.runs_in_loops() && !end.is_passed();
+    return !end.stream->device.is_builtin_cpu() && !end.is_passed();
   };
   if (all_deferred_bytes != 0 && std::ranges::none_of(Stream::ends_since(0), is_vendors_work)) sweep(whole);
 } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): the poller tries again
@@ -113,7 +113,7 @@ bool await_release(uint64_t seen, Patience patience, bool whole) {
 }
 
 void mark_overdue() {
-  Deferred& deferred = immortal<Deferred>();
+  Deferred& deferred = never_destroyed<Deferred>();
   const std::lock_guard lock(deferred.mutex);
   for (const std::unique_ptr<DeferredFree>& memory : deferred.recent) {
     overdue_weight += weight_of(*memory);
@@ -134,7 +134,7 @@ Patience next_patience() {
 } // namespace
 
 void defer_free(std::unique_ptr<DeferredFree> memory) {
-  Deferred& deferred = immortal<Deferred>();
+  Deferred& deferred = never_destroyed<Deferred>();
   {
     const std::lock_guard lock(deferred.mutex);
     const DeferredFree& added = *deferred.recent.emplace_back(std::move(memory));

@@ -1,7 +1,7 @@
 #include "runtime/device.hpp"
 
-#include "compiler/format/aspect_names.hpp"
 #include "diagnostic/log.hpp"
+#include "format/aspect_names.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/checks/mode.hpp"
 #include "runtime/context.hpp"

@@ -1,7 +1,7 @@
 // Platforms and devices. Both last as long as the process.
 #pragma once
 
-#include "compiler/format/protocol.hpp"
+#include "format/protocol.hpp"
 #include "runtime/failure.hpp"
 
 #include <sycl/backend.hpp>
@@ -75,7 +75,7 @@ public:
   bool takes_parameters() const { return takes_parameters_; }
 
   /// Whether it is the built-in CPU, whose kernels are loops over their work-items.
-  bool runs_in_loops() const { return runs_in_loops_; }
+  bool is_builtin_cpu() const { return runs_in_loops_; }
 
   /// Whether its streams can wait for the other's events.
   bool shares_events_with(const Device& other) const {

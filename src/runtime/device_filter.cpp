@@ -100,7 +100,7 @@ void DeviceFilter::parse() {
 }
 
 const DeviceFilter& DeviceFilter::current() {
-  return immortal([] { return new DeviceFilter(settings::device_selector.value()); });
+  return never_destroyed([] { return new DeviceFilter(settings::device_selector.value()); });
 }
 
 void DeviceFilter::parse_term(std::string_view term) {

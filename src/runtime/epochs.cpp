@@ -13,7 +13,7 @@ struct HeldCounts : std::map<uint64_t, size_t> {};
 } // namespace
 
 uint64_t begin_epoch() {
-  HeldCounts& counts = immortal<HeldCounts>();
+  HeldCounts& counts = never_destroyed<HeldCounts>();
   const std::lock_guard lock(graph_mutex);
   const uint64_t next = current_epoch + 1;
   if (counts.empty() || counts.rbegin()->second != 0) {
@@ -29,18 +29,18 @@ uint64_t begin_epoch() {
 void count_held(Command& command) noexcept {
   if (command.epoch != 0 || current_epoch == 0) return;
   command.epoch = current_epoch;
-  ++immortal<HeldCounts>().rbegin()->second;
+  ++never_destroyed<HeldCounts>().rbegin()->second;
 }
 
 void uncount_held(Command& command) noexcept {
   const uint64_t epoch = std::exchange(command.epoch, 0);
   if (epoch == 0) return;
-  HeldCounts& counts = immortal<HeldCounts>();
+  HeldCounts& counts = never_destroyed<HeldCounts>();
   if (const auto entry = counts.find(epoch); --entry->second == 0 && epoch != current_epoch) counts.erase(entry);
 }
 
 bool has_held_command(uint64_t first, uint64_t end, const Command* except) {
-  const HeldCounts& counts = immortal<HeldCounts>();
+  const HeldCounts& counts = never_destroyed<HeldCounts>();
   const std::lock_guard lock(graph_mutex);
   for (auto entry = counts.lower_bound(first); entry != counts.end() && entry->first < end; ++entry)
     if (entry->second > (except && except->epoch == entry->first ? 1 : 0)) return true;

@@ -28,7 +28,7 @@ ErrorSink::ErrorSink(sycl::async_handler handler) : handler_(std::move(handler))
   // So that the host's running out of memory can be told.
   errors_.reserve(1);
   spare_failure();
-  Sinks& sinks = immortal<Sinks>();
+  Sinks& sinks = never_destroyed<Sinks>();
   const std::lock_guard lock(sinks.mutex);
   entry_ = sinks.all.insert(sinks.all.end(), this);
 }
@@ -36,8 +36,8 @@ ErrorSink::ErrorSink(sycl::async_handler handler) : handler_(std::move(handler))
 ErrorSink::~ErrorSink() {
   if (is_forked()) return; // the errors are the parent's
   {
-    const std::lock_guard lock(immortal<Sinks>().mutex);
-    immortal<Sinks>().all.erase(entry_);
+    const std::lock_guard lock(never_destroyed<Sinks>().mutex);
+    never_destroyed<Sinks>().all.erase(entry_);
   }
   print_uncollected();
 }
@@ -53,7 +53,7 @@ void ErrorSink::print_uncollected() noexcept {
 }
 
 void ErrorSink::print_all_uncollected() noexcept {
-  Sinks& sinks = immortal<Sinks>();
+  Sinks& sinks = never_destroyed<Sinks>();
   const std::lock_guard lock(sinks.mutex);
   for (ErrorSink* sink : sinks.all) sink->print_uncollected();
 }
@@ -94,7 +94,7 @@ ErrorSink::Batch ErrorSink::take_all() {
 
 void ErrorSink::hand_over(const Batch& batch) const {
   if (!batch->empty())
-    handler_(detail::backstage::make<sycl::exception_list>(
+    handler_(detail::private_access::make<sycl::exception_list>(
         std::shared_ptr<const std::exception_ptr>(batch, batch->data()), batch->size()));
 }
 

@@ -61,7 +61,7 @@ void rethrow_at(source_location where) {
 }
 
 const std::exception_ptr& spare_failure() {
-  return immortal(
+  return never_destroyed(
       [] { return new std::exception_ptr(std::make_exception_ptr(sycl::exception(no_host_memory().diagnostic()))); });
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "adapter/table.h"
-#include "adapter/tsan.hpp"
 #include "diagnostic/report.hpp"
+#include "support/tsan.hpp"
 
 #include <sycl/exception.hpp>
 
@@ -48,7 +48,7 @@ template <class Action> decltype(auto) called_at(source_location where, const Ac
 
 /// An object that is never destroyed: users' static objects and worker threads may need it to the very end.
 /// There is one for each type of `make`, which returns it from `new`.
-template <class Make> auto& immortal(const Make& make) {
+template <class Make> auto& never_destroyed(const Make& make) {
   static auto* const object = [&] {
     auto* made = make();
     tsan::release(made);
@@ -57,8 +57,8 @@ template <class Make> auto& immortal(const Make& make) {
   return *tsan::acquired(object, object);
 }
 
-template <class T> T& immortal() {
-  return immortal([] { return new T; });
+template <class T> T& never_destroyed() {
+  return never_destroyed([] { return new T; });
 }
 
 } // namespace candor::runtime

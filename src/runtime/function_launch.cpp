@@ -1,6 +1,6 @@
 #include "runtime/function_launch.hpp"
 
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
 #include "runtime/foreign_launch.hpp"
 #include "runtime/launch.hpp"
 

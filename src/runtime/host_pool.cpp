@@ -82,7 +82,7 @@ std::atomic<HostPool*> started = nullptr;
 } // namespace
 
 void run_on_host_worker(std::function<void()> job) {
-  HostPool& pool = *(started = &immortal<HostPool>());
+  HostPool& pool = *(started = &never_destroyed<HostPool>());
   const std::lock_guard lock(pool.mutex);
   try {
     if (pool.unfinished >= pool.threads && pool.threads < kept_threads) {

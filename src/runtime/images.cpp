@@ -42,8 +42,8 @@ image::View open_image(const image::Header* header) {
 void refuse_other_releases() {
   const image::Header* other = nullptr;
   {
-    const std::lock_guard lock(immortal<Registry>().mutex);
-    for (const Registry::Entry& entry : immortal<Registry>().images)
+    const std::lock_guard lock(never_destroyed<Registry>().mutex);
+    for (const Registry::Entry& entry : never_destroyed<Registry>().images)
       if (entry.header->version != image::version) other = entry.header;
   }
   if (other) open_image(other);
@@ -54,8 +54,8 @@ std::vector<image::View> with_imports(const image::View& first) {
 
   std::vector<image::View> all;
   {
-    const std::lock_guard lock(immortal<Registry>().mutex);
-    for (const auto& [header, records, constants] : immortal<Registry>().images)
+    const std::lock_guard lock(never_destroyed<Registry>().mutex);
+    for (const auto& [header, records, constants] : never_destroyed<Registry>().images)
       if (const std::optional<image::View> view = image::View::open(header)) all.push_back(*view);
   }
   return image::with_imports(first, all, [](const image::View& one, const image::View& other) {
@@ -65,16 +65,16 @@ std::vector<image::View> with_imports(const image::View& first) {
 
 std::vector<image::KernelRecord*> all_kernel_records() {
   std::vector<image::KernelRecord*> all;
-  const std::lock_guard lock(immortal<Registry>().mutex);
-  for (const auto& [header, records, constants] : immortal<Registry>().images)
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  for (const auto& [header, records, constants] : never_destroyed<Registry>().images)
     if (const std::optional<image::View> view = image::View::open(header))
       for (size_t i = 0; i < view->kernel_count(); ++i) all.push_back(records + i);
   return all;
 }
 
 std::optional<uint64_t> specialization_key(const void* id) {
-  const std::lock_guard lock(immortal<Registry>().mutex);
-  for (const Registry::Entry& entry : immortal<Registry>().images)
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  for (const Registry::Entry& entry : never_destroyed<Registry>().images)
     for (const image::SpecializationRecord* constant = entry.constants; constant->key != 0; ++constant)
       if (constant->id == id) return constant->key;
   return std::nullopt;
@@ -86,7 +86,7 @@ std::optional<uint64_t> specialization_key(const void* id) {
 
 extern "C" void __candor_register_image(const candor::image::Header* image, candor::image::KernelRecord* records,
                                         const candor::image::SpecializationRecord* constants, const void* /*imports*/) {
-  auto& registry = candor::runtime::immortal<candor::runtime::Registry>();
+  auto& registry = candor::runtime::never_destroyed<candor::runtime::Registry>();
   const std::lock_guard lock(registry.mutex);
   registry.images.push_back({image, records, constants});
 }
@@ -94,7 +94,7 @@ extern "C" void __candor_register_image(const candor::image::Header* image, cand
 extern "C" void __candor_unregister_image(const candor::image::Header* image) {
   using namespace candor::runtime;
   if (!is_forked() && !is_exiting()) Stream::outlast(Library(image));
-  auto& registry = immortal<Registry>();
+  auto& registry = never_destroyed<Registry>();
   const std::lock_guard lock(registry.mutex);
   std::erase_if(registry.images, [&](const auto& entry) { return entry.header == image; });
 }

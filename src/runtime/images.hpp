@@ -1,7 +1,7 @@
 // The kernel images of the program and of the libraries that it has loaded.
 #pragma once
 
-#include "compiler/format/image.hpp"
+#include "format/image.hpp"
 
 namespace candor::runtime {
 

@@ -1,8 +1,8 @@
 #include "runtime/kernel.hpp"
 
-#include "compiler/format/launch_abi.hpp"
 #include "diagnostic/log.hpp"
 #include "diagnostic/settings.hpp"
+#include "format/launch_abi.hpp"
 #include "runtime/exit_handlers.hpp"
 #include "runtime/images.hpp"
 #include "runtime/kernel_cache.hpp"
@@ -55,7 +55,7 @@ Kernel& Kernel::intern(image::KernelRecord& record) {
     raise(Report(Code::bad_image, "the facts of a kernel are damaged: {}", error.what()).fix("rebuild the program"));
   }
 
-  auto& [mutex, by_identity] = immortal<SharedKernels>();
+  auto& [mutex, by_identity] = never_destroyed<SharedKernels>();
   const std::lock_guard lock(mutex);
   if (record.state) return *static_cast<Kernel*>(record.state);
   // What an image imports may differ between libraries, and is not in the hash.
@@ -72,7 +72,8 @@ Kernel& Kernel::intern(image::KernelRecord& record) {
 size_t Kernel::count_specialised(const Device& device, const Variant& like) const {
   size_t count = 0;
   for (const Binary* binary = binaries_.load(std::memory_order_acquire); binary; binary = binary->next)
-    count += &binary->device == &device && (binary->variant.local[0] != 0 || binary->variant.habits != Habits()) &&
+    count += &binary->device == &device &&
+             (binary->variant.local[0] != 0 || binary->variant.assumptions != ArgumentAssumptions()) &&
              binary->variant.constants == like.constants && binary->variant.checks == like.checks;
   return count;
 }
@@ -82,7 +83,7 @@ const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& d
   const auto find_within_bound = [&] {
     if (const Binary* exact = find(device, variant); exact || count_specialised(device, variant) < most) return exact;
     variant.local = {};
-    variant.habits = {};
+    variant.assumptions = {};
     return find(device, variant);
   };
   if (const Binary* known = find_within_bound()) return *known;
@@ -130,7 +131,7 @@ const Binary& Kernel::publish_as(const Binary& loaded, const Variant& variant) {
 }
 
 Kernel& Kernel::named(Origin origin, const std::string& name) {
-  auto& [mutex, by_identity] = immortal<SharedKernels>();
+  auto& [mutex, by_identity] = never_destroyed<SharedKernels>();
   const std::lock_guard lock(mutex);
   Kernel*& kernel = by_identity[format("{}:{}", static_cast<int>(origin), name)];
   if (!kernel) kernel = new Kernel({.name = name}, origin);

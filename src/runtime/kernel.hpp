@@ -1,8 +1,8 @@
 #pragma once
 
-#include "compiler/format/facts.hpp"
-#include "compiler/format/image.hpp"
-#include "compiler/format/protocol.hpp"
+#include "format/facts.hpp"
+#include "format/image.hpp"
+#include "format/protocol.hpp"
 #include "runtime/device.hpp"
 
 #include <algorithm>
@@ -41,7 +41,8 @@ public:
   /// Of a single-source kernel. Throws if its library has been unloaded.
   image::KernelRecord& record() const;
 
-  /// Lowers and loads it at the first call. Past a bound, a new group size or habit gets the variant that takes any.
+  /// Lowers and loads it at the first call. Past a bound, a new group size or assumption gets the variant that takes
+  /// any.
   [[gnu::always_inline]] const Binary& binary(const image::KernelRecord& record, Device& device,
                                               const Variant& variant) {
     const Binary* known = find(device, variant);

@@ -2,12 +2,12 @@
 // first so that the file of a CPU kernel is itself a shared object.
 #include "runtime/kernel_cache.hpp"
 
-#include "compiler/format/cache_folder.hpp"
-#include "compiler/format/lowerer.hpp"
 #include "diagnostic/log.hpp"
 #include "diagnostic/settings.hpp"
 #include "runtime/process.hpp"
 #include "runtime/trace.hpp"
+#include "toolchain/cache_folder.hpp"
+#include "toolchain/lowerer.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -128,7 +128,7 @@ std::error_code write_entry(const fs::path& path, Hash key, const CacheEntry& en
 
 Lowerer::Answer lower(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel) {
   static std::mutex mutex;
-  Lowerer& lowerer = immortal([] { return new Lowerer(private_folder()); });
+  Lowerer& lowerer = never_destroyed([] { return new Lowerer(private_folder()); });
   const std::string name = format("lower {}", kernel);
   const trace::Span span("lowering", name);
   const std::lock_guard lock(mutex);
@@ -159,7 +159,7 @@ void write_to_cache(Hash key, std::string_view kind, CacheEntry& entry) {
 
 LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel,
                              std::string_view machine) {
-  const std::string& identity = immortal([] { return new std::string(lowering_identity(private_folder())); });
+  const std::string& identity = never_destroyed([] { return new std::string(lowering_identity(private_folder())); });
   std::string inputs = format("{}\n{}\n{}", identity, machine, encode(request));
   for (const image::View& image : images) inputs += image.hash().hex();
   const Hash key = hash_of(inputs);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/format/image.hpp"
-#include "compiler/format/protocol.hpp"
+#include "format/image.hpp"
+#include "format/protocol.hpp"
 
 namespace candor::runtime {
 

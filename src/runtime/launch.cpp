@@ -1,12 +1,12 @@
 #include "runtime/launch.hpp"
 
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
+#include "runtime/assumptions.hpp"
 #include "runtime/bindings.hpp"
 #include "runtime/bundle.hpp"
 #include "runtime/checks/command.hpp"
 #include "runtime/crashes.hpp"
 #include "runtime/extents.hpp"
-#include "runtime/habits.hpp"
 #include "runtime/launch_checks.hpp"
 
 #include <algorithm>
@@ -65,7 +65,7 @@ Variant shape(const Command& command, uint64_t items, abi::LaunchHeader& header)
     std::ranges::copy(header.local, variant.local.begin());
     return variant;
   }
-  if (items <= 1 || device.runs_in_loops()) return variant;
+  if (items <= 1 || device.is_builtin_cpu()) return variant;
   if (const uint32_t block = block_for(device.info, items); variant.wide || !fit_to_grid(device.info, block, header)) {
     variant.wide = true;
     const uint64_t blocks =
@@ -86,12 +86,12 @@ void shrink_block(uint64_t limit, bool wide, abi::LaunchHeader& header) {
   }
 }
 
-/// See `Habits::many`. In one dimension, lowering counts on a block of the usual length.
-bool has_many(const Command& command, const Variant& variant, uint64_t items, const abi::LaunchHeader& header) {
+/// See `ArgumentAssumptions::large_range`. In one dimension, lowering counts on a block of the usual length.
+bool is_large_range(const Command& command, const Variant& variant, uint64_t items, const abi::LaunchHeader& header) {
   const candor_device_info& info = command.device->info;
   const KernelFacts& facts = command.launch.kernel->facts;
   if (facts.kind != KernelKind::range) return false;
-  if (command.device->runs_in_loops()) return header.global[0] >= 256 && items >= 256 * uint64_t{info.compute_units};
+  if (command.device->is_builtin_cpu()) return header.global[0] >= 256 && items >= 256 * uint64_t{info.compute_units};
   constexpr uint64_t per_unit = uint64_t{gpu_blocks_per_unit} * abi::range_block * abi::most_items_per_thread;
   return !variant.wide && items >= info.compute_units * per_unit && items <= INT32_MAX - per_unit &&
          header.groups[abi::thread_axis(facts.dimensions)] >= 4 * abi::most_items_per_thread &&
@@ -106,10 +106,10 @@ const Binary& choose_binary(const Command& command, Variant& variant) {
         [&](Report& report) { command.about(report); },
         [&]() -> const Binary& { return launch.kernel->binary(record_of(launch.request), *command.device, variant); });
     if (binary.lowered.footprints.captures.empty()) return binary;
-    const uint32_t refuted = aliasing_captures(command, binary.lowered.footprints) & variant.habits.no_alias;
+    const uint32_t refuted = aliasing_captures(command, binary.lowered.footprints) & variant.assumptions.no_alias;
     if (refuted == 0) [[likely]]
       return binary;
-    variant.habits.no_alias &= ~refuted;
+    variant.assumptions.no_alias &= ~refuted;
   }
 }
 
@@ -178,8 +178,8 @@ void prepare_launch(Command& command) {
   if (command.checked) [[unlikely]]
     variant.checks = command.checked->plan_launch(command);
   if (variant.checks == 0 && items > 1) {
-    variant.habits = habits_of(command);
-    variant.habits.many = has_many(command, variant, items, header);
+    variant.assumptions = assumptions_of(command);
+    variant.assumptions.large_range = is_large_range(command, variant, items, header);
   }
   std::memcpy(command.payload.data(), &header, sizeof header);
   launch.binary = &choose_binary(command, variant);
@@ -196,7 +196,7 @@ void prepare_launch(Command& command) {
     std::memcpy(command.payload.data(), &header, sizeof header);
   }
 
-  if (device.runs_in_loops()) add_trailer(command);
+  if (device.is_builtin_cpu()) add_trailer(command);
   const KernelFacts& facts = launch.kernel->facts;
   candor_launch& native = launch.native = {.kernel = launch.binary->native,
                                            .local_bytes = facts.kind == KernelKind::nd_range ? launch.local_bytes : 0,
@@ -207,7 +207,7 @@ void prepare_launch(Command& command) {
   std::ranges::copy(header.local, native.local);
   if (device.takes_parameters()) [[unlikely]]
     complete_parameters(launch);
-  if (!device.runs_in_loops()) return;
+  if (!device.is_builtin_cpu()) return;
   if (variant.checks != 0 && facts.kind == KernelKind::nd_range)
     native.local_bytes = abi::counters_offset(launch.local_bytes) + abi::barrier_counters * sizeof(uint64_t) +
                          (variant.checks & abi::check_local_races ? launch.local_bytes * sizeof(abi::LocalCell) : 0);

@@ -20,7 +20,7 @@ template <class Item> struct Known {
 
 source_location lasting(source_location where) noexcept try {
   if (!where.file) return where;
-  auto& [mutex, names] = immortal<Known<std::string>>();
+  auto& [mutex, names] = never_destroyed<Known<std::string>>();
   const std::lock_guard lock(mutex);
   const auto found = names.find(std::string_view(where.file));
   return source_location((found != names.end() ? found : names.emplace(where.file).first)->c_str(), where.line);
@@ -40,7 +40,7 @@ std::string Library::path() const { return !name_ ? "" : *name_ ? name_ : "/proc
 
 void Library::keep_loaded() const {
   if (!name_ || !*name_) return;
-  auto& [mutex, kept] = immortal<Known<const void*>>();
+  auto& [mutex, kept] = never_destroyed<Known<const void*>>();
   if (const std::lock_guard lock(mutex); !kept.insert(begin_).second) return;
   dlopen(name_, RTLD_LAZY | RTLD_NOLOAD);
   log::at(log::Level::debug, "{} has submitted a host task, so dlclose will leave it loaded", name_);

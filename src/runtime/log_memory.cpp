@@ -27,7 +27,7 @@ void LogMemory::write_bytes(candor_stream stream, void* to, std::span<const std:
 const void* LogMemory::read_bytes(const void* from, size_t bytes) {
   if (!is_on_device() || bytes == 0) return from;
   copy_ = std::make_unique<std::byte[]>(bytes);
-  auto& [mutex, by_device] = immortal<ReadingStreams>();
+  auto& [mutex, by_device] = never_destroyed<ReadingStreams>();
   const std::lock_guard lock(mutex);
   candor_stream& stream = by_device[&device_];
   const candor_copy region{place_of(copy_.get()), place_of(from), bytes, 1, bytes, bytes};

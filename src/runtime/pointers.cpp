@@ -31,7 +31,7 @@ std::string PointerFacts::problem(const Device& device) const {
   case Kind::null: return "is null";
   case Kind::freed: return "points to memory that has been freed";
   case Kind::not_usm:
-    return format("points to ordinary host memory that {} cannot reach", device.runs_in_loops() ? "a GPU" : device.id);
+    return format("points to ordinary host memory that {} cannot reach", device.is_builtin_cpu() ? "a GPU" : device.id);
   case Kind::of_other_context: return "points to USM of another context";
   case Kind::of_other_device: return format("points to USM of {}, in another context or device", allocation.device->id);
   default: return "points to " + describe(allocation);

@@ -1,7 +1,7 @@
 #include "runtime/precompiled.hpp"
 
-#include "compiler/format/elf_file.hpp"
 #include "runtime/libraries.hpp"
+#include "support/elf_file.hpp"
 
 #include <set>
 

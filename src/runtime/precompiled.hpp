@@ -1,8 +1,8 @@
 // What `candor precompile` has added to the program or to one of its libraries.
 #pragma once
 
-#include "compiler/format/precompiled.hpp"
 #include "diagnostic/report.hpp"
+#include "format/precompiled.hpp"
 
 namespace candor::runtime {
 

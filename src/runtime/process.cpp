@@ -47,7 +47,7 @@ void replace_success(int status, void*) {
 } // namespace
 
 const std::string& private_folder() {
-  return immortal([] {
+  return never_destroyed([] {
     Dl_info library{};
     dladdr(&exiting, &library);
     return new std::string(std::filesystem::absolute(library.dli_fname).parent_path() / "candor");

@@ -23,7 +23,7 @@ Device* best_of(const Score& score, bool promising_only, std::optional<int> enou
     if (enough && best_score >= *enough) break;
     if (promising_only && !backend.is_promising()) continue;
     for (Device* device : backend.findings().devices)
-      if (const int points = is_listed(*device) ? score(backstage::make<sycl::device>(device)) : -1;
+      if (const int points = is_listed(*device) ? score(private_access::make<sycl::device>(device)) : -1;
           points > best_score) {
         best = device;
         best_score = points;
@@ -67,7 +67,7 @@ uint64_t aspects_of(const Device& device) {
 } // namespace
 
 int aspect_filter::operator()(const sycl::device& candidate) const {
-  const Device& device = *backstage::impl(candidate);
+  const Device& device = *private_access::impl(candidate);
   if (by_rank) return &device == select_device(*this, {}) ? best_default_score : -1;
   const uint64_t aspects = aspects_of(device);
   if ((required & ~aspects) != 0 || (denied & aspects) != 0 || device.info.no_kernels) return -1;
@@ -80,7 +80,7 @@ int aspect_filter::operator()(const sycl::device& candidate) const {
 Device* select_device(const aspect_filter& filter, source_location where) {
   if (filter.by_rank) {
     const aspect_filter plain{filter.required, filter.denied};
-    const auto score = [&](Device* device) { return plain(backstage::make<sycl::device>(device)); };
+    const auto score = [&](Device* device) { return plain(private_access::make<sycl::device>(device)); };
     Device* const best = select_device(plain, where);
     std::vector<Device*> equals = best->platform.backend.findings().devices;
     std::erase_if(equals, [&](Device* other) { return score(other) != score(best); });

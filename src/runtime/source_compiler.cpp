@@ -1,11 +1,11 @@
 #include "runtime/source_compiler.hpp"
 
-#include "compiler/format/elf_file.hpp"
 #include "diagnostic/settings.hpp"
 #include "doctor/child.hpp"
 #include "runtime/images.hpp"
 #include "runtime/kernel_cache.hpp"
 #include "runtime/process.hpp"
+#include "support/elf_file.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -150,7 +150,7 @@ std::vector<Kernel*> kernels_in(const std::string& bytes) {
     std::mutex mutex;
     std::map<std::string, Loaded> by_hash;
   };
-  auto& [mutex, by_hash] = immortal<Images>();
+  auto& [mutex, by_hash] = never_destroyed<Images>();
   const std::lock_guard lock(mutex);
   Loaded& loaded = by_hash.try_emplace(hash_of(bytes).hex(), bytes).first->second;
   if (loaded.records.empty()) loaded.records = records_for(loaded.bytes);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/format/protocol.hpp"
+#include "format/protocol.hpp"
 
 #include <map>
 

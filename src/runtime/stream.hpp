@@ -7,10 +7,10 @@
 
 #include "runtime/cleanup.hpp"
 #include "runtime/libraries.hpp"
-#include "runtime/light_mutex.hpp"
 #include "runtime/print_log.hpp"
 #include "runtime/trace.hpp"
 #include "runtime/traps.hpp"
+#include "support/light_mutex.hpp"
 
 #include <array>
 #include <deque>

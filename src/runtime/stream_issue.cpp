@@ -19,7 +19,7 @@ constexpr size_t backlog_step = 256;
 
 /// In instructions. Only a CPU kernel without loops has a known cost.
 double work_of(const Command& command) {
-  if (!command.device->runs_in_loops()) return HUGE_VAL;
+  if (!command.device->is_builtin_cpu()) return HUGE_VAL;
   if (command.action == Command::Action::launch) {
     const candor_launch& launch = command.launch.native;
     const auto cost = static_cast<double>(command.launch.binary->lowered.cost);
@@ -128,7 +128,7 @@ void Stream::launch(Command& command) {
       if (launch.request.scratch_bytes != 0) zero_scratch(scratch_, command); // a work-item that stops does not
       if (launch.binary->lowered.prints) watch(command);
     });
-  if (!device.runs_in_loops()) remember(command);
+  if (!device.is_builtin_cpu()) remember(command);
 }
 
 void Stream::remember(const Command& command) {

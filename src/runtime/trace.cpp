@@ -86,7 +86,7 @@ private:
 
 template <class Make> void write_event(const Make& make) noexcept {
   try {
-    immortal<File>().add(make());
+    never_destroyed<File>().add(make());
   } catch (const std::exception&) {
     log::unthrowable("the host has no memory left for an event of the trace");
   }
@@ -136,7 +136,7 @@ std::string run_of(const Command& command, int row, std::array<uint64_t, 2> time
 } // namespace
 
 bool is_on() noexcept try {
-  static const bool on = immortal<File>().is_open();
+  static const bool on = never_destroyed<File>().is_open();
   return on;
 } catch (const std::bad_alloc&) {
   return false;

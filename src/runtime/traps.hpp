@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
 #include "runtime/command.hpp"
 
 namespace candor::runtime {

@@ -118,8 +118,8 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   const auto fail = [&](Report report) -> void* {
     last_failure() = std::make_shared<const Diagnostic>(device.about(report).at(wanted.where).diagnostic());
     log::at(log::Level::info, "{} returns null: {}", kind.function, last_failure()->text());
-    const std::lock_guard lock(immortal<Table>().mutex);
-    immortal<Table>().latest_failure = last_failure();
+    const std::lock_guard lock(never_destroyed<Table>().mutex);
+    never_destroyed<Table>().latest_failure = last_failure();
     return nullptr;
   };
   if (wanted.kind == alloc::unknown)
@@ -159,8 +159,8 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   wanted.address = (reinterpret_cast<uintptr_t>(wanted.block) + alignment - 1) & ~(alignment - 1);
   try {
     if (checking()) wanted.watched = std::make_shared<WatchedAllocation>(wanted);
-    const std::lock_guard lock(immortal<Table>().mutex);
-    immortal<Table>().live[wanted.address] = wanted;
+    const std::lock_guard lock(never_destroyed<Table>().mutex);
+    never_destroyed<Table>().live[wanted.address] = wanted;
   } catch (...) {
     wanted.watched.reset();
     device.check_release(release_block(wanted));
@@ -173,7 +173,7 @@ void free_usm(void* address, source_location where) {
   if (!address || is_forked()) return;
   where = lasting(where);
   if (checking()) check_free(address, where);
-  Table& table = immortal<Table>();
+  Table& table = never_destroyed<Table>();
   std::unique_lock lock(table.mutex);
   const auto entry = table.live.extract(reinterpret_cast<uintptr_t>(address));
   if (entry) table.freed[table.free_count++ % table.freed.size()] = {entry.mapped(), where};
@@ -190,17 +190,17 @@ void release_when_unused(const UsmAllocation& allocation, source_location where)
 }
 
 std::optional<UsmAllocation> find_usm(const void* address) {
-  const std::shared_lock lock(immortal<Table>().mutex);
-  return immortal<Table>().find(address);
+  const std::shared_lock lock(never_destroyed<Table>().mutex);
+  return never_destroyed<Table>().find(address);
 }
 
 std::optional<UsmAllocation> try_find_usm(const void* address) {
-  const std::shared_lock lock(immortal<Table>().mutex, std::try_to_lock);
-  return lock ? immortal<Table>().find(address) : std::nullopt;
+  const std::shared_lock lock(never_destroyed<Table>().mutex, std::try_to_lock);
+  return lock ? never_destroyed<Table>().find(address) : std::nullopt;
 }
 
 std::optional<FreedUsm> find_freed_usm(uintptr_t address) {
-  Table& table = immortal<Table>();
+  Table& table = never_destroyed<Table>();
   const std::shared_lock lock(table.mutex);
   for (size_t age = 1; age <= std::min(table.free_count, table.freed.size()); ++age) {
     const FreedUsm& freed = table.freed[(table.free_count - age) % table.freed.size()];
@@ -210,7 +210,7 @@ std::optional<FreedUsm> find_freed_usm(uintptr_t address) {
 }
 
 std::vector<UsmAllocation> live_usm() {
-  Table& table = immortal<Table>();
+  Table& table = never_destroyed<Table>();
   const std::shared_lock lock(table.mutex);
   std::vector<UsmAllocation> all;
   all.reserve(table.live.size());
@@ -219,8 +219,8 @@ std::vector<UsmAllocation> live_usm() {
 }
 
 std::shared_ptr<const Diagnostic> latest_allocation_failure() {
-  const std::shared_lock lock(immortal<Table>().mutex);
-  return immortal<Table>().latest_failure;
+  const std::shared_lock lock(never_destroyed<Table>().mutex);
+  return never_destroyed<Table>().latest_failure;
 }
 
 std::string describe(const UsmAllocation& allocation) {

@@ -9,7 +9,7 @@ RANGE, ND_RANGE = 1, 2
 
 
 class Lowering:
-    """candor-lower, spoken to as the runtime does. See src/compiler/format/protocol.hpp."""
+    """candor-lower, spoken to as the runtime does. See src/format/protocol.hpp."""
 
     def __init__(self, shop):
         self.shop = shop
@@ -32,8 +32,8 @@ class Lowering:
             for index, facts in enumerate(kernels):
                 local = [32, 1, 1] if facts["kind"] == ND_RANGE and index % 3 else [0, 0, 0]
                 wide = index % 5 == 0
-                habits = {"no_alias": 5, "small": 3, "aligned": True, "many": facts["kind"] == RANGE and not wide}
-                yield image, index, facts, {"local": local, "wide": wide, "habits": habits if index % 4 else {}}
+                assumptions = {"no_alias": 5, "fits_int32": 3, "aligned": True, "large_range": facts["kind"] == RANGE and not wide}
+                yield image, index, facts, {"local": local, "wide": wide, "assumptions": assumptions if index % 4 else {}}
 
     def close(self):
         self.replies.close()

@@ -1,5 +1,5 @@
 // Each step of the interval arithmetic is checked against all values of a narrow type.
-#include "compiler/format/footprint.hpp"
+#include "format/footprint.hpp"
 
 #include <doctest/doctest.h>
 

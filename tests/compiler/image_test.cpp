@@ -1,5 +1,5 @@
-#include "compiler/format/facts.hpp"
-#include "compiler/format/image.hpp"
+#include "format/facts.hpp"
+#include "format/image.hpp"
 
 #include <doctest/doctest.h>
 

@@ -49,7 +49,7 @@ def test_loads_are_non_coherent_only_if_nothing_can_change_their_memory(shop, lo
     kernels = [(each["line"], image, i) for image, facts in shop.images_in(program) for i, each in enumerate(facts)]
     found = {}
     for name, (_, image, index) in zip(BOUNDED | MAY_CHANGE, sorted(kernels), strict=True):
-        _, ptx = lowering.lower(image, index, H100, {"habits": {"no_alias": 3}})
+        _, ptx = lowering.lower(image, index, H100, {"assumptions": {"no_alias": 3}})
         found[name] = bool(re.search(rb"ld\.global\.nc", ptx))
     assert found == dict.fromkeys(BOUNDED, True) | dict.fromkeys(MAY_CHANGE, False)
 

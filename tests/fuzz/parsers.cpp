@@ -1,12 +1,12 @@
 // A libFuzzer target for each parser that Candor has; $PARSER chooses one. Besides not crashing, each has to keep a
 // promise.
-#include "compiler/format/elf_file.hpp"
-#include "compiler/format/facts.hpp"
-#include "compiler/format/precompiled.hpp"
 #include "diagnostic/json.hpp"
 #include "diagnostic/log.hpp"
 #include "doctor/printing.hpp"
+#include "format/facts.hpp"
+#include "format/precompiled.hpp"
 #include "runtime/device_filter.hpp"
+#include "support/elf_file.hpp"
 
 #include <sycl/exception.hpp>
 

@@ -91,7 +91,7 @@ protected:
   box_in_buffer<rank> impl_;
 
 private:
-  friend struct backstage;
+  friend struct private_access;
   friend class element_access<Self, T, Dimensions>;
   T* first() const noexcept { return buffer_start() + linearize(impl_.offset, impl_.whole); }
   sycl::range<rank> box() const noexcept { return impl_.range; }

@@ -10,7 +10,7 @@
 
 namespace candor::detail {
 
-inline sycl::sub_group own_sub_group() noexcept { return backstage::make<sycl::sub_group>(); }
+inline sycl::sub_group own_sub_group() noexcept { return private_access::make<sycl::sub_group>(); }
 
 /// The `value` of the work-item in `lane`.
 template <bool Divergent = false, class T> T shuffle(T value, std::uint32_t lane) {

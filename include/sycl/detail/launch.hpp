@@ -51,7 +51,7 @@ template <class Kernel, class... Args> void call_kernel(const Kernel& kernel, Ar
   if constexpr (std::is_invocable_v<const Kernel&, Args...> || !takes<Kernel, Args...>::value)
     kernel(std::forward<Args>(arguments)...);
   else
-    kernel(std::forward<Args>(arguments)..., backstage::make<sycl::kernel_handler>());
+    kernel(std::forward<Args>(arguments)..., private_access::make<sycl::kernel_handler>());
 }
 
 /// Calls a range kernel with the kind of `item` that it takes.
@@ -62,7 +62,7 @@ void call_with_item(const Kernel& kernel, sycl::id<D> index, sycl::range<D> exte
   static_assert(std::disjunction_v<with_offset, takes<Kernel, sycl::item<D, false>, Reducers&...>>,
                 "a kernel over a range needs a const call operator that takes a sycl::item or a sycl::id of the "
                 "range's dimensions, and then a reducer by reference for each reduction");
-  call_kernel(kernel, backstage::make<sycl::item<D, with_offset::value>>(index, extent, offset), reducers...);
+  call_kernel(kernel, private_access::make<sycl::item<D, with_offset::value>>(index, extent, offset), reducers...);
 }
 
 template <class Kernel> struct task_body {
@@ -82,7 +82,7 @@ template <class Kernel, int D> struct range_body {
 };
 
 template <class Kernel, int D> struct nd_range_body {
-  void operator()() const { call_kernel(kernel, backstage::make<sycl::nd_item<D>>()); }
+  void operator()() const { call_kernel(kernel, private_access::make<sycl::nd_item<D>>()); }
 
   Kernel kernel;
 };

@@ -38,7 +38,7 @@ public:
   }
 
   auto reducer(const Reduction& reduction) {
-    return backstage::make<typename Reduction::reducer>(reduction.combine, values_);
+    return private_access::make<typename Reduction::reducer>(reduction.combine, values_);
   }
 
   template <int D> void publish(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) const {
@@ -80,7 +80,7 @@ void run_and_reduce(void* scratch, const Work& work, const Reductions&... reduct
                     own_results<Reductions>&&... own) {
   run_work(work, own.reducer(reductions)...);
 
-  const auto group = backstage::make<sycl::group<D>>();
+  const auto group = private_access::make<sycl::group<D>>();
   unsigned char* const start = static_cast<unsigned char*>(scratch) + scratch_alignment;
   unsigned char* next = start;
   (own.publish(reductions, group, next), ...);
@@ -151,7 +151,7 @@ template <class Kernel, int D> struct tiled_work {
 
 template <class Kernel, int D> struct nd_range_work {
   template <class... Reducers> void operator()(Reducers&... reducers) const {
-    if (!empty) call_kernel(kernel, backstage::make<sycl::nd_item<D>>(), reducers...);
+    if (!empty) call_kernel(kernel, private_access::make<sycl::nd_item<D>>(), reducers...);
   }
 
   Kernel kernel;

@@ -41,7 +41,7 @@ template <class T> using as_given = typename std::enable_if<true, T>::type;
 struct internal {};
 
 /// A friend of each public class.
-struct backstage {
+struct private_access {
   template <class T, class... Args> static T make(Args&&... arguments) {
     return T(internal{}, std::forward<Args>(arguments)...);
   }
@@ -52,7 +52,7 @@ struct backstage {
 /// Hashes an object with reference semantics by what it refers to.
 template <class T> struct hash_by_identity {
   std::size_t operator()(const T& object) const noexcept {
-    const auto& impl = backstage::impl(object);
+    const auto& impl = private_access::impl(object);
     return impl ? reinterpret_cast<std::uintptr_t>(&*impl) / alignof(std::max_align_t) : 0;
   }
 };
@@ -61,6 +61,6 @@ template <class T> struct hash_by_identity {
 
 /// In a class whose copies share `impl_`.
 #define CANDOR_REFERENCE_SEMANTICS(Class)                                                                              \
-  friend struct ::candor::detail::backstage;                                                                           \
+  friend struct ::candor::detail::private_access;                                                                      \
   friend bool operator==(const Class& a, const Class& b) noexcept { return a.impl_ == b.impl_; }                       \
   friend bool operator!=(const Class& a, const Class& b) noexcept { return !(a == b); }

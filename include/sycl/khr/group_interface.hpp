@@ -66,7 +66,7 @@ public:
   friend bool operator!=(const member_item& a, const member_item& b) noexcept { return !(a == b); }
 
 private:
-  friend struct candor::detail::backstage;
+  friend struct candor::detail::private_access;
   member_item(candor::detail::internal, const Parent& parent) noexcept
       : group_(parent), place_(group_.get_local_linear_id()) {}
 
@@ -75,7 +75,7 @@ private:
 };
 
 template <class Group> member_item<Group> get_member_item(const Group& group) noexcept {
-  return candor::detail::backstage::make<member_item<Group>>(group);
+  return candor::detail::private_access::make<member_item<Group>>(group);
 }
 template <class Group> bool leader_of(const Group& group) noexcept { return get_member_item(group).linear_id() == 0; }
 

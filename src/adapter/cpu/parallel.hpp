@@ -1,7 +1,7 @@
 // Operations that use all threads of a team.
 #pragma once
 
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
 
 namespace candor::adapter::cpu {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapter/tsan.hpp"
+#include "support/tsan.hpp"
 
 #include <atomic>
 #include <condition_variable>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "adapter/float_environment.hpp"
-#include "adapter/tsan.hpp"
+#include "support/tsan.hpp"
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>

@@ -1,5 +1,5 @@
 // The parts of checked mode that a kernel calls. lower/checks/ puts the calls in.
-#include "compiler/format/check_abi.hpp"
+#include "format/check_abi.hpp"
 
 using namespace candor::abi;
 

@@ -1,6 +1,6 @@
 #include "compiler/lower/contraction.hpp"
 
-#include "compiler/format/contraction.hpp"
+#include "format/contraction.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>

@@ -1,6 +1,6 @@
 #include "compiler/lower/job.hpp"
 
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>

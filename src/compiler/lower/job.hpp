@@ -1,9 +1,9 @@
 // One kernel on its way through lowering.
 #pragma once
 
-#include "compiler/format/facts.hpp"
-#include "compiler/format/protocol.hpp"
 #include "diagnostic/report.hpp"
+#include "format/facts.hpp"
+#include "format/protocol.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>

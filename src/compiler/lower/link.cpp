@@ -1,6 +1,6 @@
-#include "compiler/format/image.hpp"
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/steps.hpp"
+#include "format/image.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/IRBuilder.h>

@@ -49,7 +49,7 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   expand_unsupported_operations(job);
   add_checks(job);
   fix_rounding(job);
-  use_habits(job);
+  use_assumptions(job);
   place_local_variables(job);
   find_print_log(job);
   expand_reports(job);

@@ -1,7 +1,7 @@
 // The built-ins that give or tell an address's place in memory.
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/checks/origins.hpp"
 #include "compiler/lower/steps.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/IR/IRBuilder.h>

@@ -72,8 +72,8 @@ void add_checks(Job& job);
 /// of a kernel rounds in the same places.
 void fix_rounding(Job& job);
 
-/// habits.cpp. Tells LLVM what the variant promises of the arguments.
-void use_habits(Job& job);
+/// assumptions.cpp. Tells LLVM what the variant promises of the arguments.
+void use_assumptions(Job& job);
 
 /// spaces.cpp. Puts the variables in local memory at the start of the group scratch.
 void place_local_variables(Job& job);

@@ -1,6 +1,6 @@
 // A kernel cannot unwind. Where the source would throw or abort, the work-item writes a TrapRecord and returns.
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/steps.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>

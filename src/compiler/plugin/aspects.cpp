@@ -1,7 +1,7 @@
 #include "compiler/plugin/aspects.hpp"
 
-#include "compiler/format/aspect_names.hpp"
 #include "compiler/plugin/walking.hpp"
+#include "format/aspect_names.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>

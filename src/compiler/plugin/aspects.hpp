@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/format/facts.hpp"
 #include "compiler/plugin/attribute_values.hpp"
+#include "format/facts.hpp"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #include "compiler/plugin/attribute_values.hpp"
 
-#include "compiler/format/aspect_names.hpp"
 #include "compiler/plugin/annotations.hpp"
+#include "format/aspect_names.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/Sema/EnterExpressionEvaluationContext.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/format/facts.hpp"
+#include "format/facts.hpp"
 
 #include <clang/Basic/SourceLocation.h>
 

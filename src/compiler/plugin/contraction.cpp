@@ -1,8 +1,8 @@
 #include "compiler/plugin/contraction.hpp"
 
-#include "compiler/format/contraction.hpp"
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/options.hpp"
+#include "format/contraction.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>

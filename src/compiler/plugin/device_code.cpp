@@ -1,8 +1,8 @@
 #include "compiler/plugin/device_code.hpp"
 
-#include "compiler/format/image.hpp"
 #include "compiler/plugin/code_hash.hpp"
 #include "compiler/plugin/reach.hpp"
+#include "format/image.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Constants.h>

@@ -1,7 +1,7 @@
 // Finding the device code in a module, and copying it into images.
 #pragma once
 
-#include "compiler/format/facts.hpp"
+#include "format/facts.hpp"
 
 #include <llvm/ADT/SetVector.h>
 

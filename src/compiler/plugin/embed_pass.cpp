@@ -1,8 +1,8 @@
 // The pass half of the plugin. Before any optimisation, it moves the code that kernels reach into kernel images
 // inside the host module, so the host pays nothing to compile it.
-#include "compiler/format/image.hpp"
 #include "compiler/plugin/device_code.hpp"
 #include "compiler/plugin/reach.hpp"
+#include "format/image.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>

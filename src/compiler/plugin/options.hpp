@@ -1,7 +1,7 @@
 // What candor++ passes to the plugin.
 #pragma once
 
-#include "compiler/format/facts.hpp"
+#include "format/facts.hpp"
 
 namespace clang {
 class CompilerInstance;

@@ -1,7 +1,7 @@
 // Reads the annotations that the front-end half of the plugin has left in a module.
-#include "compiler/format/contraction.hpp"
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/device_code.hpp"
+#include "format/contraction.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Constants.h>

@@ -1,4 +1,4 @@
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
 #include "runtime/api/handles.hpp"
 #include "runtime/deferred_free.hpp"
 #include "runtime/extents.hpp"

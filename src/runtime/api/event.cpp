@@ -48,7 +48,8 @@ std::vector<event> event::get_wait_list() const {
   std::vector<event> events;
   if (!impl_) return events;
   for (const runtime::CommandRef& dependency : runtime::dependencies_of(*impl_))
-    if (dependency->errors) events.push_back(detail::backstage::make<event>(dependency.get())); // not a host accessor
+    if (dependency->errors)
+      events.push_back(detail::private_access::make<event>(dependency.get())); // not a host accessor
   return events;
 }
 
@@ -89,13 +90,13 @@ uint64_t event::time_of(int moment, source_location where) const {
 } // namespace sycl
 
 bool candor::wait_for(const sycl::event& done, std::chrono::nanoseconds limit, source_location where) {
-  Command* command = detail::backstage::impl(done);
+  Command* command = detail::private_access::impl(done);
   if (!command) return true;
   runtime::check_not_forked(where);
   return command->wait_for(limit);
 }
 
-bookmark::bookmark(const sycl::event& done) noexcept : command_(detail::backstage::impl(done)) {
+bookmark::bookmark(const sycl::event& done) noexcept : command_(detail::private_access::impl(done)) {
   if (command_) command_->retain(Command::runtime_reference);
 }
 
@@ -104,9 +105,9 @@ bookmark::~bookmark() {
 }
 
 sycl::event bookmark::get_event() const noexcept {
-  return command_ ? detail::backstage::make<sycl::event>(command_) : sycl::event();
+  return command_ ? detail::private_access::make<sycl::event>(command_) : sycl::event();
 }
 
-CANDOR_ANSWER(event, command_execution_status, status_of(detail::backstage::impl(object)))
+CANDOR_ANSWER(event, command_execution_status, status_of(detail::private_access::impl(object)))
 
 uint64_t candor::detail::new_blank_event() noexcept { return runtime::unique_id(); }

@@ -14,7 +14,7 @@ class Category : public std::error_category {
 
 } // namespace
 
-const std::error_category& sycl_category() noexcept { return candor::runtime::immortal<Category>(); }
+const std::error_category& sycl_category() noexcept { return candor::runtime::never_destroyed<Category>(); }
 
 std::error_code make_error_code(errc code) noexcept { return {static_cast<int>(code), sycl_category()}; }
 

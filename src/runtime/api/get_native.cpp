@@ -86,7 +86,7 @@ native_output natives_of(sycl::backend backend, const sycl::queue& object, sourc
 }
 
 native_output natives_of(sycl::backend backend, const sycl::event& object, source_location where) {
-  runtime::Command* command = backstage::impl(object);
+  runtime::Command* command = private_access::impl(object);
   if (!command) return {};
   return called_at(where, [&] {
     Device& device = *command->device;

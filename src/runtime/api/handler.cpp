@@ -21,7 +21,7 @@
 #include <cstring>
 
 using namespace candor;
-using detail::backstage;
+using detail::private_access;
 using runtime::Box;
 using runtime::Command;
 using runtime::impl;
@@ -148,7 +148,7 @@ namespace sycl {
 
 [[gnu::hot]] event handler::finish() {
   Command& command = *impl_;
-  event done = backstage::make<event>(&command);
+  event done = private_access::make<event>(&command);
   // While it is private, this costs less. The event keeps it alive.
   if (command.requirements.empty()) std::exchange(impl_, nullptr)->release(Command::runtime_reference);
   try {
@@ -163,14 +163,14 @@ namespace sycl {
 
 void handler::depends_on(detail::event_list dependencies) try {
   for (const event& dependency : dependencies)
-    if (Command* command = backstage::impl(dependency)) impl_->dependencies.emplace_back(command);
+    if (Command* command = private_access::impl(dependency)) impl_->dependencies.emplace_back(command);
 } catch (const std::bad_alloc&) {
   runtime::rethrow_at(impl_->where);
 }
 
 void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle, location where) {
   if (!impl_->launch.constants.empty()) refuse_constants_with_bundle(where);
-  impl_->launch.bundle = backstage::impl<const detail::any_bundle>(bundle);
+  impl_->launch.bundle = private_access::impl<const detail::any_bundle>(bundle);
 }
 
 void handler::set_constant(const void* id, const void* value, size_t bytes, location where) try {
@@ -228,7 +228,7 @@ void handler::set_accessor(int index, detail::argument given, const copy_end& ac
 void handler::launch_object(const kernel& object, const detail::launch_request& request, location where) try {
   Command& command = begin_action(*impl_, Action::launch, "kernel", where);
   if (impl(object).kernel->facts.function.empty())
-    capture_foreign_launch(command, backstage::impl(object), request);
+    capture_foreign_launch(command, private_access::impl(object), request);
   else
     capture_function_launch(command, impl(object), request);
 } catch (const std::bad_alloc&) {

@@ -7,9 +7,9 @@
 
 namespace candor::runtime {
 
-template <class Public> auto& impl(const Public& object) { return *detail::backstage::impl(object); }
+template <class Public> auto& impl(const Public& object) { return *detail::private_access::impl(object); }
 
-inline sycl::device handle(Device& device) { return detail::backstage::make<sycl::device>(&device.primary); }
+inline sycl::device handle(Device& device) { return detail::private_access::make<sycl::device>(&device.primary); }
 
 inline std::vector<sycl::device> handles(const std::vector<Device*>& devices) {
   std::vector<sycl::device> all;

@@ -11,7 +11,7 @@
 #include <sstream>
 
 using namespace candor;
-using detail::backstage;
+using detail::private_access;
 using runtime::impl;
 using runtime::raise;
 using Origin = runtime::Kernel::Origin;
@@ -49,7 +49,7 @@ sycl::range<3> as_range(const std::vector<uint64_t>& extents) {
 std::vector<sycl::kernel_id> built_in_ids(const runtime::Device& device) {
   std::vector<sycl::kernel_id> ids;
   for (const std::string& name : device.built_in_kernels())
-    ids.push_back(backstage::make<sycl::kernel_id>(&runtime::Kernel::named(Origin::built_in, name)));
+    ids.push_back(private_access::make<sycl::kernel_id>(&runtime::Kernel::named(Origin::built_in, name)));
   return ids;
 }
 
@@ -108,11 +108,11 @@ std::vector<std::optional<KernelParameter>> opencl_pointers_of(const sycl::kerne
 namespace sycl {
 
 backend kernel::get_backend() const noexcept { return get_context().get_backend(); }
-context kernel::get_context() const { return backstage::make<context>(impl_->bundle->context); }
+context kernel::get_context() const { return private_access::make<context>(impl_->bundle->context); }
 
 kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
   return detail::in_state<bundle_state::executable>(
-      backstage::make<detail::any_bundle>(impl_->bundle->shared_from_this()));
+      private_access::make<detail::any_bundle>(impl_->bundle->shared_from_this()));
 }
 
 uint32_t info::kernel::num_args::query(const sycl::kernel& object) {

@@ -11,7 +11,7 @@
 
 using namespace candor;
 using detail::any_bundle;
-using detail::backstage;
+using detail::private_access;
 using runtime::Bundle;
 using runtime::Device;
 using runtime::impl;
@@ -20,7 +20,7 @@ using runtime::raise;
 
 namespace {
 
-sycl::kernel_id id_of(Kernel& kernel) { return backstage::make<sycl::kernel_id>(&kernel); }
+sycl::kernel_id id_of(Kernel& kernel) { return private_access::make<sycl::kernel_id>(&kernel); }
 
 bool runs_on_any(const Kernel& kernel, const std::vector<Device*>& devices) {
   return std::ranges::any_of(devices,
@@ -54,7 +54,7 @@ any_bundle wrap(std::shared_ptr<runtime::Context> context, const std::vector<Dev
                 const std::vector<Kernel*>& kernels, std::vector<runtime::NativeRef> programs = {}) {
   const auto bundle = std::make_shared<Bundle>(std::move(context), devices, kernels);
   bundle->programs = std::move(programs);
-  return backstage::make<any_bundle>(bundle);
+  return private_access::make<any_bundle>(bundle);
 }
 
 any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
@@ -90,7 +90,7 @@ any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl:
     merged->constants.add(impl(each).constants);
     merged->names.insert(impl(each).names.begin(), impl(each).names.end());
   }
-  return backstage::make<any_bundle>(merged);
+  return private_access::make<any_bundle>(merged);
 }
 
 } // namespace
@@ -147,7 +147,7 @@ any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::devic
         report.cause(reason->diagnostic());
     raise(report.at(where));
   }
-  return wrap(backstage::impl(owner), members, kernels);
+  return wrap(private_access::impl(owner), members, kernels);
 }
 
 std::vector<sycl::kernel_id> kernels_for(const sycl::context& owner, const std::vector<sycl::device>& devices,
@@ -177,7 +177,7 @@ any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner,
     held.reserve(programs.handles.size());
     for (const native handle : programs.handles)
       held.push_back(runtime::hold(*members[0], CANDOR_OBJECT_PROGRAM, handle, programs.handed_over));
-    return wrap(backstage::impl(owner), members, {}, built_to(held, state));
+    return wrap(private_access::impl(owner), members, {}, built_to(held, state));
   });
 }
 
@@ -199,7 +199,7 @@ bool any_bundle::empty() const noexcept {
   return impl_->kernels.empty() && impl_->programs.empty() && !impl_->native_kernel && !impl_->source;
 }
 sycl::backend any_bundle::get_backend() const noexcept { return get_context().get_backend(); }
-sycl::context any_bundle::get_context() const noexcept { return backstage::make<sycl::context>(impl_->context); }
+sycl::context any_bundle::get_context() const noexcept { return private_access::make<sycl::context>(impl_->context); }
 std::vector<sycl::device> any_bundle::get_devices() const { return runtime::handles(impl_->devices); }
 bool any_bundle::has_kernel(const sycl::kernel_id& id) const noexcept { return impl_->find(impl(id)) != nullptr; }
 
@@ -232,7 +232,7 @@ sycl::kernel any_bundle::find(const sycl::kernel_id& id, source_location where) 
     raise(Report(Code::bad_bundle, "the kernel bundle does not hold `{}`", id.get_name())
               .at(where)
               .fix("ask has_kernel first"));
-  return backstage::make<sycl::kernel>(std::shared_ptr<const runtime::BundledKernel>(impl_, held));
+  return private_access::make<sycl::kernel>(std::shared_ptr<const runtime::BundledKernel>(impl_, held));
 }
 
 } // namespace candor::detail

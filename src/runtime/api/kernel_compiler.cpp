@@ -7,7 +7,7 @@
 
 using namespace candor;
 using detail::any_bundle;
-using detail::backstage;
+using detail::private_access;
 using detail::experimental::source_language;
 using runtime::Bundle;
 using runtime::Device;
@@ -144,10 +144,10 @@ any_bundle bundle_of_source(const sycl::context& owner, source_language language
                 .fix("pass build_options, registered_names and save_log to `build`"));
     const std::string source(static_cast<const char*>(text), bytes);
     if (language == source_language::spirv) check_spirv(source);
-    const auto bundle = std::make_shared<Bundle>(backstage::impl(owner), devices, std::vector<runtime::Kernel*>());
+    const auto bundle = std::make_shared<Bundle>(private_access::impl(owner), devices, std::vector<runtime::Kernel*>());
     bundle->source = std::make_shared<runtime::Source>(
         language, source, given.includes ? *given.includes : experimental::include_files());
-    return backstage::make<any_bundle>(bundle);
+    return private_access::make<any_bundle>(bundle);
   });
 }
 
@@ -167,9 +167,9 @@ any_bundle build_source(const any_bundle& source, const std::vector<sycl::device
     const auto names = given.names ? *given.names : experimental::registered_names();
     std::string unsaved;
     std::string& log = given.log && given.log->log ? *given.log->log : unsaved;
-    return backstage::make<any_bundle>(language == source_language::sycl
-                                           ? build_sycl(from, members, options.words, names.words, log)
-                                           : build_native(from, members, options.words, log));
+    return private_access::make<any_bundle>(language == source_language::sycl
+                                                ? build_sycl(from, members, options.words, names.words, log)
+                                                : build_native(from, members, options.words, log));
   });
 }
 
@@ -180,10 +180,10 @@ bool any_bundle::has_named(const std::string& name) const {
 sycl::kernel any_bundle::find_named(const std::string& name, source_location where) const {
   return runtime::called_at(where, [&] {
     if (const auto found = impl_->names.find(name); found != impl_->names.end())
-      return find(backstage::make<sycl::kernel_id>(found->second), where);
+      return find(private_access::make<sycl::kernel_id>(found->second), where);
     const runtime::NativeRef kernel = native_kernel(*impl_, name);
     if (!kernel) refuse_name(*impl_, name);
-    return backstage::make<sycl::kernel>(adopt_kernel(impl_->context, kernel, impl_.get()));
+    return private_access::make<sycl::kernel>(adopt_kernel(impl_->context, kernel, impl_.get()));
   });
 }
 

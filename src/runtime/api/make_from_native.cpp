@@ -39,7 +39,7 @@ std::vector<Device*> candidates(sycl::backend backend, const sycl::context& owne
 sycl::platform platform_from(sycl::backend backend, const native_input& input, source_location where) {
   return called_at(where, [&] {
     for (runtime::Platform* platform : runtime::backend_of(backend).findings().platforms)
-      if (platform->info.native == input.handles[0]) return backstage::make<sycl::platform>(platform);
+      if (platform->info.native == input.handles[0]) return private_access::make<sycl::platform>(platform);
     refuse_unknown(backend, "the handle is of no platform");
   });
 }
@@ -69,7 +69,7 @@ sycl::context context_from(sycl::backend backend, const native_input& input, con
       if (Device* member = impl(device).in_context(input.handles[0])) members.push_back(member);
     }
     if (members.empty()) refuse_unknown(backend, "the context holds no device");
-    return backstage::make<sycl::context>(runtime::Context::make(members, handler));
+    return private_access::make<sycl::context>(runtime::Context::make(members, handler));
   });
 }
 
@@ -90,9 +90,9 @@ sycl::queue queue_from(sycl::backend backend, const native_input& input, const s
       const sycl::property_list properties[2][2] = {{{}, {enable_profiling()}},
                                                     {{in_order()}, {in_order(), enable_profiling()}}};
       const auto queue =
-          std::make_shared<runtime::Queue>(*device, backstage::impl(owner), handler, properties[ordered][timed]);
+          std::make_shared<runtime::Queue>(*device, private_access::impl(owner), handler, properties[ordered][timed]);
       queue->adopt_stream(std::move(users), stream);
-      return backstage::make<sycl::queue>(queue);
+      return private_access::make<sycl::queue>(queue);
     }
     raise(impl(owner)
               .devices[0]
@@ -106,11 +106,12 @@ sycl::event event_from(sycl::backend backend, const native_input& input, const s
                        source_location where) {
   return called_at(where, [&] {
     Device& device = *candidates(backend, owner, input)[0];
-    const auto queue = std::make_shared<runtime::Queue>(device, backstage::impl(owner), nullptr, sycl::property_list());
+    const auto queue =
+        std::make_shared<runtime::Queue>(device, private_access::impl(owner), nullptr, sycl::property_list());
     const runtime::CommandRef command = runtime::Command::make(queue, where);
     for (const native handle : input.handles)
       command->native_events.push_back(hold(device, CANDOR_OBJECT_EVENT, handle, input.handed_over));
-    auto event = backstage::make<sycl::event>(command.get());
+    auto event = private_access::make<sycl::event>(command.get());
     queue->submit(*command);
     return event;
   });
@@ -127,7 +128,7 @@ buffer_handle buffer_from(sycl::backend backend, const native_input& input, cons
                                                      &address, &bytes));
     setup.range = {{1, 1, bytes / setup.element_size}};
     auto buffer = std::make_shared<runtime::Buffer>(setup, where);
-    buffer->storage().adopt(std::move(users), address, runtime::CommandRef(backstage::impl(ready)));
+    buffer->storage().adopt(std::move(users), address, runtime::CommandRef(private_access::impl(ready)));
     return buffer;
   });
 }
@@ -137,8 +138,8 @@ sycl::kernel kernel_from(sycl::backend backend, const native_input& input, const
   return called_at(where, [&] {
     Device& device = *candidates(backend, owner, input)[0];
     const runtime::NativeRef users = hold(device, CANDOR_OBJECT_KERNEL, input.handles[0], input.handed_over);
-    return backstage::make<sycl::kernel>(
-        runtime::adopt_kernel(backstage::impl(owner), users, input.bundle ? &impl(*input.bundle) : nullptr));
+    return private_access::make<sycl::kernel>(
+        runtime::adopt_kernel(private_access::impl(owner), users, input.bundle ? &impl(*input.bundle) : nullptr));
   });
 }
 

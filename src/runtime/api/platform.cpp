@@ -9,7 +9,7 @@
 #include <algorithm>
 
 using namespace candor;
-using detail::backstage;
+using detail::private_access;
 using runtime::impl;
 
 namespace sycl {
@@ -29,7 +29,7 @@ std::vector<platform> platform::get_platforms() {
   std::vector<platform> all;
   for (runtime::Backend& backend : runtime::backends())
     for (runtime::Platform* found : backend.findings().platforms)
-      if (is_listed(*found->devices[0])) all.push_back(backstage::make<platform>(found));
+      if (is_listed(*found->devices[0])) all.push_back(private_access::make<platform>(found));
   doctor::log_total();
   return all;
 }
@@ -41,7 +41,7 @@ std::vector<device> platform::get_devices(info::device_type type) const {
 bool platform::has_extension(const std::string& name) const {
   return std::ranges::count(get_info<info::platform::extensions>(), name) != 0;
 }
-context platform::khr_get_default_context() const { return backstage::make<context>(impl_->default_context()); }
+context platform::khr_get_default_context() const { return private_access::make<context>(impl_->default_context()); }
 
 bool platform::has(aspect wanted) const {
   return std::ranges::all_of(impl_->devices, [&](const runtime::Device* member) { return member->has(wanted); });
@@ -54,7 +54,7 @@ std::vector<device> device::get_devices(info::device_type type) {
 }
 
 backend device::get_backend() const noexcept { return impl_->platform.backend.id; }
-platform device::get_platform() const { return backstage::make<platform>(&impl_->platform); }
+platform device::get_platform() const { return private_access::make<platform>(&impl_->platform); }
 bool device::has(aspect wanted) const { return impl_->has(wanted); }
 bool device::has_extension(const std::string& name) const {
   return std::ranges::count(get_info<info::device::extensions>(), name) != 0;

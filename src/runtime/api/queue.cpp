@@ -8,7 +8,7 @@
 #include <sycl/queue.hpp>
 
 using namespace candor;
-using detail::backstage;
+using detail::private_access;
 using runtime::impl;
 
 namespace sycl {
@@ -30,11 +30,11 @@ queue::queue(const context& owner, const device& target, const async_handler& ha
   if (properties.has_property<property::queue::enable_profiling>() && !target.has(aspect::queue_profiling))
     runtime::raise(
         impl(target).about(Report(Code::not_supported, "enable_profiling needs the aspect queue_profiling")).at(where));
-  impl_ = std::make_shared<runtime::Queue>(member, backstage::impl(owner), handler, properties);
+  impl_ = std::make_shared<runtime::Queue>(member, private_access::impl(owner), handler, properties);
 }
 
 backend queue::get_backend() const noexcept { return impl_->device.platform.backend.id; }
-context queue::get_context() const { return backstage::make<context>(impl_->context); }
+context queue::get_context() const { return private_access::make<context>(impl_->context); }
 device queue::get_device() const { return runtime::handle(impl_->device); }
 const property_list& queue::properties() const noexcept { return impl_->properties; }
 

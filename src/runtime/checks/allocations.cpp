@@ -33,12 +33,12 @@ struct Quarantine {
 
 /// LeakSanitizer reads all of the heap, and would crash on a guarded part.
 bool needs_guard(const UsmAllocation& allocation) {
-  return !__lsan_do_leak_check && allocation.kind == sycl::usm::alloc::device && allocation.device->runs_in_loops();
+  return !__lsan_do_leak_check && allocation.kind == sycl::usm::alloc::device && allocation.device->is_builtin_cpu();
 }
 
 /// Returns whether it has released any.
 bool shrink_quarantine(size_t count, size_t bytes, source_location where) {
-  auto& held = immortal<Quarantine>();
+  auto& held = never_destroyed<Quarantine>();
   for (bool released = false;; released = true) {
     std::unique_lock lock(checks_mutex());
     if (held.blocks.size() <= count && held.bytes <= bytes) return released;
@@ -135,8 +135,8 @@ void quarantine(const UsmAllocation& allocation, source_location where) {
   {
     const std::lock_guard lock(checks_mutex());
     allocation.watched->is_quarantined = true;
-    immortal<Quarantine>().blocks.push_back(allocation);
-    immortal<Quarantine>().bytes += allocation.bytes;
+    never_destroyed<Quarantine>().blocks.push_back(allocation);
+    never_destroyed<Quarantine>().bytes += allocation.bytes;
   }
   shrink_quarantine(Quarantine::max_count, Quarantine::max_bytes, where);
 }

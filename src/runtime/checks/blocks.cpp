@@ -26,7 +26,7 @@ candor_usm_kind kind_for(const Device& device, BlockUse use) {
 } // namespace
 
 void BlockReturner::operator()(std::byte* block) const noexcept {
-  BlockPool& pool = immortal<BlockPool>();
+  BlockPool& pool = never_destroyed<BlockPool>();
   const std::lock_guard lock(pool.mutex);
   pool.spare.find({device, use, bytes})->second.push_back(block);
 }
@@ -35,7 +35,7 @@ Block take_block(Device& device, BlockUse use, size_t bytes) {
   bytes = std::max(bytes, smallest_block);
   const size_t step = std::max(std::bit_floor(bytes) / 4, smallest_block); // so that sizes repeat
   bytes = (bytes + step - 1) / step * step;
-  BlockPool& pool = immortal<BlockPool>();
+  BlockPool& pool = never_destroyed<BlockPool>();
   const std::lock_guard lock(pool.mutex);
   std::vector<std::byte*>& spare = pool.spare[{&device, use, bytes}];
   if (spare.empty()) {

@@ -120,7 +120,7 @@ uint32_t CheckedCommand::plan_launch(const Command& command) {
   for (const Reach& reach : reaches)
     if (reach.span.base == 0 && reach.facts.kind == Kind::not_usm) checks_ |= abi::check_strays;
   if (check_mode() != CheckMode::all) return checks_;
-  if (command.device->runs_in_loops() && command.launch.local_bytes != 0) checks_ |= abi::check_local_races;
+  if (command.device->is_builtin_cpu() && command.launch.local_bytes != 0) checks_ |= abi::check_local_races;
   if (command.queue->may_race() && std::ranges::any_of(reaches, &Reach::is_usm)) checks_ |= abi::check_footprints;
   return checks_;
 }
@@ -149,7 +149,7 @@ void CheckedCommand::submit(const Command& command, const Command* previous) {
 
 void CheckedCommand::fill_record(const Command& command, const std::vector<UsmAllocation>& reachable) {
   std::vector<abi::Span> spans;
-  if (binary->lowered.roams || (checks_ & abi::check_strays)) {
+  if (binary->lowered.uses_unknown_pointers || (checks_ & abi::check_strays)) {
     for (const UsmAllocation& allocation : reachable) spans.push_back(span_of(allocation));
     for (const Requirement& need : command.requirements) spans.push_back(span_of(need));
     for (const Reach& reach : reaches)
@@ -184,13 +184,13 @@ void CheckedCommand::fill_record(const Command& command, const std::vector<UsmAl
 abi::CheckRecord* CheckedCommand::start(const Command& command, candor_stream stream, void* print_log) {
   binary = command.action == Command::Action::launch && checks_ != 0 ? command.launch.binary : nullptr;
   std::vector<UsmAllocation> reachable;
-  if (binary && (binary->lowered.roams || (checks_ & abi::check_strays))) {
+  if (binary && (binary->lowered.uses_unknown_pointers || (checks_ & abi::check_strays))) {
     reachable = live_usm();
     std::erase_if(reachable, [&](const UsmAllocation& allocation) {
       return PointerFacts::of(allocation.address, *device, context).kind != Kind::usable;
     });
   }
-  if (device->runs_in_loops()) {
+  if (device->is_builtin_cpu()) {
     for (const UsmAllocation& allocation : reachable) opened_.push_back(allocation.watched);
     for (const Reach& reach : reaches)
       if (reach.is_usm() && reach.facts.allocation.kind == sycl::usm::alloc::device)
@@ -204,7 +204,7 @@ abi::CheckRecord* CheckedCommand::start(const Command& command, candor_stream st
   auto* record = part_of<abi::CheckRecord>(record_, 0);
   record->trap.print_log = print_log;
   record->trap.counter = &record->trap.count;
-  if (device->runs_in_loops()) return record;
+  if (device->is_builtin_cpu()) return record;
   // Each thread reads it, which over the bus would take far longer than the kernel.
   const uint64_t bytes = record->spans_offset + record->span_count * sizeof(abi::Span);
   device_record_ = take_block(*device, BlockUse::device_record, bytes);

@@ -1,7 +1,7 @@
 // What checked mode knows of one command. It holds no reference to the command, so it may outlive it.
 #pragma once
 
-#include "compiler/format/check_abi.hpp"
+#include "format/check_abi.hpp"
 #include "runtime/checks/blocks.hpp"
 #include "runtime/command.hpp"
 #include "runtime/pointers.hpp"

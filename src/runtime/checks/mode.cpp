@@ -38,7 +38,7 @@ void check_the_setting(source_location where) {
 }
 
 std::mutex& checks_mutex() {
-  return immortal([] { return new std::mutex; });
+  return never_destroyed([] { return new std::mutex; });
 }
 
 } // namespace candor::runtime

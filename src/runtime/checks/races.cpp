@@ -101,7 +101,7 @@ void collect_marks(Reach& reach) {
 }
 
 void CheckedCommand::find_rivals(const Command& command, bool may_follow_any) {
-  auto& [recent, count] = immortal<Recent>();
+  auto& [recent, count] = never_destroyed<Recent>();
   while (!recent.empty() && (recent.front()->is_over || recent.size() == window)) recent.pop_front();
   if (recent.empty() && !command.queue->may_race()) return;
   serial_ = ++count;

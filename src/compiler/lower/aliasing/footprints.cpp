@@ -40,7 +40,8 @@ private:
     const SmallVector<Origin, 2> origins = origins_of(job_, address);
     for (const Origin& origin : origins) {
       const bool is_pointer = origin.kind == Origin::Kind::pointer;
-      if ((!is_pointer && origin.kind != Origin::Kind::accessor) || origin.capture >= Habits::mask_bits) continue;
+      if ((!is_pointer && origin.kind != Origin::Kind::accessor) || origin.capture >= ArgumentAssumptions::mask_bits)
+        continue;
       CaptureUse& use = uses_[origin.capture];
       use.written |= !isa<LoadInst>(access);
       // One interval around two allocations would also cover whatever lies between them.

@@ -1,7 +1,7 @@
 // Builds a program in interval arithmetic.
 #pragma once
 
-#include "compiler/format/footprint.hpp"
+#include "format/footprint.hpp"
 
 #include <map>
 #include <optional>

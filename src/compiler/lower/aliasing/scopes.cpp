@@ -42,7 +42,7 @@ public:
   }
 
 private:
-  enum : unsigned { shared = Habits::mask_bits, anywhere, local };
+  enum : unsigned { shared = ArgumentAssumptions::mask_bits, anywhere, local };
 
   void note(Instruction& instruction) {
     Value* address = accessed_address(instruction);
@@ -84,7 +84,7 @@ private:
     if (origin.kind == Origin::Kind::local_memory) return local;
     if (origin.kind != Origin::Kind::pointer && origin.kind != Origin::Kind::accessor) return std::nullopt;
     if (std::ranges::count(job_.lowered.footprints.captures, origin.capture, &Footprint::capture) == 0) return anywhere;
-    return job_.request.variant.habits.no_alias >> origin.capture & 1 ? origin.capture : shared;
+    return job_.request.variant.assumptions.no_alias >> origin.capture & 1 ? origin.capture : shared;
   }
 
   static bool may_overlap(unsigned a, unsigned b) {
@@ -108,7 +108,7 @@ private:
 
 void add_alias_scopes(Job& job) {
   Footprints& footprints = job.lowered.footprints;
-  if (job.request.variant.habits.no_alias != 0) footprints = find_footprints(job);
+  if (job.request.variant.assumptions.no_alias != 0) footprints = find_footprints(job);
   Regions(job).apply();
   if (footprints.captures.size() < 2 || none_of(footprints.captures, std::mem_fn(&Footprint::written))) footprints = {};
 }

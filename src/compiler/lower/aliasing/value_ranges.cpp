@@ -1,6 +1,6 @@
 #include "compiler/lower/aliasing/value_ranges.hpp"
 
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/IntrinsicInst.h>

@@ -19,12 +19,13 @@ public:
     if (literal_ && check_subscripts()) return;
     bytes_ = b_.CreateZExt(access_.bytes, b_.getInt64Ty());
     address_ = b_.CreatePtrToInt(access_.pointer, b_.getInt64Ty());
-    const bool roams = has(Kind::unknown);
-    b_.job.lowered.roams |= roams;
+    const bool uses_unknown_pointers = has(Kind::unknown);
+    b_.job.lowered.uses_unknown_pointers |= uses_unknown_pointers;
 
     Value* inside = literal_ ? b_.getFalse() : b_.CreateIsNull(bytes_);
-    Value* may_search = b_.getInt1(roams);
-    for (const Origin& origin : concat<const Origin>(ArrayRef(origins_), roams ? own : ArrayRef<Origin>())) {
+    Value* may_search = b_.getInt1(uses_unknown_pointers);
+    for (const Origin& origin :
+         concat<const Origin>(ArrayRef(origins_), uses_unknown_pointers ? own : ArrayRef<Origin>())) {
       if (origin.kind == Kind::unknown) continue;
       inside = b_.CreateOr(is_inside(origin), inside);
       if (origin.kind == Kind::pointer && b_.wants(abi::check_strays))

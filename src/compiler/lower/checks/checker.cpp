@@ -190,7 +190,7 @@ void add_checks(Job& job) {
   const SmallVector<Access> accesses = accesses_of(*job.kernel);
   const SmallVector<Origin> own = own_memory(job);
   for (const Function& function : *job.module)
-    job.lowered.roams |= &function != job.kernel && !function.isDeclaration();
+    job.lowered.uses_unknown_pointers |= &function != job.kernel && !function.isDeclaration();
   // On a GPU, the counting barrier is also the one that lets a work-item stop at a mistake.
   const bool barriers_are_sound =
       job.request.target.family == "cpu" && job.facts.kind == KernelKind::nd_range && all_reach_each_barrier(job);

@@ -1,8 +1,8 @@
 // What the checks of one kernel share: the runtime's record, and the way to report.
 #pragma once
 
-#include "compiler/format/check_abi.hpp"
 #include "compiler/lower/checks/origins.hpp"
+#include "format/check_abi.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 

@@ -1,9 +1,9 @@
 #include "compiler/lower/cpu/loops.hpp"
 
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/cpu/lanes_below.hpp"
 #include "compiler/lower/cpu/parallel_loop.hpp"
 #include "compiler/lower/geometry.hpp"
+#include "format/launch_abi.hpp"
 
 namespace candor::lower {
 namespace {
@@ -247,7 +247,7 @@ void add_range_loops(Job& job, const Resumable& item, const Resumable& lanes, un
     } else if (independent) {
       declare_parallel(*back, *call);
       // LLVM interleaves only short bodies, but a long chain of dependent steps leaves the processor idle.
-      if (job.lowered.cost > 64 && job.request.variant.habits.many)
+      if (job.lowered.cost > 64 && job.request.variant.assumptions.large_range)
         describe_loop(*back, "llvm.loop.interleave.count", {ConstantAsMetadata::get(b.getInt32(2))});
     }
     return b.CreateAdd(linear, count);

@@ -77,7 +77,7 @@ Function* in_lanes(Job& job, Packing packing, bool required, const VectorMath& m
 unsigned range_width(Job& job) {
   const auto carried =
       count_if(all_of_type<PHINode>(*job.kernel), [](const PHINode* phi) { return !phi->getType()->isIntegerTy(64); });
-  return job.request.variant.habits.many && (register_bits(job) == 512 || carried <= 3) ? 32 : 16;
+  return job.request.variant.assumptions.large_range && (register_bits(job) == 512 || carried <= 3) ? 32 : 16;
 }
 
 /// LLVM vectorises the loop over the work-items only if it is innermost. With loops inside, that is our work. So it is
@@ -86,7 +86,7 @@ void lower_range(Job& job, const VectorMath& math) {
   const bool loops = has_loops(*job.kernel);
   const bool independent = !loops && all_of_type<AllocaInst>(*job.kernel).empty();
   const bool can_stop = !job.lowered.checks.empty(); // LLVM gives up on a loop with such calls
-  const bool branches = job.kernel->size() > 1 && job.request.variant.habits.many;
+  const bool branches = job.kernel->size() > 1 && job.request.variant.assumptions.large_range;
   const unsigned width = range_width(job);
   Function* lanes = (loops || can_stop || branches) && job.facts.kind == KernelKind::range
                         ? in_lanes(job, {.width = width}, false, math)

@@ -1,4 +1,3 @@
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/gpu/amd_atomics.hpp"
 #include "compiler/lower/gpu/grid.hpp"
 #include "compiler/lower/gpu/layout.hpp"
@@ -7,6 +6,7 @@
 #include "compiler/lower/math.hpp"
 #include "compiler/lower/shared_object.hpp"
 #include "compiler/lower/targets.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>

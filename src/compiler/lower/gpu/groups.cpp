@@ -1,7 +1,7 @@
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/geometry.hpp"
 #include "compiler/lower/gpu/grid.hpp"
 #include "compiler/lower/steps.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 

@@ -163,7 +163,7 @@ std::string lower_for_ptx(Job& job) {
   const CudaGrid grid(job);
   plan_sub_groups(job, warp_size);
   expand_group_builtins(job, grid);
-  if (!job.request.variant.habits.many || !give_threads_several_items(job, grid)) map_to_grid(job, grid);
+  if (!job.request.variant.assumptions.large_range || !give_threads_several_items(job, grid)) map_to_grid(job, grid);
   make_ptx_entry(job);
   simplify(module, machine.get());
   keep_subnormals_in_atomics(module);

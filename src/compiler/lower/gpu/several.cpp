@@ -1,10 +1,10 @@
 // A short kernel waits for memory, and has too few loads in flight to use all of its bandwidth. So each thread runs
 // several copies of it. Where all of its work-items have work, nothing stands between the copies, and their loads can
 // go first.
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/geometry.hpp"
 #include "compiler/lower/gpu/grid.hpp"
 #include "compiler/lower/llvm_passes.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/Cloning.h>

@@ -1,8 +1,8 @@
 // Changes to valid kernels that get around the faults and blind spots of particular drivers.
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/checks/origins.hpp"
 #include "compiler/lower/llvm_passes.hpp"
 #include "compiler/lower/spirv/steps.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>

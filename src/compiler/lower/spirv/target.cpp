@@ -1,4 +1,3 @@
-#include "compiler/format/launch_abi.hpp"
 #include "compiler/lower/geometry.hpp"
 #include "compiler/lower/gpu/grid.hpp"
 #include "compiler/lower/gpu/layout.hpp"
@@ -9,6 +8,7 @@
 #include "compiler/lower/spirv/steps.hpp"
 #include "compiler/lower/steps.hpp"
 #include "compiler/lower/targets.hpp"
+#include "format/launch_abi.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>

@@ -1,4 +1,4 @@
-#include "runtime/habits.hpp"
+#include "runtime/assumptions.hpp"
 
 #include "runtime/kernel.hpp"
 
@@ -21,26 +21,27 @@ Interval bytes_of_accessor(const Command& command, const Capture& capture) {
 }
 
 /// Equal pointers mostly alias. Guessing so saves lowering a variant that the launch would then reject.
-void look_at_pointers(const Command& command, const std::vector<Capture>& captures, Habits& habits) {
+void look_at_pointers(const Command& command, const std::vector<Capture>& captures, ArgumentAssumptions& assumptions) {
   uint64_t all_bits = 0;
-  std::array<int64_t, Habits::mask_bits> starts; // NOLINT(*-member-init): each is written before it is read
+  std::array<int64_t, ArgumentAssumptions::mask_bits>
+      starts; // NOLINT(*-member-init): each is written before it is read
   for (size_t i = 0; i < captures.size(); ++i) {
     const Capture& capture = captures[i];
     const int64_t pointer =
         capture.kind == Capture::Kind::local_accessor ? 0 : command.captured<int64_t>(capture.offset);
     all_bits |= pointer;
-    if (i >= Habits::mask_bits) continue;
+    if (i >= ArgumentAssumptions::mask_bits) continue;
     starts[i] = capture.kind == Capture::Kind::accessor ? bytes_of_accessor(command, capture).low : pointer;
-    habits.no_alias |= 1U << i;
+    assumptions.no_alias |= 1U << i;
     for (size_t j = 0; j < i; ++j)
-      if (starts[i] == starts[j]) habits.no_alias &= ~(1U << i | 1U << j);
+      if (starts[i] == starts[j]) assumptions.no_alias &= ~(1U << i | 1U << j);
   }
-  habits.aligned = all_bits % Habits::alignment == 0;
+  assumptions.aligned = all_bits % ArgumentAssumptions::alignment == 0;
 }
 
 uint32_t compare_footprints(const Command& command, const Footprints& footprints) {
   std::array<Interval, Footprints::most_steps> results; // NOLINT(*-member-init): each is written before it is read
-  std::array<Interval, Habits::mask_bits> touched;      // NOLINT(*-member-init)
+  std::array<Interval, ArgumentAssumptions::mask_bits> touched; // NOLINT(*-member-init)
   footprints.evaluate(command.payload.data(), results);
   uint32_t aliasing = 0;
   for (size_t i = 0; i < footprints.captures.size(); ++i) {
@@ -102,16 +103,16 @@ struct Verdict {
 
 } // namespace
 
-Habits habits_of(const Command& command) {
+ArgumentAssumptions assumptions_of(const Command& command) {
   const KernelFacts& facts = command.launch.kernel->facts;
-  Habits habits;
-  look_at_pointers(command, facts.captures, habits);
-  for (size_t i = 0; i < std::min(facts.integers.size(), Habits::mask_bits); ++i)
-    habits.small |= command.captured<uint64_t>(facts.integers[i]) <= INT32_MAX ? 1U << i : 0;
-  for (size_t i = 0; i < std::min(facts.local_shapes.size(), habits.local_shapes.size()); ++i)
+  ArgumentAssumptions assumptions;
+  look_at_pointers(command, facts.captures, assumptions);
+  for (size_t i = 0; i < std::min(facts.integers.size(), ArgumentAssumptions::mask_bits); ++i)
+    assumptions.fits_int32 |= command.captured<uint64_t>(facts.integers[i]) <= INT32_MAX ? 1U << i : 0;
+  for (size_t i = 0; i < std::min(facts.local_shapes.size(), assumptions.local_shapes.size()); ++i)
     if (const uint64_t value = command.captured<uint64_t>(facts.local_shapes[i]); value < UINT16_MAX)
-      habits.local_shapes[i] = value + 1;
-  return habits;
+      assumptions.local_shapes[i] = value + 1;
+  return assumptions;
 }
 
 [[gnu::hot]] uint32_t aliasing_captures(const Command& command, const Footprints& footprints) {

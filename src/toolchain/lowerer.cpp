@@ -1,4 +1,4 @@
-#include "compiler/format/lowerer.hpp"
+#include "toolchain/lowerer.hpp"
 
 #include "diagnostic/log.hpp"
 #include "diagnostic/report.hpp"

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "adapter/tsan.hpp"
+#include "support/tsan.hpp"
 
 #include <atomic>
 
-namespace candor::runtime {
+namespace candor {
 
 /// For the path of a launch. Uncontended, it is one instruction each way, where `std::mutex` is some forty.
 class LightMutex {
@@ -28,4 +28,4 @@ private:
   std::atomic<State> state_ = State::free;
 };
 
-} // namespace candor::runtime
+} // namespace candor

@@ -1,7 +1,7 @@
 // What a checked kernel and the runtime share. Like launch_abi.hpp, it may change freely.
 #pragma once
 
-#include "compiler/format/launch_abi.hpp"
+#include "format/launch_abi.hpp"
 
 namespace candor::abi {
 

@@ -1,4 +1,4 @@
-#include "compiler/format/footprint.hpp"
+#include "format/footprint.hpp"
 
 #include <algorithm>
 #include <bit>

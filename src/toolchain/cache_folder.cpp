@@ -1,4 +1,4 @@
-#include "compiler/format/cache_folder.hpp"
+#include "toolchain/cache_folder.hpp"
 
 #include "diagnostic/settings.hpp"
 #include "diagnostic/text.hpp"

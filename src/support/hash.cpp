@@ -1,13 +1,18 @@
-#include "compiler/format/hash.hpp"
+#include "support/hash.hpp"
 
-#include "diagnostic/text.hpp"
+#include <cinttypes>
+#include <cstdio>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace candor {
 
-std::string Hash::hex() const { return format("{:016x}{:016x}", high, low); }
+std::string Hash::hex() const {
+  char digits[33];
+  std::snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, high, low);
+  return digits;
+}
 
 Hash hash_of(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());

@@ -1,8 +1,8 @@
 // What the runtime asks of candor-lower, and what it gets back.
 #pragma once
 
-#include "compiler/format/footprint.hpp"
-#include "compiler/format/launch_abi.hpp"
+#include "format/footprint.hpp"
+#include "format/launch_abi.hpp"
 
 #include <candor/diagnostic.hpp>
 
@@ -37,20 +37,20 @@ struct Specialization {
 };
 
 /// What tends to hold for all launches of a kernel, whatever the size of the problem. The default promises nothing.
-struct Habits {
+struct ArgumentAssumptions {
   static constexpr uint64_t alignment = 16;
   static constexpr size_t mask_bits = 32; ///< of the two masks; later captures and integers promise nothing
 
-  uint32_t no_alias = 0; ///< a bit for each capture whose footprint overlaps no other, unless both are only read
-  uint32_t small = 0;    ///< a bit for each of `KernelFacts::integers` that is from 0 to INT_MAX
-  bool aligned = false;  ///< all pointers and accessors are, to `alignment`
-  bool many = false;     ///< a range keeps the device busy even if each thread takes more of it at a time
+  uint32_t no_alias = 0;    ///< a bit for each capture whose footprint overlaps no other, unless both are only read
+  uint32_t fits_int32 = 0;  ///< a bit for each of `KernelFacts::integers` that is from 0 to INT_MAX
+  bool aligned = false;     ///< all pointers and accessors are, to `alignment`
+  bool large_range = false; ///< a range keeps the device busy even if each thread takes more of it at a time
   std::array<uint16_t, 11> local_shapes{}; ///< the first values of `KernelFacts::local_shapes`, plus 1; 0: any
 
-  bool operator==(const Habits& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
+  bool operator==(const ArgumentAssumptions& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
 };
 
-static_assert(std::has_unique_object_representations_v<Habits>);
+static_assert(std::has_unique_object_representations_v<ArgumentAssumptions>);
 
 /// What a lowered kernel may assume of its launches. The runtime checks it at each one.
 struct Variant {
@@ -59,10 +59,10 @@ struct Variant {
   bool offset = false;             ///< false: the global offset is zero
   std::vector<Specialization> constants;
   uint32_t checks = 0; ///< a set of abi::Check
-  Habits habits;
+  ArgumentAssumptions assumptions;
 
   bool operator==(const Variant& other) const {
-    return habits == other.habits && local == other.local && wide == other.wide && offset == other.offset &&
+    return assumptions == other.assumptions && local == other.local && wide == other.wide && offset == other.offset &&
            checks == other.checks && (constants.empty() ? other.constants.empty() : constants == other.constants);
   }
 };
@@ -108,8 +108,8 @@ struct DeviceSpan {
 struct Lowered {
   std::vector<TrapSite> traps;
   std::vector<CheckSite> checks;
-  Footprints footprints; ///< The code is right only if they confirm `Habits::no_alias`.
-  bool roams = false;    ///< checked: it uses pointers that are not its captures
+  Footprints footprints;              ///< The code is right only if they confirm `ArgumentAssumptions::no_alias`.
+  bool uses_unknown_pointers = false; ///< checked: it uses pointers that are not its captures
   bool has_atomics = false;
   std::vector<uint32_t> atomic_captures; ///< AMD: the arguments end with a DeviceSpan for each of these captures
   bool prints = false;

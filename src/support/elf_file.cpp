@@ -1,6 +1,6 @@
-#include "compiler/format/elf_file.hpp"
+#include "support/elf_file.hpp"
 
-#include "compiler/format/bytes.hpp"
+#include "support/bytes.hpp"
 
 #include <elf.h>
 #include <fcntl.h>

@@ -4,8 +4,8 @@
 //   header | one row for each binary | requests and replies as JSON, and binaries, where the rows say
 #pragma once
 
-#include "compiler/format/image.hpp"
-#include "compiler/format/protocol.hpp"
+#include "format/image.hpp"
+#include "format/protocol.hpp"
 
 namespace candor::precompiled {
 

@@ -1,7 +1,7 @@
-#include "compiler/format/precompiled.hpp"
+#include "format/precompiled.hpp"
 
-#include "compiler/format/bytes.hpp"
 #include "diagnostic/text.hpp"
+#include "support/bytes.hpp"
 
 #include <stdexcept>
 
@@ -91,7 +91,7 @@ bool runs_on(const Target& made_for, const Target& device) {
 bool covers(const Variant& made_for, const Variant& launch) {
   return (made_for.local[0] == 0 || made_for.local == launch.local) && made_for.wide == launch.wide &&
          made_for.offset == launch.offset && made_for.constants == launch.constants &&
-         made_for.checks == launch.checks && made_for.habits == Habits();
+         made_for.checks == launch.checks && made_for.assumptions == ArgumentAssumptions();
 }
 
 } // namespace candor::precompiled

@@ -1,8 +1,8 @@
 // The way to candor-lower.
 #pragma once
 
-#include "compiler/format/image.hpp"
-#include "compiler/format/protocol.hpp"
+#include "format/image.hpp"
+#include "format/protocol.hpp"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 // The JSON forms of the facts and of the protocol.
-#include "compiler/format/facts.hpp"
-#include "compiler/format/protocol.hpp"
 #include "diagnostic/json_tree.hpp"
+#include "format/facts.hpp"
+#include "format/protocol.hpp"
 
 namespace candor {
 
@@ -14,8 +14,8 @@ CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimen
 CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size, sub_group_size, fp64, argument_alignment,
                    must_fit_any_group, portable)
 CANDOR_JSON_FIELDS(Specialization, key, bytes)
-CANDOR_JSON_FIELDS(Habits, no_alias, small, aligned, many, local_shapes)
-CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants, checks, habits)
+CANDOR_JSON_FIELDS(ArgumentAssumptions, no_alias, fits_int32, aligned, large_range, local_shapes)
+CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants, checks, assumptions)
 CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant)
 CANDOR_JSON_FIELDS(TrapSite, what, place, assertion)
 CANDOR_JSON_FIELDS(CheckSite, kind, place, writes, element_bytes, dimension)
@@ -23,8 +23,8 @@ CANDOR_JSON_FIELDS(Interval, low, high)
 CANDOR_JSON_FIELDS(IntervalStep, operation, bits, operands, immediate)
 CANDOR_JSON_FIELDS(Footprint, capture, step, written)
 CANDOR_JSON_FIELDS(Footprints, steps, captures)
-CANDOR_JSON_FIELDS(Lowered, traps, checks, footprints, roams, has_atomics, atomic_captures, prints, static_local_bytes,
-                   sub_group_size, one_row, items_per_thread, private_bytes, work_bytes, cost)
+CANDOR_JSON_FIELDS(Lowered, traps, checks, footprints, uses_unknown_pointers, has_atomics, atomic_captures, prints,
+                   static_local_bytes, sub_group_size, one_row, items_per_thread, private_bytes, work_bytes, cost)
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }
 

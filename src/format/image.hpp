@@ -6,7 +6,7 @@
 // It holds no address, so a tool can read it from a program's file.
 #pragma once
 
-#include "compiler/format/hash.hpp"
+#include "support/hash.hpp"
 
 #include <functional>
 #include <optional>

@@ -1,5 +1,5 @@
 // Framing on the socket between the runtime and candor-lower: a count, then a size and the bytes of each part.
-#include "compiler/format/protocol.hpp"
+#include "format/protocol.hpp"
 
 #include <cerrno>
 #include <sys/socket.h>

@@ -1,4 +1,4 @@
-#include "compiler/format/image.hpp"
+#include "format/image.hpp"
 
 #include "diagnostic/text.hpp"
 

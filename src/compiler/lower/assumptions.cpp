@@ -21,25 +21,26 @@ std::multimap<uint64_t, LoadInst*> words_read(Job& job) {
 }
 
 void use_values(Job& job) {
-  const Habits& habits = job.request.variant.habits;
+  const ArgumentAssumptions& assumptions = job.request.variant.assumptions;
   const KernelFacts& facts = job.facts;
   MDBuilder metadata(job.module->getContext());
   for (const auto& [offset, load] : words_read(job)) {
     IRBuilder<> builder(load);
     if (load->getType()->isPointerTy()) {
-      if (habits.aligned && std::ranges::count(facts.captures, offset, &Capture::offset) != 0)
+      if (assumptions.aligned && std::ranges::count(facts.captures, offset, &Capture::offset) != 0)
         load->setMetadata(
             LLVMContext::MD_align,
-            MDNode::get(load->getContext(), metadata.createConstant(builder.getInt64(Habits::alignment))));
+            MDNode::get(load->getContext(), metadata.createConstant(builder.getInt64(ArgumentAssumptions::alignment))));
       continue;
     }
     const auto position_in = [&](const std::vector<uint32_t>& offsets) {
       return is_contained(offsets, offset) ? static_cast<size_t>(find(offsets, offset) - offsets.begin()) : SIZE_MAX;
     };
     if (const size_t i = position_in(facts.local_shapes);
-        i < habits.local_shapes.size() && habits.local_shapes[i] != 0) {
-      replace(*load, builder.getInt64(habits.local_shapes[i] - 1));
-    } else if (const size_t bit = position_in(facts.integers); bit < Habits::mask_bits && (habits.small >> bit & 1)) {
+        i < assumptions.local_shapes.size() && assumptions.local_shapes[i] != 0) {
+      replace(*load, builder.getInt64(assumptions.local_shapes[i] - 1));
+    } else if (const size_t bit = position_in(facts.integers);
+               bit < ArgumentAssumptions::mask_bits && (assumptions.fits_int32 >> bit & 1)) {
       LoadInst* low = builder.CreateAlignedLoad(builder.getInt32Ty(), load->getPointerOperand(), load->getAlign());
       low->setMetadata(LLVMContext::MD_range, metadata.createRange(APInt(32, 0), APInt::getSignMask(32)));
       replace(*load, builder.CreateZExt(low, load->getType(), "", /*IsNonNeg=*/true));
@@ -49,8 +50,8 @@ void use_values(Job& job) {
 
 } // namespace
 
-void use_habits(Job& job) {
-  if (job.request.variant.habits == Habits()) return;
+void use_assumptions(Job& job) {
+  if (job.request.variant.assumptions == ArgumentAssumptions()) return;
   add_alias_scopes(job);
   use_values(job);
 }
