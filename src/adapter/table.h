@@ -52,6 +52,16 @@ struct candor_place {
 };
 
 enum candor_device_type { CANDOR_DEVICE_CPU, CANDOR_DEVICE_GPU, CANDOR_DEVICE_ACCELERATOR };
+
+/* The kind of code that a device runs. A device that sets `no_kernels` may have none. */
+enum candor_target_family {
+  CANDOR_TARGET_NONE,
+  CANDOR_TARGET_CPU,
+  CANDOR_TARGET_PTX,
+  CANDOR_TARGET_AMDGCN,
+  CANDOR_TARGET_SPIRV
+};
+
 enum candor_usm_kind { CANDOR_USM_HOST, CANDOR_USM_DEVICE, CANDOR_USM_SHARED };
 
 enum candor_feature {
@@ -127,7 +137,7 @@ struct candor_device_info {
   const char* vendor;
   const char* version;
   const char* driver_version;
-  const char* target_family; /* these three tell candor-lower what to make */
+  enum candor_target_family target_family; /* these three tell candor-lower what to make */
   const char* target_processor;
   const char* target_features;
   const char* no_kernels;       /* null, or why the device cannot run SYCL kernels */

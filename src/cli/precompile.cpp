@@ -127,8 +127,6 @@ void store(const std::string& name, const std::string& section) {
   if (!problem.empty()) throw std::runtime_error(format("cannot write {}: {}", name, problem));
 }
 
-std::string name_of(const Target& target) { return target.family == "spirv" ? target.family : target.processor; }
-
 } // namespace
 
 void precompile(const PrecompileOptions& options) {
@@ -137,9 +135,9 @@ void precompile(const PrecompileOptions& options) {
   for (const std::string& given : options.targets) {
     if (trim(given).empty()) continue;
     const Target target = target_named(given);
-    if (std::ranges::count(names, name_of(target)) != 0) continue;
+    if (std::ranges::count(names, target.name()) != 0) continue;
     targets.push_back(target);
-    names.push_back(name_of(target));
+    names.push_back(target.name());
   }
   if (targets.empty()) throw std::invalid_argument("--target names no target");
   std::deque<Program> programs;
@@ -153,7 +151,7 @@ void precompile(const PrecompileOptions& options) {
     for (Task& task : tasks) {
       if (task.program != &program) continue;
       if (const std::optional<Diagnostic>& failure = task.entry.reply.failure)
-        warnings.insert(format("on {}, a launch of {} will throw: {}", name_of(task.entry.request.target), task.kernel,
+        warnings.insert(format("on {}, a launch of {} will throw: {}", task.entry.request.target.name(), task.kernel,
                                failure->text()));
       entries.push_back(std::move(task.entry));
     }

@@ -3,7 +3,19 @@
 #include "format/facts.hpp"
 #include "format/protocol.hpp"
 
+#include <algorithm>
+#include <stdexcept>
+
 namespace candor {
+
+static void to_json(Json& json, TargetFamily family) { json = traits_of(family).name; }
+
+static void from_json(const Json& json, TargetFamily& family) {
+  const auto name = json.get<std::string>();
+  const auto* traits = std::ranges::find(target_traits, name, &TargetTraits::name);
+  if (traits == target_traits.end()) throw std::invalid_argument("there is no target `" + name + "`");
+  family = static_cast<TargetFamily>(traits - target_traits.begin());
+}
 
 CANDOR_JSON_FIELDS(Capture, name, kind, offset)
 CANDOR_JSON_FIELDS(Parameter, name, type, kind, offset, size, element, points_to_const, layout)

@@ -80,10 +80,9 @@ std::vector<Entry> read(std::string_view bytes, Hash kernel) {
 }
 
 bool runs_on(const Target& made_for, const Target& device) {
-  // But for AMD's, the names of processors and of PTX's versions sort as they include each other.
-  const bool is_included = made_for.family == "amdgcn"
-                               ? made_for.processor == device.processor && made_for.features == device.features
-                               : made_for.processor <= device.processor && made_for.features <= device.features;
+  const bool is_included = made_for.traits().forward_compatible
+                               ? made_for.processor <= device.processor && made_for.features <= device.features
+                               : made_for.processor == device.processor && made_for.features == device.features;
   return made_for.family == device.family && is_included && made_for.max_group_size >= device.max_group_size &&
          made_for.sub_group_size == device.sub_group_size && made_for.argument_alignment <= device.argument_alignment;
 }

@@ -3,6 +3,7 @@
 
 #include "format/footprint.hpp"
 #include "format/launch_abi.hpp"
+#include "format/target.hpp"
 
 #include <candor/diagnostic.hpp>
 
@@ -14,19 +15,6 @@
 #include <string_view>
 
 namespace candor {
-
-/// The machine to lower for.
-struct Target {
-  std::string family;    ///< `cpu`, `ptx`, `spirv` or `amdgcn`
-  std::string processor; ///< `x86-64-v3`, `sm_90`, `v1.4`, `gfx942`
-  std::string features;  ///< `+ptx80`
-  uint32_t max_group_size = 0;
-  uint32_t sub_group_size = 0; ///< SPIR-V and AMD: for a kernel that requires none
-  bool fp64 = true;
-  uint64_t argument_alignment = abi::argument_alignment;
-  bool must_fit_any_group = false; ///< PTX: even at the cost of spilled registers
-  bool portable = false;           ///< CPU: not tuned for the machine that lowers it
-};
 
 /// The value of a specialization constant; see image::SpecializationRecord.
 struct Specialization {

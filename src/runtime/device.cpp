@@ -23,10 +23,7 @@ const std::shared_ptr<Context>& Platform::default_context() {
 
 namespace {
 
-bool has_warps(const candor_device_info& info) {
-  const std::string_view family = info.target_family ? info.target_family : "";
-  return family == "ptx" || family == "amdgcn";
-}
+bool has_warps(const candor_device_info& info) { return traits_of(family_of(info)).has_warps; }
 
 /// The adapter of such a GPU tells the size of a warp. Lowering can also divide a warp into smaller sub-groups.
 candor_device_info with_divided_warps(candor_device_info info) {
@@ -173,7 +170,7 @@ Target Device::target() const {
   const std::vector<size_t> sizes = sub_group_sizes();
   const bool takes_usual = !has_warps(info) && std::ranges::count(sizes, usual_size) != 0;
   const auto size = static_cast<uint32_t>(takes_usual ? usual_size : sizes.back());
-  return {info.target_family,
+  return {family_of(info),
           info.target_processor,
           info.target_features,
           info.max_group_size,

@@ -14,6 +14,15 @@ namespace candor::runtime {
 
 class Backend;
 
+inline TargetFamily family_of(const candor_device_info& info) {
+  static_assert(TargetFamily{CANDOR_TARGET_NONE} == TargetFamily::none &&
+                TargetFamily{CANDOR_TARGET_CPU} == TargetFamily::cpu &&
+                TargetFamily{CANDOR_TARGET_PTX} == TargetFamily::ptx &&
+                TargetFamily{CANDOR_TARGET_AMDGCN} == TargetFamily::amdgcn &&
+                TargetFamily{CANDOR_TARGET_SPIRV} == TargetFamily::spirv);
+  return static_cast<TargetFamily>(info.target_family);
+}
+
 class Platform {
 public:
   Platform(Backend& backend, uint32_t index, const candor_platform_info& info)
@@ -132,8 +141,8 @@ private:
 
   uint32_t index_in_platform_;
   uint64_t context_id_ = 0; ///< of `users_context`, where the driver tells one
-  bool takes_parameters_ = std::string_view(info.target_family) == "spirv";
-  bool runs_in_loops_ = std::string_view(info.target_family) == "cpu";
+  bool takes_parameters_ = traits_of(family_of(info)).takes_memory_as_parameters;
+  bool runs_in_loops_ = traits_of(family_of(info)).runs_on_host;
   std::vector<Device*> adopted_;
   std::vector<Device*> parts_;
   std::vector<const Device*> peers_;

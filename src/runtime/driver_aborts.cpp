@@ -33,7 +33,7 @@ bool is_called_by_driver() {
 } // namespace
 
 bool driver_may_abort(const Device& device) {
-  return device.info.type == CANDOR_DEVICE_GPU && std::string_view(device.info.target_family) != "ptx";
+  return device.info.type == CANDOR_DEVICE_GPU && traits_of(family_of(device.info)).fault_may_abort;
 }
 
 void prepare_for_aborts() {

@@ -95,7 +95,7 @@ bool is_large_range(const Command& command, const Variant& variant, uint64_t ite
   constexpr uint64_t per_unit = uint64_t{gpu_blocks_per_unit} * abi::range_block * abi::most_items_per_thread;
   return !variant.wide && items >= info.compute_units * per_unit && items <= INT32_MAX - per_unit &&
          header.groups[abi::thread_axis(facts.dimensions)] >= 4 * abi::most_items_per_thread &&
-         (facts.dimensions > 1 || header.local[0] == abi::range_block) && std::string_view(info.target_family) == "ptx";
+         (facts.dimensions > 1 || header.local[0] == abi::range_block) && traits_of(family_of(info)).coarsens_threads;
 }
 
 /// Only a lowered kernel has footprints. If they show that captures alias, a variant that assumes less takes its place.

@@ -24,7 +24,7 @@ Precompiled find_precompiled(const LowerRequest& request, std::span<const image:
   precompiled::Entry* best = nullptr;
   for (precompiled::Entry& entry : entries) {
     const Target& target = entry.request.target;
-    processors.insert(target.family == "spirv" ? target.family : target.processor);
+    processors.insert(target.name());
     if (precompiled::runs_on(target, request.target) && precompiled::covers(entry.request.variant, request.variant) &&
         (!best || best->request.target.processor < target.processor))
       best = &entry;
@@ -35,8 +35,8 @@ Precompiled find_precompiled(const LowerRequest& request, std::span<const image:
   if (request.variant.checks != 0) return {.why_not = "they have no checks, and CANDOR_CHECK is set"};
   if (!request.variant.constants.empty())
     return {.why_not = "they have the default values of specialization constants, and this launch sets one"};
-  return {.why_not = format("they are for {}, and this device takes {}", join(processors),
-                            request.target.family == "spirv" ? "spirv with other limits" : request.target.processor)};
+  return {.why_not = format("they are for {}, and this device takes {}{}", join(processors), request.target.name(),
+                            request.target.traits().named_by_family ? " with other limits" : "")};
 }
 
 } // namespace candor::runtime

@@ -75,7 +75,7 @@ candor_device_info describe_host() {
                             : "unknown",
           .version = level,
           .driver_version = CANDOR_VERSION,
-          .target_family = "cpu",
+          .target_family = CANDOR_TARGET_CPU,
           .target_processor = level,
           .target_features = "",
           .type = CANDOR_DEVICE_CPU,

@@ -81,7 +81,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .vendor = "NVIDIA Corporation",
            .version = keep(std::to_string(major) + "." + std::to_string(minor)),
            .driver_version = driver_name(),
-           .target_family = "ptx",
+           .target_family = CANDOR_TARGET_PTX,
            .target_processor = keep("sm_" + std::to_string(target.architecture)),
            .target_features = keep("+ptx" + std::to_string(target.ptx)),
            .no_kernels = target.ptx != 0 ? nullptr : "Candor needs compute capability 7.0 and a driver for CUDA 11.7",

@@ -61,7 +61,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
       .vendor = "Advanced Micro Devices, Inc.",
       .version = keep(device.gcn_arch_name),
       .driver_version = runtime_name(),
-      .target_family = "amdgcn",
+      .target_family = CANDOR_TARGET_AMDGCN,
       .target_processor = keep(processor),
       .target_features = runtime_version() < 6 * per_major ? "code-object-v4" : "",
       .no_kernels = why_no_amd_kernels(processor),

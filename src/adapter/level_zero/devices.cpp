@@ -123,7 +123,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .vendor = general.vendor_id == intel ? "Intel(R) Corporation" : "unknown",
            .version = api_version(driver_at(platform)),
            .driver_version = driver_version(driver_at(platform)),
-           .target_family = "spirv",
+           .target_family = CANDOR_TARGET_SPIRV,
            .target_processor = code.spirv_version_supported < version(1, 4) ? "v1.2" : "v1.4",
            .target_features = "",
            .no_kernels = code.spirv_version_supported < version(1, 2) ? "its driver takes no SPIR-V 1.2" : nullptr,

@@ -72,13 +72,13 @@ void list(Device device) {
 /// liboffload does not tell a GPU's architecture or its limits on groups, so these hold for all of a vendor's.
 void describe_target(int backend, Device device, candor_device_info& info) {
   if (backend == backend_cuda) {
-    info.target_family = "ptx";
+    info.target_family = CANDOR_TARGET_PTX;
     info.target_processor = "sm_70"; // which the driver compiles for any later GPU
     info.target_features = "+ptx77";
     info.sub_group_sizes[0] = 32;
     info.max_groups[1] = info.max_groups[2] = UINT16_MAX;
   } else if (backend == backend_amdgpu) {
-    info.target_family = "amdgcn";
+    info.target_family = CANDOR_TARGET_AMDGCN;
     info.target_processor = text(device, device_name);
     info.sub_group_sizes[0] = amd_wavefront(info.target_processor);
     info.max_axis_items = UINT32_MAX;
@@ -144,7 +144,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .vendor = text(device, device_vendor),
            .version = text(platforms()[platform].platform, platform_version),
            .driver_version = text(device, device_driver),
-           .target_family = "",
+           .target_family = CANDOR_TARGET_NONE,
            .target_processor = "",
            .target_features = "",
            .type = CANDOR_DEVICE_GPU,

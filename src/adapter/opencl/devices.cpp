@@ -171,7 +171,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .vendor = text(device_vendor),
            .version = text(device_version),
            .driver_version = text(driver_version),
-           .target_family = "spirv",
+           .target_family = CANDOR_TARGET_SPIRV,
            .target_processor = newest_spirv(device) < 4 ? "v1.2" : "v1.4",
            .target_features = "",
            .no_kernels = why_no_kernels(device, features),

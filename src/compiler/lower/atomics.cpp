@@ -21,9 +21,9 @@ template <class Enum> Enum known_or(const CallInst& call, unsigned index, Enum s
 SyncScope::ID scope_id(const Job& job, memory_scope scope) {
   LLVMContext& context = job.module->getContext();
   if (scope == memory_scope::system) return SyncScope::System;
-  if (job.request.target.family == "cpu") // one thread runs a whole work-group
+  if (job.request.target.family == TargetFamily::cpu) // one thread runs a whole work-group
     return scope == memory_scope::device ? SyncScope::System : SyncScope::SingleThread;
-  if (job.request.target.family == "amdgcn")
+  if (job.request.target.family == TargetFamily::amdgcn)
     return context.getOrInsertSyncScopeID(scope == memory_scope::device ? "agent" : "workgroup");
   return context.getOrInsertSyncScopeID(scope == memory_scope::device ? "device" : "block");
 }
@@ -55,7 +55,7 @@ AtomicRMWInst::BinOp operation_of(atomic_op op, atomic_type type) {
 /// memory, which does no harm on a GPU.
 memory_scope scope_of(const Job& job, const CallInst& call) {
   const auto* address = find_if(call.args(), [](const Value* value) { return value->getType()->isPointerTy(); });
-  if (job.request.target.family != "cpu" || address == call.arg_end())
+  if (job.request.target.family != TargetFamily::cpu || address == call.arg_end())
     return known_or(call, call.arg_size() - 1, memory_scope::system);
   return all_of(origins_of(job, *address), std::mem_fn(&Origin::is_local)) ? memory_scope::work_group
                                                                            : memory_scope::system;
@@ -66,8 +66,8 @@ class AtomicCall {
 public:
   AtomicCall(const Job& job, CallInst& call)
       : builder(&call), scope(scope_id(job, scope_of(job, call))), call_(call),
-        order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)), fenced_(job.request.target.family == "ptx"),
-        device_scope_(device_scope(job)) {}
+        order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)),
+        fenced_(job.request.target.family == TargetFamily::ptx), device_scope_(device_scope(job)) {}
 
   /// Returns the ordering for the access itself. LLVM's PTX back end drops the ordering of a read-modify-write,
   /// so there it comes from fences on both sides.

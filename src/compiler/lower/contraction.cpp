@@ -39,7 +39,7 @@ void split(Instruction& multiply_add) {
 /// Whether a fused multiply-add of this type is an instruction, and not a call of a library.
 bool has_fma(const candor::Target& target, const Type& type) {
   const Type* real = type.getScalarType();
-  if (target.family != "cpu") return real->isHalfTy() || real->isFloatTy() || real->isDoubleTy();
+  if (target.family != TargetFamily::cpu) return real->isHalfTy() || real->isFloatTy() || real->isDoubleTy();
   return (real->isFloatTy() || real->isDoubleTy()) &&
          (target.processor == "x86-64-v3" || target.processor == "x86-64-v4");
 }

@@ -33,7 +33,7 @@ void check_call(const Job& job, const CallInst& call) {
              "write the recursion as a loop");
     return;
   }
-  if (call.getFunction() == job.kernel && !callee->isDeclaration() && job.request.target.family == "spirv")
+  if (call.getFunction() == job.kernel && !callee->isDeclaration() && job.request.target.family == TargetFamily::spirv)
     refuse(call, format("recursion through `{}`, which SPIR-V does not have", demangle(name)),
            "write the recursion as a loop");
   if (callee->getIntrinsicID() == Intrinsic::vastart)
@@ -62,7 +62,7 @@ void check_fp64(const Instruction& instruction) {
 
 /// The source's name for an intrinsic that asks the processor or the thread; empty if the target has an answer.
 StringRef missing_builtin(const Job& job, const CallInst& call) {
-  const bool has_clock = job.request.target.family != "spirv";
+  const bool has_clock = job.request.target.family != TargetFamily::spirv;
   switch (call.getIntrinsicID()) {
   case Intrinsic::readcyclecounter: return has_clock ? "" : "__builtin_readcyclecounter";
   case Intrinsic::readsteadycounter: return has_clock ? "" : "__builtin_readsteadycounter";
@@ -100,7 +100,7 @@ void check_legality(Job& job) {
   for (const Instruction* instruction : all_of_type<Instruction>(*job.module)) {
     const auto* call = dyn_cast<CallInst>(instruction);
     if (call) check_call(job, *call);
-    if (job.request.target.family != "cpu") check_beyond_cpu(job, *instruction);
+    if (job.request.target.family != TargetFamily::cpu) check_beyond_cpu(job, *instruction);
     if (!job.request.target.fp64) check_fp64(*instruction);
     if (const auto* variable = dyn_cast<AllocaInst>(instruction); variable && !variable->isStaticAlloca())
       refuse(*instruction, "a variable-length array", "give the array a constant size, or use a local_accessor");

@@ -55,13 +55,13 @@ std::string lower(Job& job, LLVMContext& context, std::span<const std::string> i
   expand_reports(job);
   expand_sizes(job);
 
-  const std::string& family = job.request.target.family;
-  if (family != "cpu" || !job.facts.debug) StripDebugInfo(*job.module);
-  if (family == "cpu") return lower_for_cpu(job);
-  if (family == "ptx") return lower_for_ptx(job);
-  if (family == "spirv") return lower_for_spirv(job);
-  if (family == "amdgcn") return lower_for_amdgcn(job);
-  throw Failure{Report(Code::build_failed, "candor-lower knows no target `{}`", family)};
+  const TargetFamily family = job.request.target.family;
+  if (family != TargetFamily::cpu || !job.facts.debug) StripDebugInfo(*job.module);
+  if (family == TargetFamily::cpu) return lower_for_cpu(job);
+  if (family == TargetFamily::ptx) return lower_for_ptx(job);
+  if (family == TargetFamily::spirv) return lower_for_spirv(job);
+  if (family == TargetFamily::amdgcn) return lower_for_amdgcn(job);
+  throw Failure{Report(Code::build_failed, "candor-lower knows no target `{}`", traits_of(family).name)};
 }
 
 /// `message` is a request and its images. The answer is a reply and the binary.

@@ -38,9 +38,9 @@ bool inline_replacements(Module& module, StringRef library, StringRef prefix) {
 } // namespace
 
 void correct_math(Job& job) {
-  if (job.request.target.family == "cpu") return;
+  if (job.request.target.family == TargetFamily::cpu) return;
   // Intel's CPU runtime has one `rsqrt` for vectors and another for the work-items that are left over.
-  if (job.request.target.family == "spirv") divide_for_inverse_roots(*job.module);
+  if (job.request.target.family == TargetFamily::spirv) divide_for_inverse_roots(*job.module);
   if (inline_replacements(*job.module, "corrections.bc", "candor_corrected_")) math_to_calls(*job.module);
 }
 

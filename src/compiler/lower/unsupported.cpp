@@ -68,10 +68,10 @@ void adapt_atomics_to_ptx(Module& module) {
 
 void expand_unsupported_operations(Job& job) {
   Module& module = *job.module;
-  const std::string& family = job.request.target.family;
-  if (family == "cpu") return expand_bfloat_arithmetic(module); // an older libgcc has no functions for it
+  const TargetFamily family = job.request.target.family;
+  if (family == TargetFamily::cpu) return expand_bfloat_arithmetic(module); // an older libgcc has no functions for it
   fold_host_intrinsics(module);
-  if (family == "ptx") adapt_atomics_to_ptx(module);
+  if (family == TargetFamily::ptx) adapt_atomics_to_ptx(module);
   if (any_of(all_of_type<Instruction>(module), needs_scalars)) run_passes(module, "function(scalarizer)");
   expand_wide_conversions(module);
   expand_odd_funnel_shifts(module);

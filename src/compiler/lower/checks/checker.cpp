@@ -92,7 +92,7 @@ void link_checks(Module& module) {
 
 Checker::Checker(Job& job)
     : IRBuilder(job.module->getContext()), job(job),
-      uses_guards_(job.request.target.family == "cpu" && job.facts.kind == KernelKind::nd_range &&
+      uses_guards_(job.request.target.family == TargetFamily::cpu && job.facts.kind == KernelKind::nd_range &&
                    !calls_of(*job.module, "__candor_barrier").empty()) {
   BasicBlock* body = &job.kernel->getEntryBlock();
   SetInsertPoint(BasicBlock::Create(getContext(), "", job.kernel, body));
@@ -192,8 +192,8 @@ void add_checks(Job& job) {
   for (const Function& function : *job.module)
     job.lowered.uses_unknown_pointers |= &function != job.kernel && !function.isDeclaration();
   // On a GPU, the counting barrier is also the one that lets a work-item stop at a mistake.
-  const bool barriers_are_sound =
-      job.request.target.family == "cpu" && job.facts.kind == KernelKind::nd_range && all_reach_each_barrier(job);
+  const bool barriers_are_sound = job.request.target.family == TargetFamily::cpu &&
+                                  job.facts.kind == KernelKind::nd_range && all_reach_each_barrier(job);
   Checker checker(job);
   for (const Access& access : accesses) check_bounds(checker, access, own);
   if (job.facts.kind == KernelKind::nd_range) check_groups(checker, accesses, barriers_are_sound);

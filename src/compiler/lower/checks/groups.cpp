@@ -25,7 +25,7 @@ bool orders_by_atomics(Function& kernel) {
 class Groups {
 public:
   explicit Groups(Checker& checker)
-      : b_(checker), job_(checker.job), on_cpu_(job_.request.target.family == "cpu"),
+      : b_(checker), job_(checker.job), on_cpu_(job_.request.target.family == TargetFamily::cpu),
         barriers_(calls_of(*job_.module, "__candor_barrier")) {}
 
   void check(ArrayRef<Access> accesses, bool barriers_are_sound) {
