@@ -26,6 +26,8 @@ endfunction()
 
 add_subdirectory(stand_ins)
 
+candor_add_test_program(rules_tests support/rules_test.cpp)
+
 candor_add_test_program(unit_tests compiler/footprint_test.cpp compiler/image_test.cpp diagnostic/diagnostic_test.cpp)
 target_link_libraries(unit_tests PRIVATE candor_format)
 candor_run_on(unit_tests cpu)
@@ -178,7 +180,7 @@ endforeach()
 candor_run_python(cpu.checked cpu CANDOR_CHECK=1)
 
 # Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
-foreach(folder adapter c_api cli codes compiler docs doctor fetch_content fuzz package property runtime sanitizers)
+foreach(folder adapter c_api cli codes compiler docs doctor fetch_content fuzz package property runtime sanitizers support)
   add_test(NAME programs.${folder} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${folder}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   candor_test_properties(programs.${folder})

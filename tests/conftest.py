@@ -11,6 +11,9 @@ import pytest
 
 BUILD = Path(os.environ.get("CANDOR_BUILD", Path(__file__).parent.parent / "build")).resolve()
 
+# The exit status of a test, or of with-driver, that cannot run on this machine.
+SKIPPED = 77
+
 PRELUDE = "#include <sycl/sycl.hpp>\n#include <cstdio>\n"
 
 CATCH = ' catch (const sycl::exception& e) { std::printf("%s\\n%s\\n", e.diagnostic().json().c_str(), e.what()); }\n'
@@ -96,6 +99,13 @@ class Workshop:
         return sorted(self.cache.iterdir())
 
 
+def pytest_sessionfinish(session):
+    """A run in which every test was skipped exits with the status that CTest reports as skipped."""
+    outcomes = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if session.exitstatus == pytest.ExitCode.OK and "skipped" in outcomes and "passed" not in outcomes:
+        session.exitstatus = SKIPPED
+
+
 @pytest.fixture
 def shop(tmp_path):
     folder = tmp_path / "my project"
@@ -121,7 +131,7 @@ def driver():
     def settings(names):
         command = [Path(__file__).parent / "with-driver", names, "env", "-0"]
         result = subprocess.run(command, env={"CANDOR_BUILD": str(BUILD)}, capture_output=True, text=True, check=False)
-        if result.returncode == 77:
+        if result.returncode == SKIPPED:
             pytest.skip(result.stderr)
         assert result.returncode == 0, result.stderr
         return dict(entry.split("=", 1) for entry in result.stdout.split("\0") if entry)

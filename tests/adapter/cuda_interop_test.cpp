@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(LastGpu, "objects make the round trip, and a stream finds its 
 }
 
 TEST_CASE_FIXTURE(LastGpu, "a native context that is wrapped again keeps its streams, unless it is a new one") {
-  if (is_real()) return;
+  skip_unless(!is_real(), "only the stand-in can give a new context the handle of an old one");
   const auto stream_in_users_context = [&] {
     const sycl::context made =
         sycl::make_context<cuda>(reinterpret_cast<Context>(reinterpret_cast<uintptr_t>(native) + 0x1000));
@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(LastGpu, "a native kernel needs all of its arguments, and runs
   CHECK(launch(0, 6).code == "no failure");
   if (!is_real()) { // the stand-in has no cuFuncGetParamInfo, as drivers before CUDA 12.4
     CHECK(failure_of([&] { scale.get_info<sycl::info::kernel::num_args>(); }).code == "not-supported");
-    return;
+    skip("the stand-in runs no kernel");
   }
   CHECK_EACH(cells, i, 42);
   CHECK(scale.get_info<sycl::info::kernel::num_args>() == 2);
@@ -147,7 +147,7 @@ TEST_CASE("peer access is enabled once, and disabled once") {
   const std::vector gpus = sycl::device().get_platform().get_devices();
   const bool can = gpus.front().ext_oneapi_can_access_peer(gpus.back());
   CHECK(can == (gpus.size() > 1));
-  if (!can) return;
+  skip_unless(can, "there is one GPU");
   gpus.front().ext_oneapi_enable_peer_access(gpus.back());
   CHECK(mentions(FAILURE("invalid-argument", invalid, gpus[0].ext_oneapi_enable_peer_access(gpus.back())), "already"));
   gpus.front().ext_oneapi_disable_peer_access(gpus.back());

@@ -251,16 +251,16 @@ TEST_CASE_FIXTURE(Own, "PoCL has a built-in kernel, which tells its arguments") 
   const std::vector<sycl::kernel_id> ids = device.get_info<sycl::info::device::built_in_kernel_ids>();
   const auto add = std::ranges::find(ids, std::string("pocl.add.i8"), &sycl::kernel_id::get_name);
   REQUIRE((add != ids.end()) == (device.get_info<sycl::info::device::version>().find("PoCL") != std::string::npos));
-  if (add == ids.end()) return;
+  skip_unless(add != ids.end(), "the driver is not PoCL");
   CHECK(sycl::has_kernel_bundle<bundle_state::executable>(context, {*add}));
   CHECK_FALSE(sycl::is_compatible({*add}, sycl::device(sycl::cpu_selector_v)));
   FAILURE("bad-bundle", invalid, sycl::get_kernel_bundle<bundle_state::input>(context, {*add}));
 
   const sycl::kernel built_in = sycl::get_kernel_bundle<bundle_state::executable>(context, {*add}).get_kernel(*add);
-  if (runs_sycl()) { // PoCL 7, which lists the kernel and cannot build it
+  if (runs_sycl()) {
     const auto failure = failure_of([&] { built_in.get_info<sycl::info::kernel::num_args>(); });
     CHECK((failure.code == "build-failed" && mentions(failure, "common_builtin_kernels.cl")));
-    return;
+    skip("PoCL 7 cannot build its built-in kernels");
   }
   CHECK(built_in.get_info<sycl::info::kernel::num_args>() == 3);
 }
@@ -312,7 +312,7 @@ TEST_CASE("a device claims the floating-point and atomic capabilities that its d
 }
 
 TEST_CASE_FIXTURE(Own, "a context that the program no longer uses is released by the next make_context") {
-  if (!runs_sycl()) return;
+  skip_unless(runs_sycl(), "the driver takes no SPIR-V");
   cl_context brief = clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr);
   const cl_uint before = get_reference_count(brief);
   int cell = 0;

@@ -56,7 +56,8 @@ TEST_CASE("barriers in loops of different lengths, and in both arms of a branch"
   }
 }
 
-TEST_CASE("races on local memory" * doctest::skip(!is_cpu())) {
+TEST_CASE("races on local memory") {
+  skip_unless(is_cpu(), "only the CPU checks local memory");
   sycl::queue queue;
   Shared<int> out(queue, 128);
   for (const int missing : {0, 1, 2}) {
@@ -99,7 +100,8 @@ TEST_CASE("atomics and sub-group barriers order local memory too") {
   CHECK_SILENT(queue);
 }
 
-TEST_CASE("each group starts with local memory that nobody has written" * doctest::skip(!is_cpu())) {
+TEST_CASE("each group starts with local memory that nobody has written") {
+  skip_unless(is_cpu(), "only the CPU checks local memory");
   sycl::queue queue;
   Shared<int> out(queue, 128);
   in_groups(queue, out, [](Item item, Tile tile, int& result) {

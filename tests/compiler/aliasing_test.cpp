@@ -48,8 +48,8 @@ template <int Stride> void check_components(sycl::queue& queue, int axis) {
 } // namespace
 
 // C++ leaves such pointers undefined, so checked mode reports them.
-TEST_CASE("a pointer may reach another allocation than the one that it points into" *
-          doctest::skip(candor::is_checking())) {
+TEST_CASE("a pointer may reach another allocation than the one that it points into") {
+  skip_unless(!candor::is_checking(), "checked mode reports such a pointer");
   CHECK(first_stale([](int* view, intptr_t lower, intptr_t i, int value) { view[lower + i] = value; }) == -1);
   const auto counting_up = [](int* view, intptr_t lower, intptr_t i, int value) {
     for (intptr_t k = lower; k < lower + count; ++k)
@@ -64,7 +64,8 @@ TEST_CASE("a pointer may reach another allocation than the one that it points in
         }) == -1);
 }
 
-TEST_CASE("an index from memory may lead a pointer into another allocation" * doctest::skip(candor::is_checking())) {
+TEST_CASE("an index from memory may lead a pointer into another allocation") {
+  skip_unless(!candor::is_checking(), "checked mode reports such a pointer");
   sycl::queue queue;
   OffsetView v(queue);
   Shared<intptr_t> indices(queue, count);

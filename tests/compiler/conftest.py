@@ -32,8 +32,18 @@ class Lowering:
             for index, facts in enumerate(kernels):
                 local = [32, 1, 1] if facts["kind"] == ND_RANGE and index % 3 else [0, 0, 0]
                 wide = index % 5 == 0
-                assumptions = {"no_alias": 5, "fits_int32": 3, "aligned": True, "large_range": facts["kind"] == RANGE and not wide}
-                yield image, index, facts, {"local": local, "wide": wide, "assumptions": assumptions if index % 4 else {}}
+                assumptions = {
+                    "no_alias": 5,
+                    "fits_int32": 3,
+                    "aligned": True,
+                    "large_range": facts["kind"] == RANGE and not wide,
+                }
+                yield (
+                    image,
+                    index,
+                    facts,
+                    {"local": local, "wide": wide, "assumptions": assumptions if index % 4 else {}},
+                )
 
     def close(self):
         self.replies.close()

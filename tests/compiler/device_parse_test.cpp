@@ -39,8 +39,8 @@ TEST_CASE("a helper is atomic in kernels and plain on the host") {
   CHECK_EACH(counters, i, (1 << 17) + i);
 }
 
-TEST_CASE("SPIR-V's shuffles work where only some work-items of a sub-group call them" *
-          doctest::skip(!has_sub_groups_of(16))) {
+TEST_CASE("SPIR-V's shuffles work where only some work-items of a sub-group call them") {
+  skip_without_sub_groups_of(16);
   sycl::queue queue;
   Shared<long> results(queue, 64, -1);
   queue
@@ -60,7 +60,8 @@ TEST_CASE("SPIR-V's shuffles work where only some work-items of a sub-group call
   CHECK_EACH(results, i, expected(i));
 }
 
-TEST_CASE("two sub-groups that share a warp may take different branches" * doctest::skip(!has_sub_groups_of(8))) {
+TEST_CASE("two sub-groups that share a warp may take different branches") {
+  skip_without_sub_groups_of(8);
   sycl::queue queue;
   Shared<int> results(queue, 128);
   queue

@@ -148,9 +148,9 @@ TEST_CASE("a captured array is read in place, with any index") {
 }
 
 TEST_CASE("a private array of widely aligned elements works across barriers") {
+  skip_without_type<double>();
   sycl::queue queue;
   Shared<sycl::double4> out(queue, 8);
-  if (!queue.get_device().has(sycl::aspect::fp64)) return;
   queue.parallel_for(sycl::nd_range<1>(8, 4), [out = out.data()](sycl::nd_item<1> item) {
     sycl::double4 own[10];
     for (sycl::double4& each : own) each = 0;

@@ -19,7 +19,7 @@ uint32_t count_multiples(const uint32_t* values, uint32_t* marks, uint32_t count
 TEST_CASE("storing the low bits of a floating-point result does not convert the number") {
   CHECK(stores_low_bits<uint16_t, uint32_t>(0.7F));
   CHECK(stores_low_bits<uint8_t, uint32_t>(0.7F));
-  if (!sycl::device().has(sycl::aspect::fp64)) return;
+  skip_without_type<double>();
   CHECK(stores_low_bits<uint32_t, uint64_t>(0.7));
   CHECK(stores_low_bits<uint16_t, uint64_t>(0.7));
 }

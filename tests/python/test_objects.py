@@ -83,7 +83,7 @@ def test_opencl_c_takes_typed_values(queue, shared):
     if not queue.sycl_device.can_compile("opencl"):
         with pytest.raises(candor.compiler.SyclKernelBundleCompilationError, match="cannot build OpenCL C"):
             candor.program.create_program_from_source(queue, "")
-        return
+        pytest.skip("the device cannot build OpenCL C")
     source = "kernel void set(global int* out, int value) { *out = value + MORE; }"
     kernel = candor.program.create_program_from_source(queue, source, "-DMORE=2").get_sycl_kernel("set")
     out = shared([0], "i4")
@@ -95,7 +95,7 @@ def test_opencl_c_takes_typed_values(queue, shared):
 
 def test_opencl_c_pointers_check_their_arrays(queue, shared):
     if not queue.sycl_device.can_compile("opencl"):
-        pytest.skip("needs OpenCL C")
+        pytest.skip("the device cannot build OpenCL C")
     source = "kernel void last(local int* spare, global uint* out, constant float4* in) { *out = in->w; }"
     kernel = candor.program.create_program_from_source(queue, source).get_sycl_kernel("last")
     spare, out, given = candor.WorkGroupMemory(4), shared([0], "u4"), shared([1, 2, 3, 4], "f4")
@@ -156,7 +156,7 @@ def test_a_sub_device_knows_its_parent_and_runs_copies():
     with pytest.raises(candor.SyclSubDeviceCreationError):
         whole.create_sub_devices(partition=whole.max_compute_units + 1)
     if whole.partition_max_sub_devices == 0:
-        return
+        pytest.skip("the device cannot be partitioned")
     part = whole.create_sub_devices(partition=[1, 1])[1]
     assert (part.max_compute_units, part.parent_device, part.get_unpartitioned_parent_device()) == (1, whole, whole)
     assert candor.SyclContext(part).get_devices() == (part,)

@@ -154,6 +154,7 @@ TEST_CASE("random commands over sub-buffers, queues and all devices give what th
     queues.emplace_back(device);
     queues.emplace_back(device, sycl::property::queue::in_order());
   }
+  REQUIRE(!queues.empty());
   constexpr size_t part = 64;
   std::vector<unsigned> expected(6 * part, 1);
   std::vector<unsigned> data = expected;

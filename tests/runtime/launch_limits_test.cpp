@@ -41,9 +41,13 @@ TEST_CASE("a work-group may be as large as the device says, and no larger") {
                                queue.parallel_for(sycl::nd_range<2>({most / 2, 4}, {most / 2, 4}), Nothing()));
   CHECK(failure.fact("given") == std::to_string(2 * most));
   CHECK(failure.fact("allowed") == std::to_string(most));
+}
 
+TEST_CASE("a work-group that is too large in one dimension is refused with that dimension") {
+  sycl::queue queue;
   const size_t deepest = queue.get_device().get_info<sycl::info::device::max_work_item_sizes<3>>()[0];
-  if (deepest == most) return;
+  skip_unless(deepest < limit_of<sycl::info::device::max_work_group_size>(),
+              "the device has no limit for a single dimension of a work-group");
   const sycl::range<3> deep(2 * deepest, 1, 1);
   CHECK(FAILURE("group-too-large", nd_range, queue.parallel_for(sycl::nd_range<3>(deep, deep), Nothing()))
             .fact("dimension") == "0");

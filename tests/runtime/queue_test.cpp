@@ -151,7 +151,7 @@ TEST_CASE("with a handler, a kernel's stop goes there, even after many launches 
 TEST_CASE("profiling times are in order, and need the property") {
   if (sycl::device().get_backend() == sycl::backend::offload) {
     FAILURE("not-supported", feature_not_supported, sycl::queue{sycl::property::queue::enable_profiling()});
-    return;
+    skip("LLVM Offload has no profiling");
   }
   namespace moment = sycl::info::event_profiling;
   sycl::queue queue({sycl::property::queue::enable_profiling(), sycl::property::queue::in_order()});

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/skip.hpp"
+
 #include <sycl/sycl.hpp>
 
 #include <doctest/doctest.h>
@@ -13,9 +15,12 @@ public:
   Shared(const sycl::queue& queue, size_t count, const T& value = T()) : Shared::vector(count, value, queue) {}
 };
 
-/// The first index at which `values` differs from `expected(index)`, or -1.
+/// The first index at which `values` differs from `expected(index)`, or -1. Empty `values` are wrong at index 0,
+/// so that a check of no values cannot pass.
 template <class Values, class Expected> std::ptrdiff_t first_wrong(const Values& values, const Expected& expected) {
-  for (size_t i = 0; i < values.size(); ++i)
+  const size_t count = values.size();
+  if (count == 0) return 0;
+  for (size_t i = 0; i < count; ++i)
     if (!(values[i] == static_cast<std::decay_t<decltype(values[i])>>(expected(i))))
       return static_cast<std::ptrdiff_t>(i);
   return -1;
@@ -62,6 +67,17 @@ inline bool runs_spirv() {
 
 inline bool has_sub_groups_of(size_t size) {
   return std::ranges::count(sycl::device().get_info<sycl::info::device::sub_group_sizes>(), size) != 0;
+}
+
+inline void skip_without_sub_groups_of(size_t size) {
+  skip_unless(has_sub_groups_of(size), "the device has no sub-groups of " + std::to_string(size));
+}
+
+/// Skips the running case if `T` is `half` or `double`, and the default device lacks that type's aspect.
+template <class T> void skip_without_type() {
+  if constexpr (std::is_same_v<T, sycl::half>)
+    skip_unless(sycl::device().has(sycl::aspect::fp16), "the device lacks fp16");
+  if constexpr (std::is_same_v<T, double>) skip_unless(sycl::device().has(sycl::aspect::fp64), "the device lacks fp64");
 }
 
 /// Runs `function` in a kernel, on arguments that lowering cannot know.

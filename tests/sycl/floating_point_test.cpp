@@ -212,8 +212,8 @@ TEST_CASE("long sums of floats keep their accuracy") {
 }
 
 TEST_CASE_TEMPLATE("a sum of 16-bit reals is rounded only at its end", T, sycl::half, bfloat16) {
+  skip_without_type<T>();
   sycl::queue queue;
-  if (std::is_same_v<T, sycl::half> && !queue.get_device().has(sycl::aspect::fp16)) return;
   constexpr size_t count = 1 << 19;
   constexpr T term = 0.1F;
   Shared<T> sum(queue, 1, 0);

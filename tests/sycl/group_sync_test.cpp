@@ -61,9 +61,10 @@ TEST_CASE("a joint algorithm sees what all work-items wrote before it") {
 
 TEST_CASE("a group function of values orders the accesses around it") {
   sycl::queue queue;
+  constexpr size_t size = 8;
+  skip_unless(queue.get_device().get_info<sycl::info::device::sub_group_sizes>().back() >= size,
+              "the device's sub-groups have fewer than 8 work-items");
   const auto check = [&](const auto& group_function) {
-    constexpr size_t size = 8;
-    if (queue.get_device().get_info<sycl::info::device::sub_group_sizes>().back() < size) return;
     Shared<int> cells(queue, size + 1);
     Shared<int> seen(queue, size);
     queue
@@ -145,7 +146,8 @@ TEST_CASE("inside parallel_for_work_item, queries describe the work-item and a g
 
 TEST_CASE("private_memory in a group past its limit stops the kernel") {
   sycl::queue queue;
-  if (queue.get_device().get_info<sycl::info::device::max_work_group_size>() <= 1024) return;
+  skip_unless(queue.get_device().get_info<sycl::info::device::max_work_group_size>() > 1024,
+              "the device has no work-groups of more than 1024");
   queue.submit([](sycl::handler& commands) {
     commands.parallel_for_work_group(sycl::range(1), sycl::range(1025),
                                      [](sycl::group<1> g) { const sycl::private_memory<int> own(g); });

@@ -9,10 +9,10 @@ namespace {
 
 template <int Size> using Width = std::integral_constant<int, Size>;
 
-/// Runs `function(item)` in two groups with sub-groups of `Size`, if the device has those.
+/// Runs `function(item)` in two groups with sub-groups of `Size`. Skips the case if the device has none.
 template <int Size, class Function> std::vector<long long> in_sub_groups(size_t local, const Function& function) {
+  skip_without_sub_groups_of(Size);
   sycl::queue queue;
-  if (std::ranges::count(queue.get_device().get_info<sycl::info::device::sub_group_sizes>(), Size) == 0) return {};
   Shared<long long> results(queue, 2 * local);
   queue
       .parallel_for(sycl::nd_range<1>(2 * local, local),

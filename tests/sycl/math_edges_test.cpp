@@ -73,8 +73,8 @@ Row<Function> row(Function, const char* name, double ulps, Exact (*reference)(Ex
 /// One kernel has all rows. It runs over one long row of work-items, which a CPU takes in vectors, and then over rows
 /// of a single work-item. Both must give the same bits.
 template <class T, class... Functions> void check_rows(const Row<Functions>&... rows) {
+  skip_without_type<T>();
   sycl::queue queue;
-  if (std::is_same_v<T, sycl::half> && !queue.get_device().has(sycl::aspect::fp16)) return;
   const std::vector<Arguments<Exact>> arguments = all_arguments<T>();
   const size_t count = arguments.size();
   Shared<Arguments<T>> inputs(queue, count);

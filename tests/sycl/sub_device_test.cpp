@@ -15,7 +15,7 @@ TEST_CASE("sub-devices share their parent's compute units, context, memory and k
   const sycl::device whole;
   if (!can_split()) {
     FAILURE("not-supported", feature_not_supported, whole.create_sub_devices<partition_equally>(1));
-    return;
+    skip("the device cannot be partitioned");
   }
   const size_t units = whole.get_info<about::max_compute_units>();
   CHECK(whole.create_sub_devices<partition_equally>(1).size() == units);
@@ -53,7 +53,7 @@ TEST_CASE("sub-devices share their parent's compute units, context, memory and k
 TEST_CASE("a partition that does not fit is refused with the numbers") {
   const sycl::device whole;
   CHECK(failure_of([&] { whole.get_info<about::parent_device>(); }).errc == sycl::errc::invalid);
-  if (!can_split()) return;
+  skip_unless(can_split(), "the device cannot be partitioned");
   const size_t units = whole.get_info<about::max_compute_units>();
   const auto failure = FAILURE("invalid-argument", invalid, whole.create_sub_devices<partition_by_counts>({units, 1}));
   CHECK(failure.fact("allowed") == std::to_string(units));
