@@ -14,7 +14,7 @@ add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/device-library.bc DEPENDS ${part
   COMMAND ${llvm_bin}/llvm-link ${parts} -o ${CANDOR_PRIVATE_DIR}/device-library.bc)
 
 add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/checks.bc VERBATIM
-  DEPENDS checks.cpp ../format/check_abi.hpp ../format/launch_abi.hpp
+  DEPENDS checks.cpp ${PROJECT_SOURCE_DIR}/src/format/check_abi.hpp ${PROJECT_SOURCE_DIR}/src/format/launch_abi.hpp
   COMMAND ${llvm_bin}/clang++ -std=c++20 -O1 -fno-exceptions -fPIC -I${PROJECT_SOURCE_DIR}/src -emit-llvm
           -c ${CMAKE_CURRENT_SOURCE_DIR}/checks.cpp -o ${CANDOR_PRIVATE_DIR}/checks.bc)
 
