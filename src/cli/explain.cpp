@@ -8,9 +8,9 @@
 namespace candor::cli {
 
 void print_codes_as_markdown() {
-  std::cout << "# Codes\n\nEach failure has one of these, and `candor explain CODE` prints its section. This page is "
-               "the output of\n"
-               "`candor explain --markdown`.\n";
+  std::cout << "# Error codes\n\n"
+               "Every failure has one of these codes, in brackets at the end of its first line. `candor explain CODE` "
+               "prints one\nsection of this page, and `candor explain --markdown` generates the whole page.\n";
   for (const CodeInfo& each : all_codes()) {
     const size_t examples = each.explanation.rfind("\n\n");
     std::cout << format("\n## {}\n\n`sycl::errc::{}`. {}\n\n```\n{}\n```\n", each.name, name_of(each.errc),

@@ -21,10 +21,10 @@ const CodeInfo& info_of(Code code) { return codes[static_cast<size_t>(code)]; }
 std::span<const CodeInfo> all_codes() { return codes; }
 
 const CodeInfo* find_code(std::string_view name) {
-  std::string plain = lower_case(trim(name));
-  std::erase_if(plain, [](char c) { return c == '[' || c == ']'; });
-  std::ranges::replace(plain, '_', '-');
-  const auto* found = std::ranges::find(codes, plain, &CodeInfo::name);
+  std::string normalized = lower_case(trim(name));
+  std::erase_if(normalized, [](char c) { return c == '[' || c == ']'; });
+  std::ranges::replace(normalized, '_', '-');
+  const auto* found = std::ranges::find(codes, normalized, &CodeInfo::name);
   return found == std::end(codes) ? nullptr : found;
 }
 

@@ -16,14 +16,15 @@ enum class Code {
 
 struct CodeInfo {
   std::string_view name;
-  sycl::errc errc;              ///< unless the place that reports it knows better
-  std::string_view explanation; ///< its first line is a summary
+  sycl::errc errc;              ///< the default, which `Report::errc` overrides
+  std::string_view explanation; ///< the page, whose first line is a summary
 };
 
 const CodeInfo& info_of(Code code);
 std::span<const CodeInfo> all_codes();
 
-/// Accepts a name as people paste it: in any case, with brackets, with underscores. Null if there is no such code.
+/// Finds a code by its name, ignoring letter case and brackets, and accepting underscores for hyphens. Returns null if
+/// there is no such code.
 const CodeInfo* find_code(std::string_view name);
 
 std::string_view name_of(sycl::errc errc);

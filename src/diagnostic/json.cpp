@@ -26,17 +26,21 @@ void from_json(const Json& json, Diagnostic& d) {
   json.at("causes").get_to(d.causes);
 }
 
-/// The library's hook for this makes parsing an array of objects take quadratic time.
+// This scans the text itself, because nlohmann-json's parser callback takes quadratic time on an array of objects.
 void check_depth(std::string_view json) {
   int depth = 0;
   bool in_string = false;
   for (size_t at = 0; at < json.size(); ++at) {
     const char c = json[at];
-    if (c == '"') in_string = !in_string;
-    if (in_string)
-      at += c == '\\';
-    else
-      depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+    if (c == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      if (c == '\\') ++at; // Skip the escaped character, which may be a quote.
+    } else if (c == '[' || c == '{') {
+      ++depth;
+    } else if (c == ']' || c == '}') {
+      --depth;
+    }
     if (depth > max_json_depth) throw std::runtime_error(format("it is nested more than {} deep", max_json_depth));
   }
 }
@@ -52,9 +56,10 @@ std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', f
 
 std::string json_string(std::string_view text) { return dump(text); }
 
-/// Only strings go through the library, which keeps facts of the same name apart and takes less memory than a tree.
+// This writes the structure directly, and uses nlohmann-json only to escape strings. A JSON tree would merge facts that
+// have the same name, and would need more memory.
 std::string Diagnostic::json() const {
-  const auto each = [](const auto& items, const auto& write) {
+  const auto list = [](const auto& items, const auto& write) {
     std::string all;
     for (const auto& item : items) all.append(all.empty() ? "" : ",").append(write(item));
     return all;
@@ -63,15 +68,15 @@ std::string Diagnostic::json() const {
   const auto as_note = [](const Entry& note) {
     return format(R"({{"label":{},"text":{}}})", dump(note.name), dump(note.value));
   };
-  const std::string from_driver = native.name.empty() ? "null"
-                                                      : format(R"({{"number":{},"name":{},"call":{}}})", native.number,
-                                                               dump(native.name), dump(native.call));
+  const std::string native_error = native.name.empty() ? "null"
+                                                       : format(R"({{"number":{},"name":{},"call":{}}})", native.number,
+                                                                dump(native.name), dump(native.call));
   return format(R"({{"code":{},"errc":{},"message":{},"backend":{},"device":{},"kernel":{},"file":{},"line":{},)"
                 R"("facts":{{{}}},"notes":[{}],"native":{},"fixes":[{}],"causes":[{}]}})",
                 dump(code), dump(name_of(errc)), dump(message), dump(backend), dump(device), dump(kernel), dump(file),
-                line, each(facts, as_fact), each(notes, as_note), from_driver,
-                each(fixes, [](const std::string& fix) { return dump(fix); }),
-                each(causes, [](const Diagnostic& cause) { return cause.json(); }));
+                line, list(facts, as_fact), list(notes, as_note), native_error,
+                list(fixes, [](const std::string& fix) { return dump(fix); }),
+                list(causes, [](const Diagnostic& cause) { return cause.json(); }));
 }
 
 } // namespace candor

@@ -1,4 +1,4 @@
-// The Diagnostic as JSON, for users and for the way back from candor-lower.
+// Converts a Diagnostic to and from JSON. Users read that form, and candor-lower sends its failures in it.
 #pragma once
 
 #include <candor/diagnostic.hpp>
@@ -14,24 +14,24 @@ void from_json(const Json& json, Diagnostic& diagnostic);
 
 inline constexpr int max_json_depth = 32;
 
-/// Throws a `std::exception` if arrays and objects are nested deeper than that.
+/// Throws a `std::exception` if arrays and objects are nested deeper than `max_json_depth`.
 void check_depth(std::string_view json);
 
-/// Throws likewise, and for any text that is no JSON.
+/// Parses JSON. Throws a `std::exception` if the text is malformed or nested too deeply.
 Json parse_json(std::string_view json);
 
 Diagnostic decode_diagnostic(std::string_view json);
 
-/// Bytes that are not UTF-8, as a path or a driver's log may hold, become U+FFFD.
+/// Serialises JSON. Bytes that are not valid UTF-8, which a path or a driver's log may contain, become U+FFFD.
 std::string dump(const Json& json, int indent = -1);
 
-/// As a string of JSON.
+/// Returns the text as a quoted and escaped JSON string.
 std::string json_string(std::string_view text);
 
 } // namespace candor
 
-/// Defines both conversions for a structure; a missing field keeps its default. The library's own macro is tied to its
-/// unordered JSON type.
+/// Defines `to_json` and `from_json` for a structure; a missing field keeps its default value. The equivalent macro of
+/// nlohmann-json cannot be used, because it works only with the unordered JSON type.
 #define CANDOR_JSON_FIELDS(Type, ...)                                                                                  \
   static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {                                            \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))                                           \

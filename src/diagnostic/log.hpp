@@ -1,4 +1,4 @@
-// Messages on stderr, as far as CANDOR_LOG asks for them. A failure is thrown, not logged.
+// Log messages, which go to stderr if their level reaches CANDOR_LOG. Failures are thrown, not logged.
 #pragma once
 
 #include "diagnostic/settings.hpp"
@@ -11,36 +11,36 @@ namespace candor::log {
 
 enum class Level { debug, info, warning, error, quiet };
 
-/// The messages of one part of Candor, which a setting in the syntax of DPC++'s UR_LOG_ variables takes over from
-/// CANDOR_LOG: `level:info;output:file,PATH`. A part of the value that makes no sense gets a warning, and is skipped.
+/// The log of one component of Candor. A setting in the syntax of DPC++'s UR_LOG_ variables, such as
+/// `level:info;output:file,PATH`, overrides CANDOR_LOG for it. An invalid option is skipped with a warning.
 class Channel {
 public:
-  static constexpr size_t max_length = 4096; ///< of a setting
+  static constexpr size_t max_length = 4096; ///< the longest setting that is read
 
-  /// The channel of all that has no setting of its own.
+  /// Creates the default channel, which only CANDOR_LOG controls.
   Channel();
   explicit Channel(Setting setting);
 
   template <class... Args> void at(Level level, fmt::format_string<Args...> pattern, Args&&... arguments) const {
-    if (level >= threshold_) write(level, candor::format(pattern, std::forward<Args>(arguments)...));
+    if (level >= threshold_) write(level, format(pattern, std::forward<Args>(arguments)...));
   }
 
 private:
-  /// Returns what is wrong with a part, or nothing.
-  std::string apply(std::string_view part);
+  /// Applies one option of the setting. Returns an error message, or an empty string if the option is valid.
+  std::string apply(std::string_view option);
   void write(Level level, std::string_view message) const;
 
   Level threshold_;
   std::FILE* output_ = stderr;
   std::shared_ptr<std::FILE> own_file_;
-  const char* tag_ = nullptr; ///< "OPENCL", if the setting is there
+  const char* tag_ = nullptr; ///< the prefix of each line, such as "OPENCL"; null if the setting is unset
 };
 
 template <class... Args> void at(Level level, fmt::format_string<Args...> pattern, Args&&... arguments) {
   Channel().at(level, pattern, std::forward<Args>(arguments)...);
 }
 
-/// For a failure where nothing can be thrown. No setting hides it, and it allocates nothing.
-void unthrowable(std::string_view text, std::string_view occasion = "") noexcept;
+/// Prints a failure that cannot be thrown, for example in a destructor. It ignores the log level and does not allocate.
+void unthrowable(std::string_view text, std::string_view prefix = "") noexcept;
 
 } // namespace candor::log

@@ -1,17 +1,17 @@
-// This process's place in a parallel job, as the job's launcher tells it. Candor needs no MPI library for that.
+// The rank of this process in a parallel job. It comes from the launcher's environment variables, not from MPI.
 #pragma once
 
 namespace candor {
 
 struct Rank {
   unsigned global;
-  unsigned local; ///< among those on its machine
+  unsigned local; ///< the rank among the job's processes on this machine
   char host[65];
 
-  /// Null outside a job. Neither function allocates.
+  /// Returns null outside a job. It does not allocate.
   static const Rank* of_this_process() noexcept;
 
-  /// "[node12 rank 3] ", or nothing outside a job.
+  /// Returns a prefix for log lines, such as "[node12 rank 3] ", which is empty outside a job. It does not allocate.
   static const char* label() noexcept;
 };
 

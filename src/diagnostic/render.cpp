@@ -1,4 +1,4 @@
-// The Diagnostic as text.
+// Renders a Diagnostic as text: a headline, followed by labelled rows.
 #include "diagnostic/text.hpp"
 
 #include <candor/diagnostic.hpp>
@@ -43,8 +43,10 @@ std::string text_of(const Diagnostic& d, bool is_cause) {
   std::string text = headline(d);
   for (const Diagnostic::Entry& row : rows) {
     std::string_view label = row.name;
-    for (const std::string_view piece : split(row.value, '\n'))
-      text += format("\n  {:{}}  {}", std::exchange(label, ""), width, piece);
+    for (const std::string_view line : split(row.value, '\n')) {
+      text += format("\n  {:{}}  {}", label, width, line);
+      label = ""; // Only the first line of a row is labelled.
+    }
   }
   return text;
 }

@@ -44,8 +44,8 @@ Report& Report::native(Diagnostic::Native error) {
   return *this;
 }
 
-Report& Report::cause(Diagnostic beneath) {
-  diagnostic_.causes.push_back(std::move(beneath));
+Report& Report::cause(Diagnostic underlying) {
+  diagnostic_.causes.push_back(std::move(underlying));
   return *this;
 }
 

@@ -8,13 +8,13 @@
 
 namespace candor {
 
-/// Writes a Diagnostic. The setters of the subject (backend, device, kernel, line) keep a value that is already
-/// there, so a layer can add what it knows to a failure from below without replacing anything.
+/// Builds a Diagnostic. `backend`, `device`, `kernel` and `at` keep a value that is already set, so each layer can add
+/// what it knows to a failure from a lower layer without overwriting anything.
 class Report {
 public:
   template <class... Args>
   Report(Code code, fmt::format_string<Args...> message, Args&&... arguments)
-      : Report(info_of(code), candor::format(message, std::forward<Args>(arguments)...)) {}
+      : Report(info_of(code), format(message, std::forward<Args>(arguments)...)) {}
   explicit Report(Diagnostic diagnostic) : diagnostic_(std::move(diagnostic)) {}
 
   Report& errc(sycl::errc errc);
@@ -23,25 +23,25 @@ public:
   Report& kernel(std::string_view name);
   Report& at(source_location where);
   Report& native(Diagnostic::Native error);
-  Report& cause(Diagnostic beneath);
+  Report& cause(Diagnostic underlying);
 
   template <class T> Report& fact(std::string name, const T& value) {
-    diagnostic_.facts.push_back({std::move(name), candor::format("{}", value)});
+    diagnostic_.facts.push_back({std::move(name), format("{}", value)});
     return *this;
   }
 
-  /// The two facts that every exceeded limit has.
+  /// Adds the facts `given` and `allowed`, which every report of an exceeded limit has.
   template <class T, class U> Report& limit(const T& given, const U& allowed) {
     return fact("given", given).fact("allowed", allowed);
   }
 
   template <class... Args> Report& note(std::string label, fmt::format_string<Args...> text, Args&&... arguments) {
-    diagnostic_.notes.push_back({std::move(label), candor::format(text, std::forward<Args>(arguments)...)});
+    diagnostic_.notes.push_back({std::move(label), format(text, std::forward<Args>(arguments)...)});
     return *this;
   }
 
   template <class... Args> Report& fix(fmt::format_string<Args...> text, Args&&... arguments) {
-    diagnostic_.fixes.push_back(candor::format(text, std::forward<Args>(arguments)...));
+    diagnostic_.fixes.push_back(format(text, std::forward<Args>(arguments)...));
     return *this;
   }
 
@@ -53,7 +53,7 @@ private:
   Diagnostic diagnostic_;
 };
 
-/// "main.cpp:12", or words that say that the line is not known.
+/// Returns a location as text, such as "main.cpp:12", or "an unknown line".
 std::string describe(source_location where);
 
 } // namespace candor

@@ -13,14 +13,14 @@ std::string Setting::value() const {
   return text ? std::string(trim(text)) : "";
 }
 
-uint64_t Setting::number_or(uint64_t usual) const {
+uint64_t Setting::number_or(uint64_t fallback) const {
   const std::string text = value();
-  if (text.empty()) return usual;
+  if (text.empty()) return fallback;
   uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error == std::errc() && end == text.data() + text.size() && number <= 1'000'000'000) return number;
-  log::at(log::Level::warning, "{}={} is not a whole number from 0 to 1000000000, so {} is used", name, text, usual);
-  return usual;
+  log::at(log::Level::warning, "{}={} is not a whole number from 0 to 1000000000, so {} is used", name, text, fallback);
+  return fallback;
 }
 
 std::optional<bool> Setting::flag() const {
@@ -32,11 +32,11 @@ std::optional<bool> Setting::flag() const {
   return std::nullopt;
 }
 
-bool Setting::flag_or(bool usual) const {
+bool Setting::flag_or(bool fallback) const {
   if (const std::optional<bool> chosen = flag()) return *chosen;
   if (const std::string text = value(); !text.empty())
-    log::at(log::Level::warning, "{}={} is neither 0 nor 1, so {} is used", name, text, usual ? 1 : 0);
-  return usual;
+    log::at(log::Level::warning, "{}={} is neither 0 nor 1, so {} is used", name, text, fallback ? 1 : 0);
+  return fallback;
 }
 
 std::string settings::llvm_folder() {

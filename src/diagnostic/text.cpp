@@ -17,8 +17,9 @@ std::string format_packed(fmt::string_view pattern, fmt::format_args arguments) 
 std::string describe_bytes(uint64_t bytes) {
   if (bytes < 1024) return format("{} byte{}", bytes, bytes == 1 ? "" : "s");
   constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  // Each unit covers ten more bits, and 1 KiB is the first number that has 11.
   const size_t unit = (std::bit_width(bytes) - 11) / 10;
-  const double amount = static_cast<double>(bytes) / static_cast<double>(uint64_t{1024} << 10 * unit);
+  const double amount = static_cast<double>(bytes) / static_cast<double>(uint64_t{1024} << (10 * unit));
   return format("{} bytes ({:.4g} {})", bytes, amount, units.at(unit));
 }
 
@@ -39,8 +40,10 @@ std::string lower_case(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
-  for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1))
+  for (size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
     pieces.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
   pieces.push_back(text);
   return pieces;
 }
