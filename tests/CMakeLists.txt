@@ -82,6 +82,8 @@ foreach(driver cpu cuda intel pocl)
   candor_run_on(math_tests ${driver})
 endforeach()
 
+add_subdirectory(extensions)
+
 candor_add_test_program(check_tests checks/bounds_test.cpp checks/groups_test.cpp checks/order_test.cpp)
 add_sycl_to_target(TARGET check_tests)
 foreach(driver cpu cuda)

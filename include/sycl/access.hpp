@@ -20,7 +20,15 @@ namespace access {
 using mode = access_mode;
 using target = sycl::target;
 enum class placeholder : int { false_t, true_t };
-enum class address_space : int { global_space, local_space, constant_space, private_space, generic_space };
+enum class address_space : int {
+  global_space,
+  local_space,
+  constant_space,
+  private_space,
+  generic_space,
+  ext_intel_global_device_space = global_space,
+  ext_intel_global_host_space = global_space
+};
 enum class decorated : int { no, yes, legacy };
 enum class fence_space : int { local_space, global_space, global_and_local };
 } // namespace access

@@ -8,13 +8,7 @@
 #include <sycl/builtins/geometric.hpp>
 #include <sycl/detail/spirv_builtins.hpp>
 #include <sycl/device_copyable.hpp>
-#include <sycl/ext/intel/device_info.hpp>
-#include <sycl/ext/oneapi/bfloat16.hpp>
-#include <sycl/ext/oneapi/filter_selector.hpp>
-#include <sycl/ext/oneapi/free_function_kernel.hpp>
-#include <sycl/ext/oneapi/group_local_memory.hpp>
-#include <sycl/ext/oneapi/kernel_compiler.hpp>
-#include <sycl/ext/oneapi/printf.hpp>
+#include <sycl/ext/extensions.hpp>
 #include <sycl/group_algorithms.hpp>
 #include <sycl/image.hpp>
 #include <sycl/interop.hpp>

@@ -1,4 +1,4 @@
-// Kernels from source text, built while the program runs.
+// sycl_ext_oneapi_kernel_compiler: kernels are built from source text while the program runs.
 #pragma once
 
 #include <sycl/ext/oneapi/properties.hpp>
@@ -6,7 +6,7 @@
 
 namespace candor::detail {
 
-/// Words that are given one at a time, or all at once.
+/// Collects words that the user gives one at a time, or all at once.
 struct word_list {
   word_list() = default;
   word_list(const std::string& word);
@@ -20,30 +20,33 @@ struct word_list {
 
 namespace sycl::ext::oneapi::experimental {
 
-/// Headers that the source may include, each with a relative name.
-struct include_files {
+/// Holds the headers that the source may include, each with a relative name.
+struct include_files : candor::detail::run_time_property<include_files, candor::detail::property_id::include_files> {
   include_files() = default;
   include_files(const std::string& name, const std::string& content, CANDOR_CALLER) { add(name, content, where); }
 
-  /// Throws if it has that name already.
+  /// Throws if the list already has a header of that name.
   void add(const std::string& name, const std::string& content, CANDOR_CALLER);
 
   std::vector<std::string> names;
   std::vector<std::string> contents;
 };
 
-/// Flags of candor++ for SYCL, and of the driver for the other languages.
-struct build_options : candor::detail::word_list {
+/// Holds flags for candor++ if the source is SYCL, and for the driver if it is in another language.
+struct build_options : candor::detail::word_list,
+                       candor::detail::run_time_property<build_options, candor::detail::property_id::build_options> {
   using word_list::word_list;
 };
 
-/// Expressions that name kernels, such as `ns::scale<float>`. One that is `extern "C"` needs none.
-struct registered_names : candor::detail::word_list {
+/// Holds expressions that name kernels, such as `ns::scale<float>`. An `extern "C"` kernel need not be listed.
+struct registered_names
+    : candor::detail::word_list,
+      candor::detail::run_time_property<registered_names, candor::detail::property_id::registered_names> {
   using word_list::word_list;
 };
 
-/// Gets the compiler's output, whether or not the build succeeds.
-struct save_log {
+/// Names a string that receives the compiler's output, whether or not the build succeeds.
+struct save_log : candor::detail::run_time_property<save_log, candor::detail::property_id::save_log> {
   save_log(std::string* to) : log(to) {}
 
   std::string* log;
@@ -58,9 +61,7 @@ using save_log_key = save_log;
 
 namespace candor::detail {
 
-namespace experimental = sycl::ext::oneapi::experimental;
-
-/// The properties that were given. The others are null.
+/// Points to each property that the user has given. The other pointers are null.
 struct source_properties {
   const experimental::include_files* includes = nullptr;
   const experimental::build_options* options = nullptr;
@@ -71,7 +72,7 @@ struct source_properties {
   void take(const experimental::build_options& one) { options = &one; }
   void take(const experimental::registered_names& one) { names = &one; }
   void take(const experimental::save_log& one) { log = &one; }
-  template <class... Each> void take(const experimental::properties<Each...>& all) {
+  template <class... Each> void take(const experimental::properties<property_pack<Each...>>& all) {
     (take(all.template get_property<Each>()), ...);
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/backend.hpp>
+#include <sycl/ext/feature_macros.hpp>
 
 #if __cplusplus < 201703L
 #error "SYCL 2020 needs C++17 or later: pass -std=c++17"
@@ -24,20 +25,6 @@
 #define SYCL_KHR_SPLIT_HEADERS 1
 #define SYCL_KHR_STATIC_ADDRSPACE_CAST 1
 #define SYCL_KHR_WORK_ITEM_QUERIES 1
-
-#define SYCL_EXT_ONEAPI_BFLOAT16 1
-#define SYCL_EXT_ONEAPI_DEFAULT_CONTEXT 1
-#define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
-#define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
-#define SYCL_EXT_ONEAPI_FREE_FUNCTION_KERNELS 1
-#define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
-#define SYCL_EXT_ONEAPI_KERNEL_COMPILER 1
-#define SYCL_EXT_ONEAPI_KERNEL_COMPILER_OPENCL 1
-#define SYCL_EXT_ONEAPI_KERNEL_COMPILER_SPIRV 1
-#define SYCL_EXT_ONEAPI_LOCAL_MEMORY 1
-#define SYCL_EXT_ONEAPI_PEER_ACCESS 1
-#define SYCL_EXT_ONEAPI_RAW_KERNEL_ARG 1
-#define SYCL_EXT_ONEAPI_WORK_GROUP_MEMORY 1
 
 // With this, the output of -E also has the source that the device parse sees.
 #ifdef __SYCL_SINGLE_SOURCE__

@@ -1,0 +1,30 @@
+// The device descriptors of sycl_ext_oneapi_num_compute_units and sycl_ext_oneapi_max_work_group_query.
+#pragma once
+
+#include <sycl/device.hpp>
+
+namespace sycl::ext::oneapi::info::device {
+
+struct num_compute_units {
+  using return_type = std::size_t;
+  static return_type query(const sycl::device& object) {
+    return object.get_info<sycl::info::device::max_compute_units>();
+  }
+};
+
+} // namespace sycl::ext::oneapi::info::device
+
+namespace sycl::ext::oneapi::experimental::info::device {
+
+/// Tells the most work-groups that a launch may have in each dimension.
+template <int Dimensions> struct max_work_groups {
+  using return_type = id<Dimensions>;
+  static return_type query(const sycl::device& object) {
+    return object.get_info<khr::info::device::max_work_group_range<Dimensions>>();
+  }
+};
+
+/// Tells the most work-groups that a launch may have in all.
+struct max_global_work_groups : khr::info::device::max_work_group_range_size {};
+
+} // namespace sycl::ext::oneapi::experimental::info::device
