@@ -4,12 +4,12 @@ import itertools
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-SERIES = {"EPYC-512, against DPC++": (2, "#2166ac"), "H100, against nvcc": (6, "#4d9221")}  # the column, and a colour
+SERIES = {"2 cores, against DPC++": (2, "#2166ac"), "H100, against nvcc": (6, "#4d9221")}  # the column, and a colour
 LEFT, UNIT, ROW, TOP = 120, 75, 30, 50
 
 
 def rows() -> list[list[str]]:
-    lines = (DOCS / "performance.md").read_text().partition("## The suite")[2].splitlines()
+    lines = (DOCS / "performance.md").read_text().partition("## Candor's own suite")[2].splitlines()
     table = itertools.takewhile(bool, itertools.dropwhile(lambda line: not line.startswith("|"), lines))
     return [[cell.strip(" *") for cell in line.strip("|").split("|")] for line in table][2:]
 
@@ -21,7 +21,7 @@ def text(x: float, y: float, words: str, anchor: str = "start", colour: str = "#
 def main() -> None:
     kernels = rows()
     height = TOP + ROW * len(kernels) + 20
-    parts = ['<rect width="100%" height="100%" fill="white"/>', text(LEFT, 18, "The peer's time over Candor's")]
+    parts = ['<rect width="100%" height="100%" fill="white"/>', text(LEFT, 18, "The competitor's time divided by Candor's")]
     parts += [text(LEFT - 8, TOP + ROW * row + 16, cells[0], "end") for row, cells in enumerate(kernels)]
     for number, (name, (column, colour)) in enumerate(SERIES.items()):
         parts.append(text(LEFT + 170 * number, 38, name, colour=colour))
