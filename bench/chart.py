@@ -21,7 +21,10 @@ def text(x: float, y: float, words: str, anchor: str = "start", colour: str = "#
 def main() -> None:
     kernels = rows()
     height = TOP + ROW * len(kernels) + 20
-    parts = ['<rect width="100%" height="100%" fill="white"/>', text(LEFT, 18, "The competitor's time divided by Candor's")]
+    parts = [
+        '<rect width="100%" height="100%" fill="white"/>',
+        text(LEFT, 18, "The competitor's time divided by Candor's"),
+    ]
     parts += [text(LEFT - 8, TOP + ROW * row + 16, cells[0], "end") for row, cells in enumerate(kernels)]
     for number, (name, (column, colour)) in enumerate(SERIES.items()):
         parts.append(text(LEFT + 170 * number, 38, name, colour=colour))

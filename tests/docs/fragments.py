@@ -1,4 +1,7 @@
-"""For each page's example that is no whole program: the files and commands that try it, and what they must print."""
+"""Completes the examples that are not whole programs.
+
+For each page, FRAGMENTS gives a file name, the code that surrounds the EXAMPLE, the commands to run, and their output.
+"""
 
 CPP = "candor++ -Wall -Werror main.cpp -o main"
 

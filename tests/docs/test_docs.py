@@ -1,8 +1,11 @@
-"""Follows each page from top to bottom, with an installation on the PATH and examples/saxpy.cpp as `app.cpp`.
+"""Runs the examples of each page in order, with an installation on the PATH and examples/saxpy.cpp as `app.cpp`.
 
-A block of `sh` is run, and a block of `text` has lines that it must print, with `...` for anything. A block with a
-file's name after its language is saved, and one without is tried as fragments.py says. Blocks without a language
-are pictures.
+The language of a code block decides what happens to it:
+- An `sh` block is run.
+- A `text` block lists lines that the previous `sh` block must print. `...` matches any text.
+- A block with a file name after its language is saved under that name.
+- Any other block with a language is a fragment, which fragments.py completes and runs.
+- A block without a language is only an illustration.
 """
 
 import os
@@ -79,6 +82,15 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_takes_its_figures_from_the_performance_page():
+    def figures(text):
+        return set(re.findall(r"\d+\.\d+", text))
+
+    headlines = figures(PAGES[0].read_text().partition("## Speed")[2].partition("\n## ")[0])
+    assert headlines
+    assert headlines <= figures((CHECKOUT / "docs/performance.md").read_text())
 
 
 def test_the_readme_lists_every_page():
