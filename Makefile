@@ -10,8 +10,9 @@ CONFIGURE := cmake -S . -G Ninja -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) -DCANDOR_LLVM_
   -DCMAKE_C_COMPILER="$(LLVM)/bin/clang" -DCMAKE_CXX_COMPILER="$(LLVM)/bin/clang++" \
   -DCMAKE_CXX_COMPILER_LAUNCHER=ccache $(CMAKE_FLAGS)
 WITH_PYTHON := -DCANDOR_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(TOOLS))/bin/python"
+CTEST := ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
 
-.PHONY: all run test bench install package lint format clean
+.PHONY: all run test test-all drivers bench install package lint format clean
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja
@@ -34,11 +35,19 @@ run: all
 	$(BUILD)/bin/candor++ -O2 examples/saxpy.cpp -o $(BUILD)/saxpy
 	$(BUILD)/saxpy
 
+# The core suite. Its few cases that need one of the drivers below are skipped until those are there.
 test: $(TOOLS)/ready all
-	@scripts/setup test && scripts/setup package
-	@scripts/fetch-drivers $(BUILD)
+	@scripts/setup test
 	@cmake --build $(BUILD) --target tests examples
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
+	$(CTEST) --label-exclude extended
+
+test-all: drivers test
+	@cmake --build $(BUILD) --target extended_tests
+	$(CTEST) --label-regex extended
+
+drivers: $(TOOLS)/ready
+	@scripts/setup test-all && scripts/setup package
+	@scripts/fetch-drivers $(BUILD)
 
 $(BUILD)/dpctl/ready: | $(TOOLS)/ready
 	/usr/bin/python3 -m venv $(@D)
@@ -60,10 +69,9 @@ package: $(TOOLS)/ready all
 	  --config-settings=cmake.define.CANDOR_WERROR="$$(sed -n 's/^CANDOR_WERROR:BOOL=//p' $(BUILD)/CMakeCache.txt)" .
 	@ls $(BUILD)/packages/*
 
-# $(BUILD)/lint is never built. It has each file's own command, so clang-tidy also sees that each compiles alone.
 lint format: $(TOOLS)/ready
 	@scripts/setup lint
-	@$(CONFIGURE) -B $(BUILD)/lint $(WITH_PYTHON) -DCANDOR_BATCHES=OFF > /dev/null
+	@cmake --build $(BUILD) --target build.ninja > /dev/null
 	@scripts/lint $@ $(BUILD)
 
 clean:

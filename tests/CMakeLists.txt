@@ -1,4 +1,8 @@
+# `make test` builds the target `tests` and runs the core suite. `make test-all` then builds `extended_tests`, and runs
+# the tests that have the label `extended`. docs/development.md says which tests belong where.
 add_custom_target(tests)
+add_custom_target(extended_tests)
+add_dependencies(extended_tests tests)
 
 add_library(test_main STATIC support/main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -10,18 +14,41 @@ function(candor_test_properties name)
     ENVIRONMENT "CANDOR_BUILD=${PROJECT_BINARY_DIR};CANDOR_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache;${ARGN}")
 endfunction()
 
+# The drivers that `make test-all` downloads, and the stand-ins that run their kernels on one of those.
+set(downloaded_drivers "intel|pocl|level_zero-stand-in|opencl-stand-in")
+
+# candor_add_test_program(NAME [EXTENDED] sources...)
+#
+# Adds a doctest program. With EXTENDED, it is built and run only for the extended suite.
 function(candor_add_test_program name)
-  add_executable(${name} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 program EXTENDED "" "")
+  add_executable(${name} ${program_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE test_main)
-  add_dependencies(tests ${name})
+  if(program_EXTENDED)
+    candor_extend_suite_with(${name})
+  else()
+    add_dependencies(tests ${name})
+  endif()
 endfunction()
 
-# The test PROGRAM.DRIVERS[.AS]: see with-driver.
+function(candor_extend_suite_with target)
+  set_target_properties(${target} PROPERTIES CANDOR_EXTENDED ON)
+  add_dependencies(extended_tests ${target})
+endfunction()
+
+# candor_run_on(PROGRAM DRIVERS [EXTENDED] [AS suffix] [ARGUMENTS ...] [SETTINGS NAME=VALUE...])
+#
+# Adds the test PROGRAM.DRIVERS[.suffix], which runs the program under with-driver. The test is in the extended suite
+# if EXTENDED is given, if the program is in that suite, or if it needs a downloaded driver.
 function(candor_run_on program drivers)
-  cmake_parse_arguments(PARSE_ARGV 2 run "" AS "ARGUMENTS;SETTINGS")
+  cmake_parse_arguments(PARSE_ARGV 2 run EXTENDED AS "ARGUMENTS;SETTINGS")
   string(JOIN . name ${program} ${drivers} ${run_AS})
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/with-driver ${drivers} $<TARGET_FILE:${program}> ${run_ARGUMENTS})
   candor_test_properties(${name} ${run_SETTINGS})
+  get_target_property(is_extended ${program} CANDOR_EXTENDED)
+  if(run_EXTENDED OR is_extended OR drivers MATCHES ${downloaded_drivers})
+    set_tests_properties(${name} PROPERTIES LABELS extended)
+  endif()
 endfunction()
 
 add_subdirectory(stand_ins)
@@ -76,7 +103,7 @@ candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MODEL=ar
 candor_run_on(device_tests cpu,intel,level_zero-stand-in ARGUMENTS "--test-case=*all devices*")
 
 # These kernels are too large to take through every stand-in and every offline compiler as well.
-candor_add_test_program(math_tests sycl/complex_test.cpp sycl/math_edges_test.cpp)
+candor_add_test_program(math_tests EXTENDED sycl/complex_test.cpp sycl/math_edges_test.cpp)
 add_sycl_to_target(TARGET math_tests)
 foreach(driver cpu cuda intel pocl)
   candor_run_on(math_tests ${driver})
@@ -88,11 +115,12 @@ candor_add_test_program(check_tests checks/bounds_test.cpp checks/groups_test.cp
 add_sycl_to_target(TARGET check_tests)
 foreach(driver cpu cuda)
   candor_run_on(check_tests ${driver} SETTINGS CANDOR_CHECK=1)
-  candor_run_on(device_tests ${driver} AS checked SETTINGS CANDOR_CHECK=1)
+  candor_run_on(device_tests ${driver} EXTENDED AS checked SETTINGS CANDOR_CHECK=1)
 endforeach()
 
 candor_add_test_program(graph_tests property/graph_test.cpp stand_ins/two_devices.cpp)
-candor_add_test_program(fault_tests faults/first_use_test.cpp faults/injection.cpp faults/steady_test.cpp stand_ins/two_devices.cpp)
+candor_add_test_program(fault_tests EXTENDED faults/first_use_test.cpp faults/injection.cpp faults/steady_test.cpp
+                        stand_ins/two_devices.cpp)
 foreach(program graph_tests fault_tests)
   add_sycl_to_target(TARGET ${program})
   target_link_libraries(${program} PRIVATE candor_options)
@@ -100,7 +128,7 @@ endforeach()
 foreach(drivers cpu cpu,intel,level_zero-stand-in cpu,cuda)
   candor_run_on(graph_tests ${drivers})
 endforeach()
-candor_run_on(graph_tests cpu AS two SETTINGS TWO_DEVICES=1 PROPERTY_CASES=400)
+candor_run_on(graph_tests cpu EXTENDED AS two SETTINGS TWO_DEVICES=1 PROPERTY_CASES=400)
 foreach(part first_use steady)
   candor_run_on(fault_tests cpu AS ${part} ARGUMENTS --source-file=*/${part}_test.cpp)
 endforeach()
@@ -121,7 +149,8 @@ foreach(driver cpu cuda offload intel pocl debian-pocl cuda-stand-in hip-stand-i
 endforeach()
 candor_run_on(adapter_tests offload-stand-in AS mi300 SETTINGS STAND_IN_MODEL=mi300)
 
-candor_add_test_program(model_tests adapter/models/amd_test.cpp adapter/models/intel_test.cpp adapter/models/nvidia_test.cpp)
+candor_add_test_program(model_tests EXTENDED adapter/models/amd_test.cpp adapter/models/intel_test.cpp
+                        adapter/models/nvidia_test.cpp)
 add_sycl_to_target(TARGET model_tests)
 function(candor_run_on_model backend model)
   candor_run_on(model_tests ${backend}-stand-in AS ${model} SETTINGS STAND_IN_MODEL=${model} ${ARGN}
@@ -137,7 +166,7 @@ candor_run_on_model(opencl arc-b)
 
 # A program that links a stand-in has it loaded when the adapter asks for the vendor's library.
 function(candor_add_backend_test name library)
-  candor_add_test_program(${name}_tests adapter/${name}_test.cpp)
+  candor_add_test_program(${name}_tests EXTENDED adapter/${name}_test.cpp)
   add_sycl_to_target(TARGET ${name}_tests)
   target_link_libraries(${name}_tests PRIVATE ${library} candor_options)
 endfunction()
@@ -167,25 +196,44 @@ add_dependencies(tests code_cases)
 
 add_executable(workload adapter/workload.cpp)
 add_sycl_to_target(TARGET workload)
-add_dependencies(tests workload)
+add_dependencies(extended_tests workload)
 
 add_subdirectory(sanitizers)
 
+set(pytest ${Python_EXECUTABLE} -B -m pytest -q)
+
+# Adds the test python.NAME, which runs the tests of the Python package.
 function(candor_run_python name drivers)
   add_test(NAME python.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-driver ${drivers} ${Python_EXECUTABLE} -B -m pytest -q python)
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-driver ${drivers} ${pytest} python)
   candor_test_properties(python.${name} PYTHONPATH=${PROJECT_BINARY_DIR}/python ${ARGN})
 endfunction()
 foreach(drivers cpu intel cpu,cuda cpu,level_zero-stand-in)
   candor_run_python(${drivers} ${drivers})
 endforeach()
 candor_run_python(cpu.checked cpu CANDOR_CHECK=1)
+set_tests_properties(python.intel python.cpu,level_zero-stand-in python.cpu.checked PROPERTIES LABELS extended)
 
-# Tests of whole programs: compiler flags, linking, the cache, the environment, installing.
-foreach(folder adapter c_api cli codes compiler docs doctor fetch_content fuzz package property runtime sanitizers support)
-  add_test(NAME programs.${folder} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${folder}
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  candor_test_properties(programs.${folder})
+# Adds the test programs.NAME, which runs pytest on tests of whole programs: compiler flags, linking, the cache, the
+# environment and installing.
+function(candor_run_pytest name)
+  add_test(NAME programs.${name} COMMAND ${pytest} ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  candor_test_properties(programs.${name})
+endfunction()
+
+# The tests in these folders are in the core suite, unless they have the mark `extended`.
+foreach(folder c_api cli codes compiler docs doctor runtime support)
+  candor_run_pytest(${folder} ${folder} -m "not extended")
+  list(APPEND core_folders ${folder})
 endforeach()
-# These start first. Two build Candor once more, and one takes every test kernel through the vendors' compilers.
-set_tests_properties(programs.compiler programs.fetch_content programs.package PROPERTIES COST 1000 TIMEOUT 3000)
+candor_run_pytest(marked_extended ${core_folders} -m extended)
+set_tests_properties(programs.marked_extended PROPERTIES LABELS extended)
+
+foreach(folder adapter fetch_content fuzz package property sanitizers)
+  candor_run_pytest(${folder} ${folder})
+  set_tests_properties(programs.${folder} PROPERTIES LABELS extended)
+endforeach()
+
+# The longest tests start first, so that no core is idle at the end.
+set_tests_properties(programs.compiler programs.runtime programs.marked_extended programs.fetch_content programs.package
+                     PROPERTIES COST 1000 TIMEOUT 3000)

@@ -12,6 +12,7 @@ HEADER_BYTES = 64
 SPAN_BYTES = 16
 
 
+@pytest.mark.extended
 @pytest.mark.parametrize(("processor", "wavefront"), [("gfx90a", 64), ("gfx942", 64), ("gfx1100", 32)])
 def test_every_kernel_links_and_fits_its_launch(shop, lowering, processor, wavefront):
     local_bytes = set()

@@ -19,6 +19,7 @@ def test_a_header_has_what_it_is_for(shop, name):
     shop.compile("-fsyntax-only", shop.write("a.cpp", USES[name], f"#include <sycl/khr/split_headers/{name}.hpp>\n"))
 
 
+@pytest.mark.extended
 def test_each_header_stands_alone(shop):
     headers = sorted((shop.build / "include/sycl/khr").rglob("*.hpp"))
     assert len(headers) > 40

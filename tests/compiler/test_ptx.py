@@ -3,6 +3,8 @@
 import re
 import shutil
 
+import pytest
+
 # NVIDIA's assembler mistranslates these: a 64-bit register that is taken apart, and a store of a wider register.
 FAULTY = re.compile(r"mov\.b64\s+\{|st\.\S*(8\s.*\], .*%r|16\s.*\], .*%rd?\d|32\s.*\], .*%rd)")
 
@@ -16,6 +18,7 @@ def lower_all(lowering):
         yield facts, ptx.decode()
 
 
+@pytest.mark.extended
 def test_every_kernel_is_whole_and_assembles(shop, lowering):
     all_ptx = list(lower_all(lowering))
     assert len(all_ptx) > 100

@@ -31,6 +31,7 @@ def only_image(shop, source):
     return image
 
 
+@pytest.mark.extended
 @pytest.mark.skipif(not shutil.which("spirv-val"), reason="spirv-tools is not installed")
 @pytest.mark.parametrize("version", ["v1.2", "v1.4"])
 def test_every_kernel_is_valid_and_needs_fp64_only_if_its_source_does(shop, lowering, version):
@@ -45,6 +46,7 @@ def test_every_kernel_is_valid_and_needs_fp64_only_if_its_source_does(shop, lowe
     assert len(texts) > 100
 
 
+@pytest.mark.extended
 @pytest.mark.skipif(not shutil.which("ocloc"), reason="intel-opencl-icd is not installed")
 def test_every_kernel_builds_for_intels_gpus(shop, lowering):
     built = 0
@@ -86,6 +88,7 @@ void submit(sycl::queue q, unsigned long* out) {
 }"""
 
 
+@pytest.mark.extended
 @pytest.mark.skipif(not shutil.which("ocloc"), reason="intel-opencl-icd is not installed")
 @pytest.mark.parametrize(("counter", "padding"), [("unsigned", 0), ("unsigned long", 128)])
 def test_local_memory_is_padded_where_intels_compiler_puts_its_own_first(shop, lowering, counter, padding):
@@ -94,6 +97,7 @@ def test_local_memory_is_padded_where_intels_compiler_puts_its_own_first(shop, l
     assert ("slm_size:" in build_for(shop, "dg2-g10")) == (padding != 0)
 
 
+@pytest.mark.extended
 @pytest.mark.skipif(not shutil.which("ocloc"), reason="intel-opencl-icd is not installed")
 @pytest.mark.parametrize(("lane", "size"), [("0", "64, 8, 1"), ("item.get_sub_group().get_local_id()[0]", "512, 1, 1")])
 def test_intels_compiler_is_told_the_group_that_is_launched(shop, lowering, lane, size):

@@ -20,6 +20,7 @@ from fragments import FRAGMENTS
 CHECKOUT = Path(__file__).parents[2]
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 BUILDS_CANDOR = re.compile(r"^(make|pip|scripts/setup) .*", re.MULTILINE)  # .ci/run and tests/package do these
+NEED_LARGE_PACKAGES = {"clusters", "debugging", "interop"}  # MPI, gdb and perf, and Intel's OpenCL runtime
 
 
 def blocks_of(page):
@@ -51,7 +52,14 @@ def installed(shared_shop):
     }
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=lambda page: page.stem)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.stem, marks=[pytest.mark.extended] if page.stem in NEED_LARGE_PACKAGES else [])
+        for page in PAGES
+        if blocks_of(page)
+    ],
+)
 def test_the_examples_work(shop, installed, page):
     def run(script):
         result = shop.attempt("bash", "-euc", f"exec 2>&1\n{script}", **installed)

@@ -32,6 +32,7 @@ def chooser(shared_shop):
     return shared_shop.program(body, before="#include <candor/backends.hpp>\n#include <candor/cluster.hpp>")
 
 
+@pytest.mark.extended
 def test_heat_is_the_same_on_any_number_of_ranks(shop, heat):
     plate = np.zeros((98, 96))
     plate[0] = 100
@@ -41,6 +42,7 @@ def test_heat_is_the_same_on_any_number_of_ranks(shop, heat):
     assert float(re.search(r"mean of ([\d.]+)", output)[1]) == pytest.approx(plate[1:-1].mean(), abs=1e-3)
 
 
+@pytest.mark.extended
 def test_ranks_lower_once_and_are_named_in_logs_and_traces(shop, heat):
     libraries = shop.with_lowering(f'echo >> starts; exec "{shop.build}/lib/candor/candor-lower"')
     result = shop.attempt(*MPIRUN, "-n", "4", heat, LD_LIBRARY_PATH=libraries, CANDOR_LOG="info", CANDOR_TRACE="t.json")

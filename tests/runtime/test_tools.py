@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.extended
+
 BODY = """float* p = sycl::malloc_shared<float>(4096, q);
 q.parallel_for<class plain>(4096, [=](size_t i) {
   p[i] = i;

@@ -7,7 +7,7 @@ function(candor_sanitize kind target)
   target_compile_options(${target} PRIVATE ${${kind}_flags} -O1 -gline-tables-only -UNDEBUG)
   target_link_options(${target} PRIVATE ${${kind}_flags})
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${kind})
-  add_dependencies(tests ${target})
+  candor_extend_suite_with(${target})
 endfunction()
 
 # The library TARGET_KIND, from the sources of TARGET.
