@@ -6,6 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(candor_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP NB_DOMAIN candor
   native/arguments.cpp
   native/arrays.cpp
+  native/callbacks.cpp
   native/devices.cpp
   native/dlpack.cpp
   native/events.cpp
@@ -22,7 +23,7 @@ target_link_libraries(candor_python PRIVATE candor candor_c candor_diagnostic)
 target_link_options(candor_python PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_options(candor_python PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 
-# The package's folder is an installation, with the Python files beside its bin and lib. The build has one of links.
+# The package's folder is an installation, with the Python files beside its bin and lib. In the build it is made of links.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/candor)
 set_target_properties(candor_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/lib)
 file(MAKE_DIRECTORY ${package})

@@ -8,9 +8,12 @@
 namespace candor {
 
 struct KernelParameter {
+  /// One of `raw`, `pointer`, `integer`, `floating`, `object`, `accessor`, `local_accessor` and `work_group_memory`.
+  using Kind = detail::argument_kind;
+
   std::string name;
   std::string type; ///< as C++ spells it
-  detail::argument_kind kind;
+  Kind kind;
   std::size_t size;
 
   /// The type of a value, or of what a pointer or a local_accessor refers to, in NumPy's letters: `f4`, `u1`, `b1`,

@@ -7,7 +7,7 @@ Each exception is a CandorError, which tells what failed, on which device, at wh
 import atexit
 import sys
 
-from . import _c_functions, _core, _programs, compiler, memory, program, utils
+from . import _c_functions, _callbacks, _core, _programs, compiler, memory, program, utils
 from ._doctor import DoctorReport, doctor
 from ._errors import (
     CandorError,
@@ -25,15 +25,16 @@ from ._errors import (
     SyclValueError,
 )
 from ._kernel_arguments import LocalAccessor, RawKernelArg, WorkGroupMemory
-from ._sycl_context import SyclContext
-from ._sycl_device import SyclDevice
+from ._sycl_device import SyclContext, SyclDevice, SyclPlatform
 from ._sycl_device_factory import (
     get_composite_devices,
     get_devices,
     get_num_devices,
+    get_platforms,
     has_accelerator_devices,
     has_cpu_devices,
     has_gpu_devices,
+    lsplatform,
     select_accelerator_device,
     select_cpu_device,
     select_default_device,
@@ -41,7 +42,6 @@ from ._sycl_device_factory import (
     select_gpu_device,
 )
 from ._sycl_event import SyclEvent
-from ._sycl_platform import SyclPlatform, get_platforms, lsplatform
 from ._sycl_queue import SyclQueue
 from ._sycl_queue_manager import get_device_cached_queue
 from ._sycl_timer import SyclTimer
@@ -122,9 +122,10 @@ def get_include() -> str:
 
 @atexit.register
 def _finish_commands() -> None:
-    """Their arguments are Python's objects, and their failures would be lost. After Ctrl-C, nobody wants to wait."""
+    """Waits for running commands, which use Python's objects and may still fail. It does not wait after Ctrl-C."""
     if not isinstance(getattr(sys, "last_value", None), KeyboardInterrupt):
         _core.wait_for_all()
 
 
+_callbacks.register()
 _c_functions.export_all()

@@ -7,15 +7,14 @@ from ctypes import c_char_p, c_size_t, c_void_p, py_object
 from typing import Any
 
 from . import _core
-from ._sycl_context import SyclContext
-from ._sycl_device import SyclDevice
+from ._sycl_device import SyclContext, SyclDevice
 from ._sycl_event import SyclEvent
 from ._sycl_queue import SyclQueue
 from .compiler import SyclKernel, SyclKernelBundle
 from .memory._usm import _Memory, view_at
 
 _new_capsule = ctypes.PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(("PyCapsule_New", ctypes.pythonapi))
-_kept: list[object] = []  # a capsule holds neither its function nor its name
+_kept_alive: list[object] = []  # A capsule owns neither its function nor its name.
 
 
 def _c_type(spelling: str) -> Any:
@@ -25,7 +24,7 @@ def _c_type(spelling: str) -> Any:
 def _export(owner: type, name: str, result: str, parameters: list[str], function: Callable[..., object]) -> None:
     signature = f"{result}{'' if result.endswith('*') else ' '}({', '.join(parameters)})".encode()
     pointer = ctypes.PYFUNCTYPE(_c_type(result), *map(_c_type, parameters))(function)
-    _kept.append((signature, pointer))
+    _kept_alive.append((signature, pointer))
     table = vars(sys.modules[owner.__module__]).setdefault("__pyx_capi__", {})
     table[name] = _new_capsule(ctypes.cast(pointer, c_void_p), signature, None)
 

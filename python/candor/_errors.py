@@ -2,15 +2,11 @@
 
 import json
 import operator
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
 from . import _core
-
-PACKAGE = os.fsencode(Path(__file__).parent) + b"/"  # its lines are not the user's
 
 
 class NativeError(NamedTuple):
@@ -125,6 +121,7 @@ Error = TypeVar("Error", bound=CandorError)
 
 
 def from_runtime(diagnostic: tuple[str, bytes], submitting: bool) -> CandorError:
+    """The exception for a Diagnostic, given as JSON and as text. A failed launch has classes of its own."""
     fields, text = json.loads(diagnostic[0]), diagnostic[1].decode(errors="replace")
     if submitting:
         kind = _WHILE_SUBMITTING.get(fields["code"], SyclKernelSubmitError)
@@ -133,12 +130,13 @@ def from_runtime(diagnostic: tuple[str, bytes], submitting: bool) -> CandorError
 
 
 def failure(kind: type[Error], message: str, *fixes: str, code: str = "invalid-argument") -> Error:
+    """The exception, for the caller to raise, of a mistake that Python code has found. It names the user's line."""
     fields, text = _core.diagnose(code, message.encode(errors="replace").decode(), fixes)
     return kind._of(json.loads(fields), text.decode(errors="replace"))
 
 
 def class_of(given: object) -> str:
-    """For a message: "an int", "a numpy.ndarray"."""
+    """Names an object's class for a message, as in "an int" or "a numpy.ndarray"."""
     kind = type(given)
     package = kind.__module__.partition(".")[0]
     name = kind.__name__ if package in ("builtins", "candor", "__main__") else f"{package}.{kind.__name__}"
@@ -168,7 +166,7 @@ def as_size(name: str, given: Any, least: int = 0) -> int:
 
 @contextmanager
 def raised_as(kind: type[CandorError]) -> Iterator[None]:
-    """Gives the runtime's failures the class that dpctl has for this call."""
+    """Raises the block's failures as `kind`, the class that dpctl raises there. A SyclTypeError stays as it is."""
     try:
         yield
     except SyclTypeError:

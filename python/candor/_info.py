@@ -43,7 +43,7 @@ class Info(Generic[T]):
 
 
 def member(kind: type[Member], first: int = 1) -> Callable[[int], Member]:
-    """For a C++ enumeration whose 0 has the value `first` here."""
+    """Converts the values of a C++ enumeration to `kind`, in which C++'s 0 has the value `first`."""
     return lambda number: kind(number + first)
 
 

@@ -26,7 +26,7 @@ _CTYPES_KINDS = {"f": "fdg", "i": "bhilq", "u": "BHILQ", "b": "?", "S": "c", "P"
 
 
 def _scalars(element: str, offset: int) -> Iterator[Scalar]:
-    """A complex number has two, and a string has one for each character."""
+    """The scalars of one element: two for a complex number, one for each character of a string, and else one."""
     kind, size = element[0], int(element[1:])
     part = {"c": f"f{size // 2}", "S": "S1"}.get(kind, element)
     return (Scalar(offset + at, part) for at in range(0, size, int(part[1:]) or 1))
@@ -62,7 +62,10 @@ def _parse(layout: str) -> list[Scalar]:
 
 
 def _first_unmatched(wanted: list[Scalar], given: set[Scalar]) -> Scalar | None:
-    """The members of a union overlap, and any of them may match. So this looks for a byte that no match covers."""
+    """The first wanted scalar with a byte that no given scalar matches.
+
+    It works on bytes since the members of a union overlap, and a match of any one of them is enough.
+    """
     covered = {byte for scalar in given if scalar.element[0] == "V" for byte in scalar.span}
     for scalar in wanted:
         elements = (scalar.element, *_ALTERNATIVES.get(scalar.element, ()))
@@ -73,7 +76,7 @@ def _first_unmatched(wanted: list[Scalar], given: set[Scalar]) -> Scalar | None:
 
 @lru_cache(maxsize=256)
 def _compare_records(record: Any, size: int, layout: str) -> str | None:
-    """`record` is a structured dtype, or a structure of ctypes."""
+    """Compares a structured dtype, or a structure of ctypes, with the class. Returns what `find_mismatch` does."""
     is_ctypes = isinstance(record, type)
     if (ctypes.sizeof(record) if is_ctypes else record.itemsize) != size:
         return ""
@@ -83,7 +86,7 @@ def _compare_records(record: Any, size: int, layout: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _is_made_of(element: str, size: int, layout: str) -> bool:
-    """Whether so many bytes of plain elements make up the class."""
+    """Whether `size` bytes of consecutive plain elements have the scalars of the class."""
     if not element[1:].isdigit():
         return False
     wanted, step = _parse(layout), int(element[1:])
@@ -97,7 +100,7 @@ def _is_made_of(element: str, size: int, layout: str) -> bool:
 
 
 def find_mismatch(array: Any, element: str, nbytes: int, size: int, layout: str) -> str | None:
-    """None if an array of `element` suits a class of that size and layout. Else words that end the complaint."""
+    """Returns None if the array suits a class of that size and layout, or else text to append to the error message."""
     record: Any = type(array)
     while issubclass(record, ctypes.Array):
         record = record._type_
@@ -107,7 +110,8 @@ def find_mismatch(array: Any, element: str, nbytes: int, size: int, layout: str)
         return _compare_records(array.dtype, size, layout)
     if not _is_made_of(element, size, layout):
         return ""
-    # A row holds whole records, or the last few dimensions are one. So rows of three floats are no `float3`.
+    # Either a row holds whole records, or the last few dimensions together make one record. So an array with rows of
+    # three floats does not suit a `float3`, which has the size of four.
     shape = tuple(getattr(array, "shape", ()))
     _, *rows = accumulate(reversed(shape), mul, initial=int(element[1:]))
     if nbytes % size != 0 or (rows and rows[0] % size != 0 and size not in rows):

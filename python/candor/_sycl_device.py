@@ -1,11 +1,13 @@
-"""Devices."""
+"""Devices, platforms and contexts. They share a module, since each of the three hands out the others."""
 
 import warnings
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from . import _core, enum_types
+from ._device_info import AFFINITY_DOMAINS, DeviceInfo
 from ._errors import (
+    SyclContextCreationError,
     SyclDeviceCreationError,
     SyclSubDeviceCreationError,
     SyclValueError,
@@ -15,39 +17,17 @@ from ._errors import (
     wrong_choice,
     wrong_type,
 )
-from ._info import BACKENDS, DEVICE_TYPES, AtomicCapabilities, Info, each, from_capsule, member
+from ._info import BACKENDS, AtomicCapabilities, Info, as_member, from_capsule
 
-if TYPE_CHECKING:
-    from ._sycl_platform import SyclPlatform
-
-_DOMAINS = ("not_applicable", "numa", "L4_cache", "L3_cache", "L2_cache", "L1_cache", "next_partitionable")
-_LANGUAGES = {"opencl": 0, "ocl": 0, "spirv": 1, "spv": 1, "sycl": 2}
-_fp_configs = each(member(enum_types.fp_config))
-_sizes = each(int)
-
-
-class _Aspect(Info[bool]):
-    def __init__(self, meaning: str, name: str = "") -> None:
-        super().__init__(bool, f"Whether the device {meaning}.", name)
-
-    def _ask(self, instance: Any) -> object:
-        return instance._has(self._descriptor.removeprefix("has_aspect_"))
-
-
-class _ImageLimit(Info[int]):
-    def __init__(self) -> None:
-        super().__init__(int, "A limit for images. It is 0, since no device has the aspect `image`.")
-
-    def _ask(self, instance: Any) -> object:
-        return 0
+_LANGUAGES = {"opencl": 0, "ocl": 0, "spirv": 1, "spv": 1, "sycl": 2}  # the values of C++'s source_language
 
 
 def all_devices() -> list["SyclDevice"]:
-    """As filter strings count them: with those that cannot run kernels."""
+    """All devices, including those that cannot run kernels. The numbers in filter strings count these."""
     return [SyclDevice(device) for platform in _core.platforms() for device in platform._devices()]
 
 
-class SyclDevice(_core.Device, AtomicCapabilities):
+class SyclDevice(_core.Device, DeviceInfo):
     """A device: the default one, a copy of another, or the best that a filter string admits.
 
     A filter is `backend:type:number`, such as "cuda:gpu:0". Each part may be left out, and commas separate several
@@ -67,98 +47,6 @@ class SyclDevice(_core.Device, AtomicCapabilities):
             raise wrong_type("arg", arg, "a filter string, a SyclDevice or None")
         super().__init__(native)
 
-    name = Info(str, "The device's name.")
-    vendor = Info(str, "The name of its maker.")
-    vendor_id = Info(int, "The PCI number of its maker.")
-    version = Info(str, "Its version, in the backend's terms.")
-    backend_version = Info(str, "The version of the backend that it follows.")
-    driver_version = Info(str, "The version of its driver.")
-    device_type = Info(DEVICE_TYPES.__getitem__, "Its type.")
-    is_available = Info(bool, "Whether it can be used.")
-    is_cpu = _Aspect("is a CPU", "cpu")
-    is_gpu = _Aspect("is a GPU", "gpu")
-    is_accelerator = _Aspect("is an accelerator", "accelerator")
-
-    has_aspect_cpu = _Aspect("is a CPU")
-    has_aspect_gpu = _Aspect("is a GPU")
-    has_aspect_accelerator = _Aspect("is an accelerator")
-    has_aspect_custom = _Aspect("has only fixed functions")
-    has_aspect_emulated = _Aspect("is emulated")
-    has_aspect_host_debuggable = _Aspect("works with the host's debuggers")
-    has_aspect_fp16 = _Aspect("has `half`")
-    has_aspect_fp64 = _Aspect("has `double`")
-    has_aspect_atomic64 = _Aspect("has 64-bit atomics")
-    has_aspect_image = _Aspect("has images")
-    has_aspect_online_compiler = _Aspect("compiles while the program runs")
-    has_aspect_online_linker = _Aspect("links while the program runs")
-    has_aspect_queue_profiling = _Aspect("can time commands")
-    has_aspect_usm_device_allocations = _Aspect("has device USM")
-    has_aspect_usm_host_allocations = _Aspect("has host USM")
-    has_aspect_usm_shared_allocations = _Aspect("has shared USM")
-    has_aspect_usm_system_allocations = _Aspect("reaches ordinary host memory")
-    has_aspect_usm_atomic_host_allocations = _Aspect("shares atomics in host USM with the host")
-    has_aspect_usm_atomic_shared_allocations = _Aspect("shares atomics in shared USM with the host")
-    has_aspect_is_component = _Aspect("is a part of a composite device")
-    has_aspect_is_composite = _Aspect("is made of other devices")
-    has_aspect_ext_oneapi_ipc_memory = _Aspect("shares memory between processes")
-
-    max_compute_units = Info(int, "How many work-groups can run side by side.")
-    max_clock_frequency = Info(int, "In MHz, or 0 if it is not known.")
-    max_work_item_dims = Info(int, "The most dimensions of a range.", "max_work_item_dimensions")
-    max_work_item_sizes1d = Info(_sizes, "The largest local range in one dimension.", "max_work_item_sizes<1>")
-    max_work_item_sizes2d = Info(_sizes, "The largest extents of a 2-D local range.", "max_work_item_sizes<2>")
-    max_work_item_sizes3d = Info(_sizes, "The largest extents of a 3-D local range.", "max_work_item_sizes<3>")
-    max_work_group_size = Info(int, "The most work-items in a group.")
-    max_num_sub_groups = Info(int, "The most sub-groups in a group.")
-    sub_group_sizes = Info(_sizes, "The sizes that a sub-group can have.")
-    max_parameter_size = Info(int, "The most bytes of all of a kernel's arguments.")
-    profiling_timer_resolution = Info(int, "In nanoseconds.")
-
-    address_bits = Info(int, "The width of a pointer.")
-    mem_base_addr_align = Info(int, "The alignment of an allocation, in bits.")
-    max_mem_alloc_size = Info(int, "The most bytes of one allocation.")
-    global_mem_size = Info(int, "The bytes of its memory.")
-    global_mem_cache_type = Info(member(enum_types.global_mem_cache_type, 2), "What its cache holds.")
-    global_mem_cache_size = Info(int, "The bytes of its cache.")
-    global_mem_cache_line_size = Info(int, "The bytes of a line of its cache.")
-    local_mem_type = Info(member(enum_types.local_mem_type), "Where its local memory is.")
-    local_mem_size = Info(int, "The most bytes of local memory for a group.")
-    error_correction_support = Info(bool, "Whether its memory corrects errors.")
-
-    half_fp_config = Info(_fp_configs, "What its `half` can do.")
-    single_fp_config = Info(_fp_configs, "What its `float` can do.")
-    double_fp_config = Info(_fp_configs, "What its `double` can do.")
-    preferred_vector_width_char = Info(int, "The preferred number of `char` in a vector.")
-    preferred_vector_width_short = Info(int, "The preferred number of `short` in a vector.")
-    preferred_vector_width_int = Info(int, "The preferred number of `int` in a vector.")
-    preferred_vector_width_long = Info(int, "The preferred number of `long` in a vector.")
-    preferred_vector_width_float = Info(int, "The preferred number of `float` in a vector.")
-    preferred_vector_width_double = Info(int, "The preferred number of `double` in a vector.")
-    preferred_vector_width_half = Info(int, "The preferred number of `half` in a vector.")
-    native_vector_width_char = Info(int, "The native number of `char` in a vector.")
-    native_vector_width_short = Info(int, "The native number of `short` in a vector.")
-    native_vector_width_int = Info(int, "The native number of `int` in a vector.")
-    native_vector_width_long = Info(int, "The native number of `long` in a vector.")
-    native_vector_width_float = Info(int, "The native number of `float` in a vector.")
-    native_vector_width_double = Info(int, "The native number of `double` in a vector.")
-    native_vector_width_half = Info(int, "The native number of `half` in a vector.")
-
-    max_read_image_args = _ImageLimit()
-    max_write_image_args = _ImageLimit()
-    max_samplers = _ImageLimit()
-    image_2d_max_width = _ImageLimit()
-    image_2d_max_height = _ImageLimit()
-    image_3d_max_width = _ImageLimit()
-    image_3d_max_height = _ImageLimit()
-    image_3d_max_depth = _ImageLimit()
-    image_max_buffer_size = _ImageLimit()
-
-    partition_max_sub_devices = Info(int, "The most sub-devices that it splits into.")
-    partition_properties = Info(each(member(enum_types.partition_property)), "The ways to split it.")
-    partition_affinity_domains = Info(each(_DOMAINS.__getitem__), "The domains to split it by.")
-    partition_type_property = Info(member(enum_types.partition_property), "How it was split off its parent.")
-    partition_type_affinity_domain = Info(_DOMAINS.__getitem__, "The domain by which it was split off.")
-
     @property
     def max_work_item_sizes(self) -> tuple[int, ...]:
         """Deprecated: use `max_work_item_sizes3d`."""
@@ -173,8 +61,6 @@ class SyclDevice(_core.Device, AtomicCapabilities):
     @property
     def sycl_platform(self) -> "SyclPlatform":
         """Its platform."""
-        from ._sycl_platform import SyclPlatform
-
         return SyclPlatform(self._info("platform"))
 
     @property
@@ -223,9 +109,9 @@ class SyclDevice(_core.Device, AtomicCapabilities):
         split: Callable[[Any], tuple[_core.Device, ...]]
         how: Any
         if isinstance(partition, str):
-            if partition not in _DOMAINS:
-                raise wrong_choice("partition", partition, _DOMAINS)
-            split, how = self._split_by_domain, _DOMAINS.index(partition)
+            if partition not in AFFINITY_DOMAINS:
+                raise wrong_choice("partition", partition, AFFINITY_DOMAINS)
+            split, how = self._split_by_domain, AFFINITY_DOMAINS.index(partition)
         elif isinstance(partition, Sequence):
             split, how = self._split_by_counts, [as_size("partition", int(count)) for count in partition]
         else:
@@ -275,3 +161,97 @@ class SyclDevice(_core.Device, AtomicCapabilities):
 
     def __repr__(self) -> str:
         return f"<candor.SyclDevice [{self.backend}, {self.device_type}, {self.name}] at {id(self):#x}>"
+
+
+def of_type(devices: Iterable[SyclDevice], device_type: enum_types.device_type | str) -> tuple[SyclDevice, ...]:
+    wanted = as_member("device_type", device_type, enum_types.device_type)
+    return tuple(device for device in devices if wanted in (enum_types.device_type.all, device.device_type))
+
+
+def as_verbosity(verbosity: object) -> int:
+    if isinstance(verbosity, int) and 0 <= verbosity <= 2:
+        return verbosity
+    warnings.warn(f"the verbosity {verbosity!r} is not 0, 1 or 2, so 0 is used", stacklevel=3)
+    return 0
+
+
+class SyclPlatform(_core.Platform):
+    """The devices of one driver: that of the default device, or of the one that a filter string selects.
+
+    Raises ValueError if no device fits.
+    """
+
+    __name__ = "SyclPlatform"
+
+    def __init__(self, arg: object = None) -> None:
+        if arg is None or isinstance(arg, str):
+            with raised_as(SyclValueError):
+                arg = SyclDevice(arg).sycl_platform
+        native = arg if isinstance(arg, _core.Platform) else from_capsule(_core.Platform, arg)
+        if native is None:
+            raise wrong_type("arg", arg, "a filter string, a SyclPlatform or None")
+        super().__init__(native)
+
+    name = Info(str, "The platform's name.")
+    vendor = Info(str, "The name of its maker.")
+    version = Info(str, "The version of its driver.")
+
+    @property
+    def backend(self) -> enum_types.backend_type:
+        """The backend that serves it."""
+        return BACKENDS[self._backend]
+
+    @property
+    def default_context(self) -> "SyclContext":
+        """The context of all its devices, which queues have unless they are given another."""
+        return SyclContext(self._default_context())
+
+    def get_devices(
+        self, device_type: enum_types.device_type | str = enum_types.device_type.all
+    ) -> tuple[SyclDevice, ...]:
+        """Its devices, of one type if that is given."""
+        return of_type(map(SyclDevice, self._devices()), device_type)
+
+    def get_composite_devices(self) -> tuple[SyclDevice, ...]:
+        """Those of its devices that are made of others."""
+        return tuple(device for device in self.get_devices() if device.has_aspect_is_composite)
+
+    def print_platform_info(self, verbosity: int = 0) -> None:
+        """Prints its name and version; with 1 its details too, and with 2 its devices."""
+        print(self._describe(as_verbosity(verbosity)), end="")
+
+    def __repr__(self) -> str:
+        return f"<candor.SyclPlatform [{self.name}, {self.vendor}, {self.version}] at {id(self):#x}>"
+
+
+class SyclContext(_core.Context, AtomicCapabilities):
+    """Devices of one platform that share USM.
+
+    None, a filter string or a SyclDevice gives the default context of that device's platform. A list of devices gives
+    a new context. Raises SyclContextCreationError if there is no such device, or if the platforms differ.
+    """
+
+    __name__ = "SyclContext"
+
+    def __init__(self, arg: object = None) -> None:
+        with raised_as(SyclContextCreationError):
+            if arg is None or isinstance(arg, str | SyclDevice):
+                device = SyclDevice(arg)
+                is_whole = device.parent_device is None
+                arg = device.sycl_platform._default_context() if is_whole else _core.Context._of_devices([device])
+            elif isinstance(arg, list | tuple) and all(isinstance(device, SyclDevice) for device in arg):
+                arg = _core.Context._of_devices(arg)
+        native = arg if isinstance(arg, _core.Context) else from_capsule(_core.Context, arg)
+        if native is None:
+            raise wrong_type("arg", arg, "a filter string, a SyclDevice, a list of them, a SyclContext or None")
+        super().__init__(native)
+
+    sycl_platform = Info(SyclPlatform, "The platform of its devices.", "platform")
+    device_count = Info(len, "How many devices it has.", "devices")
+
+    def get_devices(self) -> tuple[SyclDevice, ...]:
+        """Its devices."""
+        return tuple(map(SyclDevice, self._info("devices")))
+
+    def __repr__(self) -> str:
+        return f"<candor.SyclContext of {', '.join(device._id for device in self.get_devices())} at {id(self):#x}>"

@@ -1,19 +1,15 @@
-"""Listing and choosing devices."""
+"""Listing and choosing devices and platforms."""
 
 from collections.abc import Iterable
 
 from . import _core, enum_types
+from ._device_info import DeviceInfo
 from ._errors import require, wrong_choice, wrong_type
 from ._info import as_member
-from ._sycl_device import SyclDevice, all_devices
+from ._sycl_device import SyclDevice, SyclPlatform, all_devices, as_verbosity, of_type
 
 _ALL_BACKENDS = enum_types.backend_type.all
 _ALL_TYPES = enum_types.device_type.all
-
-
-def of_type(devices: Iterable[SyclDevice], device_type: enum_types.device_type | str) -> tuple[SyclDevice, ...]:
-    wanted = as_member("device_type", device_type, enum_types.device_type)
-    return tuple(device for device in devices if wanted in (_ALL_TYPES, device.device_type))
 
 
 def get_devices(
@@ -78,7 +74,7 @@ def select_default_device() -> SyclDevice:
 def _aspect_names(name: str, given: str | Iterable[str] | None) -> list[str]:
     if given is not None and not isinstance(given, Iterable):
         raise wrong_type(name, given, "a str or a list of them")
-    known = [each.removeprefix("has_aspect_") for each in vars(SyclDevice) if each.startswith("has_aspect_")]
+    known = [each.removeprefix("has_aspect_") for each in vars(DeviceInfo) if each.startswith("has_aspect_")]
     names = [given] if isinstance(given, str) else list(given or ())
     for aspect in names:
         require(name, aspect, str)
@@ -96,3 +92,17 @@ def select_device_with_aspects(
     """
     required = _aspect_names("required_aspects", required_aspects)
     return SyclDevice(_core.select_by_aspects(required, _aspect_names("excluded_aspects", excluded_aspects)))
+
+
+def get_platforms() -> tuple[SyclPlatform, ...]:
+    """All platforms that have a device."""
+    return tuple(map(SyclPlatform, _core.platforms()))
+
+
+def lsplatform(verbosity: int = 0) -> None:
+    """Prints all platforms, as `SyclPlatform.print_platform_info` does. `doctor` tells why one is missing."""
+    level = as_verbosity(verbosity)
+    for number, platform in enumerate(get_platforms()):
+        if level > 0:
+            print(f"Platform  {number} ::")
+        platform.print_platform_info(level)

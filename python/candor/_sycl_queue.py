@@ -16,8 +16,7 @@ from ._errors import (
 )
 from ._info import from_capsule
 from ._kernel_arguments import item_size, kernel_arg_type
-from ._sycl_context import SyclContext
-from ._sycl_device import SyclDevice
+from ._sycl_device import SyclContext, SyclDevice
 from ._sycl_event import SyclEvent
 from .enum_types import backend_type
 

@@ -1,8 +1,7 @@
-"""One queue for each device, for those who name none."""
+"""The queue that each device gets when a caller gives none."""
 
 from ._errors import wrong_type
-from ._sycl_context import SyclContext
-from ._sycl_device import SyclDevice
+from ._sycl_device import SyclContext, SyclDevice
 from ._sycl_queue import SyclQueue
 
 Key = str | SyclDevice | tuple[SyclContext, SyclDevice]

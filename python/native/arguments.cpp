@@ -12,10 +12,10 @@
 namespace candor::python {
 namespace {
 
-using Kind = detail::argument_kind;
+using Kind = KernelParameter::Kind;
 namespace ext = sycl::ext::oneapi::experimental;
 
-/// An object, and the parameter that it is for.
+/// Converts one Python object to the argument for one parameter.
 class Conversion {
 public:
   Conversion(nb::handle object, size_t index, const KernelParameter* parameter, const Queue& queue,
@@ -35,7 +35,7 @@ public:
     if (!PyLong_Check(object_.ptr()) && !PyFloat_CheckExact(object_.ptr()))
       if (std::optional<Array> array = as_array())
         return array->is_scalar ? as_scalar(*array) : as_pointer(*array, needs);
-    if (nb::isinstance<Prepared>(object_)) return as_prepared(nb::cast<const Prepared&>(object_));
+    if (nb::isinstance<ExplicitArgument>(object_)) return as_explicit(nb::cast<const ExplicitArgument&>(object_));
     if (!parameter_ && PyNumber_Check(object_.ptr()))
       reject("is a Python number, and this kernel does not tell its parameters' types",
              "pass a value of ctypes or NumPy, such as ctypes.c_int(n) or numpy.float32(x)");
@@ -54,18 +54,19 @@ private:
     refuse(parameter_ ? report.fact("parameter", parameter_->name) : report);
   }
 
-  [[noreturn]] void reject_kind(const std::string& given) const {
-    const Kind kind = parameter_ ? parameter_->kind : Kind::raw;
-    reject("is given " + given,
-           kind == Kind::pointer             ? "pass USM, an array, None, or an address as ctypes.c_void_p"
-           : kind == Kind::integer           ? "pass an integer"
-           : kind == Kind::floating          ? "pass a real number"
-           : kind == Kind::local_accessor    ? "pass a LocalAccessor"
-           : kind == Kind::work_group_memory ? "pass a WorkGroupMemory"
-           : kind == Kind::accessor          ? "declare the parameter as a pointer: Python has no SYCL buffers"
-           : kind == Kind::object
-               ? format("pass its {} bytes as a ctypes.Structure or a RawKernelArg", parameter_->size)
-               : "pass USM, an array, a value of ctypes or NumPy, or local memory");
+  [[noreturn]] void reject_kind(const std::string& given) const { reject("is given " + given, fix_for_kind()); }
+
+  std::string fix_for_kind() const {
+    switch (parameter_ ? parameter_->kind : Kind::raw) {
+    case Kind::pointer: return "pass USM, an array, None, or an address as ctypes.c_void_p";
+    case Kind::integer: return "pass an integer";
+    case Kind::floating: return "pass a real number";
+    case Kind::local_accessor: return "pass a LocalAccessor";
+    case Kind::work_group_memory: return "pass a WorkGroupMemory";
+    case Kind::accessor: return "declare the parameter as a pointer: Python has no SYCL buffers";
+    case Kind::object: return format("pass its {} bytes as a ctypes.Structure or a RawKernelArg", parameter_->size);
+    default: return "pass USM, an array, a value of ctypes or NumPy, or local memory";
+    }
   }
 
   [[noreturn]] void reject_size() const {
@@ -93,7 +94,7 @@ private:
            "pass a plain, dense array of numbers");
   }
 
-  /// Nothing unless the object and the parameter are both numbers, and the one converts to the other.
+  /// Returns nothing unless the object and the parameter are both numbers, and the object converts to the parameter.
   std::optional<Argument> as_number() const {
     const char letter = parameter_->kind == Kind::local_accessor ? 'V' : parameter_->element[0];
     if (parameter_->kind == Kind::integer) return as_integer(letter);
@@ -105,7 +106,8 @@ private:
         letter == 'c' ? PyComplex_AsCComplex(object_.ptr()) : Py_complex{PyFloat_AsDouble(object_.ptr()), 0};
     if (number.real == -1 && PyErr_Occurred()) {
       if (PyErr_ExceptionMatches(PyExc_OverflowError)) reject_size();
-      return PyErr_Clear(), std::nullopt;
+      PyErr_Clear();
+      return std::nullopt;
     }
     const size_t size = parameter_->size / (letter == 'c' ? 2 : 1);
     if (size > sizeof(double)) return std::nullopt;
@@ -120,7 +122,10 @@ private:
   std::optional<Argument> as_integer(char letter) const {
     if (!PyIndex_Check(object_.ptr()) || parameter_->size > sizeof(__int128)) return std::nullopt;
     const nb::object number = nb::steal(PyNumber_Index(object_.ptr()));
-    if (!number.is_valid()) return PyErr_Clear(), std::nullopt;
+    if (!number.is_valid()) {
+      PyErr_Clear();
+      return std::nullopt;
+    }
     const bool is_signed = letter == 'i' || letter == 'S';
     const __int128 value =
         is_signed ? __int128{PyLong_AsLongLong(number.ptr())} : __int128{PyLong_AsUnsignedLongLong(number.ptr())};
@@ -129,7 +134,7 @@ private:
     return Argument{.size = parameter_->size, .number = std::bit_cast<std::array<char, 16>>(value)};
   }
 
-  /// A value with a type of its own is passed as it is.
+  /// A scalar of ctypes or NumPy has a type of its own, so it is checked against the parameter and not converted.
   Argument as_scalar(const Array& value) const {
     const auto* first = reinterpret_cast<const void*>(value.address);
     const char letter = value.element[0];
@@ -146,10 +151,10 @@ private:
 
   Argument as_pointer(Array& array, Needs& needs) const {
     if (parameter_ && parameter_->kind != Kind::pointer) reject_kind(class_of(object_));
-    if (!array.is_reached_by(queue_))
-      reject(
-          format("is {} {}, which {} cannot reach", class_of(object_), array.whereabouts(), device_id(queue_.device)),
-          "copy it to the queue's device, or submit to a queue of its own device");
+    if (!array.is_accessible_from(queue_))
+      reject(format("is {} {}, which {} cannot reach", class_of(object_), array.describe_location(),
+                    device_id(queue_.device)),
+             "copy it to the queue's device, or submit to a queue of its own device");
     if (array.order == Array::Order::fortran)
       reject(format("is {} that is transposed or in Fortran order", class_of(object_)), fix_for_fortran_order);
     if (array.order == Array::Order::scattered)
@@ -182,12 +187,11 @@ private:
       reject(format("is at {:#x}, which is not a multiple of {}", array.address, alignment), "pass an aligned copy");
   }
 
-  /// For a pointer to a class of that size.
+  /// Checks an array against a parameter that points to a class of `size` bytes.
   void check_records(const Array& array, size_t size) const {
     if (array.element.empty() || size == 0) return;
-    static const nb::handle find_mismatch = from_package("_records", "find_mismatch");
     const std::string& layout = parameter_->layout;
-    const nb::object mismatch = find_mismatch(object_, array.element, array.bytes, size, layout);
+    const nb::object mismatch = callbacks().find_mismatch(object_, array.element, array.bytes, size, layout);
     if (mismatch.is_none()) return;
     constexpr size_t most_shown = 80;
     const std::string_view members = std::string_view(layout).substr(0, layout.find(' ', most_shown));
@@ -202,24 +206,24 @@ private:
            fix);
   }
 
-  /// The runtime checks its kind and its size.
-  Argument as_prepared(const Prepared& given) const {
+  /// Only a local accessor's element is checked here. The runtime checks the argument's kind and size.
+  Argument as_explicit(const ExplicitArgument& given) const {
     if (parameter_ && parameter_->kind == Kind::local_accessor && given.kind == Kind::local_accessor &&
         parameter_->element != given.element)
       reject(format("needs elements of {}, and is given a LocalAccessor of {}", element_name(parameter_->element),
                     element_name(given.element)),
              "give the LocalAccessor that dtype, or take a work_group_memory");
-    return {.prepared = &given};
+    return {.explicit_argument = &given};
   }
 
   nb::handle object_;
   size_t index_;
-  const KernelParameter* parameter_; ///< null where the kernel does not tell
+  const KernelParameter* parameter_; ///< null if the kernel does not describe this parameter
   const Queue& queue_;
   Kernel::KnownArray& known_;
 };
 
-/// Null where the kernel does not tell.
+/// Returns null if the kernel does not describe that parameter, as is so for most of those from OpenCL C or SPIR-V.
 const KernelParameter* parameter_at(const KernelSignature& signature, size_t index) {
   if (signature.parameters) return &(*signature.parameters)[index];
   if (index >= signature.pointers.size()) return nullptr;
@@ -238,17 +242,19 @@ void set_local(sycl::handler& group, int index, const std::vector<size_t>& size,
 
 void Argument::set(sycl::handler& group, int index, source_location where) const {
   if (array_bytes) bound_argument(group, index, *array_bytes);
-  if (!prepared && size == 0) return group.set_arg(index, address, where);
-  if (!prepared) return group.set_arg(index, ext::raw_kernel_arg(address ? address : number.data(), size), where);
-  const auto& [kind, bytes, element, extents] = *prepared;
+  if (!explicit_argument && size == 0) return group.set_arg(index, address, where);
+  if (!explicit_argument)
+    return group.set_arg(index, ext::raw_kernel_arg(address ? address : number.data(), size), where);
+  const auto& [kind, bytes, element, extents] = *explicit_argument;
   if (kind == Kind::raw) return group.set_arg(index, ext::raw_kernel_arg(bytes.data(), bytes.size()), where);
   if (kind == Kind::work_group_memory)
     return group.set_arg(index, ext::work_group_memory<char[]>(extents.at(0), group), where);
-  const char width = element.at(1);
-  (width == '1'   ? set_local<uint8_t>
-   : width == '2' ? set_local<uint16_t>
-   : width == '4' ? set_local<uint32_t>
-                  : set_local<uint64_t>)(group, index, extents, where);
+  switch (element.at(1)) { // Only the size of the element matters.
+  case '1': return set_local<uint8_t>(group, index, extents, where);
+  case '2': return set_local<uint16_t>(group, index, extents, where);
+  case '4': return set_local<uint32_t>(group, index, extents, where);
+  default: return set_local<uint64_t>(group, index, extents, where);
+  }
 }
 
 std::vector<Argument> convert_arguments(Kernel& kernel, const nb::tuple& objects, const Queue& queue, Needs& needs) {
@@ -265,21 +271,26 @@ std::vector<Argument> convert_arguments(Kernel& kernel, const nb::tuple& objects
   std::vector<Argument> all;
   all.reserve(objects.size());
   needs.memories.reserve(objects.size());
-  for (const nb::handle object : objects)
-    all.push_back(Conversion(object, all.size(), parameter_at(kernel.signature, all.size()), queue,
-                             kernel.known_arrays[all.size()])
-                      .run(needs));
+  for (size_t index = 0; index < objects.size(); ++index) {
+    const Conversion conversion(objects[index], index, parameter_at(kernel.signature, index), queue,
+                                kernel.known_arrays[index]);
+    all.push_back(conversion.run(needs));
+  }
   return all;
 }
 
 void bind_arguments(nb::module_& module) {
-  nb::class_<Prepared>(module, "Argument")
+  nb::class_<ExplicitArgument>(module, "Argument")
       .def("__init__",
-           [](Prepared* self, const nb::bytes& value) { new (self) Prepared{.bytes = {value.c_str(), value.size()}}; })
-      .def("__init__", [](Prepared* self,
-                          size_t bytes) { new (self) Prepared{.kind = Kind::work_group_memory, .extents = {bytes}}; })
-      .def("__init__", [](Prepared* self, const std::string& element, const std::vector<size_t>& extents) {
-        new (self) Prepared{.kind = Kind::local_accessor, .element = element, .extents = extents};
+           [](ExplicitArgument* self, const nb::bytes& value) {
+             new (self) ExplicitArgument{.bytes = {value.c_str(), value.size()}};
+           })
+      .def("__init__",
+           [](ExplicitArgument* self, size_t bytes) {
+             new (self) ExplicitArgument{.kind = Kind::work_group_memory, .extents = {bytes}};
+           })
+      .def("__init__", [](ExplicitArgument* self, const std::string& element, const std::vector<size_t>& extents) {
+        new (self) ExplicitArgument{.kind = Kind::local_accessor, .element = element, .extents = extents};
       });
 }
 

@@ -1,4 +1,4 @@
-// From Python objects to a kernel's arguments.
+// Converts Python objects to a kernel's arguments.
 #pragma once
 
 #include "arrays.hpp"
@@ -6,17 +6,17 @@
 
 namespace candor::python {
 
-/// What LocalAccessor, WorkGroupMemory and RawKernelArg derive from.
-struct Prepared {
-  detail::argument_kind kind = detail::argument_kind::raw;
-  std::string bytes{};           ///< of a value
-  std::string element{};         ///< of a local accessor
-  std::vector<size_t> extents{}; ///< of local memory
+/// An argument whose kind the user has stated. LocalAccessor, WorkGroupMemory and RawKernelArg derive from it.
+struct ExplicitArgument {
+  KernelParameter::Kind kind = KernelParameter::Kind::raw;
+  std::string bytes{};           ///< the value of a RawKernelArg
+  std::string element{};         ///< the element of a LocalAccessor
+  std::vector<size_t> extents{}; ///< the shape of a LocalAccessor, or the bytes of a WorkGroupMemory
 };
 
-/// One that is ready for `set_arg`. It may point into its Python object.
+/// An argument that is ready for `set_arg`. It may point into its Python object, which the caller must keep alive.
 struct Argument {
-  const Prepared* prepared = nullptr;
+  const ExplicitArgument* explicit_argument = nullptr;
   const void* address = nullptr; ///< a pointer's value, or where a value of `size` bytes lies
   size_t size = 0;               ///< 0 for a pointer
   std::optional<size_t> array_bytes{};
@@ -25,7 +25,7 @@ struct Argument {
   void set(sycl::handler& group, int index, source_location where) const;
 };
 
-/// Refuses what does not suit its parameter, and adds the arrays to `needs`.
+/// Converts each object, and adds the arrays among them to `needs`. Throws if an object does not suit its parameter.
 std::vector<Argument> convert_arguments(Kernel& kernel, const nb::tuple& objects, const Queue& queue, Needs& needs);
 
 void bind_arguments(nb::module_& module);

@@ -14,19 +14,19 @@ namespace {
 using sycl::usm::alloc;
 
 /// The values are those of `_arrays.Family`.
-enum class Family { buffer, numpy, cupy, torch, interfaces };
+enum class Family { buffer, numpy, cupy, torch, protocol };
 
 Family family_of(nb::handle object) {
-  constexpr size_t most_known = 256;
-  static auto* const known = new std::unordered_map<PyObject*, Family>;
+  constexpr size_t max_cached = 256;
+  static auto* const cached = new std::unordered_map<PyObject*, Family>;
   const nb::handle type = object.type();
-  if (const auto found = known->find(type.ptr()); found != known->end()) return found->second;
-  const auto family = static_cast<Family>(nb::cast<int>(from_package("_arrays", "family_of")(type)));
-  if (known->size() < most_known) known->emplace(type.inc_ref().ptr(), family);
+  if (const auto found = cached->find(type.ptr()); found != cached->end()) return found->second;
+  const auto family = static_cast<Family>(nb::cast<int>(callbacks().family_of(type)));
+  if (cached->size() < max_cached) cached->emplace(type.inc_ref().ptr(), family);
   return family;
 }
 
-/// From the letters of the `struct` module.
+/// Translates a buffer's format, in the letters of the `struct` module, to an element such as "f4".
 std::string element_of(const Py_buffer& view) {
   std::string_view letters = view.format ? view.format : "B";
   if (letters.starts_with('>') && view.itemsize > 1) return "big-endian numbers";
@@ -41,7 +41,10 @@ std::string element_of(const Py_buffer& view) {
 
 std::optional<Array> read_buffer(nb::handle object, bool is_numpy) {
   Py_buffer view;
-  if (PyObject_GetBuffer(object.ptr(), &view, PyBUF_RECORDS_RO) != 0) return PyErr_Clear(), std::nullopt;
+  if (PyObject_GetBuffer(object.ptr(), &view, PyBUF_RECORDS_RO) != 0) {
+    PyErr_Clear();
+    return std::nullopt;
+  }
   Array array{.address = reinterpret_cast<uintptr_t>(view.buf),
               .bytes = static_cast<size_t>(view.len),
               .element = element_of(view),
@@ -65,11 +68,11 @@ Array of_memory(const Memory& memory, nb::handle owner) {
   return {.address = memory.address,
           .bytes = memory.bytes,
           .place = Array::usm,
-          .ours = &memory,
+          .own_memory = &memory,
           .owner = nb::borrow(owner)};
 }
 
-/// The order is that of `_arrays.Reading`.
+/// Converts an `_array_protocols.Reading`, whose fields are read by position.
 Array of_reading(const nb::tuple& fields) {
   Array array{
       .address = nb::cast<uintptr_t>(fields[0]),
@@ -84,7 +87,7 @@ Array of_reading(const nb::tuple& fields) {
   array.libraries = array.place == Array::cuda || array.place == Array::cuda_managed || array.place == Array::rocm
                         ? unsigned{other_library}
                         : 0;
-  if (nb::isinstance<Memory>(array.owner)) array.ours = nb::inst_ptr<Memory>(array.owner);
+  if (nb::isinstance<Memory>(array.owner)) array.own_memory = nb::inst_ptr<Memory>(array.owner);
   return array;
 }
 
@@ -97,28 +100,28 @@ std::optional<Array> read_array(nb::handle object) {
   const Family family = family_of(object);
   if (family == Family::cupy) return read_cupy(object);
   if (family == Family::torch) return read_torch(object);
-  if (family != Family::interfaces)
+  if (family != Family::protocol)
     if (std::optional<Array> array = read_buffer(object, family == Family::numpy)) return array;
-  static const nb::handle by_interfaces = from_package("_arrays", "read_by_interfaces");
-  const nb::object reading = by_interfaces(object);
+  const nb::object reading = callbacks().read_by_protocol(object);
   return reading.is_none() ? std::nullopt : std::optional(of_reading(nb::borrow<nb::tuple>(reading)));
 }
 
-std::string Array::whereabouts() const {
-  if (ours) return "on " + device_id(ours->device);
+std::string Array::describe_location() const {
+  if (own_memory) return "on " + device_id(own_memory->device);
   if (place == host || place == cuda_host || place == rocm_host) return "in host memory";
   if (place == cuda || place == cuda_managed) return format("on cuda:{}", device);
   return place == rocm ? format("on hip:{}", device) : format("on DLPack's device ({}, {})", place, device);
 }
 
-bool Array::is_reached_by(const Queue& queue) const {
+bool Array::is_accessible_from(const Queue& queue) const {
   const sycl::device& target = queue.device;
   const auto works_in_host_memory = [&] {
     return queue.backend == sycl::backend::cpu || (target.is_cpu() && target.has(sycl::aspect::usm_system_allocations));
   };
-  if (ours)
-    return ours->device == target || (ours->kind != alloc::device &&
-                                      (works_in_host_memory() || ours->device.get_platform() == target.get_platform()));
+  if (own_memory)
+    return own_memory->device == target ||
+           (own_memory->kind != alloc::device &&
+            (works_in_host_memory() || own_memory->device.get_platform() == target.get_platform()));
   switch (place) {
   case cuda: return queue.backend == sycl::backend::cuda && queue.ordinal == device;
   case rocm: return queue.backend == sycl::backend::hip && queue.ordinal == device;
@@ -135,7 +138,7 @@ bool Array::is_reached_by(const Queue& queue) const {
 
 void Array::add_to(Needs& needs, const Queue& queue, bool may_write) {
   if (queue.ordinal >= 0) {
-    const unsigned users = ours && ours->is_lent() ? loaded_libraries() : libraries;
+    const unsigned users = own_memory && own_memory->is_exported() ? loaded_libraries() : libraries;
     if (queue.backend == sycl::backend::hip && (users != 0 || place == rocm_host)) require_one_hip_runtime();
     add_streams(users, queue.ordinal, needs);
   }

@@ -120,7 +120,7 @@ nb::object take_text(const char* text) {
   return as_python(std::string(text));
 }
 
-/// Aspects that only DPC++ knows are absent.
+/// The aspects of those names. Names that only DPC++ has are left out.
 std::vector<sycl::aspect> known_aspects(const std::vector<std::string>& names) {
   std::vector<sycl::aspect> all;
 #define CANDOR_ADD(name)                                                                                               \

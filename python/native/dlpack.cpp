@@ -19,7 +19,7 @@ struct VersionedHeader {
   uint64_t flags;
 };
 
-/// Null for a capsule of the protocol before version 1, which has no flags.
+/// Returns null for a capsule of the protocol before version 1, which has no flags.
 VersionedHeader* header_of(nb::handle capsule) {
   constexpr const char* name = "dltensor_versioned";
   return PyCapsule_IsValid(capsule.ptr(), name)
@@ -31,7 +31,7 @@ nb::tuple read_capsule(nb::handle capsule) {
   const VersionedHeader* header = header_of(capsule);
   if (header && header->major_version != 1)
     refuse(Report(Code::bad_argument, "it has DLPack {}, and version 1 was asked for", header->major_version));
-  // What a kernel wrote to a copy would be lost.
+  // A copy counts as read-only, since what a kernel wrote to it would be lost.
   const bool writable = !header || (header->flags & (VersionedHeader::read_only | VersionedHeader::is_copied)) == 0;
   nb::ndarray<nb::ro> tensor;
   if (!nb::try_cast(capsule, tensor))

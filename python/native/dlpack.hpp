@@ -1,4 +1,4 @@
-// DLPack's capsules, in both directions.
+// Reads the DLPack capsules of other libraries, and marks Candor's own.
 #pragma once
 
 #include "failures.hpp"

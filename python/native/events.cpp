@@ -14,7 +14,7 @@ template <class Moment> uint64_t time_of(const Event& event) {
 int status_of(const Event& event) {
   const auto status = event.value.get_info<sycl::info::event::command_execution_status>();
   if (event.sequence && status == sycl::info::event_command_status::complete)
-    event.sequence->has_finished(event.serial);
+    event.sequence->release_up_to(event.serial);
   return static_cast<int>(status);
 }
 
@@ -25,21 +25,21 @@ void Event::wait(source_location where) const {
   const bool gets_signals = PyThread_get_thread_ident() == main_thread;
   const auto finish = [&] {
     if (gets_signals && !wait_for(value, between_signal_checks, where)) return false;
-    return value.wait(where), true;
+    value.wait(where);
+    return true;
   };
   try {
     while (!without_gil(finish))
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
   } catch (const sycl::exception&) {
-    if (sequence) sequence->has_finished(serial);
+    if (sequence) sequence->release_up_to(serial);
     throw;
   }
-  if (sequence) sequence->has_finished(serial);
+  if (sequence) sequence->release_up_to(serial);
 }
 
 nb::object as_python(Event event) {
-  static const nb::handle type = from_package("_sycl_event", "SyclEvent");
-  nb::object made = nb::inst_alloc(type);
+  nb::object made = nb::inst_alloc(callbacks().event_class);
   new (nb::inst_ptr<Event>(made)) Event(std::move(event));
   nb::inst_mark_ready(made);
   return made;

@@ -11,29 +11,33 @@
 namespace candor::python {
 namespace {
 
-/// Null for a file of the package. A command may name it at any later time, so it is never freed.
-const char* lasting_name(PyObject* file) {
-  static auto* const known = new std::unordered_map<PyObject*, const char*>;
-  static const auto* const package = new std::string(nb::cast<nb::bytes>(from_package("_errors", "PACKAGE")).c_str());
-  if (const auto found = known->find(file); found != known->end()) return found->second;
+/// Returns the name as a C string, or null for a file of the package. The string is never freed, since a command may
+/// report its line at any later time.
+const char* intern_file_name(PyObject* file) {
+  static auto* const cached = new std::unordered_map<PyObject*, const char*>;
+  if (const auto found = cached->find(file); found != cached->end()) return found->second;
   const char* name = PyBytes_AsString(PyUnicode_EncodeFSDefault(file));
   if (!name) throw nb::python_error();
-  return (*known)[Py_NewRef(file)] = std::string_view(name).starts_with(*package) ? nullptr : name;
+  if (std::string_view(name).starts_with(callbacks().package_folder)) name = nullptr;
+  cached->emplace(Py_NewRef(file), name);
+  return name;
 }
 
-/// Python searches the function's whole table of lines, so a loop's one call is remembered.
+/// The frame's current line. Python finds it by searching the function's line table, so the latest answer is cached
+/// for launches in a loop.
 unsigned line_of(PyFrameObject* frame, PyCodeObject* code) {
-  static PyObject* known_code = nullptr;
-  static int known_instruction = 0;
+  static PyObject* cached_code = nullptr;
+  static int cached_instruction = 0;
   static int line = 0;
   const int instruction = PyFrame_GetLasti(frame);
-  if (known_code == reinterpret_cast<PyObject*>(code) && known_instruction == instruction) return line;
-  Py_XSETREF(known_code, Py_NewRef(code));
-  known_instruction = instruction;
-  return line = PyFrame_GetLineNumber(frame);
+  if (cached_code == reinterpret_cast<PyObject*>(code) && cached_instruction == instruction) return line;
+  Py_XSETREF(cached_code, Py_NewRef(code));
+  cached_instruction = instruction;
+  line = PyFrame_GetLineNumber(frame);
+  return line;
 }
 
-/// A default argument has named a line of this module.
+/// Removes locations in this module's sources, which default arguments have filled in, so that the user's line shows.
 void forget_own_lines(Diagnostic& diagnostic) {
   if (contains(diagnostic.file, "python/native/")) diagnostic.file.clear();
   for (Diagnostic& cause : diagnostic.causes) forget_own_lines(cause);
@@ -53,7 +57,7 @@ source_location caller() {
     auto* frame = reinterpret_cast<PyFrameObject*>(held.ptr());
     PyCodeObject* code = PyFrame_GetCode(frame);
     Py_DECREF(code); // the frame holds it
-    if (const char* file = lasting_name(code->co_filename)) return source_location(file, line_of(frame, code));
+    if (const char* file = intern_file_name(code->co_filename)) return source_location(file, line_of(frame, code));
     held = nb::steal(reinterpret_cast<PyObject*>(PyFrame_GetBack(frame)));
   }
   return {};
@@ -62,7 +66,7 @@ source_location caller() {
 void refuse(const Report& report) { throw sycl::exception(report.diagnostic()); }
 
 void set_error(Diagnostic diagnostic, bool submitting) {
-  const nb::object error = from_package("_errors", "from_runtime")(as_python(std::move(diagnostic)), submitting);
+  const nb::object error = callbacks().make_exception(as_python(std::move(diagnostic)), submitting);
   PyErr_SetObject(error.type().ptr(), error.ptr());
 }
 
@@ -74,11 +78,7 @@ void check_c_call() {
   refuse(report);
 }
 
-nb::handle from_package(const char* module, const char* name) {
-  return nb::getattr(nb::module_::import_(format("candor.{}", module).c_str()), name).release();
-}
-
-std::string class_of(nb::handle object) { return nb::cast<std::string>(from_package("_errors", "class_of")(object)); }
+std::string class_of(nb::handle object) { return nb::cast<std::string>(callbacks().class_of(object)); }
 
 void bind_failures(nb::module_& module) {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {

@@ -1,5 +1,5 @@
-// CuPy and PyTorch. Their arrays are asked directly: DLPack would cost several times the launch, and would order the
-// streams in only one direction. Neither library is ever imported.
+// CuPy and PyTorch. Their arrays are read through their own attributes, since DLPack would cost several times the
+// launch, and would order the streams in only one direction. Neither library is ever imported.
 #pragma once
 
 #include "arrays.hpp"
@@ -18,10 +18,10 @@ void increment_version(nb::handle tensor);
 inline constexpr const char* fix_for_autograd =
     "write it inside a torch.autograd.Function or under torch.no_grad(); if it is only read, pass tensor.data";
 
-/// Those that may have GPU work in this process; never none.
+/// The set of `Library` that may have GPU work in this process. It is `other_library` if neither is in use.
 unsigned loaded_libraries();
 
-/// Makes a command keep its order with those libraries' work on a device.
+/// Adds the libraries' current streams on a device to `needs`, so that the command is ordered with their work.
 void add_streams(unsigned libraries, int device, Needs& needs);
 
 } // namespace candor::python

@@ -21,7 +21,7 @@ struct IndexSpace {
 struct Kernel : Object<sycl::kernel> {
   explicit Kernel(const sycl::kernel& kernel) : Object(kernel), signature(signature_of(kernel)) {}
 
-  /// A CuPy array never changes its memory or its type, so the one that a parameter had last needs no second look.
+  /// A CuPy array never changes its memory or its type, so a parameter's latest one is cached with its checks done.
   struct KnownArray {
     nb::object weak_reference;
     int ordinal = -1;
@@ -30,8 +30,8 @@ struct Kernel : Object<sycl::kernel> {
   };
 
   KernelSignature signature;
-  std::deque<KnownArray> known_arrays; ///< by parameter
-  IndexSpace latest_space;             ///< a launch in the same one needs no lowering
+  std::deque<KnownArray> known_arrays; ///< one for each parameter
+  IndexSpace latest_space;             ///< that of the latest launch; another launch in it needs no lowering
 };
 
 } // namespace candor::python

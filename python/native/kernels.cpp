@@ -1,4 +1,4 @@
-// Building bundles, and what their kernels tell.
+// Building kernel bundles, and querying their kernels.
 #include "kernel.hpp"
 
 #include <nanobind/stl/pair.h>
@@ -10,12 +10,12 @@ namespace {
 
 namespace ext = sycl::ext::oneapi::experimental;
 namespace about = sycl::info::kernel_device_specific;
-using Words = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 std::pair<Bundle, nb::bytes> build_source(const Context& context, const Device& device, int language,
                                           const std::string& text,
                                           const std::vector<std::pair<std::string, std::string>>& headers,
-                                          const Words& names, const Words& options) {
+                                          const Strings& names, const Strings& options) {
   std::string log;
   const Bundle built(without_gil([&] {
     ext::include_files files;

@@ -12,21 +12,22 @@ namespace {
 
 using sycl::usm::alloc;
 
-/// The end of each range that has gone to a GPU library, by its start.
-std::multimap<uintptr_t, uintptr_t>& lent_ranges() {
+/// The address ranges that have been exported to a GPU library, as a map from start to end.
+std::multimap<uintptr_t, uintptr_t>& exported_ranges() {
   static auto* const all = new std::multimap<uintptr_t, uintptr_t>;
   return *all;
 }
 
 void* pointer_to(const Memory& memory) { return reinterpret_cast<void*>(memory.address); }
 
-/// A consumer gets it only once our commands are done with it.
-void hand_out(const Memory& memory, bool to_gpu_library) {
-  if (to_gpu_library && memory.device.get_backend() == sycl::backend::hip) require_one_hip_runtime();
+/// Blocks until Candor's commands are done with the memory. If a GPU library is to get it, later commands that use
+/// it will be ordered with that library's stream.
+void prepare_access(const Memory& memory, bool by_gpu_library) {
+  if (by_gpu_library && memory.device.get_backend() == sycl::backend::hip) require_one_hip_runtime();
   Sequence::wait_for_users(memory.address, memory.bytes);
-  const auto [first, last] = lent_ranges().equal_range(memory.address);
+  const auto [first, last] = exported_ranges().equal_range(memory.address);
   const std::pair<const uintptr_t, uintptr_t> range(memory.address, memory.address + memory.bytes);
-  if (to_gpu_library && std::find(first, last, range) == last) lent_ranges().insert(range);
+  if (by_gpu_library && std::find(first, last, range) == last) exported_ranges().insert(range);
 }
 
 int get_buffer(PyObject* self, Py_buffer* view, int flags) noexcept {
@@ -65,18 +66,18 @@ Memory::Memory(const Queue& queue, uintptr_t address, size_t bytes)
 
 Memory::~Memory() {
   if (!is_owner_) return;
-  lent_ranges().erase(lent_ranges().lower_bound(address), lent_ranges().lower_bound(address + bytes));
+  exported_ranges().erase(exported_ranges().lower_bound(address), exported_ranges().lower_bound(address + bytes));
   try {
     sycl::free(pointer_to(*this), context, source_location());
   } catch (const sycl::exception& error) {
-    // After a fault, which has been raised, the driver frees nothing.
+    // After a device fault the driver frees nothing, and the fault itself has been raised already.
     if (error.diagnostic().code != info_of(Code::device_fault).name)
       PySys_FormatStderr("candor: error: %s\n", error.what());
   }
 }
 
-bool Memory::is_lent() const {
-  return std::any_of(lent_ranges().begin(), lent_ranges().lower_bound(address + bytes),
+bool Memory::is_exported() const {
+  return std::any_of(exported_ranges().begin(), exported_ranges().lower_bound(address + bytes),
                      [&](const auto& range) { return address < range.second; });
 }
 
@@ -89,7 +90,7 @@ void bind_memory(nb::module_& module) {
       .def_ro("_pointer", &Memory::address)
       .def_ro("nbytes", &Memory::bytes, "The size in bytes.")
       .def_prop_ro("_device", [](const Memory& self) { return Device(self.device); })
-      .def("_hand_out", hand_out)
+      .def("_prepare_access", prepare_access, nb::arg("by_gpu_library"))
       .def("_as_tensor", [](nb::handle self, int device_type, int device_id) {
         const auto& memory = nb::cast<const Memory&>(self);
         return nb::ndarray<nb::array_api, uint8_t>(pointer_to(memory), {memory.bytes}, self, {}, nb::dtype<uint8_t>(),

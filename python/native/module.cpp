@@ -1,4 +1,4 @@
-// candor._core: what the package's Python classes stand on. _core.pyi declares it.
+// candor._core: the native base classes of the package's classes. _core.pyi declares them for mypy.
 #include "arguments.hpp"
 #include "dlpack.hpp"
 
@@ -8,8 +8,9 @@
 using namespace candor::python;
 
 NB_MODULE(_core, module) {
-  nb::set_leak_warnings(false); // what a running kernel uses is never released
+  nb::set_leak_warnings(false); // Objects that a running kernel uses at exit are leaked on purpose.
   module.attr("version") = CANDOR_VERSION;
+  bind_callbacks(module);
   bind_failures(module);
   bind_devices(module);
   bind_kernels(module);

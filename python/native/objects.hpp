@@ -40,16 +40,18 @@ public:
 
   explicit Object(T value) : value(std::move(value)) {}
 
-  /// The object of a handle that a C function has just returned, which is deleted.
+  /// Returns the object behind a handle that a C function has just returned, and deletes the handle. If the handle is
+  /// null, it throws that function's failure.
   static T take(C::Handle handle) {
     if (!handle) check_c_call();
     const std::unique_ptr<void, decltype(&C::destroy)> owner(handle, C::destroy);
     return *dpctl::syclinterface::unwrap<T>(handle);
   }
 
+  /// The caller deletes the new handle.
   C::Handle new_handle() const { return dpctl::syclinterface::wrap<T>(new T(value)); }
 
-  /// It lasts as long as this object.
+  /// This object owns the handle, which is valid as long as the object lives.
   C::Handle handle() const {
     if (!handle_) handle_ = {new_handle(), C::destroy};
     return static_cast<C::Handle>(handle_.get());
@@ -66,7 +68,7 @@ using Device = Object<sycl::device>;
 using Context = Object<sycl::context>;
 using Bundle = Object<executable_bundle>;
 
-/// What all of them have. The public classes derive from these, and start as copies.
+/// Binds the members that all wrappers share. A public class derives from the result, and its `__init__` copies one.
 template <class Wrapper> nb::class_<Wrapper> bind_object(nb::module_& module, const char* name) {
   using C = Wrapper::C;
   return nb::class_<Wrapper>(module, name)
@@ -84,7 +86,7 @@ template <class Wrapper> nb::class_<Wrapper> bind_object(nb::module_& module, co
       .def("__hash__", [](const Wrapper& self) { return std::hash<typename Wrapper::Value>()(self.value); });
 }
 
-/// Runs something that may take long, while Python's other threads go on.
+/// Runs an action that may block with the GIL released, so that Python's other threads go on.
 template <class Action> auto without_gil(const Action& action) {
   const nb::gil_scoped_release released;
   return action();

@@ -2,13 +2,14 @@
 #include "gpu_libraries.hpp"
 
 #include <candor/backends.hpp>
+#include <candor/bindings.hpp>
 
 namespace candor::python {
 namespace {
 
 using namespace nb::literals;
 
-/// A copy, so that Python code that runs meanwhile cannot change it.
+/// Copies a list or a tuple, so that Python code that runs during the call cannot change the items.
 nb::tuple items_of(nb::handle object, const char* what) {
   if (!PyList_Check(object.ptr()) && !PyTuple_Check(object.ptr()))
     refuse(Report(Code::bad_argument, "`{}` is {}, and must be a list or a tuple", what, class_of(object)));
@@ -39,9 +40,10 @@ size_t read_range(nb::handle range, const char* what, std::array<size_t, 3>& ext
 IndexSpace read_space(nb::handle global, nb::handle local) {
   IndexSpace space{.has_groups = !local.is_none()};
   space.dimensions = read_range(global, "gS", space.global);
-  if (const size_t own = space.has_groups ? read_range(local, "lS", space.local) : space.dimensions;
-      own != space.dimensions)
-    refuse(Report(Code::bad_range, "`gS` has {} dimensions, and `lS` has {}", space.dimensions, own)
+  if (!space.has_groups) return space;
+  const size_t local_dimensions = read_range(local, "lS", space.local);
+  if (local_dimensions != space.dimensions)
+    refuse(Report(Code::bad_range, "`gS` has {} dimensions, and `lS` has {}", space.dimensions, local_dimensions)
                .fix("give both the same number"));
   return space;
 }
@@ -50,11 +52,14 @@ template <int D>
 void launch_in(sycl::handler& group, const sycl::kernel& kernel, const IndexSpace& space, source_location where) {
   sycl::range<D> global;
   sycl::range<D> local;
-  for (int d = 0; d < D; ++d) global[d] = space.global[d], local[d] = space.local[d];
+  for (int d = 0; d < D; ++d) {
+    global[d] = space.global[d];
+    local[d] = space.local[d];
+  }
   if (space.has_groups)
-    group.parallel_for(detail::located<sycl::nd_range<D>>(sycl::nd_range<D>(global, local), where), kernel);
+    parallel_for_at(where, group, sycl::nd_range<D>(global, local), kernel);
   else
-    group.parallel_for(detail::located<sycl::range<D>>(global, where), kernel);
+    parallel_for_at(where, group, global, kernel);
 }
 
 Event launch(const Queue& queue, Kernel& kernel, nb::handle objects, const IndexSpace& space, nb::handle events,
@@ -65,9 +70,11 @@ Event launch(const Queue& queue, Kernel& kernel, nb::handle objects, const Index
   const std::vector<Argument> arguments = convert_arguments(kernel, given, queue, needs);
   const auto action = [&](sycl::handler& group) {
     for (int index = 0; index < std::ssize(arguments); ++index) arguments[index].set(group, index, where);
-    (space.dimensions == 1   ? launch_in<1>
-     : space.dimensions == 2 ? launch_in<2>
-                             : launch_in<3>)(group, kernel.value, space, where);
+    switch (space.dimensions) {
+    case 1: return launch_in<1>(group, kernel.value, space, where);
+    case 2: return launch_in<2>(group, kernel.value, space, where);
+    default: return launch_in<3>(group, kernel.value, space, where);
+    }
   };
   return queue.sequence->submit(needs, where, std::ref(action));
 }
@@ -94,19 +101,19 @@ nb::object submit(const Queue& queue, nb::handle given, nb::handle objects, nb::
   }
 }
 
-/// An end of a copy, or the target of a fill. `count` of 0 is all of it.
+/// Reads an end of a copy, or the target of a fill, and checks that it has `count` bytes that the queue can use.
 Array read_region(const Queue& queue, nb::handle object, const char* what, size_t count, bool is_written) {
   std::optional<Array> array = read_array(object);
   if (!array)
     refuse(
         Report(Code::bad_argument, "`{}` is {}, and must be a _Memory, an array or a buffer", what, class_of(object)));
-  const bool is_foreign = !array->ours && array->place != Array::host;
+  const bool is_foreign = !array->own_memory && array->place != Array::host;
   const std::string problem =
       array->order == Array::Order::scattered ? "is not contiguous"
       : is_written && !array->writable        ? "is read-only"
       : array->element.starts_with('O')       ? "holds Python objects"
-      : is_foreign && !array->is_reached_by(queue)
-          ? format("is {}, which {} cannot reach", array->whereabouts(), device_id(queue.device))
+      : is_foreign && !array->is_accessible_from(queue)
+          ? format("is {}, which {} cannot reach", array->describe_location(), device_id(queue.device))
           : "";
   if (!problem.empty()) refuse(Report(Code::bad_argument, "`{}`, {}, {}", what, class_of(object), problem));
   if (is_written && array->is_tensor && is_recorded_by_autograd(object))
@@ -119,7 +126,7 @@ Array read_region(const Queue& queue, nb::handle object, const char* what, size_
   return std::move(*array);
 }
 
-/// A copy moves bytes in the order of memory, which has to be the order of the elements.
+/// Reads an end of a copy. A copy moves bytes in the order of memory, so it refuses an array in Fortran order.
 Array read_copy_end(const Queue& queue, nb::handle object, const char* what, size_t count, bool is_written) {
   Array array = read_region(queue, object, what, count, is_written);
   if (array.order == Array::Order::fortran)
@@ -139,11 +146,12 @@ nb::object copy(const Queue& queue, nb::handle target, nb::handle source, size_t
   Event done = queue.sequence->submit(needs, where, [&](sycl::handler& group) {
     group.memcpy(reinterpret_cast<void*>(to.address), reinterpret_cast<const void*>(from.address), count, where);
   });
-  if (!needs.streams.empty()) done.wait(where); // a worker may be the one that puts it in the library's stream
+  // A worker thread may put the copy into the library's stream later, behind that library's next work.
+  if (!needs.streams.empty()) done.wait(where);
   return as_python(std::move(done));
 }
 
-/// `count` is cut to the memory's size, and 0 stands for that, as in dpctl.
+/// Submits an action on the first `count` bytes of `memory`. As in dpctl, 0 or too large a count means all of them.
 template <class Action>
 nb::object on_region(const Queue& queue, nb::handle memory, size_t count, bool writes, nb::handle events,
                      const Action& action) {
@@ -179,7 +187,7 @@ Queue make_queue(const Context& context, const Device& device, bool ordered, boo
 void wait(const Queue& queue) {
   const source_location where = caller();
   queue.sequence->wait(where);
-  without_gil([&] { queue.value.wait(where); }); // for what has come through the C interface
+  without_gil([&] { queue.value.wait(where); }); // for commands that were submitted through the C interface
 }
 
 constexpr const char* about_submit_async = R"(Launches a kernel, and returns its SyclEvent without waiting.

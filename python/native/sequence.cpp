@@ -2,18 +2,20 @@
 
 #include "gpu_libraries.hpp"
 
+#include <candor/bindings.hpp>
+
 #include <algorithm>
 
 namespace candor::python {
 namespace {
 
-constexpr size_t max_lanes = 8;
+constexpr size_t max_channels = 8;
 
 // A batch is closed, and older ones are polled, when new objects come to one that has this much.
 constexpr size_t batch_objects = 32;
 constexpr size_t batch_bytes = 16 << 20;
 
-/// Those that keep objects. It is never destroyed: at the very end, kernels may still use them.
+/// The sequences that keep objects alive. The list is never destroyed, since kernels may use those objects at exit.
 std::vector<std::shared_ptr<Sequence>>& busy_sequences() {
   static auto* const all = new std::vector<std::shared_ptr<Sequence>>;
   return *all;
@@ -23,47 +25,40 @@ bool is_complete(const sycl::event& event) {
   return event.get_info<sycl::info::event::command_execution_status>() == sycl::info::event_command_status::complete;
 }
 
-sycl::queue queue_around(uintptr_t stream, const sycl::queue& like) {
-  using sycl::property::queue::enable_profiling;
-  detail::native_input input{.handles = {stream}, .devices = {like.get_device()}};
-  if (like.has_property<enable_profiling>()) input.properties = {enable_profiling()};
-  return detail::queue_from(like.get_backend(), input, like.get_context(), {}, {});
-}
-
 } // namespace
 
-/// Its holder may be waiting for the GIL.
+/// Releases the GIL while it waits for the mutex, since the mutex's holder may be waiting for the GIL.
 std::unique_lock<std::mutex> Sequence::lock() {
   std::unique_lock held(mutex_, std::try_to_lock);
   if (!held) without_gil([&] { held.lock(); });
   return held;
 }
 
-/// The lanes are in the order of their last use.
-Sequence::Lane& Sequence::lane_for(const Needs::Stream& stream, std::list<Lane>& retired) {
-  const auto first = std::next(lanes_.begin());
-  const auto found =
-      std::find_if(first, lanes_.end(), [&](const Lane& lane) { return lane.stream.handle == stream.handle; });
-  if (found != lanes_.end()) {
-    lanes_.splice(lanes_.end(), lanes_, found);
+/// Finds or makes the channel of a stream. If there are then too many, the least recently used one moves to `retired`.
+Sequence::Channel& Sequence::channel_for(const Needs::Stream& stream, std::list<Channel>& retired) {
+  const auto first = std::next(channels_.begin());
+  const auto found = std::find_if(first, channels_.end(),
+                                  [&](const Channel& channel) { return channel.stream.handle == stream.handle; });
+  if (found != channels_.end()) {
+    channels_.splice(channels_.end(), channels_, found);
     return *found;
   }
-  Lane& fresh = lanes_.emplace_back(Lane{stream, queue_around(stream.handle, lanes_.front().queue)});
-  if (lanes_.size() > max_lanes) retired.splice(retired.end(), lanes_, first);
+  Channel& fresh = channels_.emplace_back(Channel{stream, queue_on_stream(stream.handle, channels_.front().queue)});
+  if (channels_.size() > max_channels) retired.splice(retired.end(), channels_, first);
   return fresh;
 }
 
 Event Sequence::submit(Needs& needs, source_location where, const std::function<void(sycl::handler&)>& action) {
-  std::list<Lane> retired; // after the lock, since dropping an object may run any code
+  std::list<Channel> retired; // destroyed after the lock is released, since that may run any Python code
   std::unique_lock held = lock();
-  std::vector<Lane*> others;
+  std::vector<Channel*> others;
   for (size_t i = 1; i < needs.streams.size(); ++i) {
-    others.push_back(&lane_for(needs.streams[i], retired));
+    others.push_back(&channel_for(needs.streams[i], retired));
     needs.events.push_back(others.back()->queue.ext_oneapi_submit_barrier(where));
   }
-  Lane& lane = needs.streams.empty() ? lanes_.front() : lane_for(needs.streams[0], retired);
+  Channel& channel = needs.streams.empty() ? channels_.front() : channel_for(needs.streams[0], retired);
   const auto run = [&] {
-    return lane.queue.submit(
+    return channel.queue.submit(
         [&](sycl::handler& group) {
           if (latest_) group.depends_on(latest_->latest.get_event());
           group.depends_on(needs.events);
@@ -74,9 +69,9 @@ Event Sequence::submit(Needs& needs, source_location where, const std::function<
   Event done(needs.may_take_long ? without_gil(run) : run());
   done.sequence = shared_from_this();
   done.serial = ++serial_;
-  lane.latest = bookmark(done.value);
-  latest_ = &lane;
-  for (Lane* other : others) other->queue.ext_oneapi_submit_barrier({done.value}, where);
+  channel.latest = bookmark(done.value);
+  latest_ = &channel;
+  for (Channel* other : others) other->queue.ext_oneapi_submit_barrier({done.value}, where);
   held.unlock();
 
   keep(needs, done);
@@ -84,7 +79,7 @@ Event Sequence::submit(Needs& needs, source_location where, const std::function<
   // A command that is held back is not in the library's stream yet, so the library's next work would overtake it.
   const bool is_held = !needs.streams.empty() && !done.value.get_wait_list().empty();
   if (is_held || needs.must_finish) done.wait(where);
-  for (const Lane& old : retired) Event(old.latest.get_event()).wait(where);
+  for (const Channel& old : retired) Event(old.latest.get_event()).wait(where);
   return done;
 }
 
@@ -103,14 +98,16 @@ void Sequence::keep(const Needs& needs, const Event& done) {
   }
   open_.serial = std::max(open_.serial, done.serial);
   if (!std::exchange(is_listed_, true)) busy_sequences().push_back(shared_from_this());
-  while (closes && !closed_.empty() && is_complete(closed_.front().end)) has_finished(closed_.front().serial);
+  while (closes && !closed_.empty() && is_complete(closed_.front().end)) release_up_to(closed_.front().serial);
 }
 
-void Sequence::has_finished(uint64_t serial) {
-  std::vector<Batch> dropped; // last, since dropping an object may run any code
-  for (; !closed_.empty() && closed_.front().serial <= serial; closed_.pop_front())
+void Sequence::release_up_to(uint64_t serial) {
+  std::vector<Batch> dropped; // destroyed at the end, since that may run any Python code
+  while (!closed_.empty() && closed_.front().serial <= serial) {
     dropped.push_back(std::move(closed_.front()));
-  const Batch last = open_.serial <= serial ? std::exchange(open_, {}) : Batch();
+    closed_.pop_front();
+  }
+  const Batch dropped_open = open_.serial <= serial ? std::exchange(open_, {}) : Batch();
   if (closed_.empty() && open_.memories.empty() && std::exchange(is_listed_, false))
     std::erase(busy_sequences(), shared_from_this());
 }
@@ -118,11 +115,11 @@ void Sequence::has_finished(uint64_t serial) {
 void Sequence::wait(source_location where) {
   std::unique_lock held = lock();
   std::vector<Event> ends;
-  for (const Lane& lane : lanes_) ends.emplace_back(lane.latest.get_event());
+  for (const Channel& channel : channels_) ends.emplace_back(channel.latest.get_event());
   const uint64_t serial = serial_;
   held.unlock();
   for (const Event& end : ends) end.wait(where);
-  has_finished(serial);
+  release_up_to(serial);
 }
 
 void Sequence::release_idle() {
@@ -131,7 +128,7 @@ void Sequence::release_idle() {
     if (!held || !is_complete(each->latest_->latest.get_event())) continue;
     const uint64_t serial = each->serial_;
     held.unlock();
-    each->has_finished(serial);
+    each->release_up_to(serial);
   }
 }
 

@@ -21,7 +21,8 @@ class Sequence;
 struct Event : Object<sycl::event> {
   using Object::Object;
 
-  /// Answers signals, throws what went wrong, and lets go of the command's arguments.
+  /// Blocks until the command ends, while Python's signal handlers run. It then releases the command's arguments, and
+  /// throws the queue's failures.
   void wait(source_location where) const;
 
   std::shared_ptr<Sequence> sequence;
@@ -43,61 +44,61 @@ struct Needs {
 
   std::vector<Memory> memories;
   std::vector<Stream> streams;
-  unsigned libraries = 0; ///< whose current streams are among those, one bit for each
+  unsigned libraries = 0; ///< the set of `Library` whose current streams are in `streams`
   std::vector<sycl::event> events;
-  std::vector<nb::object> written_tensors; ///< of PyTorch
-  bool must_finish = false;   ///< before `submit` returns, since a library without streams may go on to use its memory
-  bool may_take_long = false; ///< submitting it, so that the GIL is released
+  std::vector<nb::object> written_tensors; ///< PyTorch's tensors, whose versions autograd checks
+  bool must_finish = false;   ///< `submit` waits, since a library without streams may use the memory at once
+  bool may_take_long = false; ///< submitting may block, so the GIL is released for it
 };
 
-/// All functions need the GIL.
+/// Submits a queue's commands in order, and keeps their Python objects alive. All functions need the GIL.
 class Sequence : public std::enable_shared_from_this<Sequence> {
 public:
-  explicit Sequence(const sycl::queue& queue) { lanes_.push_back({{}, queue}); }
+  explicit Sequence(const sycl::queue& queue) { channels_.push_back({{}, queue}); }
 
   Event submit(Needs& needs, source_location where, const std::function<void(sycl::handler&)>& action);
 
-  /// For all that has been submitted.
+  /// Blocks until all submitted commands have ended, and releases their objects.
   void wait(source_location where);
 
-  /// Lets go of what the commands up to that one have used.
-  void has_finished(uint64_t serial);
+  /// Releases the objects of the commands up to `serial`, which the caller knows to have ended.
+  void release_up_to(uint64_t serial);
 
-  /// Does so for each sequence that has nothing left to run.
+  /// Releases the objects of each sequence that has nothing left to run. It does not block.
   static void release_idle();
 
-  /// For the commands of all sequences that use some of these bytes.
+  /// Blocks until no command of any sequence uses these bytes.
   static void wait_for_users(uintptr_t address, size_t bytes);
 
 private:
-  /// The queue itself, or one around a library's stream.
-  struct Lane {
-    Needs::Stream stream; ///< outlives the queue, whose end waits for it
+  /// A place to submit to: the sequence's own queue, or a queue that wraps a library's stream.
+  struct Channel {
+    Needs::Stream stream; ///< declared first, since the queue's destructor waits for the stream
     sycl::queue queue;
     bookmark latest{};
   };
 
-  /// Commands share one list of objects, so that a launch needs no event of its own.
+  /// The objects of consecutive commands. They are released together, so that a launch needs no event of its own.
   struct Batch {
     std::vector<Needs::Memory> memories;
     size_t bytes = 0;
     uint64_t serial = 0;
-    sycl::event end{}; ///< once it is closed
+    sycl::event end{}; ///< set when the batch is closed
   };
 
   std::unique_lock<std::mutex> lock();
-  Lane& lane_for(const Needs::Stream& stream, std::list<Lane>& retired);
+  Channel& channel_for(const Needs::Stream& stream, std::list<Channel>& retired);
   void keep(const Needs& needs, const Event& done);
   bool uses(uintptr_t address, size_t bytes) const;
 
-  std::mutex mutex_;      ///< for the lanes and the serial, which are used without the GIL too
-  std::list<Lane> lanes_; ///< the queue's own is the first
-  Lane* latest_ = nullptr;
+  std::mutex mutex_;            ///< guards the channels and the serial, which are used without the GIL too
+  std::list<Channel> channels_; ///< the first has the sequence's own queue
+  Channel* latest_ = nullptr;
   uint64_t serial_ = 0;
 
   std::deque<Batch> closed_;
   Batch open_;
-  bool is_listed_ = false;
+  bool is_listed_ = false; ///< this is among the sequences that keep objects
 };
 
 struct Queue : Object<sycl::queue> {
@@ -112,7 +113,7 @@ struct Queue : Object<sycl::queue> {
 void bind_events(nb::module_& module);
 void bind_queues(nb::module_& module);
 
-/// An instance of SyclEvent.
+/// Wraps the event in an instance of the package's SyclEvent.
 nb::object as_python(Event event);
 
 } // namespace candor::python

@@ -9,7 +9,7 @@ from .._kernel_arguments import bytes_of
 from .._sycl_queue import SyclQueue
 from ._constants import SpecializationConstant
 
-_OPENCL_C, _SYCL = 0, 2  # source_language
+_OPENCL_C, _SYCL = 0, 2  # the values of C++'s source_language
 
 
 class SyclKernel(_core.Kernel):
@@ -49,7 +49,7 @@ class SyclKernelBundle(_core.Bundle):
         return SyclKernel(self._kernel(kernel_name), kernel_name)
 
 
-def _words(name: str, given: Any) -> list[str]:
+def _strings(name: str, given: Any) -> list[str]:
     if given is not None and not isinstance(given, list | tuple):
         raise wrong_type(name, given, "a list of str")
     for index, word in enumerate(given or ()):
@@ -58,11 +58,13 @@ def _words(name: str, given: Any) -> list[str]:
 
 
 def _headers(given: Any) -> list[tuple[str, str]]:
-    pairs = list(given.items()) if isinstance(given, Mapping) else [] if given is None else given
+    if given is None:
+        return []
+    pairs = list(given.items()) if isinstance(given, Mapping) else given
     if not isinstance(pairs, list | tuple):
         raise wrong_type("headers", given, "a dict, or a list of pairs of a name and its text")
     for index, pair in enumerate(pairs):
-        if len(_words(f"headers[{index}]", pair)) != 2:
+        if len(_strings(f"headers[{index}]", pair)) != 2:
             raise wrong_type(f"headers[{index}]", pair, "a pair of a name and its text")
     return [(name, text) for name, text in pairs]
 
@@ -102,7 +104,7 @@ def create_kernel_bundle_from_sycl_source(
         SyclKernelBundleCompilationError: with Clang's log, whose line numbers are those of `source`.
     """
     return _build(
-        q, _SYCL, source, _headers(headers), _words("registered_names", registered_names), _words("copts", copts)
+        q, _SYCL, source, _headers(headers), _strings("registered_names", registered_names), _strings("copts", copts)
     )
 
 

@@ -46,7 +46,9 @@ def _number(dtype: str, words: list[int]) -> int | float | None:
     value = _as_bytes(words)[:size]
     if dtype[0] != "f":
         return int.from_bytes(value, "little", signed=dtype[0] == "i")
-    return float(struct.unpack(_FLOAT_FORMATS[size], value)[0]) if len(value) == size in _FLOAT_FORMATS else None
+    return (
+        float(struct.unpack(_FLOAT_FORMATS[size], value)[0]) if len(value) == size and size in _FLOAT_FORMATS else None
+    )
 
 
 def parse_spirv_specializations(spv_bytes: bytes | bytearray | memoryview) -> tuple[SpecializationConstantInfo, ...]:

@@ -8,8 +8,7 @@ from .. import _core
 from .._arrays import Order, order_of
 from .._errors import SyclValueError, class_of, failure
 from .._info import from_capsule
-from .._sycl_context import SyclContext
-from .._sycl_device import SyclDevice
+from .._sycl_device import SyclContext, SyclDevice
 from .._sycl_queue import SyclQueue
 from .._sycl_queue_manager import get_device_cached_queue
 

@@ -16,8 +16,7 @@ from .._errors import (
     wrong_choice,
     wrong_type,
 )
-from .._sycl_context import SyclContext
-from .._sycl_device import SyclDevice
+from .._sycl_device import SyclContext, SyclDevice
 from .._sycl_queue import SyclQueue
 from .._sycl_queue_manager import get_device_cached_queue
 from ..enum_types import backend_type
@@ -107,7 +106,7 @@ class _Memory(_core.Memory):
             import numpy
 
             obj = numpy.empty(self.nbytes, "u1")
-        self._hand_out(False)
+        self._prepare_access(by_gpu_library=False)
         self._queue.memcpy(obj, self, self.nbytes)
         return obj
 
@@ -117,7 +116,7 @@ class _Memory(_core.Memory):
             nbytes = memoryview(obj).nbytes
         except TypeError:
             raise wrong_type("obj", obj, "a buffer, such as bytes or a NumPy array") from None
-        self._hand_out(False)
+        self._prepare_access(by_gpu_library=False)
         self._queue.memcpy(self, obj, nbytes)
 
     def copy_from_device(self, sycl_usm_ary: Any) -> None:
@@ -125,13 +124,13 @@ class _Memory(_core.Memory):
         source = as_usm_memory(sycl_usm_ary)
         if source.sycl_device.sycl_platform != self.sycl_device.sycl_platform:
             return self.copy_from_host(source.tobytes())
-        source._hand_out(False)
-        self._hand_out(False)
+        source._prepare_access(by_gpu_library=False)
+        self._prepare_access(by_gpu_library=False)
         self._queue.memcpy(self, source, source.nbytes)
 
     def memset(self, val: int = 0) -> None:
         """Sets each byte."""
-        self._hand_out(False)
+        self._prepare_access(by_gpu_library=False)
         self._queue.memset(self, val)
 
     def tobytes(self) -> bytes:
@@ -146,15 +145,17 @@ class _Memory(_core.Memory):
         return {"data": (self._pointer, False), **layout, "version": 1, "syclobj": self._queue}
 
     def _is_on_host(self) -> bool:
-        forgives = self._queue.backend == backend_type.cpu and self.sycl_device.has_aspect_usm_system_allocations
-        return self._kind != "device" or forgives
+        host_can_read_device_memory = (
+            self._queue.backend == backend_type.cpu and self.sycl_device.has_aspect_usm_system_allocations
+        )
+        return self._kind != "device" or host_can_read_device_memory
 
     def _before_host_access(self) -> None:
-        """For the buffer protocol."""
+        """The buffer protocol calls this. It refuses device memory, and waits for the commands that use any other."""
         if self._kind == "device":
             fix = "use copy_to_host, DLPack, or MemoryUSMShared"
             raise failure(SyclBufferError, "device memory is no buffer that the host may read", fix)
-        self._hand_out(False)
+        self._prepare_access(by_gpu_library=False)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         device = SyclDevice(self._device)
@@ -180,14 +181,14 @@ class _Memory(_core.Memory):
             # DLPack defines that device by DPC++'s numbering and default context, and neither is Candor's.
             message = f"device memory of {self.sycl_device._id} is in Candor's context, which no other library has"
             raise failure(SyclBufferError, message, 'use MemoryUSMShared, or ask for a copy with device="cpu"')
-        lent = self
+        exported = self
         if copy or must_move:
-            lent = (MemoryUSMHost if must_move else type(self))(self.nbytes, self._queue)
-            lent.copy_from_device(self)
+            exported = (MemoryUSMHost if must_move else type(self))(self.nbytes, self._queue)
+            exported.copy_from_device(self)
         with raised_as(SyclBufferError):
-            lent._hand_out(place[0] in (CUDA, ROCM))
-        capsule = lent._as_tensor(*place).__dlpack__(max_version=max_version)
-        if lent is not self:
+            exported._prepare_access(by_gpu_library=place[0] in (CUDA, ROCM))
+        capsule = exported._as_tensor(*place).__dlpack__(max_version=max_version)
+        if exported is not self:
             _core.mark_as_copy(capsule)
         return capsule
 
@@ -232,7 +233,7 @@ _CLASSES = {kind._kind: kind for kind in (MemoryUSMShared, MemoryUSMHost, Memory
 
 
 def _from_bytes(contents: bytes, kind: str) -> _Memory:
-    """Pickles name this function."""
+    """Restores pickled memory. Stored pickles refer to this function by its module and name, so both must stay."""
     if kind not in _CLASSES:
         raise wrong_choice("kind", kind, _CLASSES)
     memory = _CLASSES[kind](len(contents))
