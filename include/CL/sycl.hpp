@@ -1,4 +1,4 @@
-// SYCL 1.2.1's header and namespace.
+// This header provides the include path and the `cl::sycl` namespace of SYCL 1.2.1.
 #pragma once
 
 #include <sycl/sycl.hpp>

@@ -1,4 +1,4 @@
-// What `sycl-ls` and `candor doctor` show, for programs.
+// These functions give programs the information that `sycl-ls` and `candor doctor` print.
 #pragma once
 
 #include <candor/diagnostic.hpp>
@@ -9,12 +9,13 @@ namespace candor {
 struct BackendStatus {
   sycl::backend backend;
   std::string name;
-  bool hardware_seen;                ///< the machine has a device node that it could serve, or it is the cpu backend
-  std::vector<sycl::device> devices; ///< also those that `get_devices` leaves out since they run no SYCL kernels
-  std::vector<Diagnostic> problems;  ///< why it has no device, or fewer than its driver lists
+  bool hardware_seen; ///< True for the CPU backend, and for any other if the machine has a device node of its kind.
+  /// This includes the devices that `get_devices` leaves out because they cannot run SYCL kernels.
+  std::vector<sycl::device> devices;
+  std::vector<Diagnostic> problems; ///< These explain why the backend has no device, or fewer than its driver lists.
 };
 
-/// Loads every backend that ONEAPI_DEVICE_SELECTOR admits.
+/// Loads every backend that ONEAPI_DEVICE_SELECTOR allows, and returns the status of each.
 std::vector<BackendStatus> backend_status();
 
 struct DoctorReport {
@@ -23,14 +24,15 @@ struct DoctorReport {
   std::string json;
 };
 
-/// The report of `candor doctor`, with the libraries, settings and devices of this process. Each device's trial kernel
-/// runs in a child.
+/// Returns the report of `candor doctor` for the libraries, settings and devices of this process. A trial kernel runs
+/// on each device, in a child process.
 DoctorReport examine_machine();
 
-/// The name of a device in ONEAPI_DEVICE_SELECTOR and in diagnostics: "cuda:0".
+/// Returns the name that a device has in ONEAPI_DEVICE_SELECTOR and in diagnostics, such as "cuda:0".
 std::string device_id(const sycl::device& device);
 
-/// Empty for a device that runs SYCL kernels. The standard's selectors pass the others by.
+/// Returns the reason why a device cannot run SYCL kernels, or an empty string if it can. The standard's selectors skip
+/// a device that cannot.
 std::string why_no_kernels(const sycl::device& device);
 
 std::string aspect_name(sycl::aspect aspect);

@@ -1,4 +1,5 @@
-// For layers that manage memory of their own under CANDOR_CHECK. Without it, these do nothing.
+// These functions let a library that manages its own memory cooperate with checked mode (CANDOR_CHECK). They do nothing
+// when checked mode is off.
 #pragma once
 
 #include <sycl/handler.hpp>
@@ -7,11 +8,11 @@ namespace candor {
 
 bool is_checking() noexcept;
 
-/// A pointer from `set_arg` is to an array of so many bytes. The kernel may use those, whatever memory they are in,
-/// and no others.
+/// Declares that the pointer passed to `set_arg` at `index` points to an array of `bytes` bytes. The kernel may access
+/// that array, whatever kind of memory holds it, and nothing else through that pointer.
 void bound_argument(sycl::handler& group, int index, std::size_t bytes);
 
-/// The USM allocation at this address is not to be reported if it is never freed.
+/// Keeps the USM allocation at this address out of the report of leaks.
 void allow_leak(const void* address);
 
 } // namespace candor

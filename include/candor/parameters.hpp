@@ -1,4 +1,4 @@
-// What a kernel takes, for callers that find their arguments while they run.
+// This header describes a kernel's parameters, for callers that learn the arguments only at run time.
 #pragma once
 
 #include <sycl/handler.hpp>
@@ -12,7 +12,7 @@ struct KernelParameter {
   using Kind = detail::argument_kind;
 
   std::string name;
-  std::string type; ///< as C++ spells it
+  std::string type; ///< The type as C++ spells it.
   Kind kind;
   std::size_t size;
 
@@ -28,13 +28,13 @@ struct KernelParameter {
 };
 
 struct KernelSignature {
-  std::string name; ///< as diagnostics have it
+  std::string name; ///< The name that diagnostics use.
 
-  /// Only for a kernel that is a free function.
+  /// This is present only for a kernel that is a free function.
   std::optional<std::vector<KernelParameter>> parameters;
 
-  /// For a kernel from OpenCL C, by position, the parameters that point to global or constant memory. They have no
-  /// names, and no element if they point to a structure or to a type of the user's.
+  /// For a kernel from OpenCL C, this lists by position the parameters that point to global or constant memory. They
+  /// have no names, and `element` is empty if they point to a structure or to a user-defined type.
   std::vector<std::optional<KernelParameter>> pointers{};
 };
 

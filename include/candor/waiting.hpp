@@ -1,4 +1,4 @@
-// For programs that must stay responsive, and for layers that order commands themselves.
+// This header serves programs that must stay responsive while they wait, and libraries that order commands themselves.
 #pragma once
 
 #include <sycl/event.hpp>
@@ -7,12 +7,13 @@
 
 namespace candor {
 
-/// Whether the command has finished within about `limit`. Unlike `event::wait`, it never lets this thread run a kernel
-/// that may take long. It reports no failure: call `wait` once it says yes.
+/// Waits for about `limit` at most, and returns whether the command has finished. Unlike `event::wait`, it never runs a
+/// long kernel on the calling thread. It does not report failures, so call `wait` once it returns true.
 bool wait_for(const sycl::event& done, std::chrono::nanoseconds limit, CANDOR_CALLER);
 
-/// Remembers a command at no cost. An event that is kept makes the device's stream mark the command's end, which takes
-/// about as long as a launch. The event of a bookmark may in turn finish only with later commands of its queue.
+/// A bookmark refers to a command without the cost of an event. Keeping an event makes the device's stream record the
+/// command's end, which takes about as long as a launch. The price is that a bookmark's event may complete only when
+/// later commands of its queue do.
 class bookmark {
 public:
   bookmark() noexcept = default;

@@ -34,7 +34,7 @@ public:
 
   bool is_placeholder() const noexcept { return this->impl_.placeholder; }
 
-  /// The start of the buffer, even if the accessor has an offset.
+  /// Returns a pointer to the start of the buffer, even if the accessor has an offset.
   template <access::decorated Decoration> accessor_ptr<Decoration> get_multi_ptr() const noexcept {
     return accessor_ptr<Decoration>(const_cast<T*>(this->buffer_start()));
   }
@@ -59,7 +59,7 @@ CANDOR_ACCESSOR_GUIDES(accessor, CANDOR_WITH_HANDLER, CANDOR_DEDUCED)
 CANDOR_ACCESSOR_GUIDES(accessor, CANDOR_WITHOUT_HANDLER, CANDOR_DEDUCED)
 #undef CANDOR_DEDUCED
 
-// SYCL 1.2.1's spellings of the other two kinds.
+// SYCL 1.2.1 spells host accessors and local accessors as these specializations.
 
 template <class T, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder>
 class accessor<T, Dimensions, Mode, target::host_buffer, IsPlaceholder> : public host_accessor<T, Dimensions, Mode> {

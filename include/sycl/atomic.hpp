@@ -1,4 +1,4 @@
-// SYCL 1.2.1's atomics, and the accessors that hand them out.
+// This header has the `atomic` class of SYCL 1.2.1, and the accessors that return it.
 #pragma once
 
 #include <sycl/accessor.hpp>
@@ -65,7 +65,7 @@ bool atomic_compare_exchange_strong(atomic<T, S> object, T& expected, T desired,
 
 namespace candor::detail {
 
-/// An accessor, or a partial subscript of one, whose elements come as atomics.
+/// This wraps an accessor, or a partial subscript of one, so that its elements are returned as `sycl::atomic`.
 template <class Plain, class T, sycl::access::address_space Space> class atomic_elements : public Plain {
   using element = sycl::atomic<T, Space>;
 

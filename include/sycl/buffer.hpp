@@ -90,7 +90,7 @@ public:
     return host_accessor(*this, std::forward<Args>(arguments)...);
   }
 
-  /// `destination` is an output iterator, a weak pointer or null.
+  /// Sets where the final contents go. `destination` is an output iterator, a weak pointer or null.
   template <class Destination = std::nullptr_t> void set_final_data(Destination destination = nullptr) {
     std::function<void(const void*)> write;
     if constexpr (!std::is_null_pointer_v<Destination>)
@@ -121,7 +121,7 @@ public:
 private:
   CANDOR_REFERENCE_SEMANTICS(buffer)
 
-  /// `std::vector<bool>` holds no array.
+  /// Booleans are staged as `char`, because `std::vector<bool>` is not an array.
   using stored = std::conditional_t<std::is_same_v<plain, bool>, char, plain>;
 
   buffer(internal, candor::detail::buffer_handle impl, extent size, Allocator allocator)

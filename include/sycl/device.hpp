@@ -32,13 +32,13 @@ public:
   bool is_accelerator() const { return has(aspect::accelerator); }
   CANDOR_GET_INFO
 
-  /// Whether `build` takes that language for it.
+  /// Returns whether `build` accepts source in that language for this device.
   bool ext_oneapi_can_build(ext::oneapi::experimental::source_language language) const;
   bool ext_oneapi_can_compile(ext::oneapi::experimental::source_language language) const {
     return ext_oneapi_can_build(language);
   }
 
-  /// Only the built-in CPU can be partitioned. A sub-device's threads keep to its cores.
+  /// Only the built-in CPU can be partitioned. The threads of a sub-device are bound to its cores.
   template <info::partition_property Property,
             candor::detail::when<Property == info::partition_property::partition_equally> = 0>
   std::vector<device> create_sub_devices(std::size_t units, CANDOR_CALLER) const {
@@ -55,7 +55,7 @@ public:
     return split_by_domain(domain, where);
   }
 
-  /// Whether, once that is enabled, its kernels can use the peer's device memory.
+  /// Returns whether this device's kernels can use the peer's device memory once peer access is enabled.
   bool ext_oneapi_can_access_peer(const device& peer,
                                   ext::oneapi::peer_access kind = ext::oneapi::peer_access::access_supported,
                                   CANDOR_CALLER) const;

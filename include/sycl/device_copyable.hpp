@@ -8,8 +8,8 @@
 
 namespace sycl {
 
-/// A kernel's captures are copied as bytes. Specialise this for a type of yours for which that is right although
-/// it is not trivially copyable.
+/// A kernel's captures are copied as bytes. Specialize this trait for a type of yours that is safe to copy in that way
+/// although it is not trivially copyable.
 template <class T> struct is_device_copyable : std::is_trivially_copyable<T> {};
 template <class T> struct is_device_copyable<const T> : is_device_copyable<T> {};
 template <class T> struct is_device_copyable<volatile T> : is_device_copyable<T> {};

@@ -50,7 +50,7 @@ public:
 
   backend get_backend() const noexcept;
 
-  /// The commands that this one is still held back for.
+  /// Returns the events that this event's command is still waiting for.
   std::vector<event> get_wait_list() const;
 
   void wait(CANDOR_CALLER) const;
@@ -60,7 +60,8 @@ public:
 
   CANDOR_GET_INFO
 
-  /// Nanoseconds on `std::chrono::steady_clock`. The start and the end wait for the command.
+  /// Returns a time in nanoseconds on `std::chrono::steady_clock`. Asking for the start or the end waits for the
+  /// command.
   template <class Descriptor> std::uint64_t get_profiling_info(CANDOR_CALLER) const {
     return time_of(Descriptor::moment, where);
   }
@@ -78,14 +79,14 @@ private:
   std::uint64_t time_of(int moment, candor::source_location where) const;
 
   candor::runtime::Command* impl_ = nullptr;
-  std::uint64_t blank_ = 0; ///< tells apart the events of no command
+  std::uint64_t blank_ = 0; ///< This tells default-constructed events apart, since they have no command.
 };
 
 } // namespace sycl
 
 namespace candor::detail {
 
-/// A parameter that takes an event, a vector of them or a list in braces, and copies none.
+/// This parameter type accepts an event, a vector of events or a braced list, without copying them.
 class event_list {
 public:
   event_list() noexcept = default;

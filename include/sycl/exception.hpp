@@ -38,7 +38,8 @@ public:
   bool has_context() const noexcept;
   context get_context() const;
 
-  /// Candor's extension: the failure as data. An exception that the user made has only `message` and `errc`.
+  /// Returns the failure as structured data, which is an extension of Candor's. For an exception that the user
+  /// constructed, only `message` and `errc` are set.
   const candor::Diagnostic& diagnostic() const noexcept;
 
 private:

@@ -8,7 +8,7 @@
 
 namespace candor::detail {
 
-/// How many work-items share the work of a group function. In a hierarchical kernel, the leader does all of it.
+/// Returns how many work-items share the work of a group function. In a hierarchical kernel, the leader does all of it.
 template <class Group> std::ptrdiff_t active_work_items(const Group& group) noexcept {
   return __candor_is_hierarchical() ? 1 : static_cast<std::ptrdiff_t>(group.get_local_linear_range());
 }
@@ -17,7 +17,7 @@ template <class Group> std::ptrdiff_t active_work_items(const Group& group) noex
 
 namespace sycl {
 
-/// Each work-item has done its share of the copy when it gets this.
+/// A work-item has already done its share of the copy when it receives this event, so waiting is just a barrier.
 class device_event {
 public:
   void wait() noexcept { __candor_barrier(); }
@@ -27,7 +27,7 @@ private:
   explicit device_event(candor::detail::internal) noexcept {}
 };
 
-/// Each query asks the device.
+/// Each query calls a device built-in.
 template <int Dimensions = 1> class group {
 public:
   using id_type = id<Dimensions>;
@@ -60,7 +60,7 @@ public:
   std::size_t get_local_linear_range() const noexcept { return get_local_range().size(); }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
-  /// `stride` is that of the side in global memory.
+  /// Copies with the whole work-group. `stride` applies to the side that is in global memory.
   template <class T, class U, access::address_space To, access::address_space From, access::decorated D,
             access::decorated E>
   device_event async_work_group_copy(multi_ptr<T, To, D> to, multi_ptr<U, From, E> from, std::size_t count,
@@ -73,11 +73,11 @@ public:
   }
   template <class... Events> void wait_for(Events...) const noexcept { __candor_barrier(); }
 
-  // In hierarchical.hpp
+  // These are defined in hierarchical.hpp.
   template <class Function> void parallel_for_work_item(const Function& function) const noexcept;
   template <class Function> void parallel_for_work_item(range_type logical, const Function& function) const noexcept;
 
-  // SYCL 1.2.1
+  // The following members are from SYCL 1.2.1.
   id_type get_id() const noexcept { return get_group_id(); }
   std::size_t get_id(int dimension) const noexcept { return get_group_id(dimension); }
   std::size_t get_linear_id() const noexcept { return get_group_linear_id(); }
@@ -95,7 +95,7 @@ private:
   friend struct candor::detail::private_access;
   explicit group(candor::detail::internal) noexcept : id_(get_group_linear_id()) {}
 
-  std::size_t id_; ///< only to compare with
+  std::size_t id_; ///< Only the comparison operators use this.
 };
 
 } // namespace sycl

@@ -23,7 +23,7 @@ public:
   host_accessor(const host_accessor<U, Dimensions, M>& other)
       : base(candor::detail::private_access::impl(other)), access_(other.access_) {}
 
-  /// The start of the buffer, even if the accessor has an offset.
+  /// Returns a pointer to the start of the buffer, even if the accessor has an offset.
   element* get_pointer() const noexcept { return this->buffer_start(); }
 
 private:

@@ -46,20 +46,20 @@ constexpr sycl::id<D> delinearize(std::size_t linear, [[maybe_unused]] const syc
   if constexpr (D == 3) return {linear / extent[2] / extent[1], linear / extent[2] % extent[1], linear % extent[2]};
 }
 
-/// An `id` or a `range` from a built-in that takes an axis.
+/// Builds an `id` or a `range` by calling a built-in for each axis.
 template <class Index, std::size_t (*Builtin)(int) noexcept> Index from_axes() noexcept {
   if constexpr (Index::dimensions == 1) return {Builtin(0)};
   if constexpr (Index::dimensions == 2) return {Builtin(1), Builtin(0)};
   if constexpr (Index::dimensions == 3) return {Builtin(2), Builtin(1), Builtin(0)};
 }
 
-/// The component of an `id` or a `range` on a built-in's axis, or `missing` if it has fewer dimensions.
+/// Returns the component of an `id` or a `range` on a built-in's axis, or `missing` if it has too few dimensions.
 template <int Axis, class Index> std::size_t on_axis(const Index& index, std::size_t missing) noexcept {
   return Axis < Index::dimensions ? index[Index::dimensions - 1 - Axis] : missing;
 }
 
-/// An `id` or a `range` on its way to the runtime, which has no templates. The dimensions keep SYCL's order, and
-/// missing ones come first, so that the last is always the fastest.
+/// This passes an `id` or a `range` of any dimensionality to the runtime. The dimensions keep SYCL's order, and unused
+/// ones come first, so that the last always varies fastest.
 struct triple {
   template <class Index> static constexpr triple of(const Index& index, std::size_t missing) noexcept {
     triple result{{missing, missing, missing}};

@@ -1,4 +1,4 @@
-// `get_native` and the `make_` functions. docs/interop.md says who owns what.
+// This header has `get_native` and the `make_` functions. docs/interop.md says who owns each native object.
 #pragma once
 
 #include <sycl/buffer.hpp>
@@ -32,7 +32,7 @@ sycl::event event_from(sycl::backend backend, const native_input& input, const s
 sycl::kernel kernel_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
                          source_location where);
 
-/// Fills in the range of `setup`.
+/// Creates a buffer over native memory, and stores its range in `setup`.
 buffer_handle buffer_from(sycl::backend backend, const native_input& input, const sycl::context& owner,
                           const sycl::event& ready, buffer_setup& setup, source_location where);
 
@@ -44,7 +44,8 @@ any_bundle bundle_of_programs(sycl::backend backend, const sycl::context& owner,
 
 namespace sycl {
 
-/// In a kernel. All address spaces are one to the source, so every backend has a plain pointer.
+/// These two overloads are for kernels. Source code does not distinguish address spaces, so every backend returns a
+/// plain pointer.
 template <backend Backend, class T, int D, access_mode M, target G, access::placeholder P>
 T* get_native(const accessor<T, D, M, G, P>& object) noexcept {
   return const_cast<T*>(object.template get_multi_ptr<access::decorated::no>().get());

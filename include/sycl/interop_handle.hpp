@@ -4,8 +4,8 @@
 
 namespace sycl {
 
-/// What a host task gets for its own calls of the driver. The handles are valid until the task returns, and the task
-/// counts as finished when the work that it has put on the native queue has.
+/// A host task uses this to call the driver itself. The handles are valid until the task returns. The task is complete
+/// once the work that it has put on the native queue has finished.
 class interop_handle {
 public:
   interop_handle() = delete;

@@ -27,7 +27,7 @@ public:
 
   operator candor::detail::integer_if_1d<Dimensions>() const noexcept { return id_; }
 
-  // Templates, so that comparing with an integer goes by the conversion above.
+  // These are templates so that a comparison with an integer uses the conversion above instead.
   template <bool W> friend bool operator==(const item& a, const item<Dimensions, W>& b) noexcept {
     return a.id_ == b.get_id() && a.range_ == b.get_range() && a.get_linear_id() == b.get_linear_id();
   }

@@ -1,5 +1,5 @@
-// A bundle is a set of kernels, with a context and some of its devices. A kernel is lowered when a launch or a query
-// needs it, so every kernel is there in every state, and changing state costs nothing.
+// A bundle is a set of kernels, with a context and some of its devices. A kernel is lowered only when a launch or a
+// query needs it, so every kernel is available in every state, and changing the state costs nothing.
 #pragma once
 
 #include <sycl/kernel.hpp>
@@ -7,7 +7,7 @@
 
 namespace sycl {
 
-/// Each kernel is an image of its own.
+/// Each kernel counts as a device image of its own.
 template <bundle_state State> class device_image {
 public:
   device_image() = delete;
@@ -37,7 +37,7 @@ bool device_image<State>::has_kernel(const kernel_id& id, const device& target) 
 
 namespace candor::detail {
 
-/// The part of a bundle that is the same in every state.
+/// This base class has the members that a bundle has in every state.
 class any_bundle {
 public:
   bool empty() const noexcept;
@@ -59,7 +59,7 @@ public:
     return value_or_default<Id>(find_constant(&Id));
   }
 
-  /// Of a bundle that was built from source: the name of the kernel's symbol.
+  /// Returns the symbol of a kernel in a bundle that was built from source.
   std::string ext_oneapi_get_raw_kernel_name(const std::string& name, CANDOR_CALLER) const;
 
 protected:
@@ -70,7 +70,7 @@ protected:
   sycl::kernel find_named(const std::string& name, source_location where) const;
   bool has_named(const std::string& name) const;
 
-  /// With a null `id`, whether it reads any.
+  /// Returns whether a kernel of the bundle reads that specialization constant or, if `id` is null, any.
   bool reads_constant(const void* id) const noexcept;
   const void* find_constant(const void* id) const;
   void set_constant(const void* id, const void* value, std::size_t bytes);
@@ -78,24 +78,24 @@ protected:
   std::shared_ptr<const runtime::Bundle> impl_;
 };
 
-/// Throws unless each device is the context's, and each kernel can run on one of the devices.
+/// Creates a bundle. Throws unless each device belongs to the context, and each kernel can run on one of the devices.
 any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
                        const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where);
 
-/// Whether `make_bundle` would find all of the kernels.
+/// Returns whether `make_bundle` would find all of the kernels.
 bool can_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
                 const std::vector<sycl::kernel_id>& ids, sycl::bundle_state state, source_location where);
 
-/// The kernels that can run on one of the devices.
+/// Returns the kernels that can run on at least one of the devices.
 std::vector<sycl::kernel_id> kernels_for(const sycl::context& owner, const std::vector<sycl::device>& devices,
                                          source_location where);
 
-/// The kernels of all `bundles`, for `devices`, which each of them must have. Without devices, for those they share.
-/// Native programs are built as far as `state`.
+/// Returns one bundle with the kernels of all `bundles`, each of which must have all `devices`. If `devices` is null,
+/// the result has the devices that they share. Native programs are built up to `state`.
 any_bundle merge_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
                          sycl::bundle_state state, source_location where);
 
-/// As `merge_bundles`, but nothing is built and, without `devices`, all must have the same ones.
+/// Acts like `merge_bundles`, but builds nothing. If `devices` is null, all bundles must have the same devices.
 any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
                         source_location where);
 
@@ -131,7 +131,7 @@ public:
     return get_kernel(candor::detail::id_of_kernel<Name>(where), where);
   }
 
-  /// By a registered name, or that of an `extern "C"`, OpenCL C or SPIR-V kernel.
+  /// Finds a kernel by its registered name, or by the name of an `extern "C"`, OpenCL C or SPIR-V kernel.
   kernel ext_oneapi_get_kernel(const std::string& name, CANDOR_CALLER) const { return find_named(name, where); }
   bool ext_oneapi_has_kernel(const std::string& name) const { return has_named(name); }
   template <auto* Function> kernel ext_oneapi_get_kernel(CANDOR_CALLER) const;
@@ -157,7 +157,7 @@ kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<d
                                        const std::vector<kernel_id>& ids, CANDOR_CALLER) {
   return candor::detail::in_state<State>(candor::detail::make_bundle(owner, devices, ids, State, where));
 }
-/// Without this, empty braces could also be the caller's place.
+/// Without this overload, an empty braced list could also match the parameter for the caller's line.
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices,
                                        std::initializer_list<kernel_id> ids, CANDOR_CALLER) {
@@ -226,8 +226,8 @@ kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles, CAND
       candor::detail::join_bundles({bundles.begin(), bundles.end()}, nullptr, where));
 }
 
-/// Each step comes with and without a list of devices. They are templates so that a program that calls none
-/// instantiates no bundle.
+/// Defines `compile`, `build` or `link`, with and without a list of devices. They are templates so that a program that
+/// calls none of them instantiates no bundle class.
 #define CANDOR_BUNDLE_STEP(name, To, Source)                                                                           \
   template <bundle_state State = bundle_state::To>                                                                     \
   kernel_bundle<State> name(const Source& source, const std::vector<device>& devices, const property_list& = {},       \

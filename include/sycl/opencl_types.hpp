@@ -1,4 +1,4 @@
-// The types of OpenCL C, under the names that the standard gives them.
+// This header has the types of OpenCL C, under the names that the standard gives them.
 #pragma once
 
 #include <sycl/vec.hpp>
@@ -12,7 +12,8 @@ using cl_bool = bool;
 CANDOR_NAMED_ELEMENTS(CANDOR_ALIASES)
 } // namespace sycl::opencl
 
-/// SYCL 1.2.1 had them here. `cl_bool` would clash with OpenCL's own, which is another type.
+/// SYCL 1.2.1 declared these types directly in `sycl`. `cl_bool` is left out there, because it would clash with
+/// OpenCL's `cl_bool`, which is another type.
 namespace sycl {
 CANDOR_NAMED_ELEMENTS(CANDOR_ALIASES)
 } // namespace sycl

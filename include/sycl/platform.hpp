@@ -27,7 +27,7 @@ public:
   bool has_extension(const std::string& name) const;
   CANDOR_GET_INFO
 
-  /// The context of the queues that were given none.
+  /// Returns the context that a queue uses if it is constructed without one.
   context khr_get_default_context() const;
   context ext_oneapi_get_default_context() const;
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #if __has_include(<bits/std_mutex.h>)
-#include <bits/std_mutex.h> // <mutex> would slow every compile
+#include <bits/std_mutex.h> // This declares std::mutex, and compiles much faster than <mutex>.
 #else
 #include <mutex>
 #endif
@@ -14,13 +14,13 @@ namespace candor::detail {
 
 enum class property_owner { queue, buffer, accessor, reduction, image };
 
-/// A property that is either there or not.
+/// This is the base of a property. Each property has one bit in a property_list.
 template <property_owner Owner, unsigned Bit> struct flag_property {
   static constexpr property_owner owner = Owner;
   static constexpr std::uint64_t bit = std::uint64_t{1} << Bit;
 };
 
-/// What the properties that are more than a flag hold.
+/// This holds the values of the properties that are more than a flag.
 struct property_values {
   std::mutex* mutex = nullptr;
   std::shared_ptr<runtime::Context> context;
@@ -53,7 +53,7 @@ template <class T, class = void> inline constexpr bool is_property = false;
 template <class T>
 inline constexpr bool is_property<T, std::enable_if_t<std::is_same_v<decltype(T::owner), const property_owner>>> = true;
 
-/// Specialised beside each class that takes properties.
+/// Each class that accepts properties specializes this trait.
 template <property_owner Owner, class Class> inline constexpr bool owns_properties = false;
 
 [[noreturn]] void throw_missing_property();
@@ -122,7 +122,7 @@ private:
 
 } // namespace sycl
 
-/// In a class that keeps the properties it was made with.
+/// Defines `has_property` and `get_property` in a class that keeps its property_list.
 #define CANDOR_PROPERTY_QUERIES(list)                                                                                  \
   template <class Property> bool has_property() const noexcept { return (list).template has_property<Property>(); }    \
   template <class Property> Property get_property() const { return (list).template get_property<Property>(); }

@@ -6,7 +6,7 @@
 
 namespace candor::detail {
 
-/// What `sycl::reduction` returns.
+/// This is the type that `sycl::reduction` returns.
 template <class T, class Op, int Dimensions, std::size_t Extent, bool HasIdentity> struct reduction {
   using combiner = detail::combiner<T, Op, HasIdentity>;
   using partial = typename combiner::partial;
@@ -21,7 +21,7 @@ template <class T, class Op, int Dimensions, std::size_t Extent, bool HasIdentit
       result = *combine(combiner::partial_of(result), total);
   }
 
-  buffer_binding variable; ///< for USM, the address alone
+  buffer_binding variable; ///< For a USM variable, only the address is set.
   combiner combine;
   bool overwrite;
 };

@@ -18,7 +18,7 @@ public:
 private:
   friend struct candor::detail::private_access;
 
-  T impl_; ///< the default value
+  T impl_; ///< The default value.
 };
 
 } // namespace sycl
@@ -27,7 +27,7 @@ namespace candor::detail {
 
 template <auto& Id> using value_of = typename std::remove_reference_t<decltype(Id)>::value_type;
 
-/// A constant's value, from its bytes if it has been set.
+/// Returns the constant's value from `bytes`, or its default value if `bytes` is null.
 template <auto& Id> value_of<Id> value_or_default(const void* bytes) {
   value_of<Id> value = private_access::impl(Id);
   if (bytes) __builtin_memcpy(static_cast<void*>(&value), bytes, sizeof value);
@@ -40,7 +40,7 @@ namespace sycl {
 
 class kernel_handler {
 public:
-  /// A true constant: the kernel is lowered once for each set of values.
+  /// The result is a true constant, because the kernel is lowered once for each set of values.
   template <auto& Id> candor::detail::value_of<Id> get_specialization_constant() const {
     return candor::detail::value_or_default<Id>(__candor_specialization(&Id));
   }

@@ -8,12 +8,12 @@ enum class alloc : int { host, device, shared, unknown };
 
 namespace candor {
 
-/// Why this thread's latest failed USM allocation returned null; null if none has failed.
+/// Returns the reason why this thread's latest failed USM allocation returned null, or null if none has failed.
 std::shared_ptr<const Diagnostic> last_allocation_failure();
 
 namespace detail {
 
-/// `target` may be null for host memory. An alignment of 0 is the default one.
+/// Allocates USM, or returns null. `target` may be null for host memory. An alignment of 0 selects the default.
 void* allocate_usm(sycl::usm::alloc kind, std::size_t alignment, std::size_t count, std::size_t size,
                    const sycl::device* target, const sycl::context& owner, source_location where);
 
@@ -26,7 +26,7 @@ template <> struct usm_element<void> : usm_element<char> {};
 template <class T>
 T* allocate_usm(sycl::usm::alloc kind, std::size_t alignment, std::size_t count, const sycl::device* target,
                 const sycl::context& owner, source_location where) {
-  // An alignment that is no power of two must stay wrong.
+  // An alignment that is not a power of two is passed on unchanged, so that the allocation fails.
   if ((alignment & (alignment - 1)) == 0 && alignment < usm_element<T>::alignment)
     alignment = usm_element<T>::alignment;
   return static_cast<T*>(allocate_usm(kind, alignment, count, usm_element<T>::size, target, owner, where));
@@ -37,7 +37,7 @@ T* allocate_usm(sycl::usm::alloc kind, std::size_t alignment, std::size_t count,
 
 namespace sycl {
 
-// Without a type, each of these counts bytes and returns `void*`.
+// Without a template argument, each of these functions counts bytes and returns `void*`.
 
 template <class T = void>
 T* aligned_alloc(std::size_t alignment, std::size_t count, const device& target, const context& owner, usm::alloc kind,

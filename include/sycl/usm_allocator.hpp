@@ -6,7 +6,8 @@ namespace candor::detail {
 
 [[noreturn]] void throw_allocation_failure();
 
-/// As `sycl::free`, but containers call it from their destructors, so it prints what it cannot throw.
+/// Acts like `sycl::free`, but prints an error instead of throwing it, because containers call it from their
+/// destructors.
 void free_or_print(void* address, const sycl::context& owner) noexcept;
 
 } // namespace candor::detail
@@ -35,7 +36,7 @@ public:
   usm_allocator(const usm_allocator<U, Kind, Alignment>& other) noexcept
       : context_(other.context_), device_(other.device_), where_(other.where_) {}
 
-  // A container goes on using an allocator that it has moved from.
+  // Moving copies, because a container keeps using an allocator that it has moved from.
   usm_allocator(const usm_allocator&) = default;
   usm_allocator& operator=(const usm_allocator&) = default;
 
@@ -61,7 +62,8 @@ private:
 
   context context_;
   device device_;
-  candor::source_location where_; ///< of its construction: the calls of `allocate` are in the container's code
+  /// Errors name the line that constructed the allocator, since the calls of `allocate` are inside the container.
+  candor::source_location where_;
 };
 
 } // namespace sycl

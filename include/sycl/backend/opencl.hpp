@@ -1,4 +1,5 @@
-// What the standard gives the OpenCL backend alone. It needs OpenCL's headers, and `get_reference_count` its library.
+// This header has the functions that the standard defines only for the OpenCL backend. It needs OpenCL's headers, and
+// `get_reference_count` also needs OpenCL's library.
 #pragma once
 
 #ifndef CL_TARGET_OPENCL_VERSION
@@ -10,13 +11,13 @@
 
 namespace sycl::opencl {
 
-/// For a platform or a device.
+/// Returns whether a platform or a device has the OpenCL extension.
 template <class Object> bool has_extension(const Object& object, const std::string& name, CANDOR_CALLER) {
-  get_native<backend::opencl>(object, where); // which throws for another backend's
+  get_native<backend::opencl>(object, where); // This throws if the object belongs to another backend.
   return object.has_extension(name);
 }
 
-/// CL_SUCCESS if no OpenCL call failed.
+/// Returns the error code of the OpenCL call that failed, or CL_SUCCESS if none did.
 inline ::cl_int get_error_code(const exception& error) {
   const candor::Diagnostic& failure = error.diagnostic();
   return failure.backend == "opencl" ? static_cast<::cl_int>(failure.native.number) : CL_SUCCESS;

@@ -1,4 +1,4 @@
-// The part of buffers and accessors that needs no template.
+// This header declares the runtime functions behind buffers and accessors.
 #pragma once
 
 #include <candor/source_location.hpp>
@@ -16,34 +16,35 @@ struct buffer_setup {
   triple range;
   std::size_t element_size;
   std::size_t alignment;
-  const void* host_data = nullptr; ///< the first contents
-  bool writable = false;           ///< whether `host_data` also gets the last
+  const void* host_data = nullptr; ///< The initial contents.
+  bool writable = false;           ///< True if the final contents are written back to `host_data`.
   std::shared_ptr<const void> keep_alive;
-  std::function<std::shared_ptr<void>()> allocate; ///< host memory, from the user's allocator if there is one
+  /// This allocates host memory with the user's allocator. It is empty for the default allocator.
+  std::function<std::shared_ptr<void>()> allocate;
   sycl::property_list properties;
 };
 
 buffer_handle make_buffer(buffer_setup setup, source_location where);
 
-/// `shape` has the parent's range as `buffer_range`.
+/// Creates a sub-buffer. In `shape`, `buffer_range` is the range of the parent.
 buffer_handle make_sub_buffer(const buffer_handle& parent, const access_request& shape, source_location where);
 
-/// The host memory of a new buffer, for its constructor to fill.
+/// Returns the host memory of a new buffer, so that its constructor can fill it.
 void* first_contents(runtime::Buffer& buffer);
 
-/// `write` gets the buffer's last contents. An empty one means that nothing does.
+/// Sets the function that receives the buffer's final contents. If `write` is empty, they are discarded.
 void set_final_data(runtime::Buffer& buffer, std::function<void(const void*)> write);
 void set_write_back(runtime::Buffer& buffer, bool enabled);
 bool is_sub_buffer(const runtime::Buffer& buffer) noexcept;
 const sycl::property_list& properties_of(const runtime::Buffer& buffer) noexcept;
 
-/// Makes an accessor, as a requirement of a command group or, without one, as a placeholder.
+/// Binds a new accessor to the buffer. It becomes a requirement of `group`, or a placeholder if `group` is null.
 buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& request, sycl::handler* group,
                            source_location where);
 
 local_binding bind_local(sycl::handler& group, triple range, std::size_t element_size, std::size_t alignment);
 
-/// Blocks until the host may use the buffer. Later commands wait until the result is gone.
+/// Blocks until the host may use the buffer. Later commands wait until the returned object is destroyed.
 std::shared_ptr<runtime::HostAccess> access_on_host(const buffer_handle& buffer, const access_request& request,
                                                     buffer_binding& binding, source_location where);
 

@@ -1,5 +1,6 @@
 // Objects of the standard library and Candor's own structures pass between a program and the runtime, so both must lay
-// them out alike. The linker would not notice most of these differences.
+// them out alike. This header refuses the flags that change those layouts, since the linker would not notice most of
+// them.
 #pragma once
 
 #include <cstddef>

@@ -1,20 +1,21 @@
-// Where the headers meet the compiler plugin.
+// This header declares the names that the compiler plugin looks for.
 #pragma once
 
 namespace candor::detail {
 
 enum class kernel_kind : int { single_task, range, nd_range };
 
-/// The name of a kernel that the user did not name.
+/// This is the name of a kernel that the user did not name.
 class unnamed_kernel;
 
 struct kernel_record;
 
-/// Its address stands for a kernel's name, in every source file.
+/// The address of this variable identifies a kernel's name across all source files.
 template <class Name> inline char name_tag = 0;
 
-/// The root of a kernel. The plugin knows it by its name, moves all that it reaches into the kernel image, and
-/// reads the kernel's facts from the template arguments. `Body` wraps the user's `Kernel`, and is what is copied.
+/// This is the entry point of a kernel. The plugin finds it by name, moves everything that it calls into the kernel
+/// image, and reads the kernel's facts from the template arguments. `Body` is the closure that a launch copies, and
+/// wraps the user's `Kernel`.
 template <kernel_kind Kind, int Dimensions, class Name, class Kernel, class Body> void kernel_entry(const Body* body) {
   (*body)();
 }

@@ -1,4 +1,4 @@
-// Native handles on their way to and from the runtime, which knows them only as numbers.
+// This header converts native handles to and from the integers that the runtime uses for them.
 #pragma once
 
 #include <sycl/backend_traits.hpp>
@@ -11,9 +11,9 @@ using native = std::uintptr_t;
 
 struct native_input {
   std::vector<native> handles;
-  // What Level Zero's inputs have besides.
+  // Only Level Zero's input types set the following members.
   bool handed_over = false;
-  bool batches = false; ///< a command queue, not an immediate command list
+  bool batches = false; ///< True for a command queue, and false for an immediate command list.
   std::vector<sycl::device> devices{};
   sycl::property_list properties{};
   const any_bundle* bundle = nullptr;
@@ -24,9 +24,12 @@ struct native_output {
   bool batches = false;
 };
 
-/// Between a backend's type and the two structures above. This one is for a single handle; none gives a null.
+/// This converts between a backend's type and the two structures above. The primary template is for a single handle,
+/// and returns a null handle if the runtime has none.
 template <class Handle> struct native_form {
-  static native_input input(Handle handle) { return {{(native)handle}}; } // NOLINT: a pointer or an integer
+  static native_input input(Handle handle) {
+    return {{(native)handle}}; // NOLINT: the handle is a pointer or an integer
+  }
   static Handle from(const native_output& output) {
     return output.handles.empty() ? Handle() : (Handle)output.handles[0];
   } // NOLINT

@@ -1,4 +1,4 @@
-// The part of images that needs no template.
+// This header declares the image formats, and the runtime functions that read and write pixels.
 #pragma once
 
 #include <candor/source_location.hpp>
@@ -39,21 +39,21 @@ constexpr std::size_t pixel_bytes(sycl::image_format format) {
   return bytes[static_cast<int>(format)];
 }
 
-/// An image's first dimension varies fastest. Those that it lacks have the size 1.
+/// This locates an image's pixels. The first dimension varies fastest, and unused dimensions have the size 1.
 struct pixel_layout {
   sycl::image_format format;
   int dimensions;
   std::size_t size[3];
-  std::size_t pitch[3]; ///< bytes from one pixel, row and slice to the next
+  std::size_t pitch[3]; ///< The bytes from one pixel, one row and one slice to the next.
   sycl::image_sampler sampler;
 };
 
-/// Red, green, blue and alpha. A double holds the channels of each format exactly.
+/// The channels are red, green, blue and alpha. A double represents a channel of every format exactly.
 struct color {
   double channels[4];
 };
 
-/// Outside the image, a read gives zeros and a write does nothing.
+/// Outside the image, a read returns zeros and a write does nothing.
 color read_pixel(const pixel_layout& layout, const std::byte* pixels, const int (&place)[3]) noexcept;
 void write_pixel(const pixel_layout& layout, std::byte* pixels, const int (&place)[3], const color& value) noexcept;
 color sample_pixels(const pixel_layout& layout, const std::byte* pixels, const float (&place)[3]) noexcept;

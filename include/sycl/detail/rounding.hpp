@@ -1,4 +1,4 @@
-// Conversions between numbers, in each rounding mode.
+// This header converts between numeric types in each rounding mode.
 #pragma once
 
 #include <sycl/half.hpp>
@@ -9,16 +9,16 @@ enum class rounding_mode : int { automatic, rte, rtz, rtp, rtn };
 
 namespace candor::detail {
 
-/// The signed integer as wide as `T`.
+/// This is the signed integer type with the size of `T`.
 template <class T>
 using signed_like = std::conditional_t<
     sizeof(T) == 1, std::int8_t,
     std::conditional_t<sizeof(T) == 2, std::int16_t, std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>>;
 
-/// The type that a real is computed in.
+/// This is the type in which arithmetic on a floating-point `T` is done.
 template <class T> using at_least_float = std::conditional_t<std::is_same_v<T, sycl::half>, float, T>;
 
-/// The next real above or below `x`, which is no NaN.
+/// Returns the next representable value above or below `x`, which must not be a NaN.
 template <class T> T neighbour(T x, bool above) noexcept {
   using limits = std::numeric_limits<T>;
   if (x == 0) return above ? limits::denorm_min() : -limits::denorm_min();
@@ -26,7 +26,7 @@ template <class T> T neighbour(T x, bool above) noexcept {
   return __builtin_bit_cast(T, static_cast<signed_like<T>>(above == (x > 0) ? bits + 1 : bits - 1));
 }
 
-/// The sign of `nearest - x`, where `nearest` is `x` as a real of another type.
+/// Returns the sign of `nearest - x`, where `nearest` is `x` converted to a floating-point type.
 template <class Real, class T> int rounding_error(Real nearest, T x) noexcept {
   if constexpr (is_real<T>) {
     return (nearest > x) - (nearest < x);
@@ -40,7 +40,7 @@ template <class Real, class T> int rounding_error(Real nearest, T x) noexcept {
   }
 }
 
-/// From a real, `automatic` is to the nearest.
+/// Converts `x` in the given rounding mode. For a floating-point `x`, `automatic` rounds to the nearest.
 template <class To, sycl::rounding_mode Mode, class From> To rounded(From x) noexcept {
   using mode = sycl::rounding_mode;
   if constexpr (std::is_same_v<To, From>) {

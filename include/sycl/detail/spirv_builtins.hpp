@@ -1,5 +1,5 @@
-// The SPIR-V built-ins that code from SYCLomatic calls under DPC++'s target macro, for its masked shuffles. Unlike
-// SYCL's own shuffles, they need not be called by all work-items of a sub-group.
+// Code from SYCLomatic calls these SPIR-V built-ins for its masked shuffles when DPC++'s target macro is defined.
+// Unlike SYCL's own shuffles, they need not be called by all work-items of a sub-group.
 #pragma once
 
 #include <sycl/detail/collective.hpp>

@@ -1,5 +1,5 @@
-// What a kernel leaves for a sycl::stream: values as they are, which the host formats afterwards.
-// Its layout and the values of the enumerations are part of the kernel image format.
+// A sycl::stream stores its values unformatted in this log, and the host formats them afterwards. The layout and the
+// values of the enumerations are part of the kernel image format.
 #pragma once
 
 #include <candor/source_location.hpp>
@@ -39,19 +39,20 @@ struct stream_entry {
   };
 
   std::uint64_t work_item;
-  std::uint64_t bits; ///< for text, up to eight characters, the first in the lowest byte
+  std::uint64_t bits; ///< For text, this holds up to eight characters, with the first in the lowest byte.
   kind_type kind;
-  std::uint32_t bytes; ///< of an integer's type, or of text
+  std::uint32_t bytes; ///< The size of an integer's type, or the length of the text.
 };
 
-/// `capacity` entries follow it.
+/// This header is followed by `capacity` entries.
 struct stream_log {
-  std::uint32_t count; ///< may pass the capacity
+  std::uint32_t count; ///< This may exceed the capacity.
   std::uint32_t capacity;
-  std::uint32_t* kernel_count; ///< what a kernel counts in: `count`, or device memory where atomics need that
+  /// Kernels increment this counter. It points to `count`, or to device memory if the device needs that for atomics.
+  std::uint32_t* kernel_count;
 };
 
-/// The runtime prints it when the command has finished.
+/// Returns a new log, which the runtime prints when the command has finished.
 stream_log* open_stream(sycl::handler& group, std::size_t characters, source_location where);
 
 } // namespace candor::detail

@@ -9,7 +9,7 @@
     static __VA_ARGS__ query(const ::sycl::Object&);                                                                   \
   };
 
-/// In a class that has descriptors.
+/// Defines `get_info` and `get_backend_info` in a class that has descriptors.
 #define CANDOR_GET_INFO                                                                                                \
   template <class Descriptor> typename Descriptor::return_type get_info() const { return Descriptor::query(*this); }   \
   template <class Descriptor> typename Descriptor::return_type get_backend_info() const {                              \

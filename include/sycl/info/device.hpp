@@ -98,7 +98,7 @@ CANDOR_INFO(device, half_fp_config, std::vector<fp_config>)
 CANDOR_INFO(device, single_fp_config, std::vector<fp_config>)
 CANDOR_INFO(device, double_fp_config, std::vector<fp_config>)
 
-// X(name, bytes)
+// Expands `X(name, size in bytes)` for each element type that has a vector width.
 #define CANDOR_VECTOR_ELEMENTS(X)                                                                                      \
   X(char, 1) X(short, 2) X(int, 4) X(long, 8) X(long_long, 8) X(float, 4) X(double, 8) X(half, 2)
 #define CANDOR_VECTOR_WIDTHS(name, bytes)                                                                              \
@@ -111,7 +111,7 @@ CANDOR_INFO(device, max_constant_args, std::uint32_t)
 CANDOR_INFO(device, printf_buffer_size, std::size_t)
 CANDOR_INFO(device, preferred_interop_user_sync, bool)
 
-// X(name, type). No device has images, so each is 0.
+// Expands `X(name, type)` for each limit on images. No device has images, so each limit is 0.
 // clang-format off
 #define CANDOR_IMAGE_LIMITS(X) \
   X(max_read_image_args, std::uint32_t) X(max_write_image_args, std::uint32_t) X(max_samplers, std::uint32_t) \
