@@ -1,4 +1,4 @@
-// The feature macros.
+// This header defines the version macros and the feature macros.
 #pragma once
 
 #include <sycl/backend.hpp>
@@ -13,6 +13,15 @@
 #endif
 #define SYCL_IMPLEMENTATION_CANDOR 1
 
+// Libraries choose between older and newer spellings by DPC++'s version macros. These values are those of its 2025
+// series.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#define __SYCL_COMPILER_VERSION 20250101
+#define __LIBSYCL_MAJOR_VERSION 8
+#define __LIBSYCL_MINOR_VERSION 0
+#define __LIBSYCL_PATCH_VERSION 0
+// NOLINTEND(bugprone-reserved-identifier)
+
 #define SYCL_DEVICE_COPYABLE 1
 #define SYCL_FEATURE_SET_FULL 1
 
@@ -26,7 +35,7 @@
 #define SYCL_KHR_STATIC_ADDRSPACE_CAST 1
 #define SYCL_KHR_WORK_ITEM_QUERIES 1
 
-// With this, the output of -E also has the source that the device parse sees.
+// This pragma makes the plugin add the source of the device parse to the output of -E.
 #ifdef __SYCL_SINGLE_SOURCE__
 #pragma candor_device_parse
 #endif
