@@ -90,6 +90,7 @@ candor_add_test_program(device_tests
   sycl/range_test.cpp
   sycl/reduction_test.cpp
   sycl/specialization_test.cpp
+  sycl/spellings_test.cpp
   sycl/sub_device_test.cpp
   sycl/vector_test.cpp)
 add_sycl_to_target(TARGET device_tests)

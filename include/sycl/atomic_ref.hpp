@@ -25,15 +25,15 @@ class atomic_ref {
   static constexpr kind type = std::is_floating_point_v<T> ? (sizeof(T) == 4 ? kind::f32 : kind::f64)
                                : std::is_signed_v<T>       ? (sizeof(T) == 4 ? kind::i32 : kind::i64)
                                                            : (sizeof(T) == 4 ? kind::u32 : kind::u64);
-  static constexpr bool split = DefaultOrder == memory_order::acq_rel;
+  static constexpr bool is_acq_rel = DefaultOrder == memory_order::acq_rel;
 
 public:
   using value_type = T;
   using difference_type = std::conditional_t<std::is_pointer_v<T>, std::ptrdiff_t, T>;
   static constexpr std::size_t required_alignment = sizeof(T);
   static constexpr bool is_always_lock_free = true;
-  static constexpr memory_order default_read_order = split ? memory_order::acquire : DefaultOrder;
-  static constexpr memory_order default_write_order = split ? memory_order::release : DefaultOrder;
+  static constexpr memory_order default_read_order = is_acq_rel ? memory_order::acquire : DefaultOrder;
+  static constexpr memory_order default_write_order = is_acq_rel ? memory_order::release : DefaultOrder;
   static constexpr memory_order default_read_modify_write_order = DefaultOrder;
   static constexpr memory_scope default_scope = DefaultScope;
 
@@ -68,12 +68,10 @@ public:
   }
   bool compare_exchange_strong(T& expected, T desired, memory_order success, memory_order failure,
                                memory_scope scope = DefaultScope) const noexcept {
-    const bool both = success == memory_order::release && failure == memory_order::acquire;
-    return compare_exchange_strong(expected, desired,
-                                   both                ? memory_order::acq_rel
-                                   : success > failure ? success
-                                                       : failure,
-                                   scope);
+    // The built-in takes one order, so it gets the weakest that covers both.
+    memory_order order = success > failure ? success : failure;
+    if (success == memory_order::release && failure == memory_order::acquire) order = memory_order::acq_rel;
+    return compare_exchange_strong(expected, desired, order, scope);
   }
   template <class... Orders> bool compare_exchange_weak(T& expected, T desired, Orders... orders) const noexcept {
     return compare_exchange_strong(expected, desired, orders...);

@@ -1,5 +1,5 @@
-// The native type of each SYCL class on each backend. No vendor's header is needed: handles are pointers to
-// structures that are only named. Level Zero's are in <sycl/ext/oneapi/backend/level_zero.hpp>.
+// This header gives the native type of each SYCL class on each backend. It needs no vendor's header, since the handles
+// are pointers to incomplete structures. Level Zero's types are in <sycl/ext/oneapi/backend/level_zero.hpp>.
 #pragma once
 
 #include <sycl/backend.hpp>
@@ -29,26 +29,26 @@ struct ihipStream_t;
 
 namespace candor::detail {
 
-/// Not defined where a backend has no such object.
+/// This stays undefined where a backend has no native object for the class.
 template <sycl::backend Backend, class Object> struct native_types;
 
-template <class Input, class Returned = Input> struct given_as {
+template <class Input, class Returned = Input> struct native_type_pair {
   using input = Input;
   using returned = Returned;
 };
 
 #define CANDOR_NATIVE(name, Object, ...)                                                                               \
-  template <> struct native_types<sycl::backend::name, sycl::Object> : given_as<__VA_ARGS__> {};
+  template <> struct native_types<sycl::backend::name, sycl::Object> : native_type_pair<__VA_ARGS__> {};
 #define CANDOR_NATIVE_BUFFER(name, ...)                                                                                \
   template <class T, int D, class A>                                                                                   \
-  struct native_types<sycl::backend::name, sycl::buffer<T, D, A>> : given_as<__VA_ARGS__> {};
+  struct native_types<sycl::backend::name, sycl::buffer<T, D, A>> : native_type_pair<__VA_ARGS__> {};
 #define CANDOR_NATIVE_BUNDLE(name, ...)                                                                                \
   template <sycl::bundle_state S>                                                                                      \
-  struct native_types<sycl::backend::name, sycl::kernel_bundle<S>> : given_as<__VA_ARGS__> {};
+  struct native_types<sycl::backend::name, sycl::kernel_bundle<S>> : native_type_pair<__VA_ARGS__> {};
 
 template <sycl::backend B, class T, int D, sycl::access_mode M, sycl::target G, sycl::access::placeholder P>
-struct native_types<B, sycl::accessor<T, D, M, G, P>> : given_as<T*> {};
-template <sycl::backend B, class T, int D> struct native_types<B, sycl::local_accessor<T, D>> : given_as<T*> {};
+struct native_types<B, sycl::accessor<T, D, M, G, P>> : native_type_pair<T*> {};
+template <sycl::backend B, class T, int D> struct native_types<B, sycl::local_accessor<T, D>> : native_type_pair<T*> {};
 
 CANDOR_NATIVE(opencl, platform, _cl_platform_id*)
 CANDOR_NATIVE(opencl, device, _cl_device_id*)

@@ -8,8 +8,8 @@
 
 namespace candor::detail {
 
-/// Every selector of the standard asks for some aspects and against others. Knowing which lets the runtime say why
-/// it passed a device over, and leave alone the drivers that cannot matter.
+/// Every selector of the standard requires some aspects and denies others. Since the runtime knows which, it can say
+/// why it rejected a device, and need not load the drivers that cannot have a match.
 struct aspect_filter {
   static constexpr std::uint64_t bit(sycl::aspect aspect) noexcept {
     return std::uint64_t{1} << static_cast<int>(aspect);
@@ -19,24 +19,25 @@ struct aspect_filter {
 
   std::uint64_t required = 0;
   std::uint64_t denied = 0;
-  bool by_rank = false; ///< of the best devices, the one for this process
+  bool by_rank = false; ///< If true, the process's rank chooses among the devices with the best score.
 };
 
 runtime::Device* select_device(const aspect_filter& filter, source_location where);
 runtime::Device* select_device(int (*score)(const void* selector, const sycl::device&), const void* selector,
                                source_location where);
 
-/// True of the selector classes of SYCL 1.2.1, but not of the user's classes that derive from them.
-template <class T, class = void> inline constexpr bool names_filter = false;
+/// This is true for the selector classes of SYCL 1.2.1, but not for a user's class that derives from one.
+template <class T, class = void> inline constexpr bool is_standard_selector_class = false;
 template <class T>
-inline constexpr bool names_filter<T, std::enable_if_t<std::is_same_v<T, typename T::standard_selector>>> = true;
+inline constexpr bool
+    is_standard_selector_class<T, std::enable_if_t<std::is_same_v<T, typename T::standard_selector>>> = true;
 
 template <class T> inline constexpr bool is_selector = std::is_invocable_r_v<int, const T&, const sycl::device&>;
 
 template <class Selector> runtime::Device* select(const Selector& selector, source_location where) {
   if constexpr (std::is_same_v<Selector, aspect_filter>) {
     return select_device(selector, where);
-  } else if constexpr (names_filter<Selector>) {
+  } else if constexpr (is_standard_selector_class<Selector>) {
     return select_device(Selector::filter, where);
   } else {
     const auto call = [&](const sycl::device& candidate) -> int { return selector(candidate); };
@@ -70,7 +71,7 @@ template <aspect First, aspect... Others> constexpr candor::detail::aspect_filte
   return aspect_selector(First, Others...);
 }
 
-// SYCL 1.2.1
+// The following classes are the selectors of SYCL 1.2.1.
 
 class device_selector {
 public:

@@ -20,6 +20,7 @@ template <class T = void> struct minimum {
   T operator()(const T& x, const T& y) const { return y < x ? y : x; }
 };
 template <> struct minimum<void> {
+  using is_transparent = void;
   template <class T, class U> std::common_type_t<T, U> operator()(const T& x, const U& y) const {
     return y < x ? y : x;
   }
@@ -29,6 +30,7 @@ template <class T = void> struct maximum {
   T operator()(const T& x, const T& y) const { return x < y ? y : x; }
 };
 template <> struct maximum<void> {
+  using is_transparent = void;
   template <class T, class U> std::common_type_t<T, U> operator()(const T& x, const U& y) const {
     return x < y ? y : x;
   }
@@ -41,7 +43,7 @@ namespace candor::detail {
 template <class Operation, template <class> class Family> inline constexpr bool is_operation = false;
 template <class T, template <class> class Family> inline constexpr bool is_operation<Family<T>, Family> = true;
 
-/// Returns nothing where the standard knows no identity.
+/// Returns the identity of the operation, or void if the standard defines none.
 template <class Op, class T> constexpr auto identity_of() {
   using limits = std::numeric_limits<T>;
   if constexpr (!std::is_arithmetic_v<T> && !is_real<T>)

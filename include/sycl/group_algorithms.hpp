@@ -8,7 +8,7 @@ namespace candor::detail {
 template <class Group> using if_group = when<sycl::is_group_v<Group>>;
 template <class Pointer> using pointee = std::remove_cv_t<std::remove_reference_t<decltype(*std::declval<Pointer>())>>;
 
-/// Each work-item combines its share of [first, last), and the group combines those.
+/// Reduces [first, last). Each work-item combines its share of the elements, and the group then combines those results.
 template <class T, class Group, class Pointer, class Op>
 maybe<T> joint_total(Group g, Pointer first, Pointer last, Op op) {
   const combiner<T, Op, false> combine{op, {}};
@@ -17,27 +17,31 @@ maybe<T> joint_total(Group g, Pointer first, Pointer last, Op op) {
   accumulator own(combine);
   for (auto i = static_cast<std::ptrdiff_t>(g.get_local_linear_id()); i < last - first; i += step)
     own.add(combine, combine.partial_of(static_cast<T>(first[i])));
-  const auto total = __candor_is_hierarchical() ? own.total(combine) : reduce(g, own.total(combine), combine);
+  const auto total = __candor_is_hierarchical() ? own.total(combine) : detail::reduce(g, own.total(combine), combine);
   return total ? maybe<T>(static_cast<T>(*total)) : maybe<T>();
 }
 
-/// Scans a group's worth of elements at a time. `carry` is the total of those before.
+/// Scans [first, last) in chunks of one element for each work-item. `carry` is the total of all earlier chunks.
 template <bool Inclusive, class T, class Group, class In, class Out, class Op>
 Out joint_scan(Group g, In first, In last, Out result, maybe<T> carry, Op op) {
   sycl::group_barrier(g);
   const std::ptrdiff_t count = last - first;
   const std::ptrdiff_t step = active_work_items(g);
   const auto own_id = static_cast<std::ptrdiff_t>(g.get_local_linear_id());
-  // What the work-items past the end contribute comes after every result that is kept.
+  // A work-item past the end contributes an arbitrary value, which affects no result that is stored.
   const auto element = [&](std::ptrdiff_t i) { return i < count ? static_cast<T>(first[i]) : T(); };
   T next = element(own_id);
   for (std::ptrdiff_t start = 0; start < count; start += step) {
     const std::ptrdiff_t i = start + own_id;
-    const T value = std::exchange(next, element(i + step)); // on its way during the scan
+    const T value = std::exchange(next, element(i + step)); // The next chunk loads while this one is scanned.
     T total = value;
-    const prefix<T> own = scan(g, value, op, &total);
-    if (i < count)
-      result[i] = Inclusive ? *carry.then(own.inclusive, op) : g.leader() ? *carry : *carry.then(own.exclusive, op);
+    const prefix<T> own = detail::scan(g, value, op, &total);
+    if (i < count) {
+      if constexpr (Inclusive)
+        result[i] = *carry.then(own.inclusive, op);
+      else
+        result[i] = g.leader() ? *carry : *carry.then(own.exclusive, op);
+    }
     carry = carry.then(total, op);
   }
   sycl::group_barrier(g);

@@ -2,6 +2,10 @@
 
 #include <sycl/detail/collective.hpp>
 
+namespace candor::detail {
+template <class Group> using if_sub_group = when<std::is_convertible_v<Group, sycl::sub_group>>;
+} // namespace candor::detail
+
 namespace sycl {
 
 template <class T> struct is_group : std::false_type {};
@@ -13,7 +17,10 @@ template <class Group, candor::detail::when<is_group_v<Group>> = 0>
 void group_barrier(Group, memory_scope scope = Group::fence_scope) {
   const bool wider = scope > Group::fence_scope;
   if (wider) __candor_fence(static_cast<int>(memory_order::release), static_cast<int>(scope));
-  std::is_same_v<Group, sub_group> ? __candor_sub_group_barrier() : __candor_barrier();
+  if constexpr (std::is_same_v<Group, sub_group>)
+    __candor_sub_group_barrier();
+  else
+    __candor_barrier();
   if (wider) __candor_fence(static_cast<int>(memory_order::acquire), static_cast<int>(scope));
 }
 
@@ -27,20 +34,37 @@ T group_broadcast(Group g, T value, typename Group::id_type source) {
   return candor::detail::broadcast(g, value, candor::detail::linearize(source, g.get_local_range()));
 }
 
-template <class T> T select_from_group(sub_group, T value, sub_group::id_type source) {
+template <class Group, class T, candor::detail::if_sub_group<Group> = 0>
+T select_from_group(Group, T value, sub_group::id_type source) {
   return candor::detail::exchange(value, static_cast<std::uint32_t>(source[0]));
 }
 
-template <class T> T shift_group_left(sub_group g, T value, sub_group::linear_id_type delta = 1) {
-  return candor::detail::exchange(value, g.get_local_linear_id() + delta);
+template <class Group, class T, candor::detail::if_sub_group<Group> = 0>
+T shift_group_left(Group, T value, sub_group::linear_id_type delta = 1) {
+  return candor::detail::exchange(value, __candor_sub_group_lane() + delta);
 }
 
-template <class T> T shift_group_right(sub_group g, T value, sub_group::linear_id_type delta = 1) {
-  return candor::detail::exchange(value, g.get_local_linear_id() - delta);
+template <class Group, class T, candor::detail::if_sub_group<Group> = 0>
+T shift_group_right(Group, T value, sub_group::linear_id_type delta = 1) {
+  return candor::detail::exchange(value, __candor_sub_group_lane() - delta);
 }
 
-template <class T> T permute_group_by_xor(sub_group g, T value, sub_group::linear_id_type mask) {
-  return candor::detail::exchange(value, g.get_local_linear_id() ^ mask);
+template <class Group, class T, candor::detail::if_sub_group<Group> = 0>
+T permute_group_by_xor(Group, T value, sub_group::linear_id_type mask) {
+  return candor::detail::exchange(value, __candor_sub_group_lane() ^ mask);
+}
+
+template <class T> T sub_group::shuffle(T value, id_type source) const {
+  return sycl::select_from_group(*this, value, source);
+}
+template <class T> T sub_group::shuffle_down(T value, linear_id_type delta) const {
+  return sycl::shift_group_left(*this, value, delta);
+}
+template <class T> T sub_group::shuffle_up(T value, linear_id_type delta) const {
+  return sycl::shift_group_right(*this, value, delta);
+}
+template <class T> T sub_group::shuffle_xor(T value, id_type mask) const {
+  return sycl::permute_group_by_xor(*this, value, static_cast<linear_id_type>(mask[0]));
 }
 
 } // namespace sycl

@@ -6,9 +6,11 @@
 #include <iosfwd>
 #include <limits>
 
-namespace sycl {
+// The class has a namespace of its own, as in DPC++. Otherwise, argument-dependent lookup would add SYCL's functions to
+// a library's unqualified calls of its own `bit_cast` or `sqrt`.
+namespace sycl::half_impl {
 
-/// An operation on two halves, or on a half and an integer, gives a half. With a float or a double it gives that.
+/// Arithmetic on two halves, or on a half and an integer, gives a half. With a float or a double, it gives that type.
 class half {
   __extension__ using native = _Float16;
 
@@ -44,11 +46,13 @@ public:
   constexpr half& operator--() noexcept { return *this = static_cast<native>(impl_ - 1); }
   constexpr half operator++(int) noexcept {
     const half old = *this;
-    return ++*this, old;
+    ++*this;
+    return old;
   }
   constexpr half operator--(int) noexcept {
     const half old = *this;
-    return --*this, old;
+    --*this;
+    return old;
   }
 
   template <class Char, class Traits>
@@ -61,18 +65,22 @@ private:
   native impl_;
 };
 
+} // namespace sycl::half_impl
+
+namespace sycl {
+using half = half_impl::half;
 } // namespace sycl
 
 namespace candor::detail {
 template <class T> inline constexpr bool is_real = std::is_floating_point_v<T> || std::is_same_v<T, sycl::half>;
 
-/// `half` and `bfloat16`.
+/// This is true for `half` and `bfloat16`.
 template <class T> inline constexpr bool is_short_real = std::is_same_v<T, sycl::half>;
 } // namespace candor::detail
 
 template <> struct std::hash<sycl::half> : std::hash<float> {};
 
-/// What is not here is as for float.
+/// The members that are not listed here have the same values as for float.
 template <> struct std::numeric_limits<sycl::half> : std::numeric_limits<float> {
   static constexpr int digits = 11;
   static constexpr int digits10 = 3;

@@ -1,6 +1,6 @@
-// Hierarchical kernels. A group's first work-item runs all of it, and each parallel_for_work_item is a loop. So the
-// variables of the group's scope are simply that work-item's own, and nothing needs a barrier. Lowering adapts the
-// group built-ins to this (compiler/lower/serial_groups.hpp).
+// This header implements hierarchical kernels. The first work-item of each work-group runs the whole group, and each
+// parallel_for_work_item is a loop. Variables in work-group scope are thus that work-item's own, and no barrier is
+// needed. Lowering adapts the group built-ins to this (compiler/lower/serial_groups.hpp).
 #pragma once
 
 #include <sycl/detail/launch.hpp>
@@ -14,14 +14,17 @@ namespace candor::detail {
 template <class Function, class Item, int D>
 void run_work_item(const Function& function, Item item, sycl::id<D> local_id, bool has_others) {
   __candor_enter_work_item(on_axis<0>(local_id, 0), on_axis<1>(local_id, 0), on_axis<2>(local_id, 0), has_others);
-  function(std::move(item));
+  if constexpr (std::is_invocable_v<const Function&, Item>)
+    function(std::move(item));
+  else
+    function(item);
 }
 
 } // namespace candor::detail
 
 namespace sycl {
 
-template <int Dimensions> class h_item {
+template <int Dimensions = 1> class h_item {
   using plain_item = item<Dimensions, false>;
 
 public:
@@ -32,11 +35,11 @@ public:
   plain_item get_logical_local() const noexcept { return logical_; }
   plain_item get_local() const noexcept { return logical_; }
   plain_item get_physical_local() const noexcept {
-    const range<Dimensions> size = own_group().get_local_range();
+    const range<Dimensions> size = current_group().get_local_range();
     return item_of(logical_.get_id() % size, size);
   }
   plain_item get_global() const noexcept {
-    const group<Dimensions> own = own_group();
+    const group<Dimensions> own = current_group();
     return item_of(own.get_group_id() * own.get_local_range() + get_physical_local_id(), own.get_global_range());
   }
 
@@ -59,7 +62,9 @@ private:
   h_item(candor::detail::internal, id<Dimensions> index, range<Dimensions> size) noexcept
       : logical_(item_of(index, size)) {}
 
-  static group<Dimensions> own_group() noexcept { return candor::detail::private_access::make<group<Dimensions>>(); }
+  static group<Dimensions> current_group() noexcept {
+    return candor::detail::private_access::make<group<Dimensions>>();
+  }
   static plain_item item_of(id<Dimensions> index, range<Dimensions> size) noexcept {
     return candor::detail::private_access::make<plain_item>(index, size, id<Dimensions>());
   }
@@ -85,11 +90,11 @@ private:
 template <int Dimensions>
 template <class Function>
 void group<Dimensions>::parallel_for_work_item(range_type logical, const Function& function) const noexcept {
-  const bool several = logical.size() > 1 || get_local_linear_range() > 1;
+  const bool has_others = logical.size() > 1 || get_local_linear_range() > 1;
   for (std::size_t i = 0; i < logical.size(); ++i) {
     const auto item =
         candor::detail::private_access::make<h_item<Dimensions>>(candor::detail::delinearize(i, logical), logical);
-    candor::detail::run_work_item(function, item, item.get_physical_local_id(), several);
+    candor::detail::run_work_item(function, item, item.get_physical_local_id(), has_others);
   }
 }
 

@@ -1,4 +1,5 @@
-// No device has aspect::image, so images are for the host and for host tasks. An image is a buffer of bytes.
+// No device has aspect::image, so images work only on the host and in host tasks. An image is stored as a buffer of
+// bytes.
 #pragma once
 
 #include <sycl/buffer.hpp>
@@ -19,24 +20,24 @@ public:
   using hash = hash_by_identity<any_image>;
 
   sycl::range<D> get_range() const { return impl_->size; }
-  pitch get_pitch() const { return impl_->steps; }
+  pitch get_pitch() const { return impl_->pitches; }
   std::size_t size() const noexcept { return impl_->size.size(); }
   std::size_t byte_size() const noexcept { return size() * pixel_bytes(impl_->layout.format); }
   Allocator get_allocator() const { return impl_->allocator; }
   CANDOR_PROPERTY_QUERIES(impl_->properties)
 
 protected:
-  /// `data` is a plain or a shared pointer. After the range may come a pitch, an allocator and properties.
+  /// `data` is a plain or a shared pointer. A pitch, an allocator and properties may follow the range.
   template <class Pointer, class... Rest>
   any_image(internal, const Pointer& data, sycl::image_format format, sycl::image_sampler sampler,
             const sycl::range<D>& size, const Rest&... rest)
       : impl_(new state{{format, D, {1, 1, 1}, {pixel_bytes(format)}, sampler}, size}) {
     pixel_layout& layout = impl_->layout;
-    for (int d = 0; d < D - 1; ++d) impl_->steps[d] = size[d] * (d == 0 ? layout.pitch[0] : impl_->steps[0]);
-    (take(rest), ...);
+    for (int d = 0; d < D - 1; ++d) impl_->pitches[d] = size[d] * (d == 0 ? layout.pitch[0] : impl_->pitches[0]);
+    (set_option(rest), ...);
     std::size_t count = layout.pitch[0];
     for (int d = 0; d < D; ++d) {
-      if (d > 0) layout.pitch[d] = impl_->steps[d - 1];
+      if (d > 0) layout.pitch[d] = impl_->pitches[d - 1];
       layout.size[d] = size[d];
       count += (size[d] - 1) * layout.pitch[d];
     }
@@ -49,7 +50,7 @@ protected:
   }
   static std::byte* as_bytes(std::nullptr_t) { return nullptr; }
   template <class T> static auto as_bytes(const std::shared_ptr<T>& data) {
-    // Only a sampled image has constant data, and nothing writes to that.
+    // The cast is safe: only a sampled image has constant data, and nothing writes to a sampled image.
     return std::shared_ptr<std::byte>(data, const_cast<std::byte*>(as_bytes(data.get())));
   }
 
@@ -62,15 +63,15 @@ private:
   struct state {
     pixel_layout layout;
     sycl::range<D> size;
-    pitch steps{};
+    pitch pitches{};
     Allocator allocator{};
     sycl::property_list properties{};
-    std::vector<bytes> pixels{}; ///< one, once the rest is known
+    std::vector<bytes> pixels{}; ///< This has one element, which is constructed after the other members are set.
   };
 
-  void take(const pitch& steps) { impl_->steps = steps; }
-  void take(const Allocator& allocator) { impl_->allocator = allocator; }
-  void take(const sycl::property_list& properties) { impl_->properties = properties; }
+  void set_option(const pitch& pitches) { impl_->pitches = pitches; }
+  void set_option(const Allocator& allocator) { impl_->allocator = allocator; }
+  void set_option(const sycl::property_list& properties) { impl_->properties = properties; }
 
   sycl::property_list for_buffer() const {
     using sycl::property::image::use_mutex;
@@ -81,7 +82,7 @@ private:
   std::shared_ptr<state> impl_;
 };
 
-/// `Bytes` is the accessor to the image's buffer.
+/// `Bytes` is the type of the accessor to the image's buffer.
 template <class T, class Bytes> class image_accessor {
   using pixel = std::remove_const_t<T>;
 
@@ -93,20 +94,23 @@ public:
   std::size_t size() const noexcept { return layout_.size[0] * layout_.size[1] * layout_.size[2]; }
   CANDOR_PROPERTY_QUERIES(bytes_)
 
-  /// Real coordinates go through the sampler.
-  template <class Place> pixel read(const Place& place) const noexcept {
+  /// Reads one pixel. Floating-point coordinates go through the sampler.
+  template <class Position> pixel read(const Position& position) const noexcept {
     const color found = [&] {
-      if constexpr (std::is_floating_point_v<decltype(along(place, 0))>)
-        return sample_pixels(layout_, &bytes_[0], {along(place, 0), along(place, 1), along(place, 2)});
+      if constexpr (std::is_floating_point_v<decltype(coordinate_on(position, 0))>)
+        return sample_pixels(layout_, &bytes_[0],
+                             {coordinate_on(position, 0), coordinate_on(position, 1), coordinate_on(position, 2)});
       else
-        return read_pixel(layout_, &bytes_[0], {along(place, 0), along(place, 1), along(place, 2)});
+        return read_pixel(layout_, &bytes_[0],
+                          {coordinate_on(position, 0), coordinate_on(position, 1), coordinate_on(position, 2)});
     }();
     return generate<pixel>([&](int i) { return static_cast<element_of<pixel>>(found.channels[i]); });
   }
 
-  template <class Place> void write(const Place& place, const pixel& value) const {
+  template <class Position> void write(const Position& position, const pixel& value) const {
     const auto channel = [&](int i) { return static_cast<double>(value[i]); };
-    write_pixel(layout_, &bytes_[0], {along(place, 0), along(place, 1), along(place, 2)},
+    write_pixel(layout_, &bytes_[0],
+                {coordinate_on(position, 0), coordinate_on(position, 1), coordinate_on(position, 2)},
                 {{channel(0), channel(1), channel(2), channel(3)}});
   }
 
@@ -120,17 +124,17 @@ public:
   };
 
 protected:
-  /// `rest` is what the accessor of a buffer takes.
+  /// `rest` is passed to the constructor of the buffer's accessor.
   template <int D, class A, class... Rest>
   image_accessor(internal, any_image<D, A>& image, Rest&&... rest)
       : layout_(image.impl_->layout), bytes_(image.pixels(), rest...) {}
 
 private:
-  template <class Place> auto along(const Place& place, int dimension) const noexcept {
-    if constexpr (has_elements<Place>)
-      return dimension < layout_.dimensions ? place[dimension] : 0;
+  template <class Position> auto coordinate_on(const Position& position, int dimension) const noexcept {
+    if constexpr (has_elements<Position>)
+      return dimension < layout_.dimensions ? position[dimension] : 0;
     else
-      return static_cast<std::conditional_t<std::is_integral_v<Place>, int, float>>(dimension == 0 ? place : 0);
+      return static_cast<std::conditional_t<std::is_integral_v<Position>, int, float>>(dimension == 0 ? position : 0);
   }
 
   pixel_layout layout_;
@@ -157,7 +161,7 @@ public:
   }
 };
 
-template <class T> inline constexpr sycl::access_mode usual_mode = no_tag<T>::mode;
+template <class T> inline constexpr sycl::access_mode default_mode = default_tag<T>::mode;
 
 } // namespace candor::detail
 
@@ -175,7 +179,7 @@ template <class T, int D, access_mode Mode, image_target Target = image_target::
 class unsampled_image_accessor : public candor::detail::image_in_command<T, Mode, Target> {
   using unsampled_image_accessor::image_in_command::image_in_command;
 };
-template <class T, int D = 1, access_mode Mode = candor::detail::usual_mode<T>>
+template <class T, int D = 1, access_mode Mode = candor::detail::default_mode<T>>
 class host_unsampled_image_accessor : public candor::detail::image_on_host<T, Mode> {
   using host_unsampled_image_accessor::image_on_host::image_on_host;
 };
@@ -208,17 +212,17 @@ public:
   unsampled_image(const Pointer& data, image_format format, const range<D>& size, const Rest&... rest)
       : unsampled_image::any_image(candor::detail::internal{}, data, format, {}, size, rest...) {}
 
-  template <class T, access_mode Mode = candor::detail::usual_mode<T>, image_target Target = image_target::device>
+  template <class T, access_mode Mode = candor::detail::default_mode<T>, image_target Target = image_target::device>
   unsampled_image_accessor<T, D, Mode, Target> get_access(handler& group, const property_list& properties = {},
                                                           CANDOR_CALLER) {
     return {*this, group, properties, where};
   }
-  template <class T, access_mode Mode = candor::detail::usual_mode<T>>
+  template <class T, access_mode Mode = candor::detail::default_mode<T>>
   host_unsampled_image_accessor<T, D, Mode> get_host_access(const property_list& properties = {}, CANDOR_CALLER) {
     return {*this, properties, where};
   }
 
-  /// `destination` is a plain, a shared or a weak pointer, or null.
+  /// Sets where the final contents go. `destination` is a plain, a shared or a weak pointer, or null.
   template <class Destination = std::nullptr_t> void set_final_data(Destination destination = nullptr) {
     if constexpr (candor::detail::is_weak_ptr<Destination>)
       this->pixels().set_final_data(std::weak_ptr(this->as_bytes(std::weak_ptr(destination).lock())));

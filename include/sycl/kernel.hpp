@@ -14,7 +14,7 @@ class kernel_id {
 public:
   kernel_id() = delete;
 
-  /// The name that diagnostics use.
+  /// Returns the name that diagnostics use.
   const char* get_name() const noexcept;
 
 private:
@@ -28,26 +28,23 @@ private:
 
 namespace candor::detail {
 
-/// `signature` is the caller's __PRETTY_FUNCTION__, which has the name for the report if there is no such kernel.
+/// Finds a kernel by its name. `signature` is the caller's __PRETTY_FUNCTION__, from which the error takes the name if
+/// there is no such kernel.
 sycl::kernel_id find_kernel(const void* name_tag, const char* signature, source_location where);
 
-} // namespace candor::detail
-
-namespace sycl {} // namespace sycl
-
-namespace candor::detail {
 template <class Name> sycl::kernel_id id_of_kernel(source_location where) {
   return find_kernel(&name_tag<Name>, __PRETTY_FUNCTION__, where);
 }
+
 } // namespace candor::detail
 
 namespace sycl {
 
-/// `Name` is a kernel's name, or the type of a functor that was given none. Programs take this function's type, so it
-/// cannot have a parameter for the caller's line.
+/// `Name` is a kernel's name, or the type of a functor that was launched without one. Programs depend on the exact type
+/// of this function, so it cannot have a parameter for the caller's line.
 template <class Name> kernel_id get_kernel_id() { return candor::detail::id_of_kernel<Name>({}); }
 
-/// Of the program and of the libraries that it has loaded.
+/// Returns the kernels of the program and of the libraries that it has loaded.
 std::vector<kernel_id> get_kernel_ids();
 
 namespace info::device {
@@ -86,7 +83,7 @@ public:
   kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
   CANDOR_GET_INFO
 
-  /// May lower the kernel for that device.
+  /// A query for one device may lower the kernel for that device.
   template <class Descriptor> typename Descriptor::return_type get_info(const device& target) const {
     return Descriptor::query(*this, target);
   }

@@ -15,10 +15,10 @@ public:
   constexpr marray() = default;
   explicit constexpr marray(const T& each) { *this = each; }
 
-  /// From scalars and shorter arrays.
-  template <
-      class First, class... Rest,
-      candor::detail::when<(candor::detail::parts_in<First, T> + ... + candor::detail::parts_in<Rest, T>) == N> = 0>
+  /// Constructs an marray from scalars and shorter marrays.
+  template <class First, class... Rest,
+            candor::detail::when<(candor::detail::elements_supplied<First, T> + ... +
+                                  candor::detail::elements_supplied<Rest, T>) == N> = 0>
   constexpr marray(const First& first, const Rest&... rest) {
     T* next = elements_;
     (candor::detail::append(next, first), ..., candor::detail::append(next, rest));

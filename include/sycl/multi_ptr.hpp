@@ -6,7 +6,8 @@
 
 namespace sycl {
 
-/// All address spaces are one to the source: lowering infers them. So a decorated pointer is a plain one.
+/// Source code does not distinguish address spaces, since lowering infers them. A decorated pointer is therefore a
+/// plain pointer.
 template <class T, access::address_space Space, access::decorated Decoration = access::decorated::legacy>
 class multi_ptr {
   static constexpr bool is_legacy = Decoration == access::decorated::legacy;
@@ -33,13 +34,13 @@ public:
   template <class U, candor::detail::when<!is_legacy && std::is_convertible_v<U*, T*>> = 0>
   explicit multi_ptr(U* address) : address_(address) {}
 
-  /// Adds `const`, drops the type, changes the decoration or widens the space.
+  /// This conversion adds `const`, converts to `void`, changes the decoration, or converts to the generic space.
   template <class U, access::address_space S, access::decorated D,
             candor::detail::when<std::is_convertible_v<U*, T*> &&
                                  (S == Space || Space == access::address_space::generic_space)> = 0>
   multi_ptr(const multi_ptr<U, S, D>& other) : address_(other.get()) {}
 
-  /// Gives a type to `void`, or narrows the generic space.
+  /// This conversion casts from `void` to an element type, or from the generic space to a named one.
   template <class U, access::address_space S, access::decorated D,
             candor::detail::when<(std::is_void_v<U> && !std::is_void_v<T> && S == Space) ||
                                  (S == access::address_space::generic_space && S != Space)> = 0>
@@ -54,7 +55,7 @@ public:
   T* get_decorated() const { return address_; }
   operator T*() const { return address_; }
   T* operator->() const { return address_; }
-  void prefetch(std::size_t) const {} // a hint that no backend takes
+  void prefetch(std::size_t) const {} // No backend uses this hint.
 
 #define CANDOR_ORDER(op)                                                                                               \
   friend bool operator op(const multi_ptr& p, std::nullptr_t) { return (p.address_ ? 1 : 0)op 0; }                     \
@@ -78,14 +79,22 @@ public:
   friend multi_ptr& operator-=(multi_ptr& p, difference_type step) { return p = p - step; }
   friend multi_ptr& operator++(multi_ptr& p) { return p += 1; }
   friend multi_ptr& operator--(multi_ptr& p) { return p -= 1; }
-  friend multi_ptr operator++(multi_ptr& p, int) { return ++p - 1; }
-  friend multi_ptr operator--(multi_ptr& p, int) { return --p + 1; }
+  friend multi_ptr operator++(multi_ptr& p, int) {
+    const auto old = p;
+    ++p;
+    return old;
+  }
+  friend multi_ptr operator--(multi_ptr& p, int) {
+    const auto old = p;
+    --p;
+    return old;
+  }
 
 private:
   T* address_ = nullptr;
 };
 
-/// Null if the address is in another space.
+/// Returns a null pointer if the address is in another space.
 template <access::address_space Space, access::decorated Decoration, class T>
 multi_ptr<T, Space, Decoration> address_space_cast(T* address) {
   return multi_ptr<T, Space, Decoration>(__candor_is_in_space(address, static_cast<int>(Space)) ? address : nullptr);

@@ -6,7 +6,7 @@
 
 namespace sycl {
 
-/// It holds nothing: each query asks the device.
+/// An nd_item has no data members. Each query calls a device built-in.
 template <int Dimensions = 1> class nd_item {
   using id_type = id<Dimensions>;
   using range_type = range<Dimensions>;
@@ -40,12 +40,15 @@ public:
   std::size_t get_local_linear_id() const noexcept { return get_group().get_local_linear_id(); }
   std::size_t get_group_linear_id() const noexcept { return get_group().get_group_linear_id(); }
 
-  template <class... Arguments> device_event async_work_group_copy(Arguments... arguments) const noexcept {
-    return get_group().async_work_group_copy(arguments...);
+  template <class T, class U, access::address_space To, access::address_space From, access::decorated D,
+            access::decorated E>
+  device_event async_work_group_copy(multi_ptr<T, To, D> to, multi_ptr<U, From, E> from, std::size_t count,
+                                     std::size_t stride = 1) const noexcept {
+    return get_group().async_work_group_copy(to, from, count, stride);
   }
   template <class... Events> void wait_for(Events... events) const noexcept { get_group().wait_for(events...); }
 
-  // SYCL 1.2.1
+  // The following members are from SYCL 1.2.1.
   void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept { __candor_barrier(); }
   template <access_mode = access_mode::read_write>
   void mem_fence(access::fence_space = access::fence_space::global_and_local) const noexcept {

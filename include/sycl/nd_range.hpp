@@ -8,6 +8,8 @@ template <int Dimensions = 1> class nd_range {
 public:
   static constexpr int dimensions = Dimensions;
 
+  /// The standard has no default constructor, but DPC++ does. All sizes are 0.
+  constexpr nd_range() noexcept = default;
   constexpr nd_range(range<Dimensions> global, range<Dimensions> local, id<Dimensions> offset = {}) noexcept
       : global_(global), local_(local), offset_(offset) {}
 

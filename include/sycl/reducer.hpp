@@ -4,7 +4,9 @@
 
 namespace candor::detail {
 
-/// A work-item's result for one variable, with the operations that a reducer offers on it.
+namespace no_adl {
+
+/// This base class has the operators that a reducer offers for the standard's operations.
 template <class Self, class T, class Op> class reducer_operations {
 public:
 #define CANDOR_REDUCER_OPERATOR(symbol, Family)                                                                        \
@@ -26,8 +28,10 @@ public:
   }
 };
 
-/// Tells the reducer of one variable how a loop over work-items goes on: see `accumulator::end_item`. The elements of
-/// an array always count for themselves.
+} // namespace no_adl
+
+/// This passes the progress of a loop over work-items to a reducer: see `accumulator::end_item`. The accumulators of an
+/// array reduction do not need it, since they always count their own values.
 struct reducer_progress {
   template <class Reducer> static void end_item([[maybe_unused]] Reducer& reducer) {
     if constexpr (Reducer::dimensions == 0) reducer.result_->end_item(reducer.combine_);
@@ -37,7 +41,8 @@ struct reducer_progress {
     if constexpr (Reducer::dimensions == 0) reducer.result_->end_block(reducer.combine_);
   }
 
-  template <class Reducer> static constexpr bool needs_blocks = Reducer::dimensions == 0 && Reducer::combiner::rounds;
+  template <class Reducer>
+  static constexpr bool needs_blocks = Reducer::dimensions == 0 && Reducer::combiner::is_inexact;
 };
 
 } // namespace candor::detail
@@ -46,7 +51,7 @@ namespace sycl {
 
 template <class T, class Op, int Dimensions = 0, std::size_t Extent = 1, bool HasIdentity = true> class reducer;
 
-/// It refers to a result that the launch keeps for the work-item.
+/// A reducer refers to a partial result that the launch keeps for the work-item.
 template <class T, class Op, bool HasIdentity>
 class reducer<T, Op, 0, 1, HasIdentity>
     : public candor::detail::reducer_operations<reducer<T, Op, 0, 1, HasIdentity>, T, Op> {
@@ -66,7 +71,7 @@ public:
     return *this;
   }
 
-  template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.nothing; }
+  template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.identity; }
 
 private:
   friend struct candor::detail::private_access;
@@ -94,7 +99,7 @@ public:
     return candor::detail::private_access::make<reducer<T, Op, 0, 1, HasIdentity>>(combine_, results_ + index);
   }
 
-  template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.nothing; }
+  template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.identity; }
 
 private:
   friend struct candor::detail::private_access;

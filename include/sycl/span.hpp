@@ -8,7 +8,7 @@ namespace sycl {
 
 inline constexpr std::size_t dynamic_extent = static_cast<std::size_t>(-1);
 
-/// As C++20's `std::span`.
+/// This class has the interface of C++20's `std::span`.
 template <class T, std::size_t Extent = dynamic_extent> class span {
   template <class U> static constexpr bool holds = std::is_convertible_v<U (*)[], T (*)[]>;
 
@@ -66,5 +66,15 @@ template <class T, std::size_t N> span(T (&)[N]) -> span<T, N>;
 template <class T, std::size_t N> span(std::array<T, N>&) -> span<T, N>;
 template <class T, std::size_t N> span(const std::array<T, N>&) -> span<const T, N>;
 template <class Container> span(Container&) -> span<std::remove_pointer_t<decltype(std::declval<Container&>().data())>>;
+
+template <class T, std::size_t N>
+span<const std::byte, N == dynamic_extent ? N : N * sizeof(T)> as_bytes(span<T, N> elements) noexcept {
+  return {reinterpret_cast<const std::byte*>(elements.data()), elements.size_bytes()};
+}
+
+template <class T, std::size_t N, candor::detail::when<!std::is_const_v<T>> = 0>
+span<std::byte, N == dynamic_extent ? N : N * sizeof(T)> as_writable_bytes(span<T, N> elements) noexcept {
+  return {reinterpret_cast<std::byte*>(elements.data()), elements.size_bytes()};
+}
 
 } // namespace sycl

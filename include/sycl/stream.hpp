@@ -64,13 +64,14 @@ private:
   template <class = void> void add(entry::kind_type kind, std::uint64_t bits, std::uint32_t bytes = 0) const {
     const atomic_ref<std::uint32_t, memory_order::relaxed, memory_scope::device> count(
         candor::is_device() ? *kernel_count_ : impl_->count);
-    if (count.load() > impl_->capacity) return; // so that it does not wrap around
+    if (count.load() > impl_->capacity) return; // A full log's count stops growing, so that it cannot wrap around.
     const std::uint32_t position = count.fetch_add(1);
-    if (position < impl_->capacity) reinterpret_cast<entry*>(impl_ + 1)[position] = {writer(), bits, kind, bytes};
+    if (position < impl_->capacity) reinterpret_cast<entry*>(impl_ + 1)[position] = {sort_key(), bits, kind, bytes};
   }
 
-  /// Text is sorted by this number. A group of a hierarchical kernel has only one, so its text keeps its order.
-  template <class = void> static std::size_t writer() {
+  /// Returns the number by which the host sorts the output. A work-group of a hierarchical kernel has a single number,
+  /// so its output stays in order.
+  template <class = void> static std::size_t sort_key() {
     if (__candor_is_hierarchical())
       return (__candor_group_id(2) * __candor_group_count(1) + __candor_group_id(1)) * __candor_group_count(0) +
              __candor_group_id(0);
@@ -91,7 +92,10 @@ private:
   static std::uintptr_t address_of(const volatile void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
   template <class T> void print_list(const T& values, int count) const {
-    for (int i = 0; i < count; ++i) print_text(i == 0 ? "{" : ", "), print(+values[i]);
+    for (int i = 0; i < count; ++i) {
+      print_text(i == 0 ? "{" : ", ");
+      print(+values[i]); // The plus prints an element of one byte as a number.
+    }
     print_text("}");
   }
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <sycl/access.hpp>
 #include <sycl/detail/builtins.hpp>
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>
 
 namespace sycl {
 
-/// Consecutive work-items of a work-group, by local linear id. Only the last sub-group may be smaller than the rest.
+/// A sub-group consists of work-items with consecutive local linear ids. Only the last sub-group of a work-group may be
+/// smaller than the others.
 class sub_group {
 public:
   using id_type = id<1>;
@@ -19,19 +21,28 @@ public:
 
   linear_id_type get_group_linear_id() const noexcept { return __candor_sub_group_id(); }
   linear_id_type get_local_linear_id() const noexcept { return __candor_sub_group_lane(); }
-  linear_id_type get_group_linear_range() const noexcept { return (work_group_size() + full() - 1) / full(); }
+  linear_id_type get_group_linear_range() const noexcept { return (work_group_size() + max_size() - 1) / max_size(); }
   linear_id_type get_local_linear_range() const noexcept {
-    if (work_group_size() % full() == 0) return full(); // mostly known at lowering
-    const linear_id_type left = work_group_size() - get_group_linear_id() * full();
-    return left < full() ? left : full();
+    if (work_group_size() % max_size() == 0) return max_size(); // Lowering usually knows that this holds.
+    const linear_id_type left = work_group_size() - get_group_linear_id() * max_size();
+    return left < max_size() ? left : max_size();
   }
 
   id_type get_group_id() const noexcept { return get_group_linear_id(); }
   id_type get_local_id() const noexcept { return get_local_linear_id(); }
   range_type get_group_range() const noexcept { return get_group_linear_range(); }
   range_type get_local_range() const noexcept { return get_local_linear_range(); }
-  range_type get_max_local_range() const noexcept { return full(); }
+  range_type get_max_local_range() const noexcept { return max_size(); }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
+
+  // The following members are DPC++'s older spellings of the group functions. group_functions.hpp defines the shuffles.
+  void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
+    __candor_sub_group_barrier();
+  }
+  template <class T> T shuffle(T value, id_type source) const;
+  template <class T> T shuffle_down(T value, linear_id_type delta) const;
+  template <class T> T shuffle_up(T value, linear_id_type delta) const;
+  template <class T> T shuffle_xor(T value, id_type mask) const;
 
   friend bool operator==(const sub_group&, const sub_group&) noexcept { return true; }
   friend bool operator!=(const sub_group&, const sub_group&) noexcept { return false; }
@@ -40,7 +51,7 @@ private:
   friend struct candor::detail::private_access;
   explicit sub_group(candor::detail::internal) noexcept {}
 
-  static linear_id_type full() noexcept { return __candor_sub_group_max_size(); }
+  static linear_id_type max_size() noexcept { return __candor_sub_group_max_size(); }
   static linear_id_type work_group_size() noexcept {
     return static_cast<linear_id_type>(__candor_local_size(0) * __candor_local_size(1) * __candor_local_size(2));
   }

@@ -2,9 +2,9 @@
 
 #include <sycl/detail/vec_access.hpp>
 
-namespace candor::detail {
+namespace candor::detail::no_adl {
 
-/// Some elements of a `Vec`, which may be const. It refers to them, so it must not outlive the vec.
+/// This refers to some elements of a `Vec`, which may be const. It must not outlive the vec.
 template <class Vec, int... Indices>
 class swizzle_view : public vec_access<swizzle_view<Vec, Indices...>, typename Vec::value_type, sizeof...(Indices)> {
   static constexpr int count = sizeof...(Indices);
@@ -23,9 +23,10 @@ public:
 
   constexpr auto& operator[](int index) const { return whole_[source_of(index)]; }
 
-  template <class T, when<is_writable && fits<T, value>> = 0>
+  template <class T = value, when<is_writable && is_operand_for<T, value>> = 0>
   constexpr const swizzle_view& operator=(const T& from) const {
-    const auto values = generate<value>([&](int i) { return operand<value>(from, i); }); // `from` may overlap
+    // The copy is needed because `from` may overlap.
+    const auto values = generate<value>([&](int i) { return operand<value>(from, i); });
     for (int i = 0; i < count; ++i) (*this)[i] = values[i];
     return *this;
   }
@@ -33,21 +34,31 @@ public:
 
   template <int... Chosen> constexpr auto swizzle() const {
     static_assert(((Chosen >= 0 && Chosen < count) && ...), "the swizzle has no such element");
-    return pick<Chosen...>();
+    return unchecked_swizzle<Chosen...>();
   }
 
 private:
   friend class swizzle_view::vec_access;
-  template <int... Chosen> constexpr auto pick() const { return swizzle_view<Vec, source_of(Chosen)...>(whole_); }
+  template <int... Chosen> constexpr auto unchecked_swizzle() const {
+    return swizzle_view<Vec, source_of(Chosen)...>(whole_);
+  }
 
   Vec& whole_;
 };
 
-} // namespace candor::detail
+} // namespace candor::detail::no_adl
 
 namespace sycl {
 
+// These aliases are from SYCL 1.2.1.
 using byte = std::uint8_t;
+using schar = signed char;
+using uchar = unsigned char;
+using ushort = unsigned short;
+using uint = unsigned int;
+using ulong = unsigned long;
+using longlong = long long;
+using ulonglong = unsigned long long;
 
 struct elem {
   static constexpr int x = 0, y = 1, z = 2, w = 3, r = 0, g = 1, b = 2, a = 3;
@@ -64,17 +75,17 @@ public:
     *this = each;
   }
 
-  /// From scalars, vecs and swizzles.
-  template <
-      class First, class... Rest,
-      candor::detail::when<(candor::detail::parts_in<First, T> + ... + candor::detail::parts_in<Rest, T>) == N> = 0>
+  /// Constructs a vec from scalars, vecs and swizzles.
+  template <class First, class... Rest,
+            candor::detail::when<(candor::detail::elements_supplied<First, T> + ... +
+                                  candor::detail::elements_supplied<Rest, T>) == N> = 0>
   constexpr vec(const First& first, const Rest&... rest) : elements_{} {
     T* next = elements_;
     (candor::detail::append(next, first), ..., candor::detail::append(next, rest));
   }
 
   template <class U, candor::detail::when<std::is_convertible_v<U, T>> = 0> constexpr vec& operator=(const U& each) {
-    const auto value = static_cast<T>(each); // it may be one of the elements
+    const auto value = static_cast<T>(each); // The copy is needed because `each` may be one of the elements.
     for (int i = 0; i < N; ++i) elements_[i] = value;
     return *this;
   }
@@ -82,18 +93,26 @@ public:
   constexpr T& operator[](int index) { return elements_[index]; }
   constexpr const T& operator[](int index) const { return elements_[index]; }
 
-  template <int... Indices> constexpr auto swizzle() { return check<Indices...>(), pick<Indices...>(); }
-  template <int... Indices> constexpr auto swizzle() const { return check<Indices...>(), pick<Indices...>(); }
+  template <int... Indices> constexpr auto swizzle() {
+    check_indices<Indices...>();
+    return unchecked_swizzle<Indices...>();
+  }
+  template <int... Indices> constexpr auto swizzle() const {
+    check_indices<Indices...>();
+    return unchecked_swizzle<Indices...>();
+  }
 
 private:
   friend class vec::vec_access;
   static constexpr int stored = N == 3 ? 4 : N;
 
-  template <int... Indices> static constexpr void check() {
+  template <int... Indices> static constexpr void check_indices() {
     static_assert(((Indices >= 0 && Indices < N) && ...), "the vec has no such element");
   }
-  template <int... Indices> constexpr auto pick() { return candor::detail::swizzle_view<vec, Indices...>(*this); }
-  template <int... Indices> constexpr auto pick() const {
+  template <int... Indices> constexpr auto unchecked_swizzle() {
+    return candor::detail::swizzle_view<vec, Indices...>(*this);
+  }
+  template <int... Indices> constexpr auto unchecked_swizzle() const {
     return candor::detail::swizzle_view<const vec, Indices...>(*this);
   }
 
@@ -102,8 +121,8 @@ private:
 
 template <class T, class... U, candor::detail::when<!candor::detail::has_elements<T>> = 0>
 vec(T, U...) -> vec<T, sizeof...(U) + 1>;
-template <class Vec, int... I>
-vec(candor::detail::swizzle_view<Vec, I...>) -> vec<typename Vec::value_type, sizeof...(I)>;
+template <class Vec, int... Indices>
+vec(candor::detail::swizzle_view<Vec, Indices...>) -> vec<typename Vec::value_type, sizeof...(Indices)>;
 
 #define CANDOR_ALIASES(prefix, T) CANDOR_SIZED_ALIASES(vec, prefix, T)
 CANDOR_NAMED_ELEMENTS(CANDOR_ALIASES)

@@ -1,4 +1,4 @@
-// The geometric functions. A scalar counts as a vector of one element.
+// This header has the geometric functions. A scalar counts as a vector of one element.
 #pragma once
 
 #include <sycl/builtins/elementwise.hpp>
@@ -11,12 +11,13 @@ template <class T, when<is_real<T>> = 0> sycl::marray<T, 1> as_vector(const T& x
 template <class T> using vector_form = decltype(as_vector(std::declval<T>()));
 template <class T> using coordinate = element_of<vector_form<T>>;
 
-/// A vector as `scale` times one whose largest coordinate is 1, so that no square overflows or vanishes.
-template <class Vector> struct scaled {
+/// This splits a vector into `scale` times `unit`, whose largest coordinate is 1, so that no square overflows or
+/// underflows.
+template <class Vector> struct scaled_vector {
   using real = at_least_float<element_of<Vector>>;
   static constexpr int count = shape_of<Vector>::count;
 
-  explicit scaled(const Vector& x) {
+  explicit scaled_vector(const Vector& x) {
     for (int i = 0; i < count; ++i) scale = sycl::fmax(scale, sycl::fabs(real(x[i])));
     for (int i = 0; i < count; ++i) {
       const real each = x[i];
@@ -28,7 +29,7 @@ template <class Vector> struct scaled {
 
   real scale = 0;
   real unit[count] = {};
-  real norm = 0; ///< of `unit`
+  real norm = 0; ///< The length of `unit`.
 };
 
 } // namespace candor::detail
@@ -54,7 +55,7 @@ template <class A, class B, class V = candor::detail::operands<A, B>> V cross(co
 }
 
 template <class A, class T = candor::detail::coordinate<A>> T length(const A& a) noexcept {
-  const candor::detail::scaled x(candor::detail::as_vector(a));
+  const candor::detail::scaled_vector x(candor::detail::as_vector(a));
   return x.scale * x.norm;
 }
 
@@ -64,7 +65,7 @@ template <class A, class B, class T = candor::detail::coordinate<A>> T distance(
 
 template <class A, class V = candor::detail::vector_form<A>>
 std::conditional_t<candor::detail::has_elements<A>, V, A> normalize(const A& a) noexcept {
-  const candor::detail::scaled x(candor::detail::as_vector(a));
+  const candor::detail::scaled_vector x(candor::detail::as_vector(a));
   return candor::detail::generate<V>([&](int i) { return x.norm == 0 ? x.unit[i] : x.unit[i] / x.norm; });
 }
 

@@ -1,4 +1,4 @@
-// The integer functions, for scalars.
+// This header has the integer functions for scalars.
 #pragma once
 
 #include <sycl/builtins/common.hpp>
@@ -16,7 +16,7 @@ template <class T> constexpr unsigned long long zero_extended(T x) noexcept {
 __extension__ using int128 = __int128;
 __extension__ using uint128 = unsigned __int128;
 
-/// A type that holds the product of two `T`s, plus a third.
+/// This type is wide enough for the product of two `T`s plus a third `T`.
 template <class T>
 using product_type = std::conditional_t<std::is_signed_v<T>, std::conditional_t<sizeof(T) == 8, int128, long long>,
                                         std::conditional_t<sizeof(T) == 8, uint128, unsigned long long>>;
@@ -39,16 +39,14 @@ template <class T> constexpr candor::detail::if_number<T> abs(T x) noexcept {
 
 template <class T> candor::detail::if_integer<T> add_sat(T x, T y) noexcept {
   T sum = 0;
-  return !__builtin_add_overflow(x, y, &sum) ? sum
-         : y > 0                             ? std::numeric_limits<T>::max()
-                                             : std::numeric_limits<T>::min();
+  if (!__builtin_add_overflow(x, y, &sum)) return sum;
+  return y > 0 ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
 }
 
 template <class T> candor::detail::if_integer<T> sub_sat(T x, T y) noexcept {
   T difference = 0;
-  return !__builtin_sub_overflow(x, y, &difference) ? difference
-         : y > 0                                    ? std::numeric_limits<T>::min()
-                                                    : std::numeric_limits<T>::max();
+  if (!__builtin_sub_overflow(x, y, &difference)) return difference;
+  return y > 0 ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max();
 }
 
 template <class T> candor::detail::if_integer<T> hadd(T x, T y) noexcept {
@@ -85,7 +83,8 @@ template <class T> candor::detail::if_integer<T> mad_hi(T x, T y, T z) noexcept 
 template <class T> candor::detail::if_integer<T> mad_sat(T x, T y, T z) noexcept {
   using limits = std::numeric_limits<T>;
   const auto exact = static_cast<candor::detail::product_type<T>>(x) * y + z;
-  return exact == static_cast<T>(exact) ? static_cast<T>(exact) : exact > 0 ? limits::max() : limits::min();
+  if (exact == static_cast<T>(exact)) return static_cast<T>(exact);
+  return exact > 0 ? limits::max() : limits::min();
 }
 
 template <class T, candor::detail::when<sizeof(T) == 4> = 0>

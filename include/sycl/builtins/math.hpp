@@ -1,6 +1,8 @@
-// The math functions for `float` and `double`. Lowering gives each of libm's the device's own code.
+// This header has the math functions for `float` and `double`. Lowering replaces each call of libm with the device's
+// own code.
 //
-// They are templates only so that, after `using namespace sycl`, a function of <cmath> wins instead of clashing.
+// The functions are templates only so that, after `using namespace sycl`, a function of <cmath> is preferred and the
+// call is not ambiguous.
 #pragma once
 
 #include <sycl/bit_cast.hpp>
@@ -8,7 +10,7 @@
 
 #include <cstdint>
 
-/// `DEFINE(T, suffix of libm's name, ...)` for both types.
+/// Expands `DEFINE(type, suffix of libm's name, ...)` for `float` and for `double`.
 #define CANDOR_FOR_REALS(DEFINE, ...) DEFINE(float, f, __VA_ARGS__) DEFINE(double, , __VA_ARGS__)
 
 #define CANDOR_LIBM_1(T, f, name)                                                                                      \
@@ -16,12 +18,12 @@
 #define CANDOR_LIBM_2(T, f, name)                                                                                      \
   template <class = void> T name(T x, T y) noexcept { return __builtin_##name##f(x, y); }
 
-/// Functions whose code for any real type is `candor::detail::math::name`.
-#define CANDOR_OWN_1(T, f, name)                                                                                       \
+/// These macros define a function that forwards to the template `candor::detail::math::name`.
+#define CANDOR_FORWARD_1(T, f, name)                                                                                   \
   template <class = void> T name(T x) noexcept { return ::candor::detail::math::name(x); }
-#define CANDOR_OWN_2(T, f, name)                                                                                       \
+#define CANDOR_FORWARD_2(T, f, name)                                                                                   \
   template <class = void> T name(T x, T y) noexcept { return ::candor::detail::math::name(x, y); }
-#define CANDOR_OWN_WITH_INT(T, f, name)                                                                                \
+#define CANDOR_FORWARD_WITH_INT(T, f, name)                                                                            \
   template <class = void> T name(T x, int n) noexcept { return ::candor::detail::math::name(x, n); }
 
 namespace sycl {
@@ -70,7 +72,7 @@ CANDOR_FOR_REALS(CANDOR_LIBM_2, nextafter)
 CANDOR_FOR_REALS(CANDOR_LIBM_2, pow)
 CANDOR_FOR_REALS(CANDOR_LIBM_2, remainder)
 
-// `out` is a plain pointer or a `multi_ptr`.
+// In these functions, `out` is a plain pointer or a `multi_ptr`.
 #define CANDOR_OTHER_SIGNATURES(T, f, largest_below_one)                                                               \
   template <class = void> T fma(T a, T b, T c) noexcept { return __builtin_fma##f(a, b, c); }                          \
   template <class = void> T mad(T a, T b, T c) noexcept { return a * b + c; }                                          \
@@ -78,7 +80,7 @@ CANDOR_FOR_REALS(CANDOR_LIBM_2, remainder)
   template <class = void> int ilogb(T x) noexcept { return __builtin_ilogb##f(x); }                                    \
   template <class Pointer> T frexp(T x, Pointer out) noexcept { return __builtin_frexp##f(x, &*out); }                 \
   template <class Pointer> T modf(T x, Pointer out) noexcept { return __builtin_modf##f(x, &*out); }                   \
-  template <class Pointer> T remquo(T x, T y, Pointer out) noexcept { /* libm gives only three bits of the quotient */ \
+  template <class Pointer> T remquo(T x, T y, Pointer out) noexcept { /* libm keeps too few quotient bits. */          \
     const T step = sycl::fabs(y);                                                                                      \
     const T steps = sycl::fmod(sycl::fabs(x), 128 * step) / step - sycl::remainder(sycl::fabs(x), step) / step;        \
     const int low = steps > 0 ? static_cast<int>(sycl::rint(steps)) % 128 : 0;                                         \
@@ -90,7 +92,8 @@ CANDOR_FOR_REALS(CANDOR_LIBM_2, remainder)
     return sycl::sin(x);                                                                                               \
   }                                                                                                                    \
   template <class Pointer> T fract(T x, Pointer out) noexcept {                                                        \
-    const T whole = *out = sycl::floor(x);                                                                             \
+    const T whole = sycl::floor(x);                                                                                    \
+    *out = whole;                                                                                                      \
     if (x == whole) return sycl::copysign(T(0), __builtin_isinf(x) || x == 0 ? x : T(0));                              \
     return x - whole > (largest_below_one) ? (largest_below_one) : x - whole;                                          \
   }                                                                                                                    \
@@ -124,33 +127,33 @@ template <class T> T asinpi(T x) { return sycl::asin(x) / pi<T>; }
 template <class T> T atanpi(T x) { return sycl::atan(x) / pi<T>; }
 template <class T> T atan2pi(T y, T x) { return sycl::atan2(y, x) / pi<T>; }
 
-/// The distance from `x` to the nearest even number, which is exact.
-template <class T> T from_even(T x) { return x - 2 * sycl::rint(x / 2); }
+/// Returns `x` minus the nearest even number. The subtraction is exact.
+template <class T> T minus_nearest_even(T x) { return x - 2 * sycl::rint(x / 2); }
 
-/// sin(pi t) for |t| <= 1/2, from whichever function is steep enough there to hide the rounding of pi t.
+/// Returns sin(pi t) for |t| <= 1/2, from the sine or the cosine, whichever is less sensitive to the rounding of pi t.
 template <class T> T sine_of_half_turns(T t) {
   const T size = sycl::fabs(t);
   return sycl::copysign(size <= T(0.25) ? sycl::sin(pi<T> * size) : sycl::cos(pi<T> * (T(0.5) - size)), t);
 }
 
 template <class T> T sinpi(T x) {
-  const T t = from_even(x);
+  const T t = minus_nearest_even(x);
   const T sine = sine_of_half_turns(sycl::fabs(t) > T(0.5) ? sycl::copysign(T(1), t) - t : t);
   return sine == 0 ? sycl::copysign(T(0), x) : sine;
 }
 
 template <class T> T cospi(T x) {
-  const T t = sycl::fabs(from_even(x));
+  const T t = sycl::fabs(minus_nearest_even(x));
   return t < T(0.25) ? sycl::cos(pi<T> * t) : sine_of_half_turns(T(0.5) - t);
 }
 
 template <class T> T tanpi(T x) { return sinpi(x) / cospi(x); }
 
-/// a b + c for operands of at most 12 significant bits. An inexact result gets an odd last bit, so that rounding it
-/// again, to the operands' type, gives what rounding once would have.
+/// Returns a b + c rounded to odd, for operands of at most 12 significant bits. Rounding that result again, to the
+/// operands' type, gives the same as rounding once.
 inline float fma_to_odd(float a, float b, float c) {
   const float sum = sycl::fma(a, b, c);
-  // The larger term less the sum is exact.
+  // Subtracting the sum from the larger term is exact.
   const float error = sycl::fabs(a * b) > sycl::fabs(c) ? sycl::fma(a, b, -sum) + c : sycl::fma(a, b, c - sum);
   const auto bits = sycl::bit_cast<std::uint32_t>(sum);
   if (error == 0 || !__builtin_isfinite(sum) || bits % 2 != 0) return sum;
@@ -158,14 +161,16 @@ inline float fma_to_odd(float a, float b, float c) {
 }
 
 template <class T> T maxmag(T x, T y) {
-  return sycl::fabs(x) > sycl::fabs(y) ? x : sycl::fabs(y) > sycl::fabs(x) ? y : sycl::fmax(x, y);
+  if (sycl::fabs(x) > sycl::fabs(y)) return x;
+  return sycl::fabs(y) > sycl::fabs(x) ? y : sycl::fmax(x, y);
 }
 template <class T> T minmag(T x, T y) {
-  return sycl::fabs(x) < sycl::fabs(y) ? x : sycl::fabs(y) < sycl::fabs(x) ? y : sycl::fmin(x, y);
+  if (sycl::fabs(x) < sycl::fabs(y)) return x;
+  return sycl::fabs(y) < sycl::fabs(x) ? y : sycl::fmin(x, y);
 }
 
 template <class T> T pown(T x, int n) {
-  const int low = n % 256; // the rest is exact in a float
+  const int low = n % 256; // A float holds n - low exactly.
   const T size = sycl::fabs(x);
   const T power = static_cast<long long>(static_cast<T>(n)) == n
                       ? sycl::pow(size, static_cast<T>(n))
@@ -184,9 +189,9 @@ template <class T> T rootn(T x, int n) {
   const T size = sycl::fabs(x);
   const T exponent = 1 / static_cast<T>(n);
   T root = sycl::pow(size, exponent);
-  // The part of 1/n that `exponent` lacks still shows when log(x) is large.
-  const T lost = sycl::fma(-exponent, static_cast<T>(n), T(1)) * exponent;
-  if (root != 0 && __builtin_isfinite(root)) root = sycl::fma(root, lost * sycl::log(size), root);
+  // The rounding error of `exponent` is visible when log(x) is large, so the root is corrected for it.
+  const T exponent_error = sycl::fma(-exponent, static_cast<T>(n), T(1)) * exponent;
+  if (root != 0 && __builtin_isfinite(root)) root = sycl::fma(root, exponent_error * sycl::log(size), root);
   return n % 2 != 0 ? sycl::copysign(root, x) : root;
 }
 
@@ -194,23 +199,23 @@ template <class T> T rootn(T x, int n) {
 
 namespace sycl {
 
-CANDOR_FOR_REALS(CANDOR_OWN_1, acospi)
-CANDOR_FOR_REALS(CANDOR_OWN_1, asinpi)
-CANDOR_FOR_REALS(CANDOR_OWN_1, atanpi)
-CANDOR_FOR_REALS(CANDOR_OWN_1, cospi)
-CANDOR_FOR_REALS(CANDOR_OWN_1, sinpi)
-CANDOR_FOR_REALS(CANDOR_OWN_1, tanpi)
-CANDOR_FOR_REALS(CANDOR_OWN_2, atan2pi)
-CANDOR_FOR_REALS(CANDOR_OWN_2, maxmag)
-CANDOR_FOR_REALS(CANDOR_OWN_2, minmag)
-CANDOR_FOR_REALS(CANDOR_OWN_2, powr)
-CANDOR_FOR_REALS(CANDOR_OWN_WITH_INT, pown)
-CANDOR_FOR_REALS(CANDOR_OWN_WITH_INT, rootn)
+CANDOR_FOR_REALS(CANDOR_FORWARD_1, acospi)
+CANDOR_FOR_REALS(CANDOR_FORWARD_1, asinpi)
+CANDOR_FOR_REALS(CANDOR_FORWARD_1, atanpi)
+CANDOR_FOR_REALS(CANDOR_FORWARD_1, cospi)
+CANDOR_FOR_REALS(CANDOR_FORWARD_1, sinpi)
+CANDOR_FOR_REALS(CANDOR_FORWARD_1, tanpi)
+CANDOR_FOR_REALS(CANDOR_FORWARD_2, atan2pi)
+CANDOR_FOR_REALS(CANDOR_FORWARD_2, maxmag)
+CANDOR_FOR_REALS(CANDOR_FORWARD_2, minmag)
+CANDOR_FOR_REALS(CANDOR_FORWARD_2, powr)
+CANDOR_FOR_REALS(CANDOR_FORWARD_WITH_INT, pown)
+CANDOR_FOR_REALS(CANDOR_FORWARD_WITH_INT, rootn)
 
 } // namespace sycl
 
 #undef CANDOR_LIBM_1
 #undef CANDOR_LIBM_2
-#undef CANDOR_OWN_1
-#undef CANDOR_OWN_2
-#undef CANDOR_OWN_WITH_INT
+#undef CANDOR_FORWARD_1
+#undef CANDOR_FORWARD_2
+#undef CANDOR_FORWARD_WITH_INT

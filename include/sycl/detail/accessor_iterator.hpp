@@ -2,11 +2,11 @@
 
 #include <sycl/id.hpp>
 
-#include <vector> // for the iterator tags and std::reverse_iterator, at less cost than <iterator>
+#include <vector> // This declares the iterator tags and std::reverse_iterator, and compiles faster than <iterator>.
 
 namespace candor::detail {
 
-/// Goes through the box of a ranged accessor in row-major order.
+/// This iterator visits the elements of a ranged accessor in row-major order.
 template <class T, int Dimensions> class accessor_iterator {
 public:
   using iterator_category = std::random_access_iterator_tag;
@@ -25,7 +25,7 @@ public:
   }
 
   reference operator*() const {
-    return first_[linearize(delinearize(static_cast<std::size_t>(position_), box_), buffer_)];
+    return first_[detail::linearize(detail::delinearize(static_cast<std::size_t>(position_), box_), buffer_)];
   }
   pointer operator->() const { return &**this; }
   reference operator[](difference_type step) const { return *(*this + step); }
@@ -37,8 +37,16 @@ public:
   accessor_iterator& operator-=(difference_type step) { return *this += -step; }
   accessor_iterator& operator++() { return *this += 1; }
   accessor_iterator& operator--() { return *this -= 1; }
-  accessor_iterator operator++(int) { return ++*this - 1; }
-  accessor_iterator operator--(int) { return --*this + 1; }
+  accessor_iterator operator++(int) {
+    const auto old = *this;
+    ++*this;
+    return old;
+  }
+  accessor_iterator operator--(int) {
+    const auto old = *this;
+    --*this;
+    return old;
+  }
 
   friend accessor_iterator operator+(accessor_iterator at, difference_type step) { return at += step; }
   friend accessor_iterator operator+(difference_type step, accessor_iterator at) { return at += step; }

@@ -1,4 +1,4 @@
-// A work-item's running result of a reduction.
+// This header keeps a work-item's running result of a reduction.
 #pragma once
 
 #include <sycl/detail/collective.hpp>
@@ -6,24 +6,24 @@
 
 namespace candor::detail {
 
-/// How the values of one reduction are combined.
+/// A combiner applies the operation of one reduction to partial results.
 template <class T, class Op, bool HasIdentity> struct combiner {
-  /// A sum of 16-bit reals stops growing after some hundred terms, so it is kept as a float.
-  static constexpr bool widens = is_short_real<T> && is_operation<Op, std::plus>;
-  using value = std::conditional_t<widens, float, T>;
+  /// A sum of 16-bit floating-point numbers stops growing after some hundred terms, so it is kept as a float.
+  static constexpr bool sums_in_float = is_short_real<T> && is_operation<Op, std::plus>;
+  using value = std::conditional_t<sums_in_float, float, T>;
 
-  /// A result so far.
+  /// This is the type of a partial result. Without an identity, a partial result may be empty.
   using partial = std::conditional_t<HasIdentity, value, maybe<value>>;
 
-  /// Whether the grouping of the operations may change the result.
-  static constexpr bool rounds =
+  /// This is true if regrouping the operations may change the result.
+  static constexpr bool is_inexact =
       !std::is_integral_v<T> && !is_operation<Op, sycl::minimum> && !is_operation<Op, sycl::maximum>;
 
   static partial partial_of(const T& x) { return static_cast<value>(x); }
 
   partial operator()(const partial& a, const partial& b) const {
     const auto apply = [this](const value& x, const value& y) {
-      if constexpr (widens)
+      if constexpr (sums_in_float)
         return x + y;
       else
         return static_cast<T>(op(x, y));
@@ -35,27 +35,28 @@ template <class T, class Op, bool HasIdentity> struct combiner {
   }
 
   Op op;
-  partial nothing;
+  partial identity;
 };
 
-/// The error of a serial sum grows with its length. So values are combined in blocks of this many, and those blocks'
-/// results in blocks again.
+/// The rounding error of a serial sum grows with its length. Values are therefore combined in blocks of this many, and
+/// the results of those blocks in blocks again.
 inline constexpr std::size_t accumulator_block = 256;
 
-template <class Combiner, bool Rounds = Combiner::rounds> class accumulator {
+template <class Combiner, bool IsInexact = Combiner::is_inexact> class accumulator {
   using partial = typename Combiner::partial;
 
 public:
   explicit accumulator(const Combiner& combine)
-      : block_(combine.nothing), blocks_(combine.nothing), rest_(combine.nothing) {}
+      : block_(combine.identity), blocks_(combine.identity), rest_(combine.identity) {}
 
   void add(const Combiner& combine, const partial& value) {
     block_ = combine(block_, value);
     if (__builtin_expect(++values_in_block_ == accumulator_block, 0)) end_block(combine);
   }
 
-  /// A loop over work-items calls this after each, and `end_block` after `accumulator_block` of them. Where a work-item
-  /// adds only a few values, the compiler then knows the count, and the loop has no counter.
+  /// A loop over work-items calls this after each work-item, and calls `end_block` after `accumulator_block` of them.
+  /// If a work-item adds only a few values, the compiler then knows their number, and removes the counter from the
+  /// loop.
   void end_item(const Combiner& combine) {
     if (values_in_block_ > 4) end_block(combine);
     values_in_block_ = 0;
@@ -63,11 +64,11 @@ public:
 
   void end_block(const Combiner& combine) {
     blocks_ = combine(blocks_, block_);
-    block_ = combine.nothing;
+    block_ = combine.identity;
     values_in_block_ = 0;
     if (++block_count_ < accumulator_block) return;
     rest_ = combine(rest_, blocks_);
-    blocks_ = combine.nothing;
+    blocks_ = combine.identity;
     block_count_ = 0;
   }
 
@@ -81,12 +82,12 @@ private:
   std::uint16_t block_count_ = 0;
 };
 
-/// For an operation that is exact.
+/// An exact operation needs no blocks.
 template <class Combiner> class accumulator<Combiner, false> {
   using partial = typename Combiner::partial;
 
 public:
-  explicit accumulator(const Combiner& combine) : total_(combine.nothing) {}
+  explicit accumulator(const Combiner& combine) : total_(combine.identity) {}
 
   void add(const Combiner& combine, const partial& value) { total_ = combine(total_, value); }
   void end_item(const Combiner&) {}

@@ -1,4 +1,5 @@
-// A box in a buffer: what device accessors and host accessors have in common.
+// Device accessors and host accessors both refer to a rectangular part (a box) of a buffer. This header has what they
+// share.
 #pragma once
 
 #include <sycl/detail/buffer_core.hpp>
@@ -22,9 +23,9 @@ struct tag_traits<sycl::mode_target_tag_t<Mode, Target>> : tag_traits<sycl::mode
   static constexpr sycl::target target = Target;
 };
 
-/// What an accessor to `T` is without a tag.
+/// These are the mode and the target of an accessor to `T` that is constructed without a tag.
 template <class T>
-using no_tag =
+using default_tag =
     tag_traits<sycl::mode_tag_t<std::is_const_v<T> ? sycl::access_mode::read : sycl::access_mode::read_write>>;
 
 template <class T, int Dimensions, class U, class Allocator,
@@ -32,11 +33,11 @@ template <class T, int Dimensions, class U, class Allocator,
 std::true_type check_buffer(const sycl::buffer<U, Dimensions, Allocator>*);
 template <class T, int Dimensions> std::false_type check_buffer(const void*);
 
-/// Whether an accessor to `T` can be made from a `Buffer`.
+/// This is true if an accessor to `T` can be constructed from a `Buffer`.
 template <class Buffer, class T, int Dimensions>
 inline constexpr bool is_buffer_of = decltype(check_buffer<T, Dimensions>(static_cast<Buffer*>(nullptr)))::value;
 
-/// Whether an accessor converts to another: only to one that reads the same type.
+/// This is true if one accessor converts to another. It converts only to a read-only accessor of the same element type.
 template <class From, sycl::access_mode FromMode, class To, sycl::access_mode ToMode>
 inline constexpr bool converts_to_reader =
     ToMode == sycl::access_mode::read && std::is_same_v<const From, const To> &&
@@ -65,6 +66,8 @@ template <int Rank> struct box_in_buffer {
   bool placeholder = false;
 };
 
+namespace no_adl {
+
 template <class Self, class T, int Dimensions> class buffer_view : public element_access<Self, T, Dimensions> {
 public:
   using element_access<Self, T, Dimensions>::operator=;
@@ -78,7 +81,7 @@ protected:
   buffer_view() = default;
   explicit buffer_view(const box_in_buffer<rank>& box) : impl_(box) {}
 
-  /// The range of an accessor that was given none.
+  /// Returns the range of an accessor that was constructed without one.
   template <class Buffer> static sycl::range<rank> all_of(const Buffer& buffer) {
     if constexpr (Dimensions == 0)
       return buffer.size() == 0 ? 0 : 1;
@@ -91,18 +94,20 @@ protected:
   box_in_buffer<rank> impl_;
 
 private:
-  friend struct private_access;
+  friend struct detail::private_access;
   friend class element_access<Self, T, Dimensions>;
-  T* first() const noexcept { return buffer_start() + linearize(impl_.offset, impl_.whole); }
+  T* first() const noexcept { return buffer_start() + detail::linearize(impl_.offset, impl_.whole); }
   sycl::range<rank> box() const noexcept { return impl_.range; }
   sycl::range<rank> whole() const noexcept { return impl_.whole; }
   std::uint64_t identity() const noexcept { return impl_.binding.accessor; }
 };
 
+} // namespace no_adl
+
 } // namespace candor::detail
 
-/// The six constructors of an accessor to `T` after a buffer and `PARAMETER`: with or without a range, an offset and
-/// a tag. Each delegates to `Class(internal, buffer, range, offset, properties, group, where)`.
+/// Defines the six constructors that start with a buffer and `PARAMETER`: with or without a range, an offset and a tag.
+/// Each delegates to `Class(internal, buffer, range, offset, properties, group, where)`.
 #define CANDOR_ACCESSOR_CONSTRUCTORS(Class, PARAMETER, group)                                                          \
   CANDOR_ACCESSOR_CONSTRUCTOR(Class, group, Class::all_of(source), {}, Buffer& source PARAMETER())                     \
   CANDOR_ACCESSOR_CONSTRUCTOR(Class, group, extent, {}, Buffer& source PARAMETER(), ::sycl::range<rank> extent)        \
@@ -121,7 +126,8 @@ private:
 #define CANDOR_WITHOUT_HANDLER()
 #define CANDOR_WITH_HANDLER() , ::sycl::handler& group
 
-/// Deduction guides. Brace-enclosed arguments deduce nothing, so the places where they may stand are written out.
+/// Defines the deduction guides. A braced list cannot be deduced, so the range and the offset are written out as
+/// non-deduced parameters.
 #define CANDOR_ACCESSOR_GUIDES(Class, PARAMETER, RESULT)                                                               \
   CANDOR_ACCESSOR_GUIDE(Class, RESULT, buffer<T, D, A>& PARAMETER())                                                   \
   CANDOR_ACCESSOR_GUIDE(Class, RESULT, buffer<T, D, A>& PARAMETER(), ::candor::detail::as_given<range<D>>)             \
@@ -130,6 +136,6 @@ private:
 
 #define CANDOR_ACCESSOR_GUIDE(Class, RESULT, ...)                                                                      \
   template <class T, int D, class A>                                                                                   \
-  Class(__VA_ARGS__, const property_list& = {})->RESULT(::candor::detail::no_tag<T>);                                  \
+  Class(__VA_ARGS__, const property_list& = {})->RESULT(::candor::detail::default_tag<T>);                             \
   template <class T, int D, class A, class Tag, ::candor::detail::when<::candor::detail::tag_traits<Tag>::is_tag> = 0> \
   Class(__VA_ARGS__, Tag, const property_list& = {})->RESULT(::candor::detail::tag_traits<Tag>);

@@ -1,8 +1,8 @@
-// What the group functions, the group algorithms and reductions are built from: shuffles within a sub-group, and a
-// slot of local memory for each sub-group between them.
+// Group functions, group algorithms and reductions are built from the operations in this header. These use shuffles
+// within a sub-group, and one slot of local memory for each sub-group to pass values between sub-groups.
 //
-// Every group function orders the memory accesses of its group, which a shuffle alone does not do. So each path through
-// one has at least a barrier of the sub-group.
+// Every group function orders the memory accesses of its group, which a shuffle alone does not do. Each path through a
+// group function therefore has at least a sub-group barrier.
 #pragma once
 
 #include <sycl/group.hpp>
@@ -12,7 +12,7 @@ namespace candor::detail {
 
 inline sycl::sub_group own_sub_group() noexcept { return private_access::make<sycl::sub_group>(); }
 
-/// The `value` of the work-item in `lane`.
+/// Returns the `value` of the work-item in `lane`.
 template <bool Divergent = false, class T> T shuffle(T value, std::uint32_t lane) {
   constexpr std::size_t count = (sizeof(T) + 3) / 4;
   std::uint32_t words[count] = {};
@@ -22,13 +22,14 @@ template <bool Divergent = false, class T> T shuffle(T value, std::uint32_t lane
   return value;
 }
 
-/// A shuffle as a group function.
+/// Shuffles, and also orders the sub-group's memory accesses, as a group function must.
 template <class T> T exchange(T value, std::uint32_t lane) {
   __candor_sub_group_barrier();
-  return shuffle(value, lane);
+  return detail::shuffle(value, lane);
 }
 
-/// One slot for each sub-group. Every use ends with a barrier, so that the next may begin at once.
+/// This is an array in local memory with one slot for each sub-group. Every use ends with a barrier, so that the next
+/// use can begin at once.
 template <class T> class group_slots {
 public:
   void put(std::uint32_t slot, const T& value) const {
@@ -53,20 +54,22 @@ template <int D, class T> T broadcast(sycl::group<D> group, T value, std::size_t
   return result;
 }
 
-/// Combines the values of all work-items in order, and gives each the result.
+/// Combines the values of all work-items in order, and returns the result to each of them.
 template <class T, class Op> T reduce_lanes(sycl::sub_group group, T value, Op op) {
   const std::uint32_t lane = group.get_local_linear_id();
   const std::uint32_t size = group.get_local_linear_range();
   const std::uint32_t full = __candor_sub_group_max_size();
   for (std::uint32_t distance = 1; distance < full; distance *= 2) {
-    // Lane 0 only ever takes from lanes whose own partner is to their right, so others may hold anything.
-    const T other = shuffle(value, lane ^ distance);
+    // Only lane 0's result is used. It depends only on lanes whose partner is a higher lane, so the operands' order is
+    // right where it matters.
+    const T other = detail::shuffle(value, lane ^ distance);
     if (size == full || (lane ^ distance) < size) value = static_cast<T>(op(value, other));
   }
-  return shuffle(value, 0);
+  return detail::shuffle(value, 0);
 }
 
-/// In the work-group scope of a hierarchical kernel, all `count` work-items have the leader's value.
+/// Reduces `count` copies of one value. In the work-group scope of a hierarchical kernel, every work-item has the
+/// leader's value.
 template <class T, class Op> T reduce_copies(std::size_t count, T value, Op op) {
   __candor_barrier();
   T total = value;
@@ -75,15 +78,15 @@ template <class T, class Op> T reduce_copies(std::size_t count, T value, Op op) 
 }
 
 template <class T, class Op> T reduce(sycl::sub_group group, T value, Op op) {
-  if (__candor_is_hierarchical()) return reduce_copies(group.get_local_linear_range(), value, op);
+  if (__candor_is_hierarchical()) return detail::reduce_copies(group.get_local_linear_range(), value, op);
   __candor_sub_group_barrier();
-  return reduce_lanes(group, value, op);
+  return detail::reduce_lanes(group, value, op);
 }
 
 template <int D, class T, class Op> T reduce(sycl::group<D> group, T value, Op op) {
-  if (__candor_is_hierarchical()) return reduce_copies(group.get_local_linear_range(), value, op);
+  if (__candor_is_hierarchical()) return detail::reduce_copies(group.get_local_linear_range(), value, op);
   const sycl::sub_group own = own_sub_group();
-  value = reduce_lanes(own, value, op);
+  value = detail::reduce_lanes(own, value, op);
   const std::uint32_t count = own.get_group_linear_range();
   if (count == 1) {
     __candor_sub_group_barrier();
@@ -99,34 +102,34 @@ template <int D, class T, class Op> T reduce(sycl::group<D> group, T value, Op o
   return total;
 }
 
-/// A work-item's two results of a scan.
+/// This holds the two results that a scan gives a work-item.
 template <class T> struct prefix {
   T inclusive;
-  T exclusive; ///< means nothing in the group's first work-item
+  T exclusive; ///< This is unspecified for the first work-item of the group.
 };
 
-/// `total`, unless null, gets the result for all.
+/// Scans the sub-group's values. If `total` is not null, it receives the combination of all of them.
 template <class T, class Op> prefix<T> scan_lanes(sycl::sub_group group, T value, Op op, T* total = nullptr) {
   const std::uint32_t lane = group.get_local_linear_id();
   const std::uint32_t full = __candor_sub_group_max_size();
   for (std::uint32_t distance = 1; distance < full; distance *= 2) {
-    const T earlier = shuffle(value, (lane - distance) % full);
+    const T earlier = detail::shuffle(value, (lane - distance) % full);
     if (lane >= distance) value = static_cast<T>(op(earlier, value));
   }
-  if (total) *total = shuffle(value, group.get_local_linear_range() - 1);
-  return {value, shuffle(value, (lane - 1) % full)};
+  if (total) *total = detail::shuffle(value, group.get_local_linear_range() - 1);
+  return {value, detail::shuffle(value, (lane - 1) % full)};
 }
 
 template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op op, T* total = nullptr) {
   __candor_sub_group_barrier();
-  return scan_lanes(group, value, op, total);
+  return detail::scan_lanes(group, value, op, total);
 }
 
 template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op op, T* total = nullptr) {
   const sycl::sub_group own = own_sub_group();
   const std::uint32_t count = own.get_group_linear_range();
-  if (count == 1 || __candor_is_hierarchical()) return scan(own, value, op, total);
-  const prefix<T> result = scan_lanes(own, value, op);
+  if (count == 1 || __candor_is_hierarchical()) return detail::scan(own, value, op, total);
+  const prefix<T> result = detail::scan_lanes(own, value, op);
 
   const group_slots<T> slots;
   const std::uint32_t position = own.get_group_linear_id();
@@ -134,7 +137,8 @@ template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op o
   __candor_barrier();
   T before = slots[0];
   T all = before;
-  for (std::uint32_t slot = 1; slot < count; ++slot) { // all take the same steps, which unroll without branches
+  // Every work-item runs all iterations, so the loop unrolls without branches.
+  for (std::uint32_t slot = 1; slot < count; ++slot) {
     if (slot == position) before = all;
     all = static_cast<T>(op(all, slots[slot]));
   }
@@ -151,10 +155,10 @@ inline bool any(sycl::sub_group, bool vote) {
 }
 
 template <int D> bool any(sycl::group<D> group, bool vote) {
-  return reduce(group, vote, [](bool a, bool b) { return a || b; });
+  return detail::reduce(group, vote, [](bool a, bool b) { return a || b; });
 }
 
-/// A value that a work-item may lack: what is combined where an operation has no identity.
+/// This is an optional value that can be shuffled as bytes. Reductions use it where an operation has no identity.
 template <class T> class maybe {
 public:
   maybe() = default;
@@ -163,8 +167,11 @@ public:
   explicit operator bool() const { return present_; }
   T operator*() const { return __builtin_bit_cast(T, bytes_); }
 
+  /// Combines this value with the next one. If either is missing, the result is the other.
   template <class Op> maybe then(const maybe& next, const Op& op) const {
-    return !present_ ? next : !next ? *this : maybe(static_cast<T>(op(**this, *next)));
+    if (!present_) return next;
+    if (!next) return *this;
+    return maybe(static_cast<T>(op(**this, *next)));
   }
 
 private:

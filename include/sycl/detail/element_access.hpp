@@ -1,4 +1,4 @@
-// Subscripts, iterators and sizes, which are the same for every kind of accessor.
+// This header has the subscripts, iterators and size queries that all kinds of accessor share.
 #pragma once
 
 #include <sycl/detail/accessor_iterator.hpp>
@@ -6,13 +6,13 @@
 
 namespace candor::detail {
 
-/// An accessor of no dimensions is to one element of a buffer of one.
+/// A zero-dimensional accessor refers to one element of a one-dimensional buffer.
 constexpr int at_least_one(int dimensions) { return dimensions > 0 ? dimensions : 1; }
 
 template <class T, int D>
 T& element_at(T* first, const sycl::id<D>& index, [[maybe_unused]] const sycl::range<D>& box,
               const sycl::range<D>& whole) {
-  T* element = first + linearize(index, whole);
+  T* element = first + detail::linearize(index, whole);
 #ifdef __SYCL_SINGLE_SOURCE__
   if constexpr (D > 2) element = static_cast<T*>(__candor_subscript(element, sizeof(T), 2, index[2], box[2]));
   if constexpr (D > 1) element = static_cast<T*>(__candor_subscript(element, sizeof(T), 1, index[1], box[1]));
@@ -21,7 +21,7 @@ T& element_at(T* first, const sycl::id<D>& index, [[maybe_unused]] const sycl::r
   return *element;
 }
 
-/// `a[i]` of an accessor that has more dimensions than subscripts so far.
+/// This is the result of `a[i]` while the accessor still needs more subscripts.
 template <class T, int Dimensions, int Given> class subscript {
 public:
   subscript(T* first, sycl::id<Dimensions> index, sycl::range<Dimensions> box, sycl::range<Dimensions> whole)
@@ -43,8 +43,10 @@ private:
   sycl::range<Dimensions> whole_;
 };
 
-/// `Self` provides `first()`, the address of its element 0; `box()`, its range; `whole()`, the range of the memory
-/// that the box lies in; and `identity()`.
+namespace no_adl {
+
+/// `Self` must provide `first()`, the address of its first element; `box()`, its range; `whole()`, the range of the
+/// underlying memory; and `identity()`, a number that its copies share.
 template <class Self, class T, int Dimensions> class element_access {
   static constexpr int rank = at_least_one(Dimensions);
   using no_element = no_integer;
@@ -85,8 +87,8 @@ public:
       return {};
   }
 
-  template <class Value, when<Dimensions == 0 && std::is_assignable_v<T&, Value> &&
-                              !std::is_base_of_v<element_access, std::decay_t<Value>>> = 0>
+  template <class Value = std::remove_const_t<T>, when<Dimensions == 0 && std::is_assignable_v<T&, Value> &&
+                                                       !std::is_base_of_v<element_access, std::decay_t<Value>>> = 0>
   const Self& operator=(Value&& value) const {
     *self().first() = std::forward<Value>(value);
     return self();
@@ -119,5 +121,7 @@ private:
   const Self& self() const noexcept { return static_cast<const Self&>(*this); }
   static std::uint64_t identity_of(const Self& accessor) noexcept { return accessor.identity(); }
 };
+
+} // namespace no_adl
 
 } // namespace candor::detail

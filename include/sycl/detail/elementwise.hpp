@@ -1,4 +1,5 @@
-// What vec, its swizzles and marray have in common: how their elements are found, and their operators.
+// This header has what vec, its swizzles and marray share: the traits that describe their elements, and their
+// operators.
 #pragma once
 
 #include <sycl/detail/rounding.hpp>
@@ -10,10 +11,12 @@ template <class T, std::size_t N> class marray;
 
 namespace candor::detail {
 
+namespace no_adl {
 template <class Vec, int... Indices> class swizzle_view;
+} // namespace no_adl
 
 template <class T> struct shape_of {
-  static constexpr int count = 0; ///< a scalar
+  static constexpr int count = 0; ///< A count of 0 marks a scalar.
 };
 
 template <class T, int N> struct shape_of<sycl::vec<T, N>> {
@@ -21,8 +24,8 @@ template <class T, int N> struct shape_of<sycl::vec<T, N>> {
   using element = T;
   using value = sycl::vec<T, N>;
   template <class U> using with = sycl::vec<U, N>;
-  using truth = signed_like<T>;
-  static constexpr truth yes = -1;
+  using mask_element = signed_like<T>;
+  static constexpr mask_element true_value = -1;
 };
 
 template <class Vec, int... Indices>
@@ -33,27 +36,28 @@ template <class T, std::size_t N> struct shape_of<sycl::marray<T, N>> {
   using element = T;
   using value = sycl::marray<T, N>;
   template <class U> using with = sycl::marray<U, N>;
-  using truth = bool;
-  static constexpr truth yes = true;
+  using mask_element = bool;
+  static constexpr mask_element true_value = true;
 };
 
 template <class T> inline constexpr bool has_elements = shape_of<T>::count != 0;
 template <class T> using element_of = typename shape_of<T>::element;
 template <class T> using value_form = typename shape_of<T>::value;
-template <class T> using mask_of = typename shape_of<T>::template with<typename shape_of<T>::truth>;
+template <class T> using mask_of = typename shape_of<T>::template with<typename shape_of<T>::mask_element>;
 
 template <class T, class Value, class = void> inline constexpr bool is_form_of = false;
 template <class T, class Value>
 inline constexpr bool is_form_of<T, Value, std::enable_if_t<std::is_same_v<value_form<T>, Value>>> = true;
 
-/// Whether `T` may be the other operand of a `Value`: as a whole, or as one scalar for all elements.
+/// This is true if `T` can be the other operand of a `Value`, either element by element or as one scalar for all
+/// elements.
 template <class T, class Value>
-inline constexpr bool fits = is_form_of<T, Value> || std::is_convertible_v<T, element_of<Value>>;
+inline constexpr bool is_operand_for = is_form_of<T, Value> || std::is_convertible_v<T, element_of<Value>>;
 
-template <class A, class B, when<fits<B, value_form<A>>> = 0> value_form<A> common_form(int);
-template <class A, class B, when<fits<A, value_form<B>>> = 0> value_form<B> common_form(long);
+template <class A, class B, when<is_operand_for<B, value_form<A>>> = 0> value_form<A> common_form(int);
+template <class A, class B, when<is_operand_for<A, value_form<B>>> = 0> value_form<B> common_form(long);
 
-/// The type that an operator computes in.
+/// This is the type in which a binary operator computes.
 template <class A, class B> using operands = decltype(common_form<A, B>(0));
 
 template <class Value, class T> constexpr element_of<Value> operand(const T& x, int index) {
@@ -63,22 +67,23 @@ template <class Value, class T> constexpr element_of<Value> operand(const T& x, 
     return static_cast<element_of<Value>>(x);
 }
 
-/// `[f(0), f(1), ...]`
+/// Returns the `Value` whose elements are `f(0)`, `f(1)` and so on.
 template <class Value, class F> constexpr Value generate(const F& f) {
   Value all{};
   for (int i = 0; i < shape_of<Value>::count; ++i) all[i] = static_cast<element_of<Value>>(f(i));
   return all;
 }
 
-/// How many elements an argument of a constructor gives.
+/// This is the number of elements that one argument of a constructor supplies. An unsuitable argument counts as too
+/// many.
 template <class T, class Element, class = void>
-inline constexpr int parts_in = std::is_convertible_v<T, Element> ? 1 : 1 << 20;
+inline constexpr int elements_supplied = std::is_convertible_v<T, Element> ? 1 : 1 << 20;
 template <class T, class Element>
-inline constexpr int parts_in<T, Element, std::enable_if_t<std::is_same_v<element_of<T>, Element>>> =
+inline constexpr int elements_supplied<T, Element, std::enable_if_t<std::is_same_v<element_of<T>, Element>>> =
     shape_of<T>::count;
 
 template <class Element, class T> constexpr void append(Element*& next, const T& part) {
-  if constexpr (parts_in<T, Element> == shape_of<T>::count)
+  if constexpr (elements_supplied<T, Element> == shape_of<T>::count)
     for (int i = 0; i < shape_of<T>::count; ++i) *next++ = part[i];
   else
     *next++ = static_cast<Element>(part);
@@ -88,15 +93,18 @@ template <class T> using plain = std::remove_cv_t<std::remove_reference_t<T>>;
 
 template <class T> using if_writable = when<std::is_assignable_v<T, value_form<plain<T>>>>;
 
-/// A base class, so that lookup finds these for no other operands.
+namespace no_adl {
+
+/// The operators are hidden friends of this base class, so that lookup does not consider them for other operands.
 struct elementwise_operators {
+  // A compound assignment has a default for `B`, so that its right side can be a braced list.
 #define CANDOR_ARITHMETIC(op, assign, for_reals)                                                                       \
   template <class A, class B, class V = operands<A, B>, when<for_reals || !is_real<element_of<V>>> = 0>                \
   friend constexpr V operator op(const A& a, const B& b) {                                                             \
     return generate<V>([&](int i) { return operand<V>(a, i) op operand<V>(b, i); });                                   \
   }                                                                                                                    \
-  template <class A, class B, class V = value_form<plain<A>>, if_writable<A> = 0,                                      \
-            when<fits<B, V> && (for_reals || !is_real<element_of<V>>)> = 0>                                            \
+  template <class A, class B = value_form<plain<A>>, class V = value_form<plain<A>>, if_writable<A> = 0,               \
+            when<is_operand_for<B, V> && (for_reals || !is_real<element_of<V>>)> = 0>                                  \
   friend constexpr A& operator assign(A&& a, const B& b) {                                                             \
     a = V(a) op b;                                                                                                     \
     return a;                                                                                                          \
@@ -116,7 +124,8 @@ struct elementwise_operators {
 #define CANDOR_RELATION(op)                                                                                            \
   template <class A, class B, class V = operands<A, B>>                                                                \
   friend constexpr mask_of<V> operator op(const A& a, const B& b) {                                                    \
-    return generate<mask_of<V>>([&](int i) { return operand<V>(a, i) op operand<V>(b, i) ? shape_of<V>::yes : 0; });   \
+    return generate<mask_of<V>>(                                                                                       \
+        [&](int i) { return operand<V>(a, i) op operand<V>(b, i) ? shape_of<V>::true_value : 0; });                    \
   }
   CANDOR_RELATION(==)
   CANDOR_RELATION(!=)
@@ -139,7 +148,7 @@ struct elementwise_operators {
 #undef CANDOR_UNARY
 
   template <class A> friend constexpr mask_of<A> operator!(const A& a) {
-    return generate<mask_of<A>>([&](int i) { return !a[i] ? shape_of<A>::yes : 0; });
+    return generate<mask_of<A>>([&](int i) { return !a[i] ? shape_of<A>::true_value : 0; });
   }
 
 #define CANDOR_STEP(op)                                                                                                \
@@ -157,7 +166,9 @@ struct elementwise_operators {
 #undef CANDOR_STEP
 };
 
-/// What a class with several elements converts to, in place of its one element.
+} // namespace no_adl
+
+/// A vec or an marray of one element converts to that element. A longer one converts to this unusable type instead.
 struct no_scalar {
   no_scalar() = delete;
   explicit no_scalar(internal);
@@ -166,7 +177,7 @@ struct no_scalar {
 } // namespace candor::detail
 
 // clang-format off
-/// `X(prefix of the alias, element)`
+/// Expands `X(prefix of the alias, element type)` for each element type that has aliases such as `float4`.
 #define CANDOR_NAMED_ELEMENTS(X) \
   X(char, std::int8_t) X(short, std::int16_t) X(int, std::int32_t) X(long, std::int64_t) \
   X(uchar, std::uint8_t) X(ushort, std::uint16_t) X(uint, std::uint32_t) X(ulong, std::uint64_t) \

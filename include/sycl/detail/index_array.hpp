@@ -1,4 +1,4 @@
-// What `id` and `range` have in common.
+// This header has the base class of `id` and `range`.
 #pragma once
 
 #include <sycl/detail/runtime.hpp>
@@ -11,7 +11,8 @@ template <int Dimensions = 1, bool WithOffset = true> class item;
 
 namespace candor::detail {
 
-/// A one-dimensional `id` converts to an integer, and with a real number it is that integer that counts.
+/// This is true if `T` applies to every dimension of an `Index`. A one-dimensional `id` with a floating-point operand
+/// is left to its conversion to an integer, so that the result is a floating-point number.
 template <class Index, class T>
 inline constexpr bool is_index_scalar = std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>) ||
                                         (std::is_floating_point_v<T> && !std::is_same_v<Index, sycl::id<1>>);
@@ -24,10 +25,12 @@ template <class Index, class A, class B>
 inline constexpr bool are_index_operands = (std::is_base_of_v<Index, A> && is_index_operand<Index, B>) ||
                                            (std::is_base_of_v<Index, B> && is_index_operand<Index, A>);
 
-/// What an index of several dimensions converts to in place of an integer.
+/// A one-dimensional index converts to an integer. One with more dimensions converts to this unusable type instead.
 struct no_integer {};
 
 template <int Dimensions> using integer_if_1d = std::conditional_t<Dimensions == 1, std::size_t, no_integer>;
+
+namespace no_adl {
 
 template <class Index, int Dimensions> class index_array {
   static_assert(Dimensions >= 1 && Dimensions <= 3, "SYCL has one, two or three dimensions");
@@ -57,7 +60,7 @@ public:
     return !(a == b);
   }
 
-  // Written out, since a loop would hide from lowering, until late, that an id is a plain number.
+  // The dimensions are written out, because with a loop, lowering would see only late that an id is a plain number.
 #define CANDOR_INDEX_OPERATOR(op)                                                                                      \
   template <class A, class B, when<are_index_operands<Index, A, B>> = 0>                                               \
   friend constexpr Index operator op(const A& a, const B& b) noexcept {                                                \
@@ -69,7 +72,7 @@ public:
   }
 #define CANDOR_INDEX_ARITHMETIC(op)                                                                                    \
   CANDOR_INDEX_OPERATOR(op)                                                                                            \
-  template <class B, when<is_index_operand<Index, B>> = 0>                                                             \
+  template <class B = Index, when<is_index_operand<Index, B>> = 0>                                                     \
   friend constexpr Index& operator op## = (Index & a, const B& b) noexcept {                                           \
     return a = a op b;                                                                                                 \
   }
@@ -97,8 +100,16 @@ public:
   friend constexpr Index operator-(const Index& a) noexcept { return 0 - a; }
   friend constexpr Index& operator++(Index& a) noexcept { return a += 1; }
   friend constexpr Index& operator--(Index& a) noexcept { return a -= 1; }
-  friend constexpr Index operator++(Index& a, int) noexcept { return ++a - 1; }
-  friend constexpr Index operator--(Index& a, int) noexcept { return --a + 1; }
+  friend constexpr Index operator++(Index& a, int) noexcept {
+    const auto old = a;
+    ++a;
+    return old;
+  }
+  friend constexpr Index operator--(Index& a, int) noexcept {
+    const auto old = a;
+    --a;
+    return old;
+  }
 
 private:
   template <class T> static constexpr std::size_t part(const T& operand, [[maybe_unused]] int dimension) noexcept {
@@ -110,5 +121,7 @@ private:
 
   std::size_t values_[Dimensions] = {};
 };
+
+} // namespace no_adl
 
 } // namespace candor::detail

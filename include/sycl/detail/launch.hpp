@@ -1,4 +1,4 @@
-// Turns the arguments of `parallel_for` and `single_task` into a closure for the runtime.
+// This header turns the arguments of `parallel_for` and `single_task` into a launch request for the runtime.
 #pragma once
 
 #include <candor/source_location.hpp>
@@ -11,15 +11,15 @@ namespace candor::detail {
 
 struct launch_request {
   kernel_record* kernel;
-  const void* closure; ///< copied at once
+  const void* closure; ///< `set_launch` copies it before it returns.
   int dimensions;
   triple global;
-  triple local; ///< of an nd_range
+  triple local; ///< Only an nd_range kernel uses this.
   triple offset;
-  /// If not 0, the closure starts with a pointer that the runtime points to so many bytes of device memory. No other
-  /// kernel uses them meanwhile. Their first word is zero, and the kernel must leave it so.
+  /// If this is not 0, the closure starts with a pointer, which the runtime sets to this many bytes of device memory.
+  /// No other kernel uses that memory during the launch. Its first word is zero, and the kernel must leave it zero.
   std::size_t scratch_bytes;
-  /// The user gave a plain range of so many work-items, and the nd_range is Candor's own.
+  /// If this is not null, the user launched this plain range, and Candor chose the nd_range that implements it.
   const triple* user_range;
   int user_dimensions;
 };
@@ -42,16 +42,23 @@ launch_request request_for(const Body& body, const sycl::nd_range<D>& space) {
           0};
 }
 
+/// This is true if the kernel accepts these arguments, with or without a `kernel_handler` after them.
 template <class Kernel, class... Args>
-using takes = std::disjunction<std::is_invocable<const Kernel&, Args...>,
-                               std::is_invocable<const Kernel&, Args..., sycl::kernel_handler>>;
+using accepts = std::disjunction<std::is_invocable<const Kernel&, Args...>,
+                                 std::is_invocable<const Kernel&, Args..., sycl::kernel_handler>>;
 
-/// Adds a `kernel_handler` if the kernel wants one.
+/// This also allows a kernel that needs lvalues. The standard has none, but DPC++ lets a kernel take `auto&`.
+template <class Kernel, class... Args>
+using takes = std::disjunction<accepts<Kernel, Args...>, accepts<Kernel, Args&...>>;
+
+/// Calls the kernel, and adds a `kernel_handler` argument if the kernel takes one.
 template <class Kernel, class... Args> void call_kernel(const Kernel& kernel, Args&&... arguments) {
   if constexpr (std::is_invocable_v<const Kernel&, Args...> || !takes<Kernel, Args...>::value)
     kernel(std::forward<Args>(arguments)...);
-  else
+  else if constexpr (accepts<Kernel, Args...>::value)
     kernel(std::forward<Args>(arguments)..., private_access::make<sycl::kernel_handler>());
+  else
+    detail::call_kernel(kernel, arguments...);
 }
 
 /// Calls a range kernel with the kind of `item` that it takes.
@@ -103,7 +110,7 @@ void launch(sycl::handler& group, source_location where, sycl::range<D> space, a
 
 template <class Name, int D, class Kernel>
 void launch(sycl::handler& group, source_location where, sycl::range<D> space, const Kernel& kernel) {
-  launch<Name>(group, where, space, {}, kernel);
+  detail::launch<Name>(group, where, space, {}, kernel);
 }
 
 template <class Name, int D, class Kernel>

@@ -1,6 +1,6 @@
-// A kernel with reductions is one launch. Each work-item combines its own values, each group writes its result to
-// scratch memory, and the group that finishes last combines those in order. So a result depends on the range and the
-// device, but not on timing.
+// A kernel with reductions runs as one launch. Each work-item combines its own values, each work-group writes its
+// result to scratch memory, and the work-group that finishes last combines those results in order. The result therefore
+// depends on the range and the device, but not on timing.
 #pragma once
 
 #include <sycl/atomic_ref.hpp>
@@ -9,8 +9,8 @@
 
 namespace candor::detail {
 
-/// How a plain range is dealt out: each group takes a stretch of `span` elements, one for each of its work-items at a
-/// time.
+/// This describes how a plain range is divided among work-groups. Each work-group takes `span` consecutive elements,
+/// and processes them in tiles of `local` elements, one for each work-item.
 struct tiling {
   std::size_t groups;
   std::size_t local;
@@ -26,15 +26,16 @@ template <class Reduction> constexpr std::size_t scratch_for(std::size_t groups)
   return (bytes + scratch_alignment - 1) / scratch_alignment * scratch_alignment;
 }
 
-/// A work-item's results for one reduction. It holds no pointer, so that lowering can keep it in registers.
-template <class Reduction> class own_results {
+/// This holds a work-item's partial results for one reduction. It has no pointer, so that lowering can keep it in
+/// registers.
+template <class Reduction> class work_item_results {
   using partial = typename Reduction::partial;
-  using running = accumulator<typename Reduction::combiner>;
+  using accumulator_type = accumulator<typename Reduction::combiner>;
   static constexpr std::size_t extent = Reduction::extent;
 
 public:
-  explicit own_results(const Reduction& reduction) {
-    for (running& result : values_) result = running(reduction.combine);
+  explicit work_item_results(const Reduction& reduction) {
+    for (accumulator_type& result : values_) result = accumulator_type(reduction.combine);
   }
 
   auto reducer(const Reduction& reduction) {
@@ -43,33 +44,33 @@ public:
 
   template <int D> void publish(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) const {
     const std::size_t groups = group.get_group_linear_range();
-    partial* all = take(scratch, groups);
+    partial* all = claim_scratch(scratch, groups);
     for (std::size_t e = 0; e < extent; ++e) {
-      const partial total = reduce(group, values_[e].total(reduction.combine), reduction.combine);
+      const partial total = detail::reduce(group, values_[e].total(reduction.combine), reduction.combine);
       if (group.leader()) all[e * groups + group.get_group_linear_id()] = total;
     }
   }
 
   template <int D> static void finish(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) {
     const std::size_t groups = group.get_group_linear_range();
-    const partial* all = take(scratch, groups);
+    const partial* all = claim_scratch(scratch, groups);
     for (std::size_t e = 0; e < extent; ++e) {
-      running own(reduction.combine);
+      accumulator_type results(reduction.combine);
       for (std::size_t g = group.get_local_linear_id(); g < groups; g += group.get_local_linear_range())
-        own.add(reduction.combine, all[e * groups + g]);
-      const partial total = reduce(group, own.total(reduction.combine), reduction.combine);
+        results.add(reduction.combine, all[e * groups + g]);
+      const partial total = detail::reduce(group, results.total(reduction.combine), reduction.combine);
       if (group.leader()) reduction.finish(e, total);
     }
   }
 
 private:
-  /// This reduction's part of the scratch memory.
-  static partial* take(unsigned char*& scratch, std::size_t groups) {
+  /// Returns this reduction's part of the scratch memory, and advances `scratch` past it.
+  static partial* claim_scratch(unsigned char*& scratch, std::size_t groups) {
     return reinterpret_cast<partial*>(std::exchange(scratch, scratch + scratch_for<Reduction>(groups)));
   }
 
-  union { // the type need not have a default constructor
-    running values_[extent];
+  union { // The union allows an element type without a default constructor.
+    accumulator_type values_[extent];
   };
 };
 
@@ -77,19 +78,19 @@ template <class Work, class... Reducers> void run_work(const Work& work, Reducer
 
 template <int D, class Work, class... Reductions>
 void run_and_reduce(void* scratch, const Work& work, const Reductions&... reductions,
-                    own_results<Reductions>&&... own) {
-  run_work(work, own.reducer(reductions)...);
+                    work_item_results<Reductions>&&... results) {
+  run_work(work, results.reducer(reductions)...);
 
   const auto group = private_access::make<sycl::group<D>>();
   unsigned char* const start = static_cast<unsigned char*>(scratch) + scratch_alignment;
   unsigned char* next = start;
-  (own.publish(reductions, group, next), ...);
+  (results.publish(reductions, group, next), ...);
   const sycl::atomic_ref<std::uint32_t, sycl::memory_order::acq_rel, sycl::memory_scope::device> finished(
       *static_cast<std::uint32_t*>(scratch));
   const bool last = group.leader() && finished.fetch_add(1) + 1 == group.get_group_linear_range();
   if (!broadcast(group, last, 0)) return;
   next = start;
-  (own.finish(reductions, group, next), ...);
+  (results.finish(reductions, group, next), ...);
   if (last) finished.store(0, sycl::memory_order::relaxed);
 }
 
@@ -111,8 +112,8 @@ template <class Kernel, int D> struct tiled_work {
 
   template <class... Reducers> void operator()(Reducers&... reducers) const {
     const std::size_t count = extent.size();
-    std::size_t start = __candor_group_id(0) * deal.span;
-    const std::size_t end = start + deal.span < count ? start + deal.span : count;
+    std::size_t start = __candor_group_id(0) * tiles.span;
+    const std::size_t end = start + tiles.span < count ? start + tiles.span : count;
     if constexpr ((reducer_progress::needs_blocks<Reducers> || ...)) {
       for (const std::size_t block = accumulator_block * __candor_local_size(0); start < end; start += block) {
         run_tiles(start, start + block < end ? start + block : end, reducers...);
@@ -128,25 +129,26 @@ template <class Kernel, int D> struct tiled_work {
     const std::size_t lane = __candor_local_id(0);
     const auto run = [&](sycl::id<D> index) { run_item(index, reducers...); };
     if constexpr (D == 1) {
-      // Only the very last tile needs a guard. With a count, the loop can be unrolled.
+      // Only the last tile needs a bounds check. The loop over whole tiles has a known count, so it can be unrolled.
       const std::size_t whole = (end - start) / local;
       for (std::size_t tile = 0; tile < whole; ++tile, start += local) run(start + lane);
       if (start + lane < end) run(start + lane);
     } else {
       for (; start < end; start += local) {
-        sycl::id<D> index = delinearize(start, extent);
+        sycl::id<D> index = detail::delinearize(start, extent);
         index[D - 1] += lane;
-        if (index[D - 1] - lane + local <= extent[D - 1]) // within a row, one division serves the whole tile
+        // If the tile lies within one row, one division serves all of it.
+        if (index[D - 1] - lane + local <= extent[D - 1])
           run(index);
         else if (start + lane < end)
-          run(delinearize(start + lane, extent));
+          run(detail::delinearize(start + lane, extent));
       }
     }
   }
 
   Kernel kernel;
   sycl::range<D> extent;
-  tiling deal;
+  tiling tiles;
 };
 
 template <class Kernel, int D> struct nd_range_work {
@@ -155,15 +157,15 @@ template <class Kernel, int D> struct nd_range_work {
   }
 
   Kernel kernel;
-  bool empty; ///< one group runs all the same, to initialise the variables
+  bool empty; ///< An empty range still runs one work-group, which initializes the variables.
 };
 
-/// `user_range` and `user_dimensions` are as in `launch_request`.
+/// Launches `work` with its reductions. `launch_request` describes `user_range` and `user_dimensions`.
 template <class Name, class Kernel, int D, class Work, class... Reductions>
 void launch_work(sycl::handler& group, source_location where, sycl::nd_range<D> space, const triple* user_range,
                  int user_dimensions, const Work& work, const Reductions&... reductions) {
   const auto run = [work, reductions...](void* scratch) {
-    run_and_reduce<D, Work, Reductions...>(scratch, work, reductions..., own_results<Reductions>(reductions)...);
+    run_and_reduce<D, Work, Reductions...>(scratch, work, reductions..., work_item_results<Reductions>(reductions)...);
   };
   const body_with_scratch<std::remove_const_t<decltype(run)>> body{nullptr, run};
   launch_request request = request_for<kernel_kind::nd_range, D, Name, Kernel>(body, space);
@@ -174,7 +176,8 @@ void launch_work(sycl::handler& group, source_location where, sycl::nd_range<D> 
   set_launch(group, request, where);
 }
 
-/// The kernel comes last, after a pack. So the arguments rotate until it is first.
+/// The kernel is the last argument, after the pack of reductions. This function rotates the arguments until the kernel
+/// is first.
 template <class Name, class Space, class First, class... Rest>
 void launch_with_reductions(sycl::handler& group, source_location where, Space space, const First& first,
                             const Rest&... rest) {
@@ -184,9 +187,9 @@ void launch_with_reductions(sycl::handler& group, source_location where, Space s
     launch_with_reductions<Name>(group, where, space, rest..., first);
   } else if constexpr (std::is_same_v<Space, sycl::range<D>>) {
     const triple range = triple::of(space);
-    const tiling deal = tile_range(group, range);
-    launch_work<Name, First>(group, where, sycl::nd_range<1>(deal.groups * deal.local, deal.local), &range, D,
-                             tiled_work<First, D>{first, space, deal}, rest...);
+    const tiling tiles = tile_range(group, range);
+    launch_work<Name, First>(group, where, sycl::nd_range<1>(tiles.groups * tiles.local, tiles.local), &range, D,
+                             tiled_work<First, D>{first, space, tiles}, rest...);
   } else {
     const bool empty = space.get_global_range().size() == 0 && space.get_local_range().size() != 0;
     if (empty) space = {space.get_local_range(), space.get_local_range()};

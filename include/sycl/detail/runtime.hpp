@@ -1,4 +1,5 @@
-// The runtime's objects, which the public classes point to, and the one way into those classes.
+// This header declares the runtime's classes, which the public classes point to, and the helpers that all public
+// classes share.
 #pragma once
 
 #include <sycl/detail/host_abi.hpp>
@@ -32,15 +33,21 @@ class queue;
 
 namespace candor::detail {
 
+/// The base classes of SYCL's classes are declared here. If they were in `detail` itself, argument-dependent lookup
+/// would add its functions to a user's unqualified call of `linearize` or `reduce`.
+namespace no_adl {}
+using namespace no_adl;
+
+/// A template parameter `when<condition> = 0` enables an overload only if the condition holds.
 template <bool Condition> using when = std::enable_if_t<Condition, int>;
 
-/// A parameter that takes no part in deduction.
+/// A parameter of this type takes no part in template argument deduction.
 template <class T> using as_given = typename std::enable_if<true, T>::type;
 
-/// Selects the constructors that are not the user's.
+/// This tag selects the constructors that only Candor calls.
 struct internal {};
 
-/// A friend of each public class.
+/// Every public class makes this a friend, so that Candor can construct it and reach its implementation.
 struct private_access {
   template <class T, class... Args> static T make(Args&&... arguments) {
     return T(internal{}, std::forward<Args>(arguments)...);
@@ -59,7 +66,7 @@ template <class T> struct hash_by_identity {
 
 } // namespace candor::detail
 
-/// In a class whose copies share `impl_`.
+/// Defines equality, and grants private access, in a class whose copies share `impl_`.
 #define CANDOR_REFERENCE_SEMANTICS(Class)                                                                              \
   friend struct ::candor::detail::private_access;                                                                      \
   friend bool operator==(const Class& a, const Class& b) noexcept { return a.impl_ == b.impl_; }                       \

@@ -1,12 +1,12 @@
-// The members that a vec and a swizzle share.
+// This header has the members that a vec and a swizzle share.
 #pragma once
 
 #include <sycl/detail/elementwise.hpp>
 #include <sycl/multi_ptr.hpp>
 
-namespace candor::detail {
+namespace candor::detail::no_adl {
 
-/// `Self` provides subscripts and `swizzle`.
+/// `Self` must provide `operator[]`, `swizzle` and `unchecked_swizzle`.
 template <class Self, class T, int N> class vec_access : elementwise_operators {
 public:
   using element_type = T;
@@ -38,12 +38,36 @@ public:
     return __builtin_bit_cast(Vec, sycl::vec<T, N>(self()));
   }
 
-  /// `offset` counts whole vectors of N elements.
+  /// In `load` and `store`, `offset` counts whole vectors of N elements.
   void load(std::size_t offset, const T* from) {
     for (int i = 0; i < N; ++i) self()[i] = from[offset * N + i];
   }
   void store(std::size_t offset, T* to) const {
     for (int i = 0; i < N; ++i) to[offset * N + i] = self()[i];
+  }
+
+  /// The standard takes a pointer to const here. DPC++ also takes one to mutable elements.
+  template <sycl::access::address_space Space, sycl::access::decorated Decoration>
+  void load(std::size_t offset, sycl::multi_ptr<const T, Space, Decoration> from) {
+    load(offset, from.get());
+  }
+  template <sycl::access::address_space Space, sycl::access::decorated Decoration>
+  void load(std::size_t offset, sycl::multi_ptr<T, Space, Decoration> from) {
+    load(offset, from.get());
+  }
+  template <sycl::access::address_space Space, sycl::access::decorated Decoration>
+  void store(std::size_t offset, sycl::multi_ptr<T, Space, Decoration> to) const {
+    store(offset, to.get());
+  }
+
+  /// These take an accessor, as SYCL 1.2.1 did.
+  template <class Accessor, class = typename Accessor::template accessor_ptr<sycl::access::decorated::no>>
+  void load(std::size_t offset, const Accessor& from) {
+    load(offset, from.template get_multi_ptr<sycl::access::decorated::no>());
+  }
+  template <class Accessor, class = typename Accessor::template accessor_ptr<sycl::access::decorated::no>>
+  void store(std::size_t offset, const Accessor& to) const {
+    store(offset, to.template get_multi_ptr<sycl::access::decorated::no>());
   }
 
 #define CANDOR_BOTH(name, ...)                                                                                         \
@@ -64,7 +88,7 @@ public:
   CANDOR_BOTH(odd, half_of<1, 2>(self(), halves()))
 
 #ifdef SYCL_SIMPLE_SWIZZLES
-  // Each level defines its name, and then goes on with each of the four letters.
+  // The macro of each level defines one swizzle, and passes that name with each of the four letters to the next level.
 #define CANDOR_LEVEL_4(A, B, C, D, name, ...) CANDOR_BOTH(name, self().template swizzle<__VA_ARGS__>())
 #define CANDOR_LEVEL_3(A, B, C, D, name, ...) CANDOR_LEVEL_4(A, B, C, D, name, __VA_ARGS__) \
   CANDOR_LEVEL_4(A, B, C, D, name##A, __VA_ARGS__, 0) CANDOR_LEVEL_4(A, B, C, D, name##B, __VA_ARGS__, 1) \
@@ -87,9 +111,10 @@ public:
 #endif
 #undef CANDOR_ELEMENT
 #undef CANDOR_BOTH
-    // clang-format on
 
-    private : using halves = std::make_integer_sequence<int, (N + 1) / 2>;
+private:
+  using halves = std::make_integer_sequence<int, (N + 1) / 2>;
+  // clang-format on
 
   constexpr Self& self() { return static_cast<Self&>(*this); }
   constexpr const Self& self() const { return static_cast<const Self&>(*this); }
@@ -99,12 +124,12 @@ public:
     return v[Index];
   }
 
-  /// The fourth of three elements is undefined, but must be there to write to.
-  template <int First, int Step, class V, int... I>
-  static constexpr auto half_of(V& v, std::integer_sequence<int, I...>) {
+  /// Returns `lo`, `hi`, `even` or `odd`. For a vec of three elements, the result may include the padding as a fourth.
+  template <int First, int Step, class V, int... Index>
+  static constexpr auto half_of(V& v, std::integer_sequence<int, Index...>) {
     static_assert(N > 1, "a vec of one element has no halves");
-    return v.template pick<(First + Step * I)...>();
+    return v.template unchecked_swizzle<(First + Step * Index)...>();
   }
 };
 
-} // namespace candor::detail
+} // namespace candor::detail::no_adl

@@ -5,14 +5,14 @@
 
 namespace candor::detail {
 
-/// `Group` is the class of SYCL 2020 that answers.
+/// `Group` is the SYCL 2020 group class to which the queries are forwarded.
 template <class Group> class khr_group {
 public:
   using id_type = typename Group::id_type;
   using linear_id_type = typename Group::linear_id_type;
   using range_type = typename Group::range_type;
   using size_type = linear_id_type;
-  using classic = Group;
+  using sycl_2020_group = Group;
   static constexpr int dimensions = Group::dimensions;
   static constexpr sycl::memory_scope fence_scope = Group::fence_scope;
 
@@ -56,22 +56,22 @@ public:
   static constexpr memory_scope fence_scope = memory_scope::work_item;
 
   id_type id() const noexcept { return group_.get_local_id(); }
-  linear_id_type linear_id() const noexcept { return place_; }
+  linear_id_type linear_id() const noexcept { return linear_id_; }
   range_type range() const noexcept { return group_.get_local_range(); }
   constexpr size_type size() const noexcept { return 1; }
 
   friend bool operator==(const member_item& a, const member_item& b) noexcept {
-    return a.group_ == b.group_ && a.place_ == b.place_;
+    return a.group_ == b.group_ && a.linear_id_ == b.linear_id_;
   }
   friend bool operator!=(const member_item& a, const member_item& b) noexcept { return !(a == b); }
 
 private:
   friend struct candor::detail::private_access;
   member_item(candor::detail::internal, const Parent& parent) noexcept
-      : group_(parent), place_(group_.get_local_linear_id()) {}
+      : group_(parent), linear_id_(group_.get_local_linear_id()) {}
 
-  typename Parent::classic group_;
-  linear_id_type place_;
+  typename Parent::sycl_2020_group group_;
+  linear_id_type linear_id_;
 };
 
 template <class Group> member_item<Group> get_member_item(const Group& group) noexcept {

@@ -18,7 +18,7 @@ char element_letter(QualType type) {
     return 'S';
   if (type->isIntegralOrEnumerationType()) return type->isSignedIntegerOrEnumerationType() ? 'i' : 'u';
   if (type->isBFloat16Type() || name == "sycl::ext::oneapi::bfloat16") return 'E';
-  if (type->isRealFloatingType() || name == "sycl::half") return 'f';
+  if (type->isRealFloatingType() || name == "sycl::half_impl::half") return 'f';
   return type->isComplexType() || (record && record->isInStdNamespace() && record->getName() == "complex") ? 'c' : 'V';
 }
 
