@@ -76,11 +76,11 @@ bool is_about_the_kernel(const Diagnostic& failure) {
   return failure.code != "bad-image" && failure.code != "toolchain-missing" && failure.fact("target").empty();
 }
 
-/// With one candor-lower for each core.
+/// Lowers as many tasks at once as the pool has processes.
 void lower_all(std::vector<Task>& tasks) {
+  Lowerer lowerer(private_folder());
   std::atomic<size_t> next = 0;
   const auto work = [&] {
-    Lowerer lowerer(private_folder());
     for (size_t taken = 0; (taken = next++) < tasks.size();) {
       Task& task = tasks[taken];
       auto [reply, binary, is_verdict] = lowerer.lower(task.entry.request, task.images, task.kernel);
@@ -96,8 +96,7 @@ void lower_all(std::vector<Task>& tasks) {
       task.entry.binary = std::move(binary);
     }
   };
-  std::vector<std::future<void>> workers(
-      std::min<size_t>(std::max(std::thread::hardware_concurrency(), 1U), tasks.size()));
+  std::vector<std::future<void>> workers(std::min<size_t>(lowerer.max_processes(), tasks.size()));
   for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
   for (std::future<void>& worker : workers) worker.get();
 }

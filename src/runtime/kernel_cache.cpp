@@ -127,11 +127,9 @@ std::error_code write_entry(const fs::path& path, Hash key, const CacheEntry& en
 }
 
 Lowerer::Answer lower(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel) {
-  static std::mutex mutex;
   Lowerer& lowerer = never_destroyed([] { return new Lowerer(private_folder()); });
   const std::string name = format("lower {}", kernel);
   const trace::Span span("lowering", name);
-  const std::lock_guard lock(mutex);
   return lowerer.lower(request, images, kernel);
 }
 

@@ -1,4 +1,4 @@
-// Reading from bytes that may be damaged.
+// Bounds-checked reads from bytes that may be damaged.
 #pragma once
 
 #include <cstdint>
@@ -6,12 +6,12 @@
 
 namespace candor {
 
-/// Empty unless all of it is there.
+/// Returns `size` bytes from `offset`, or an empty view unless all of them are there.
 inline std::string_view part_of(std::string_view bytes, uint64_t offset, uint64_t size) {
   return offset <= bytes.size() && size <= bytes.size() - offset ? bytes.substr(offset, size) : std::string_view();
 }
 
-/// Zeros unless all of it is there.
+/// Returns the value at `offset`, or zeros unless all of its bytes are there.
 template <class T> T read_at(std::string_view bytes, uint64_t offset) {
   T value{};
   part_of(bytes, offset, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);

@@ -1,4 +1,4 @@
-// The sections of a program's or a library's file.
+// Reads the sections of a program's or a library's file.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@ namespace candor {
 
 class ElfFile {
 public:
-  /// Maps the file. If that fails, `error` is an `errno`, and it has no bytes.
+  /// Maps the file. If that fails, `error` returns an `errno`, and `bytes` is empty.
   explicit ElfFile(const std::string& path);
   ElfFile(const ElfFile&) = delete;
   ElfFile& operator=(const ElfFile&) = delete;
@@ -21,13 +21,13 @@ private:
   int error_ = 0;
 };
 
-/// Whether it is an object file, a program or a shared library for x86-64.
+/// Returns whether the bytes are an object file, a program or a shared library for x86-64.
 bool is_elf(std::string_view file);
 
-/// Whether it is a program or a shared library for x86-64.
+/// Returns whether the bytes are a program or a shared library for x86-64.
 bool is_linked_elf(std::string_view file);
 
-/// Empty if there is none, or if the file is damaged.
+/// Returns the contents of a section. They are empty if there is no such section, or if the file is damaged.
 std::string_view elf_section(std::string_view file, std::string_view name);
 
 } // namespace candor

@@ -6,13 +6,15 @@
 
 namespace candor {
 
-/// For the path of a launch. Uncontended, it is one instruction each way, where `std::mutex` is some forty.
+/// A mutex for the path of a launch. Without contention, locking and unlocking each take one instruction, where
+/// `std::mutex` takes about forty.
 class LightMutex {
 public:
   void lock() {
-    if (State expected = State::free; !state_.compare_exchange_strong(expected, State::held, std::memory_order_acquire))
-        [[unlikely]]
+    State expected = State::free;
+    if (!state_.compare_exchange_strong(expected, State::held, std::memory_order_acquire)) [[unlikely]] {
       while (state_.exchange(State::wanted, std::memory_order_acquire) != State::free) state_.wait(State::wanted);
+    }
     tsan::acquire(this);
   }
 

@@ -16,7 +16,7 @@
 #include <unistd.h>
 #include <utility>
 
-// The C library's other name for `clone`. ThreadSanitizer takes a call of `clone` itself for a fork.
+// This is the C library's other name for `clone`. ThreadSanitizer would take a call of `clone` itself for a fork.
 extern "C" int unintercepted_clone(int (*)(void*), void* stack, int flags, void* argument, ...) asm("__clone");
 
 namespace candor {
@@ -52,8 +52,9 @@ struct Spawn {
   posix_spawn_file_actions_t files{};
 };
 
-/// Returns an `errno`, or 0. The child in between shares this thread's memory and has no exit signal. `exec` would give
-/// it one, so it cannot be the supervisor itself.
+/// Starts a program through an intermediate child that ends at once, and returns an `errno` or 0. That child shares
+/// this thread's memory and has no exit signal. It cannot become the supervisor itself, because `exec` would give it an
+/// exit signal.
 int spawn_orphan(Spawn& spawn) {
   constexpr size_t stack_bytes = 256 << 10;
   const auto stack = std::make_unique_for_overwrite<std::byte[]>(stack_bytes);
@@ -65,7 +66,7 @@ int spawn_orphan(Spawn& spawn) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before); // the program's handlers must not run in that child
+  pthread_sigmask(SIG_SETMASK, &all, &before); // The program's signal handlers must not run in that child.
   const pid_t child = unintercepted_clone(start, stack.get() + stack_bytes, CLONE_VM | CLONE_VFORK, &spawn);
   const int error = errno;
   int status = 0;
@@ -74,13 +75,14 @@ int spawn_orphan(Spawn& spawn) {
   return child > 0 ? WEXITSTATUS(status) : error;
 }
 
-/// Returns an `errno`, or 0.
+/// Starts candor-supervisor, and returns an `errno` or 0.
 int start_supervisor(std::vector<std::string> arguments, std::vector<std::string> environment,
                      std::span<const int> descriptors) {
   for (std::string& variable : environment) variable.insert(0, 1, supervisor::variable_prefix);
   Spawn spawn(pointers_into(arguments), pointers_into(environment));
   const int count = static_cast<int>(descriptors.size());
-  std::vector<Descriptor> copies; // above their targets, so that no `dup2` overwrites one that is yet to be copied
+  // The copies are numbered above all targets, so that no `dup2` overwrites a descriptor that is still needed.
+  std::vector<Descriptor> copies;
   copies.reserve(count);
   for (int target = 0; target < count; ++target) {
     if (descriptors[target] == Subprocess::inherited) continue;
@@ -152,7 +154,7 @@ bool Subprocess::wait_for(std::chrono::milliseconds limit) {
     const auto left = std::max(ceil<milliseconds>(deadline - steady_clock::now()), milliseconds(0));
     const int ready = poll(&watched, 1, static_cast<int>(left.count()));
     if (ready == 0) return false;
-    if (ready < 0) continue; // a signal
+    if (ready < 0) continue; // A signal has interrupted the wait.
     if (int status = 0; receive(socket_, status)) status_ = status;
     has_ended_ = true;
   }

@@ -1,4 +1,4 @@
-// candor-supervisor: the parent of a helper process, in the place of the user's program. See subprocess.hpp.
+// candor-supervisor is the parent of a helper process, so that the user's program is not. See subprocess.hpp.
 #include "support/supervisor.hpp"
 
 #include <csignal>
@@ -29,7 +29,7 @@ candor::supervisor::Started start(char** command, int socket) {
   return started;
 }
 
-/// Returns the program's status.
+/// Waits for the program to end, and returns its status. It kills the program if the socket is closed first.
 int await_end(pid_t program, int socket) {
   sigset_t child_signal;
   sigemptyset(&child_signal);
@@ -49,11 +49,12 @@ int await_end(pid_t program, int socket) {
 
 } // namespace
 
-/// It starts with all signals blocked, so Ctrl-C ends only the program, and that is reported.
+/// The supervisor starts with all signals blocked. So Ctrl-C ends only the helper, and the supervisor reports that.
 int main(int argc, char** argv) {
   if (argc < 3) return EXIT_FAILURE;
   const int socket = static_cast<int>(std::strtol(argv[1], nullptr, 10));
-  std::signal(SIGCHLD, SIG_DFL); // the user's program may ignore it, and then no child can be waited for
+  // The user's program may have left the signal ignored, and then no child could be waited for.
+  std::signal(SIGCHLD, SIG_DFL);
   const candor::supervisor::Started started = start(argv + 2, socket);
   for (int descriptor = 0; descriptor < socket; ++descriptor) close(descriptor);
   send(socket, &started, sizeof started, MSG_NOSIGNAL);

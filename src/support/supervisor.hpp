@@ -8,14 +8,14 @@
 
 namespace candor::supervisor {
 
-/// Stands before each of the program's environment variables, so that those for the dynamic loader do not act on the
-/// supervisor itself.
+/// This is put before each of the program's environment variables, so that those for the dynamic loader do not affect
+/// the supervisor itself.
 inline constexpr char variable_prefix = '_';
 
 struct Started {
   pid_t supervisor;
   pid_t program;
-  int error; ///< an `errno`, or 0
+  int error; ///< This is an `errno`, or 0.
 };
 
 } // namespace candor::supervisor

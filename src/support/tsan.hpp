@@ -1,5 +1,5 @@
-// Tells ThreadSanitizer of orders that it cannot see. A user's program may be built with it while Candor is not, and
-// then it notices Candor's mutexes, and neither its atomics nor oneTBB's.
+// Tells ThreadSanitizer about synchronisation that it cannot see. A user's program may be built with it while Candor is
+// not. It then sees Candor's mutexes, but neither Candor's atomics nor oneTBB's.
 #pragma once
 
 extern "C" {
@@ -9,7 +9,8 @@ extern "C" {
 
 namespace candor::tsan {
 
-/// What this thread has done so far comes before what follows a later `acquire` of the same address.
+/// Says that everything this thread has done so far happens before whatever follows a later `acquire` of the same
+/// address.
 inline void release(const void* address) {
   if (__tsan_release) [[unlikely]]
     __tsan_release(const_cast<void*>(address));
@@ -20,7 +21,7 @@ inline void acquire(const void* address) {
     __tsan_acquire(const_cast<void*>(address));
 }
 
-/// For the value of an acquiring load.
+/// Calls `acquire`, and returns `loaded`, which is the value of an acquiring load from `address`.
 template <class T> T acquired(const void* address, T loaded) {
   acquire(address);
   return loaded;

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_ours(std::string_view name) {
+bool is_entry_name(std::string_view name) {
   constexpr size_t key_digits = 32;
   if (name.find_first_not_of("0123456789abcdef") != key_digits) return false;
   return name.substr(key_digits).starts_with(".kernel") || name.substr(key_digits).starts_with(".source");
@@ -24,7 +24,8 @@ std::vector<File> files_in(const std::string& folder) {
   std::vector<File> files;
   std::error_code error;
   for (fs::directory_iterator each(folder, error); !error && each != fs::directory_iterator(); each.increment(error))
-    if (struct stat facts{}; is_ours(each->path().filename().native()) && lstat(each->path().c_str(), &facts) == 0)
+    if (struct stat facts{};
+        is_entry_name(each->path().filename().native()) && lstat(each->path().c_str(), &facts) == 0)
       files.push_back({each->path(), static_cast<uint64_t>(facts.st_size), std::max(facts.st_atime, facts.st_mtime)});
   std::ranges::sort(files, {}, &File::last_use);
   return files;

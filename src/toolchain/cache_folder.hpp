@@ -1,4 +1,5 @@
-// The kernel cache as a folder, for the runtime and for `candor cache`. Files of other names are never touched.
+// The folder of the kernel cache, for the runtime and for `candor cache`. These functions touch only files that are
+// named like cache entries.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,8 @@ struct File {
   int64_t last_use;
 };
 
-/// Entries and unfinished ones, the least recently used first. Empty if there is no such folder.
+/// Returns the entries, including unfinished ones, with the least recently used first. The list is empty if the folder
+/// does not exist.
 std::vector<File> files_in(const std::string& folder);
 
 uint64_t bytes_of(const std::vector<File>& files);
@@ -23,7 +25,8 @@ std::error_code shrink(const std::string& folder, uint64_t bytes);
 
 uint64_t limit_in_bytes();
 
-/// Why someone else could put code there; empty if nobody can, or if the folder does not exist.
+/// Returns why another user could put code into the folder. The string is empty if nobody can, or if the folder does
+/// not exist.
 std::string why_untrusted(const std::string& folder);
 
 } // namespace candor::cache

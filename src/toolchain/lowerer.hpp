@@ -1,37 +1,56 @@
-// The way to candor-lower.
+// The client of candor-lower.
 #pragma once
 
 #include "format/image.hpp"
 #include "format/protocol.hpp"
 
+#include <condition_variable>
 #include <memory>
+#include <mutex>
 
 namespace candor {
 
-/// Starts the program at the first need, and keeps it where the user's program cannot see it. For one thread at a time.
+class LowerProcess;
+
+/// A pool of candor-lower processes, which any number of threads may use at once.
+///
+/// A process is started only when a request finds no idle one, so a program that lowers one kernel at a time has one
+/// process. There are never more than `max_processes()`. A process returns to the pool only after it has answered, so
+/// a crash or a timeout affects no other request.
 class Lowerer {
 public:
   struct Answer {
-    LowerReply reply; ///< if candor-lower is missing, dies or hangs, that is its failure, with the log
+    LowerReply reply; ///< If candor-lower is missing, dies or hangs, the reply's failure says so, and has the log.
     std::string binary;
-    bool is_verdict = true; ///< false in those cases
+    bool is_verdict = true; ///< This is false in those cases, in which the failure is not about the kernel.
   };
 
-  /// `folder` holds candor-lower.
+  /// `folder` holds candor-lower. This starts no process.
   explicit Lowerer(const std::string& folder);
+
+  /// Ends the idle processes. No call of `lower` may be running.
   ~Lowerer();
 
-  /// `kernel` is its name.
+  /// Lowers one kernel, whose name for messages is `kernel`. It first waits while all processes are busy, and that time
+  /// does not count towards the time limit.
   Answer lower(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel);
 
-private:
-  class Child;
+  /// Returns how many requests run at once, which is the number of cores that this process may use.
+  unsigned max_processes() const { return max_processes_; }
 
-  std::string folder_;
-  std::unique_ptr<Child> child_;
+private:
+  class Slot;
+
+  const std::string folder_;
+  const unsigned max_processes_;
+
+  std::mutex mutex_; ///< This guards the members below. No process is started, asked or ended while it is held.
+  std::condition_variable slot_freed_;
+  unsigned busy_slots_ = 0;
+  std::vector<std::unique_ptr<LowerProcess>> idle_;
 };
 
-/// Changes whenever candor-lower or its LLVM does. Finding it out starts nothing.
+/// Returns a string that changes whenever candor-lower, its bitcode libraries or its LLVM do. It starts no process.
 std::string lowering_identity(const std::string& folder);
 
 } // namespace candor
