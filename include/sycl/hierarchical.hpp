@@ -1,6 +1,6 @@
 // This header implements hierarchical kernels. The first work-item of each work-group runs the whole group, and each
 // parallel_for_work_item is a loop. Variables in work-group scope are thus that work-item's own, and no barrier is
-// needed. Lowering adapts the group built-ins to this (compiler/lower/serial_groups.hpp).
+// needed. Lowering adapts the group built-ins to this (compiler/lower/passes/serial_groups.hpp).
 #pragma once
 
 #include <sycl/detail/launch.hpp>

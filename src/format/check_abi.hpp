@@ -1,4 +1,4 @@
-// What a checked kernel and the runtime share. Like launch_abi.hpp, it may change freely.
+// The data that a checked kernel and the runtime share. No checked kernel is precompiled, so this may change freely.
 #pragma once
 
 #include "format/launch_abi.hpp"
@@ -7,13 +7,14 @@ namespace candor::abi {
 
 /// The parts of `Variant::checks`.
 enum Check : uint32_t {
-  check_memory = 1,      ///< bounds and barriers
-  check_local_races = 2, ///< on the CPU
-  check_footprints = 4,  ///< marks the bytes of USM that it touches
-  check_strays = 8       ///< a captured pointer lies in no allocation, and may yet be used to reach one
+  check_memory = 1,      ///< The kernel checks bounds and barriers.
+  check_local_races = 2, ///< The kernel checks for races on local memory. Only the CPU does that.
+  check_footprints = 4,  ///< The kernel marks the bytes of USM that it touches.
+  check_strays = 8       ///< A captured pointer lies in no allocation, and may still be used to reach one.
 };
 
-/// Of several findings, the one of the lowest rank is told. A work-item that stops makes its group's later ones.
+/// Of several findings, the one with the lowest rank is reported. A work-item that ends at a finding can cause findings
+/// of later ranks in its group.
 enum class Rank : uint32_t { access, barrier, race };
 
 inline constexpr uint32_t no_capture = UINT32_MAX;
@@ -23,29 +24,30 @@ struct Span {
   uint64_t bytes;
 };
 
-/// What one capture may reach. For a local accessor, `base` is an offset.
+/// The memory that one capture may reach. For a local accessor, `base` is an offset.
 struct CheckRegion {
   Span span;
-  /// Null, or a byte for each byte that is read, then one for each that is written, then one for each page that has
-  /// the start of an access.
+  /// This is null, or points to three planes of marks: one byte for each byte that is read, one for each byte that is
+  /// written, and one for each page in which an access starts.
   uint8_t* marks;
 };
 
 inline constexpr unsigned mark_page_shift = 12;
 
-/// A longer access marks each page that it touches.
+/// An access that is longer than this marks each page that it touches.
 inline constexpr uint64_t short_access_bytes = 16;
 
-/// What `LaunchHeader::trap` points to. It is followed by a region for each capture, a count of work-items for each
-/// site, and the spans of all memory that the kernel may reach, by address.
+/// In a checked launch, `LaunchHeader::trap` points to this record. It is followed by a region for each capture, a
+/// count of work-items for each site, and the spans of all memory that the kernel may reach, sorted by address.
 struct CheckRecord {
   TrapRecord trap;
 
-  uint64_t order; ///< of the finding: its rank, and then its work-item. All ones while there is none
+  /// This orders findings by rank and then by work-item. It is all ones while there is no finding.
+  uint64_t order;
   uint32_t lock;
   uint32_t site;
   uint32_t capture;
-  uint64_t values[2]; ///< see CheckSite::Kind
+  uint64_t values[2]; ///< CheckSite::Kind says what these are.
   uint64_t work_item[3];
 
   uint64_t global[3];
@@ -59,7 +61,8 @@ struct CheckRecord {
 
 inline constexpr uint64_t barrier_counters = 4;
 
-/// A stamp is the number of barriers that have been passed, plus one.
+/// The shadow cell of one byte of local memory, with its last write and its last read. A stamp is the number of
+/// barriers that had been passed, plus one.
 struct LocalCell {
   struct Access {
     uint32_t stamp : 31;
@@ -78,7 +81,7 @@ constexpr uint64_t counters_offset(uint64_t local_bytes) { return (local_bytes +
 
 enum LocalAccess : uint32_t { local_reads = 1, local_writes = 2, local_atomic = 4, local_needs_value = 8 };
 
-/// What is wrong with an access of local memory, in one word. It is 0 if nothing is.
+/// Says in one word what is wrong with an access of local memory. It is 0 if nothing is.
 struct LocalVerdict {
   enum Problem : uint32_t { none, unwritten, was_written, was_read };
 

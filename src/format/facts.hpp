@@ -19,14 +19,14 @@ enum class IndexType { int32, uint32, size };
 struct Capture {
   enum class Kind { pointer, accessor, local_accessor };
 
-  std::string name; ///< as the user would write it: `grid.cells`
+  std::string name; ///< This is the name as the user would write it, such as `grid.cells`.
   Kind kind = Kind::pointer;
   uint32_t offset = 0;
 };
 
-/// Of a kernel that is a free function. Its closure is its arguments.
+/// A parameter of a kernel that is a free function. The closure of such a kernel consists of its arguments.
 struct Parameter {
-  /// Only an argument is ever `raw`.
+  /// A parameter is never `raw`. Only an argument that is given as bytes is.
   enum class Kind { raw, pointer, integer, floating, object, accessor, local_accessor, work_group_memory };
 
   std::string name;
@@ -34,21 +34,21 @@ struct Parameter {
   Kind kind = Kind::object;
   uint32_t offset = 0;
   uint32_t size = 0;
-  std::string element; ///< see `candor::KernelParameter`
+  std::string element; ///< `candor::KernelParameter` describes this.
   bool points_to_const = false;
-  std::string layout{}; ///< see `candor::KernelParameter`
+  std::string layout{}; ///< `candor::KernelParameter` describes this.
 };
 
-/// An optional feature that a kernel's code uses, and a line that does.
+/// An optional feature that a kernel's code uses, and one line that uses it.
 struct AspectUse {
-  uint64_t aspect = 0; ///< a `sycl::aspect`
+  uint64_t aspect = 0; ///< This is a `sycl::aspect`.
   std::string file;
   uint32_t line = 0;
 };
 
 struct KernelFacts {
-  std::string name;   ///< for people
-  std::string symbol; ///< empty if no other source file can hold a copy of this kernel
+  std::string name;   ///< Messages use this name.
+  std::string symbol; ///< This is empty if no other source file can hold a copy of this kernel.
   uint64_t code_hash = 0;
   std::string file;
   uint32_t line = 0;
@@ -56,27 +56,30 @@ struct KernelFacts {
   KernelKind kind = KernelKind::single_task;
   uint32_t dimensions = 1;
   IndexType index_type = IndexType::size;
-  bool debug = false; ///< whether its file was compiled with debug information
+  bool debug = false; ///< The kernel's file was compiled with debug information.
 
-  std::string function;    ///< the symbol of a kernel that is a free function; else empty
-  uint32_t registered = 0; ///< its position in `registered_names`, from 1
+  std::string function;    ///< This is the symbol of a kernel that is a free function, and otherwise empty.
+  uint32_t registered = 0; ///< This is the kernel's position in `registered_names`, counted from 1.
   std::vector<Parameter> parameters;
 
   uint32_t closure_size = 0;
   std::vector<Capture> captures;
-  std::vector<uint32_t> integers;     ///< the offsets of the closure's 64-bit integers
-  std::vector<uint32_t> local_shapes; ///< of those that say where a local accessor and its rows start
-  std::vector<uint64_t> constants;    ///< the keys of the specialization constants that its own file's code reads
+  std::vector<uint32_t> integers; ///< These are the offsets of the closure's 64-bit integers.
+  /// These are the offsets of the integers that say where a local accessor and its rows start.
+  std::vector<uint32_t> local_shapes;
+  /// These are the keys of the specialization constants that the kernel reads in its own file.
+  std::vector<uint64_t> constants;
   std::vector<AspectUse> used_aspects;
 
-  // The kernel's attributes, with their arguments in SYCL's order. Empty or 0 where absent.
+  // These are the kernel's attributes, with their arguments in SYCL's order. An absent attribute is empty or 0.
   std::vector<uint64_t> required_group_size;
   std::vector<uint64_t> group_size_hint;
   std::vector<uint64_t> required_aspects;
   uint32_t required_sub_group_size = 0;
 };
 
-/// The work-group size that an nd_range kernel requires, fastest dimension first; else zeros.
+/// Returns the work-group size that an nd_range kernel requires, with the fastest dimension first, or zeros if it
+/// requires none.
 inline std::array<uint16_t, 3> fixed_local(const KernelFacts& facts) {
   const std::vector<uint64_t>& sizes = facts.required_group_size;
   if (sizes.empty() || facts.kind != KernelKind::nd_range) return {};

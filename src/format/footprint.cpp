@@ -7,10 +7,11 @@
 namespace candor {
 namespace {
 
-/// It holds the exact result of any operation on two ends.
+/// This type holds the exact result of any operation on two bounds.
 using Exact = __int128;
 
-/// If some result does not fit the type it wraps around, and then nothing is known.
+/// Returns the interval from `low` to `high`. If that does not fit the type, results wrap around, and it returns all
+/// values.
 Interval wrapped(unsigned bits, Exact low, Exact high) {
   const Interval all = Interval::full(bits);
   return low < all.low || high > all.high ? all : Interval{static_cast<int64_t>(low), static_cast<int64_t>(high)};
@@ -23,7 +24,8 @@ template <class Operation> Interval at_corners(unsigned bits, Interval a, Interv
   return wrapped(bits, low, high);
 }
 
-/// If no value is left, the code that relies on the comparison never runs, and any interval is right.
+/// Returns the part of `a` from `low` to `high`. If no value is left, the code that relies on the comparison never
+/// runs, and any interval is right.
 Interval within(Interval a, Exact low, Exact high) {
   low = std::max<Exact>(a.low, low);
   high = std::min<Exact>(a.high, high);
@@ -35,7 +37,7 @@ Interval without(Interval a, Interval b) {
   return within(a, Exact{a.low} + (a.low == b.low), Exact{a.high} - (a.high == b.low));
 }
 
-/// For an operation whose result is at most each operand, where all are taken as unsigned.
+/// Bounds an operation whose result is at most each operand, where all values are taken as unsigned.
 Interval at_most_both(unsigned bits, Interval a, Interval b) {
   if (a.low < 0 && b.low < 0) return Interval::full(bits);
   return {0, std::min(a.low < 0 ? INT64_MAX : a.high, b.low < 0 ? INT64_MAX : b.high)};

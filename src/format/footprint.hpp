@@ -66,7 +66,8 @@ struct IntervalStep {
   Interval immediate{};
 };
 
-/// `operands` are the intervals a, b and c. `arguments` start with an abi::LaunchHeader.
+/// Returns the result of one step. `operands` are the intervals a, b and c, and `arguments` start with an
+/// abi::LaunchHeader.
 Interval evaluate(const IntervalStep& step, std::array<Interval, 3> operands, const std::byte* arguments);
 
 struct Footprint {

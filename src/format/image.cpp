@@ -18,7 +18,7 @@ std::string entry_name(size_t index) { return format("candor.kernel.{}", index);
 std::string write(const Contents& contents) {
   std::string bytes(sizeof(Header) + contents.facts.size() * sizeof(Extent), '\0');
   const auto append = [&](std::string_view part) {
-    bytes.resize((bytes.size() + 3) / 4 * 4); // the bitcode reader wants whole words
+    bytes.resize((bytes.size() + 3) / 4 * 4); // The bitcode reader needs whole words.
     const Extent extent{static_cast<uint32_t>(bytes.size()), static_cast<uint32_t>(part.size())};
     bytes += part;
     return extent;
@@ -91,7 +91,8 @@ std::vector<View> with_imports(const View& first, std::span<const View> all,
   std::vector<View> chosen{first};
   std::set<const char*> seen{first.bytes().data()};
   for (size_t next = 0; next < chosen.size(); ++next)
-    for (const std::string_view name : chosen[next].imports()) // lowering names one that is missing, if it is needed
+    // If an import is missing and needed, lowering reports it.
+    for (const std::string_view name : chosen[next].imports())
       if (const View* definer = find_definition(name, chosen[next]);
           definer && seen.insert(definer->bytes().data()).second)
         chosen.push_back(*definer);

@@ -1,9 +1,9 @@
-// The kernel image: what the plugin puts into an object file. A release reads only its own version. The names
-// of the device built-ins (sycl/detail/builtins.hpp) are part of the format.
+// The kernel image, which the plugin puts into an object file. A release reads only its own version. The device
+// built-ins of builtins.def are part of the format.
 //
 //   header | one Extent for each kernel's facts | facts, exports, imports and bitcode, where the extents say
 //
-// It holds no address, so a tool can read it from a program's file.
+// An image holds no address, so a tool can read it from a program's file.
 #pragma once
 
 #include "support/hash.hpp"
@@ -16,7 +16,7 @@
 
 namespace candor::image {
 
-/// It is also raised when the ABI of libcandor changes, since it is how the runtime recognises an old binary.
+/// This is also raised when the ABI of libcandor changes, since the runtime recognises an old binary by it.
 inline constexpr uint32_t version = 2;
 inline constexpr std::string_view section = ".candor_images";
 
@@ -31,31 +31,32 @@ struct Header {
   char magic[8];
   uint32_t version;
   uint32_t size;
-  Hash hash; ///< of everything after the header
+  Hash hash; ///< This covers everything after the header.
   uint32_t kernel_count;
   uint32_t reserved;
-  Extent exports; ///< names of the SYCL_EXTERNAL functions defined here, one a line
-  Extent imports; ///< names of those that are called here and defined elsewhere
+  /// These are the names of the SYCL_EXTERNAL functions that the image defines, one on each line.
+  Extent exports;
+  Extent imports; ///< These are the names of those that it calls and does not define.
   Extent bitcode;
 };
 static_assert(sizeof(Header) == 64);
 
-/// Writable data beside the image, one for each kernel. A launch passes its address to the runtime.
+/// The writable data of one kernel, which lies beside the image. A launch passes its address to the runtime.
 struct KernelRecord {
   const Header* image;
   uint64_t index;
-  const void* name_tag; ///< see sycl/detail/kernel_entry.hpp
-  void* state;          ///< the runtime's; starts as null
+  const void* name_tag; ///< sycl/detail/kernel_entry.hpp describes this.
+  void* state;          ///< This belongs to the runtime, and starts as null.
 };
 
-/// Beside the image, one for each `sycl::specialization_id` that its code reads, and one of zeros. In the bitcode,
-/// the key stands for the variable.
+/// Beside the image is one such record for each `sycl::specialization_id` that its code reads, and then a record of
+/// zeros. In the bitcode, the key stands for the variable.
 struct SpecializationRecord {
   const void* id;
   uint64_t key;
 };
 
-/// The function in the bitcode that is kernel `index`. It takes the address of the closure.
+/// Returns the name in the bitcode of the kernel `index`. That function takes the address of the closure.
 std::string entry_name(size_t index);
 
 struct Contents {
@@ -70,16 +71,17 @@ std::string write(const Contents& contents);
 /// An image in memory. It copies nothing, and reads only the part that is asked for.
 class View {
 public:
-  /// Empty unless `bytes` start with a whole image of this release's version.
+  /// Returns nothing unless `bytes` start with a whole image of this release's version.
   static std::optional<View> open(std::string_view bytes);
 
-  /// The same for an image that the dynamic loader mapped, whose extent only its header tells.
+  /// Does the same for an image that the dynamic loader has mapped, whose size is known only from its header.
   static std::optional<View> open(const Header* mapped);
 
   std::string_view bytes() const { return bytes_; }
   Hash hash() const { return header_.hash; }
   size_t kernel_count() const { return header_.kernel_count; }
-  std::string_view facts(size_t index) const { return part(facts_extent(index)); } ///< empty if they lie outside
+  /// Returns a kernel's facts, or an empty view if they lie outside the image.
+  std::string_view facts(size_t index) const { return part(facts_extent(index)); }
   std::vector<std::string_view> exports() const { return lines(header_.exports); }
   std::vector<std::string_view> imports() const { return lines(header_.imports); }
   std::string_view bitcode() const { return part(header_.bitcode); }
@@ -95,11 +97,12 @@ private:
   Header header_;
 };
 
-/// The images of a section, which lie in a row with zeros between them. No value if anything else is there.
+/// Returns the images of a section, which follow each other with zeros between them. Returns nothing if the section
+/// holds anything else.
 std::optional<std::vector<View>> all_in(std::string_view bytes);
 
-/// `first`, then those of `all` that define the SYCL_EXTERNAL functions that it calls, directly or not. As for host
-/// code, a definition in the caller's own program or library comes before any other.
+/// Returns `first`, and then the images of `all` that define the SYCL_EXTERNAL functions that it calls, directly or
+/// not. As for host code, a definition in the caller's own program or library takes precedence.
 std::vector<View> with_imports(const View& first, std::span<const View> all,
                                const std::function<bool(const View&, const View&)>& in_one_file);
 

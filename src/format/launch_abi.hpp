@@ -9,16 +9,17 @@ namespace candor::abi {
 /// The name of the kernel in every lowered binary.
 inline constexpr const char* entry = "candor_kernel";
 
-/// Where a kernel says that it had to stop. Each work-item that stops adds one to `*counter`, which starts at zero. The
-/// first also fills in the site and the work-item, with plain stores.
+/// The record in which a kernel reports that it has trapped. Each work-item that traps adds one to `*counter`, which
+/// starts at zero. The first also fills in the site and the work-item, with plain stores.
 struct TrapRecord {
   static constexpr uint32_t no_site = UINT32_MAX;
 
   uint32_t count;
-  uint32_t site = no_site; ///< an index into `Lowered::traps`
+  uint32_t site = no_site; ///< This is an index into `Lowered::traps`.
   uint64_t work_item[3];
-  void* print_log;   ///< for a kernel that prints
-  uint32_t* counter; ///< `count`, or a word of device memory where the record's memory takes no atomics
+  void* print_log; ///< This is set for a kernel that prints.
+  /// This points to `count`, or to a word of device memory if the record's memory supports no atomics.
+  uint32_t* counter;
 };
 
 /// A kernel has one argument: this header with the closure after it.
@@ -27,7 +28,7 @@ struct LaunchHeader {
   uint64_t global[3];
   uint64_t groups[3];
   uint16_t local[3];
-  uint16_t local_memory; ///< of the local accessors, in `local_unit`s
+  uint16_t local_memory; ///< This is the size of the local accessors, in `local_unit`s.
   TrapRecord* trap;
 };
 
@@ -36,10 +37,10 @@ inline constexpr size_t closure_offset = 64;
 inline constexpr size_t argument_alignment = 64;
 static_assert(sizeof(LaunchHeader) == closure_offset);
 
-/// A variant with a global offset has it after the closure, as three more words.
+/// Returns the position of the global offset. A variant that has one gets it after the closure, as three more words.
 constexpr size_t offset_position(size_t closure_size) { return (closure_offset + closure_size + 7) / 8 * 8; }
 
-/// Always whole words.
+/// Returns the size of the block of arguments, which is a multiple of 8.
 constexpr size_t argument_bytes(size_t closure_size, bool has_offset) {
   return offset_position(closure_size) + (has_offset ? 3 * sizeof(uint64_t) : 0);
 }
@@ -47,10 +48,11 @@ constexpr size_t argument_bytes(size_t closure_size, bool has_offset) {
 // In SPIR-V, local memory and buffers have no address that the host could know. So after the block of arguments come
 // one parameter for local memory and one for each accessor among the captures, whose binding then holds an offset.
 
-/// The most threads in a block of a range, on a GPU. A kernel of any register count fits it.
+/// The largest block of threads that a range kernel gets on a GPU. It fits a kernel with any number of registers.
 inline constexpr uint32_t range_block = 256;
 
-/// Where a GPU thread takes several work-items of a range: in neighbouring rows, or else a block's length apart.
+/// Returns the axis along which a GPU thread takes several work-items of a range. They are in neighbouring rows, or in
+/// a range of one dimension, a block's length apart.
 constexpr unsigned thread_axis(unsigned dimensions) { return dimensions == 1 ? 0 : 1; }
 inline constexpr uint32_t most_items_per_thread = 4;
 

@@ -15,23 +15,23 @@ inline constexpr std::string_view section = ".candor_precompiled";
 struct Entry {
   Hash kernel;
   LowerRequest request;
-  LowerReply reply; ///< a kernel that a target cannot run has the reason
+  LowerReply reply; ///< For a kernel that the target cannot run, this has the reason.
   std::string binary;
 };
 
-/// `images` are the kernel's own and those that it imports from.
+/// Returns the key of a kernel. `images` are the kernel's own image and those that it imports from.
 Hash key_of(std::span<const image::View> images, uint64_t kernel);
 
-/// Throws a `std::exception` if they take 4 GiB or more.
+/// Returns the section for some entries. Throws a `std::exception` if they take 4 GiB or more.
 std::string write(std::span<const Entry> entries);
 
-/// Those of one kernel. Throws a `std::exception` that says what is wrong with the section.
+/// Returns the entries of one kernel. Throws a `std::exception` that says what is wrong with a damaged section.
 std::vector<Entry> read(std::string_view bytes, Hash kernel);
 
-/// Whether code that was made for one target runs on the other.
+/// Returns whether code that was made for the first target runs on the second.
 bool runs_on(const Target& made_for, const Target& device);
 
-/// Whether code that assumes the first is right for a launch of the second.
+/// Returns whether code that assumes the first variant is right for a launch of the second.
 bool covers(const Variant& made_for, const Variant& launch);
 
 } // namespace candor::precompiled

@@ -1,4 +1,4 @@
-// What the runtime asks of candor-lower, and what it gets back.
+// The requests that the runtime sends to candor-lower, and the replies.
 #pragma once
 
 #include "format/footprint.hpp"
@@ -16,7 +16,7 @@
 
 namespace candor {
 
-/// The value of a specialization constant; see image::SpecializationRecord.
+/// The value of a specialization constant. image::SpecializationRecord says what the key is.
 struct Specialization {
   uint64_t key = 0;
   std::vector<uint8_t> bytes;
@@ -24,29 +24,34 @@ struct Specialization {
   bool operator==(const Specialization&) const = default;
 };
 
-/// What tends to hold for all launches of a kernel, whatever the size of the problem. The default promises nothing.
+/// Facts about the arguments that tend to hold for all launches of a kernel, whatever the size of the problem. The
+/// default value assumes nothing.
 struct ArgumentAssumptions {
   static constexpr uint64_t alignment = 16;
-  static constexpr size_t mask_bits = 32; ///< of the two masks; later captures and integers promise nothing
+  static constexpr size_t mask_bits = 32; ///< Captures and integers past this many get no assumption.
 
-  uint32_t no_alias = 0;    ///< a bit for each capture whose footprint overlaps no other, unless both are only read
-  uint32_t fits_int32 = 0;  ///< a bit for each of `KernelFacts::integers` that is from 0 to INT_MAX
-  bool aligned = false;     ///< all pointers and accessors are, to `alignment`
-  bool large_range = false; ///< a range keeps the device busy even if each thread takes more of it at a time
-  std::array<uint16_t, 11> local_shapes{}; ///< the first values of `KernelFacts::local_shapes`, plus 1; 0: any
+  /// A capture's bit is set if its footprint overlaps no other, or only where both are read and not written.
+  uint32_t no_alias = 0;
+  uint32_t fits_int32 = 0;  ///< The bit of each of `KernelFacts::integers` is set if it is from 0 to INT_MAX.
+  bool aligned = false;     ///< All pointers and accessors are aligned to `alignment`.
+  bool large_range = false; ///< The range keeps the device busy even if each thread takes several work-items.
+  /// These are the first values of `KernelFacts::local_shapes`, plus 1. A 0 stands for any value.
+  std::array<uint16_t, 11> local_shapes{};
 
   bool operator==(const ArgumentAssumptions& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
 };
 
 static_assert(std::has_unique_object_representations_v<ArgumentAssumptions>);
 
-/// What a lowered kernel may assume of its launches. The runtime checks it at each one.
+/// What a lowered kernel may assume about its launches. The runtime checks that at each launch.
 struct Variant {
-  std::array<uint16_t, 3> local{}; ///< the work-group size, fastest dimension first; zeros: any
-  bool wide = false;               ///< false: at most INT_MAX work-items and, on a GPU, a thread for each
-  bool offset = false;             ///< false: the global offset is zero
+  /// This is the work-group size with the fastest dimension first, or zeros for any size.
+  std::array<uint16_t, 3> local{};
+  /// Unless this is set, there are at most INT_MAX work-items, and a GPU has a thread for each.
+  bool wide = false;
+  bool offset = false; ///< Unless this is set, the global offset is zero.
   std::vector<Specialization> constants;
-  uint32_t checks = 0; ///< a set of abi::Check
+  uint32_t checks = 0; ///< This is a set of abi::Check.
   ArgumentAssumptions assumptions;
 
   bool operator==(const Variant& other) const {
@@ -56,12 +61,13 @@ struct Variant {
 };
 
 struct LowerRequest {
-  uint64_t kernel = 0; ///< an index into the first image; the other images define what that one imports
+  /// This is an index into the first image. The other images define what that one imports.
+  uint64_t kernel = 0;
   Target target;
   Variant variant;
 };
 
-/// A place where a kernel may stop: an assertion, or a `throw` in the standard library.
+/// A place where a kernel may trap: an assertion, or a `throw` in the standard library.
 struct TrapSite {
   std::string what;
   std::string place;
@@ -70,20 +76,20 @@ struct TrapSite {
 
 /// A place where a checked kernel may find a mistake.
 struct CheckSite {
-  /// With the two values that a finding has:
+  /// The kind of a site determines the two values of its findings.
   enum class Kind {
-    address,   ///< the address (for a local accessor, its offset), and the bytes
-    subscript, ///< the index and the bound
-    variable,  ///< the offset in a private or constant variable, and its bytes
-    barrier,   ///< the work-items that have reached a barrier, and the group's size
-    local      ///< the offset in local memory, and an abi::LocalVerdict
+    address,   ///< The values are the address, or the offset in a local accessor, and the size.
+    subscript, ///< The values are the index and the bound.
+    variable,  ///< The values are the offset in a private or constant variable, and its size.
+    barrier,   ///< The values are the number of work-items at the barrier, and the group's size.
+    local      ///< The values are the offset in local memory, and an abi::LocalVerdict.
   };
 
   Kind kind = Kind::address;
   std::string place;
   bool writes = false;
   uint64_t element_bytes = 1;
-  int dimension = -1; ///< of a subscript among several
+  int dimension = -1; ///< This is the dimension of a subscript, if the accessor has several.
 };
 
 /// The allocation that a capture points into, if that is the device's own memory. Otherwise it is empty.
@@ -97,17 +103,18 @@ struct Lowered {
   std::vector<TrapSite> traps;
   std::vector<CheckSite> checks;
   Footprints footprints;              ///< The code is right only if they confirm `ArgumentAssumptions::no_alias`.
-  bool uses_unknown_pointers = false; ///< checked: it uses pointers that are not its captures
+  bool uses_unknown_pointers = false; ///< The checked kernel uses pointers that are not its captures.
   bool has_atomics = false;
-  std::vector<uint32_t> atomic_captures; ///< AMD: the arguments end with a DeviceSpan for each of these captures
+  /// On AMD's GPUs, the arguments end with a DeviceSpan for each of these captures.
+  std::vector<uint32_t> atomic_captures;
   bool prints = false;
-  uint64_t static_local_bytes = 0; ///< local memory that the kernel takes besides its local accessors
+  uint64_t static_local_bytes = 0; ///< The kernel takes this much local memory besides its local accessors.
   uint32_t sub_group_size = 1;
-  bool one_row = false;          ///< SPIR-V: a work-group is launched with all of its work-items on axis 0
-  uint32_t items_per_thread = 1; ///< GPU: of a range, along abi::thread_axis
-  uint64_t private_bytes = 0;    ///< CPU: of the variables of one work-item that stay in memory
-  uint64_t work_bytes = 0;       ///< CPU: scratch memory for each thread
-  uint64_t cost = 0;             ///< CPU: instructions for each work-item; 0 if it has loops
+  bool one_row = false;          ///< In SPIR-V, a work-group must be launched with all of its work-items on axis 0.
+  uint32_t items_per_thread = 1; ///< A GPU thread runs this many work-items of a range, along abi::thread_axis.
+  uint64_t private_bytes = 0;    ///< On the CPU, the variables of one work-item take this much memory.
+  uint64_t work_bytes = 0;       ///< On the CPU, each thread needs this much scratch memory.
+  uint64_t cost = 0; ///< On the CPU, a work-item runs about this many instructions. It is 0 if there are loops.
 };
 
 struct LowerReply {

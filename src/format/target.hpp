@@ -66,15 +66,16 @@ struct Target {
   std::string processor; ///< `x86-64-v3`, `sm_90`, `v1.4`, `gfx942`
   std::string features;  ///< `+ptx80`
   uint32_t max_group_size = 0;
-  uint32_t sub_group_size = 0; ///< SPIR-V and AMD: the size for a kernel that requires none
+  uint32_t sub_group_size = 0; ///< For SPIR-V and AMD, this is the size for a kernel that requires none.
   bool fp64 = true;
   uint64_t argument_alignment = abi::argument_alignment;
-  bool must_fit_any_group = false; ///< PTX: the kernel runs with any group size, even if it must spill registers
-  bool portable = false;           ///< CPU: the code is not tuned for the machine that lowers it
+  /// For PTX, the kernel must run with any group size, even if it has to spill registers.
+  bool must_fit_any_group = false;
+  bool portable = false; ///< For the CPU, the code is not tuned for the machine that lowers it.
 
   const TargetTraits& traits() const { return traits_of(family); }
 
-  /// The name by which users know the target: `sm_90`, `spirv`.
+  /// Returns the name by which users know the target, such as `sm_90` or `spirv`.
   std::string name() const { return traits().named_by_family ? std::string(traits().name) : processor; }
 };
 

@@ -1,4 +1,4 @@
-// Valid code that NVIDIA's assembler has translated wrongly. See src/compiler/lower/gpu/ptxas_faults.cpp.
+// Valid code that NVIDIA's assembler has translated wrongly. See src/compiler/lower/targets/ptx/ptxas_bugs.cpp.
 #include "support/testing.hpp"
 
 namespace {

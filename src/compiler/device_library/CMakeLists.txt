@@ -1,7 +1,7 @@
 # Bitcode that candor-lower links into kernels.
 set(llvm_bin ${CANDOR_LLVM_DIR}/bin)
 
-# The math counts on each rounding that it shows. The attribute tells lowering: see format/contraction.hpp.
+# The math relies on each rounding in its source. The attribute tells lowering so: see format/contraction.hpp.
 set(math_flags -std=c++20 -fno-math-errno -ffp-contract=off -fno-exceptions -fPIC -emit-llvm)
 set(parts)
 foreach(name c_library complex gamma)

@@ -41,7 +41,7 @@ int abs(int x) { return x < 0 ? -x : x; }
 long labs(long x) { return x < 0 ? -x : x; }
 long long llabs(long long x) { return x < 0 ? -x : x; }
 
-// Reached under -fno-builtin and _FORTIFY_SOURCE. Clang turns the calls inside into intrinsics.
+// Kernels call these under -fno-builtin and _FORTIFY_SOURCE. Clang turns the calls inside them into intrinsics.
 #define CANDOR_MEMORY_FUNCTION(name, Source)                                                                           \
   void* name(void* to, Source from, std::size_t size) { return __builtin_##name(to, from, size); }                     \
   void* __##name##_chk(void* to, Source from, std::size_t size, std::size_t) {                                         \

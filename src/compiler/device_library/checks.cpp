@@ -1,4 +1,4 @@
-// The parts of checked mode that a kernel calls. lower/checks/ puts the calls in.
+// The functions that a checked kernel calls. The passes in lower/checks/ insert the calls.
 #include "format/check_abi.hpp"
 
 using namespace candor::abi;
@@ -17,7 +17,7 @@ bool conflicts(LocalCell::Access earlier, LocalCell::Access now) {
 
 extern "C" {
 
-/// Keeps the finding of the first work-item, so that a report is the same in every run.
+/// Records a finding. It keeps that of the lowest work-item, so that a report is the same in every run.
 void candor_check_fail(CheckRecord* record, Rank rank, uint32_t site, uint32_t capture, uint64_t first, uint64_t second,
                        uint64_t x, uint64_t y, uint64_t z) {
   __atomic_fetch_add(&part_of<uint32_t>(record, record->counts_offset)[site], 1, __ATOMIC_RELAXED);
@@ -41,7 +41,7 @@ void candor_check_fail(CheckRecord* record, Rank rank, uint32_t site, uint32_t c
   }
 }
 
-/// Whether the bytes lie in one of the record's spans.
+/// Returns whether the bytes lie in one of the record's spans.
 uint32_t candor_check_find(CheckRecord* record, uint64_t address, uint64_t bytes) {
   const Span* spans = part_of<Span>(record, record->spans_offset);
   uint32_t after = 0;
@@ -57,17 +57,19 @@ uint32_t candor_check_find(CheckRecord* record, uint64_t address, uint64_t bytes
   return address - span.base <= span.bytes && bytes <= span.bytes - (address - span.base);
 }
 
+/// Marks a range of bytes in one of a region's planes, and marks their pages.
 void candor_check_mark(uint8_t* plane, uint8_t* pages, uint64_t offset, uint64_t bytes) {
   for (uint64_t at = offset; at < offset + bytes; ++at) plane[at] = pages[at >> mark_page_shift] = 1;
 }
 
-/// One thread runs a whole group, so the cells need no lock. Returns a LocalVerdict.
+/// Records an access of local memory in its shadow cells, and returns a LocalVerdict. One thread runs a whole group, so
+/// the cells need no lock.
 uint64_t candor_check_local(LocalCell* cells, uint64_t offset, uint64_t bytes, uint32_t how, uint32_t who,
                             uint32_t barriers, uint32_t site) {
   const LocalCell::Access now{barriers + 1, (how & local_atomic) != 0, static_cast<uint16_t>(who),
                               static_cast<uint16_t>(site)};
   LocalVerdict verdict{};
-  bool has_value = bytes == 0; // in any byte, since a class may have padding
+  bool has_value = bytes == 0; // One written byte is enough, since a class may have padding.
   for (LocalCell* cell = cells + offset; cell != cells + offset + bytes; ++cell) {
     has_value |= cell->write.stamp != 0;
     if (conflicts(cell->write, now))

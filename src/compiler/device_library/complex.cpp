@@ -18,7 +18,7 @@ template <class T> struct Complex {
   Complex times_i() const { return {-im, re}; }
   Complex over_i() const { return {im, -re}; }
 
-  /// Where an infinite number points; of any other, the number with its NaNs as zeros.
+  /// Returns the direction of an infinite number. For any other number, it replaces each NaN by zero.
   Complex direction() const {
     const auto part = [this](T x) { return is_infinite() || isnan(x) ? copysign(T(isinf(x) ? 1 : 0), x) : x; };
     return {part(re), part(im)};
@@ -33,15 +33,15 @@ template <class T> Complex<T> multiply(Complex<T> z, Complex<T> w) {
   return z.direction().times(w.direction()).times(infinity<T>);
 }
 
-/// a b + c d, accurate even where the products cancel.
+/// Returns a b + c d, accurately even where the products cancel.
 template <class T> T sum_of_products(T a, T b, T c, T d) {
   const T rounded = c * d;
   const T error = fma(c, d, -rounded);
   const T sum = fma(a, b, rounded);
-  return error == 0 ? sum : sum + error; // adding a zero could change the sign of another
+  return error == 0 ? sum : sum + error; // Adding a zero could change the sign of a zero sum.
 }
 
-/// A number with an exponent of its own, which has no limits.
+/// A number with a separate exponent, so that it can neither overflow nor underflow.
 template <class T> struct Scaled {
   T fraction;
   int exponent = 0;
@@ -70,7 +70,7 @@ template <class T> T operator/(Scaled<T> a, Scaled<T> b) {
 
 template <class T> Scaled<T> operator-(Scaled<T> a) { return {-a.fraction, a.exponent}; }
 
-/// (a + b i) / (c + d i).
+/// Returns (a + b i) / (c + d i).
 template <class T, class Number> Complex<T> quotient_of(Number a, Number b, Number c, Number d) {
   const Number norm = sum_of_products(c, c, d, d);
   return {sum_of_products(a, c, b, d) / norm, sum_of_products(b, c, -a, d) / norm};
@@ -89,10 +89,10 @@ template <class T> Complex<T> divide(Complex<T> z, Complex<T> w) {
   return {not_a_number<T>, not_a_number<T>};
 }
 
-/// Up to here, an exponential is finite.
+/// The exponential is finite up to this argument.
 template <class T> constexpr T safe_exponent = sizeof(T) == 4 ? 88 : 709;
 
-/// z e^x `factor` for a large x, where e^x alone may overflow though a part of the result does not.
+/// Returns z e^x `factor` for a large x, where e^x alone may overflow although a part of the result does not.
 template <class T> Complex<T> times_large_exponential(Complex<T> z, T x, T factor) {
   const T fourth_root = exp(x / 4);
   return z.times(fourth_root * factor).times(fourth_root).times(fourth_root).times(fourth_root);
@@ -106,7 +106,7 @@ template <class T> Complex<T> exp(Complex<T> z) {
   return z.re > safe_exponent<T> ? times_large_exponential(unit, z.re, T(1)) : unit.times(length);
 }
 
-/// The square of the length, less 1, for a point near the unit circle. Each subtraction that cancels is exact.
+/// Returns |z|^2 - 1 for a point near the unit circle. Each subtraction that cancels is exact.
 template <class T> T norm_minus_one(Complex<T> z) {
   const T large = z.larger_part();
   const T small = fmin(fabs(z.re), fabs(z.im));
@@ -116,7 +116,7 @@ template <class T> T norm_minus_one(Complex<T> z) {
   return rounded + fma(large, large, -a) + fma(small, small, -b);
 }
 
-/// log |z|.
+/// Returns log |z|.
 template <class T> T log_of_length(Complex<T> z) {
   constexpr int shift = 60;
   constexpr T scale = 1LL << shift;
@@ -161,7 +161,7 @@ template <class T> Complex<T> cosh(Complex<T> z) {
 
 // The tangent and the inverse functions use Kahan's formulas ("Branch Cuts for Complex Elementary Functions").
 template <class T> Complex<T> tanh(Complex<T> z) {
-  constexpr T saturated = sizeof(T) == 4 ? 10 : 20; // from here on, the real part rounds to 1
+  constexpr T saturated = sizeof(T) == 4 ? 10 : 20; // From here on, the real part rounds to 1.
   if (z.im == 0) return {tanh(z.re), z.im};
   if (!isfinite(z.im))
     return isinf(z.re) ? Complex<T>{copysign(T(1), z.re), 0}
@@ -177,7 +177,7 @@ template <class T> Complex<T> tanh(Complex<T> z) {
   return {beta * sqrt(1 + s * s) * s / bottom, t / bottom};
 }
 
-/// Whether 1 is nothing beside z squared, so that the inverse functions equal their asymptotes.
+/// Returns whether 1 is negligible beside z squared, so that the inverse functions equal their asymptotes.
 template <class T> bool is_far(Complex<T> z) { return z.larger_part() > 1 / epsilon<T>; }
 
 template <class T> Complex<T> asin(Complex<T> z) {

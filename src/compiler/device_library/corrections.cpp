@@ -1,5 +1,5 @@
-// The math functions that libclc or an OpenCL driver gets wrong for some arguments. Lowering puts these in the place of
-// the calls on every device but the built-in CPU. A call of libm in here reaches the device's own.
+// The math functions that libclc or an OpenCL driver gets wrong for some arguments. Lowering substitutes these for the
+// calls on every device but the built-in CPU. A call of libm in this file reaches the device's own function.
 #include "reals.hpp"
 
 #include <climits>
@@ -8,13 +8,13 @@
 namespace candor::device_library {
 namespace {
 
-/// For a function that keeps the sign of a zero, where libclc's loses it.
+/// Returns `result`, or `x` if that is a zero. libclc's functions lose the sign of a zero.
 double keeping_zero(double x, double result) { return x == 0 ? x : result; }
 
 template <class T> constexpr int digits = sizeof(T) == 4 ? __FLT_MANT_DIG__ : __DBL_MANT_DIG__;
 template <class T> constexpr int bias = sizeof(T) == 4 ? __FLT_MAX_EXP__ - 1 : __DBL_MAX_EXP__ - 1;
 
-/// The result has to be a normal number.
+/// Returns 2 to the power of `exponent`, which must be a normal number.
 template <class T> T power_of_two(int exponent) {
   if constexpr (sizeof(T) == 4)
     return __builtin_bit_cast(T, static_cast<uint32_t>(exponent + bias<T>) << (digits<T> - 1));
@@ -24,8 +24,8 @@ template <class T> T power_of_two(int exponent) {
 
 int clamp(int value, int low, int high) { return value < low ? low : value > high ? high : value; }
 
-/// x 2^n as three products. The last one takes as much of `n` as it can, so only it may round to a subnormal that is
-/// not zero in the end.
+/// Returns x 2^n, computed as three products. The last product takes as much of `n` as it can, so only that one can
+/// round to a subnormal result.
 template <class T> T scale(T x, int n) {
   const int last = clamp(n, 1 - bias<T>, bias<T>);
   const int second = clamp(n - last, 1 - bias<T>, bias<T>);
@@ -35,10 +35,10 @@ template <class T> T scale(T x, int n) {
 
 template <class T> struct Division {
   T rest;
-  uint32_t quotient; ///< only its lowest bits
+  uint32_t quotient; ///< This has only the lowest bits of the quotient.
 };
 
-/// Long division of the sizes of `x` and `y`, which is exact. It takes nearly a whole significand at each step.
+/// Divides |x| by |y| exactly, by long division. Each step produces nearly a whole significand of the quotient.
 template <class T> Division<T> divide(T x, T y) {
   if (!isfinite(x) || !(fabs(y) > 0)) return {not_a_number<T>, 0};
   if (fabs(x) < fabs(y)) return {fabs(x), 0};
@@ -52,7 +52,7 @@ template <class T> Division<T> divide(T x, T y) {
   do {
     const int bits = clamp(bits_left, 0, digits<T> - 5);
     rest *= power_of_two<T>(bits);
-    const T estimate = rint(rest * inverse); // right, or too large by 1
+    const T estimate = rint(rest * inverse); // The estimate is right, or too large by 1.
     rest = fma(-estimate, divisor, rest);
     quotient = (quotient << bits) + static_cast<int64_t>(estimate) - (rest < 0 ? 1 : 0);
     if (rest < 0) rest += divisor;
@@ -86,7 +86,7 @@ constexpr int exponent_of_nan = INT_MIN;
     return nearest_remainder(x, y, unused);                                                                            \
   }                                                                                                                    \
   int candor_corrected_ilogb##f(T x) { return isnan(x) ? exponent_of_nan : __builtin_ilogb##f(x); }                    \
-  /* PoCL's loses the least subnormal. */                                                                              \
+  /* PoCL's log1p loses the smallest subnormal. */                                                                     \
   T candor_corrected_log1p##f(T x) { return fabs(x) < min<T> ? x : log1p(x); }                                         \
   /* Near zero and at infinity, the function is the same on both sides. libclc's is wrong on the left. */              \
   T candor_corrected_lgamma##f(T x) { return lgamma(fabs(x) < epsilon<T> || isinf(x) ? fabs(x) : x); }
@@ -103,12 +103,13 @@ double candor_corrected_expm1(double x) { return keeping_zero(x, __builtin_expm1
 double candor_corrected_sin(double x) { return keeping_zero(x, sin(x)); }
 double candor_corrected_tan(double x) { return keeping_zero(x, tan(x)); }
 
-/// An exponent of this size is even, and gives what an infinite one gives. In libclc, its product with log x overflows.
+/// An exponent of 2^64 or more is even, and gives the same result as an infinite one. In libclc, its product with log x
+/// would overflow.
 double candor_corrected_pow(double x, double y) {
   return __builtin_pow(x, fabs(y) >= 0x1p64 ? y * infinity<double> : y);
 }
 
-/// libclc's is zero where the result is subnormal. There, the asymptotic series is accurate after five terms.
+/// libclc's `erfc` returns zero where the result is subnormal. There, five terms of the asymptotic series are accurate.
 float candor_corrected_erfcf(float x) {
   if (!(x > 9 && x < 11)) return __builtin_erfcf(x);
   constexpr float inverse_root_of_pi = 0.564189583547756287F;

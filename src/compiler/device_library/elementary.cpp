@@ -2,7 +2,7 @@
 // The polynomials are minimax fits. Each function is within 2 units in the last place, and the standard allows 3.
 #include <cstdint>
 
-/// Both are decided by lowering. The second is an instruction of NVIDIA's GPUs.
+/// Lowering replaces both of these. The second is an instruction of NVIDIA's GPUs.
 extern "C" bool candor_has_exp2();
 extern "C" float candor_native_exp2(float x);
 
@@ -12,16 +12,17 @@ constexpr float infinity = __builtin_inff();
 
 template <class To, class From> To as(From bits) { return __builtin_bit_cast(To, bits); }
 
-/// The highest coefficient comes first.
+/// Evaluates a polynomial by Horner's rule. The highest coefficient comes first.
 template <class... Rest> float polynomial(float x, float sum, Rest... rest) {
   return ((sum = __builtin_fmaf(sum, x, rest)), ...);
 }
 
-/// 2 to the power of x (high + low). Unless both are positive, an infinity gives NaN.
+/// Returns 2 to the power of x (high + low). Both factors must be positive, or an infinite x would give NaN.
 float power_of_two(float x, float high, float low) {
-  constexpr float rounder = 0x1.8p23F + 127; // leaves a whole number, with the exponent's bias, in the lowest bits
+  // Adding this rounds to an integer, and leaves it in the lowest bits with the exponent's bias.
+  constexpr float rounder = 0x1.8p23F + 127;
   const auto rest_after = [&](float whole) { return __builtin_fmaf(x, low, __builtin_fmaf(x, high, -whole)); };
-  if (candor_has_exp2()) { // that takes any rest, so also NaN and what overflows
+  if (candor_has_exp2()) { // The instruction takes any argument, so it handles NaN and overflow too.
     const float biased = __builtin_fminf(__builtin_fmaxf(x * high, -126), 126) + rounder;
     return candor_native_exp2(rest_after(biased - rounder)) * as<float>(as<uint32_t>(biased) << 23);
   }
@@ -31,12 +32,12 @@ float power_of_two(float x, float high, float low) {
   const float biased = __builtin_fmaf(x, high, rounder);
   const float power = polynomial(rest_after(biased - rounder), 0x1.41fbbcp-13F, 0x1.5f3e54p-10F, 0x1.3b2d4cp-7F,
                                  0x1.c6aee8p-5F, 0x1.ebfbdcp-3F, 0x1.62e43p-1F, 1.0F);
-  // In two steps, since the result may be subnormal or infinite.
+  // The scaling has two steps, since the result may be subnormal or infinite.
   const uint32_t both = as<uint32_t>(biased) - as<uint32_t>(rounder) + 2 * 127;
   return power * as<float>(both / 2 << 23) * as<float>((both - both / 2) << 23);
 }
 
-/// `combine(exponent, logarithm)` gets the parts of x = m 2^exponent, with m between the roots of 1/2 and of 2.
+/// Splits x into m 2^exponent, with m between the square roots of 1/2 and 2, and returns `combine(exponent, log m)`.
 template <class Combine> float logarithm(float x, const Combine& combine) {
   constexpr uint32_t root_of_half = 0x3f3504f3;
   const bool is_subnormal = x < 0x1p-126F;

@@ -1,10 +1,11 @@
-// The gamma function, for every device: libclc's is off by hundreds of units in the last place.
+// The gamma function for every device. libclc's is off by hundreds of units in the last place.
 #include "reals.hpp"
 
 namespace candor::device_library {
 
-/// `scale` times the gamma function of a positive `x`. The exponential of lgamma is precise only where lgamma is small,
-/// so the rest comes from gamma(x) = (x - 1) gamma(x - 1), as a product with its rounding errors kept apart.
+/// Returns `scale` times the gamma function of a positive `x`. The exponential of lgamma is precise only where lgamma
+/// is small. So the rest comes from gamma(x) = (x - 1) gamma(x - 1), as a product whose rounding errors are summed
+/// separately.
 template <class T> T scaled_gamma(T x, T scale) {
   const T divisor = x < 1 ? x : 1;
   if (x < 1) x += 1;
@@ -29,7 +30,7 @@ template <class T> T gamma(T x) {
   const T of_size = size > limit ? infinity<T> : scaled_gamma(size, scale);
   if (!(x < 0)) return of_size / scale;
 
-  // The reflection formula. Only its last step can give a subnormal.
+  // This is the reflection formula. Only its last step can give a subnormal.
   const T nearest = rint(x);
   if (x == nearest) return not_a_number<T>;
   const T sine = sin(pi<T> * (x - nearest)) * (nearest == 2 * rint(nearest / 2) ? 1 : -1);

@@ -2,12 +2,12 @@
 
 #include "compiler/plugin/walking.hpp"
 #include "format/aspect_names.hpp"
+#include "format/builtins.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Sema/Sema.h>
-#include <sycl/detail/builtins.hpp>
 
 namespace candor {
 namespace {
@@ -20,13 +20,20 @@ QualType element_of(QualType type) {
   return type;
 }
 
-bool is_wide_atomic(const Stmt& node, const ASTContext& context) {
-  const bool exchange = calls(node, "__candor_compare_exchange");
-  if (!exchange && !calls(node, "__candor_atomic")) return false;
+/// Returns the aspect that a node needs because it calls a device built-in, if it needs one.
+std::optional<sycl::aspect> aspect_of_builtin_call(const Stmt& node, const ASTContext& context) {
+  const FunctionDecl* callee = callee_of(node);
+  const std::optional<Builtin> builtin =
+      callee && callee->getIdentifier() ? builtin_named(callee->getName()) : std::nullopt;
+  if (!builtin) return std::nullopt;
+  const auto [aspect, type_argument] = info_of(*builtin).aspect_rule;
+  if (!type_argument) return aspect;
+
   Expr::EvalResult value;
-  if (!cast<CallExpr>(node).getArg(exchange ? 0 : 1)->EvaluateAsInt(value, context)) return false;
+  if (!cast<CallExpr>(node).getArg(*type_argument)->EvaluateAsInt(value, context)) return std::nullopt;
   using enum detail::atomic_type;
-  return llvm::is_contained({i64, u64, f64}, static_cast<detail::atomic_type>(value.Val.getInt().getExtValue()));
+  const auto type = static_cast<detail::atomic_type>(value.Val.getInt().getExtValue());
+  return llvm::is_contained({i64, u64, f64}, type) ? aspect : std::nullopt;
 }
 
 template <size_t Size>
@@ -49,17 +56,19 @@ void AspectFinder::visit(const Stmt* node, Findings& caller) {
 
   if (const auto* value = dyn_cast<Expr>(node);
       value && value->isPRValue() && value->getType()->hasFloatingRepresentation()) {
-    if (!value->isValueDependent() && value->isEvaluatable(context_)) return; // `float x = 0.5` needs no double
+    // `float x = 0.5` needs no double.
+    if (!value->isValueDependent() && value->isEvaluatable(context_)) return;
     if (context_.getTypeSize(element_of(value->getType())) >= 64) note(sycl::aspect::fp64, value->getExprLoc());
     if (element_of(value->getType())->isFloat16Type()) note(sycl::aspect::fp16, value->getExprLoc());
   }
-  if (is_wide_atomic(*node, context_)) note(sycl::aspect::atomic64, node->getBeginLoc());
+  if (const std::optional<sycl::aspect> aspect = aspect_of_builtin_call(*node, context_))
+    note(*aspect, node->getBeginLoc());
   if (const FunctionDecl* callee = callee_of(*node)) {
     const Findings& called = visit(*callee);
     for (const auto& [aspect, place] : called.uses)
       note(static_cast<sycl::aspect>(aspect), sources.isInSystemHeader(place) ? node->getBeginLoc() : place);
     const Attributes& attributes = called.attributes;
-    if ((attributes.device_has || !attributes.kernel_only.empty()) && !is_ours(*caller.function)) {
+    if ((attributes.device_has || !attributes.kernel_only.empty()) && !is_in_candor_detail(*caller.function)) {
       for (const uint64_t aspect : attributes.device_has.value_or(std::vector<uint64_t>()))
         note(static_cast<sycl::aspect>(aspect), node->getBeginLoc());
       if (!attributes.kernel_only.empty())
@@ -69,9 +78,9 @@ void AspectFinder::visit(const Stmt* node, Findings& caller) {
   }
 
   if (const auto* branch = dyn_cast<IfStmt>(node))
-    if (const std::optional<bool> taken = on_device(branch->getCond()))
+    if (const std::optional<bool> taken = value_on_device(branch->getCond()))
       return visit(*taken ? branch->getThen() : branch->getElse(), caller);
-  const auto* lambda = dyn_cast<LambdaExpr>(node); // its body counts where it is called
+  const auto* lambda = dyn_cast<LambdaExpr>(node); // A lambda's body counts where it is called.
   for (const Stmt* child : node->children())
     if (!lambda || child != lambda->getBody()) visit(child, caller);
 }

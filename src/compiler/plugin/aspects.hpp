@@ -13,22 +13,22 @@ class Stmt;
 
 namespace candor {
 
-/// Finds the optional features that kernels use. It goes by the types in the source, since the host's ABI makes
-/// `double`s and 64-bit integers of things that are neither. On its way, it warns of attributes that cannot hold.
+/// Finds the optional features that kernels use. It goes by the types in the source, since the host's ABI passes small
+/// structures as `double`s and 64-bit integers. It also warns about attributes that are violated or have no effect.
 class AspectFinder {
 public:
   explicit AspectFinder(clang::Sema& sema);
 
   std::vector<AspectUse> uses_of(const clang::FunctionDecl& entry);
 
-  /// Of a function that a kernel reaches.
+  /// Returns the attributes of a function that a kernel reaches.
   const Attributes& attributes_of(const clang::FunctionDecl& function) { return visit(function).attributes; }
 
   /// Checks the user's functions that have `device_has`, whether or not a kernel of this file calls them.
   void check_functions_in(const clang::DeclContext& scope);
 
 private:
-  /// For each aspect, the first place that needs it: in the user's code, where there is such a place.
+  /// Maps each aspect to the first place that needs it, preferring a place in the user's code.
   using Uses = std::map<uint64_t, clang::SourceLocation>;
 
   struct Findings {

@@ -1,11 +1,11 @@
-// Clang has no attribute that takes expressions both before a declaration (`clang::annotate`) and after a
-// parameter list (`clang::annotate_type`), and SYCL's stand in either place. So the token stream is watched, and
-// inside `[[ ]]` a SYCL name is made a macro for the length of one token, with the expansion that fits the place:
+// Clang has no attribute that takes expressions both before a declaration (`clang::annotate`) and after a parameter
+// list (`clang::annotate_type`), but SYCL's attributes may stand in either place. So this file watches the tokens.
+// Inside `[[ ]]`, it makes a SYCL name a macro for the length of one token, with the expansion that fits the place:
 //
 //   (item<1>) [[sycl::reqd_work_group_size(N)]]
 //   (item<1>) [[clang::annotate_type("candor.attribute:reqd_work_group_size", N)]]
 //
-// Everywhere else those names stay ordinary identifiers.
+// Everywhere else, those names remain ordinary identifiers.
 #include "compiler/plugin/attribute_spelling.hpp"
 
 #include "compiler/plugin/annotations.hpp"
@@ -119,12 +119,12 @@ private:
   bool preprocessed_;
   std::vector<std::pair<IdentifierInfo*, SourceLocation>> aliases_;
   tok::TokenKind previous_ = tok::unknown;
-  int depth_ = 0;         ///< of parentheses
-  bool inside_ = false;   ///< between `[[` and `]]`
-  bool skipping_ = false; ///< in the parentheses of `__attribute__` or its like
-  bool on_type_ = false;  ///< an attribute here would belong to a function's type
-  bool ours_ = false;     ///< the scope of the current attribute is one of `scopes`
-  bool using_ = false;    ///< in `[[using scope: ...]]`
+  int depth_ = 0;         ///< This counts the open parentheses.
+  bool inside_ = false;   ///< The token is between `[[` and `]]`.
+  bool skipping_ = false; ///< The token is in the parentheses of `__attribute__` or a similar keyword.
+  bool on_type_ = false;  ///< An attribute here would belong to a function's type.
+  bool ours_ = false;     ///< The scope of the current attribute is one of `scopes`.
+  bool using_ = false;    ///< The token is in `[[using scope: ...]]`.
 };
 
 } // namespace

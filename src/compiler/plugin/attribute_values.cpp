@@ -13,7 +13,7 @@ namespace {
 
 using namespace clang;
 
-/// The instantiation of a local variable of an enclosing template, known by its place in the source.
+/// Returns the instantiation of a local variable of an enclosing template. It is found by its place in the source.
 VarDecl* instantiated_local(const FunctionDecl& function, const VarDecl& pattern) {
   for (const DeclContext* context = function.getParent(); context; context = context->getParent()) {
     if (!context->isFunctionOrMethod()) continue;
@@ -35,7 +35,7 @@ public:
     if (!name.consume_front(annotation::attribute)) return;
     const bool is_sizes = name != "device_has" && name != "property";
     if (is_sizes) found.kernel_only = name;
-    if (name == "vec_type_hint") return; // no target has a use for it
+    if (name == "vec_type_hint") return; // No target has a use for this hint.
     name_ = name;
     location_ = attribute.getLocation();
 
@@ -46,15 +46,19 @@ public:
     for (const Expr* argument : arguments) {
       Expr::EvalResult result;
       if (argument->isValueDependent() || !argument->EvaluateAsInt(result, sema_.Context))
-        return complain("takes constant integers");
-      if (is_sizes && !result.Val.getInt().isStrictlyPositive()) return complain("takes positive sizes");
+        return report_error("takes constant integers");
+      if (is_sizes && !result.Val.getInt().isStrictlyPositive()) return report_error("takes positive sizes");
       values.push_back(result.Val.getInt().getLimitedValue());
     }
-    name == "property" ? store_property(values) : store(values);
+    if (name == "property")
+      store_property(values);
+    else
+      store(values);
   }
 
 private:
-  /// Clang leaves the arguments of a type's annotation as they were in the template.
+  /// Instantiates the arguments of a type's annotation, which Clang leaves as they were in the template. Returns false
+  /// after an error.
   bool instantiate(SmallVectorImpl<Expr*>& arguments) {
     const Sema::ContextRAII context(sema_, const_cast<FunctionDecl*>(&function_));
     const EnterExpressionEvaluationContext constant(sema_, Sema::ExpressionEvaluationContext::ConstantEvaluated);
@@ -69,7 +73,7 @@ private:
     return true;
   }
 
-  /// Of all templates around the function. Clang's own list stops at a generic lambda.
+  /// Returns the arguments of all templates around the function. Clang's own list stops at a generic lambda.
   MultiLevelTemplateArgumentList template_arguments() const {
     MultiLevelTemplateArgumentList levels;
     for (auto* context = cast<DeclContext>(const_cast<FunctionDecl*>(&function_)); context;
@@ -95,33 +99,35 @@ private:
   void store(const std::vector<uint64_t>& values) {
     if (name_ == "device_has") {
       if (llvm::any_of(values, [](uint64_t value) { return value >= std::size(aspect_names); }))
-        return complain("takes values of sycl::aspect");
+        return report_error("takes values of sycl::aspect");
       found.device_has = values;
     } else if (name_ == "reqd_sub_group_size") {
-      if (values.size() != 1) return complain("takes one size");
+      if (values.size() != 1) return report_error("takes one size");
       found.required_sub_group_size = std::min<uint64_t>(values[0], UINT32_MAX);
     } else {
-      if (values.empty() || values.size() > 3) return complain("takes one to three sizes");
-      (name_ == "reqd_work_group_size" ? found.required_group_size : found.group_size_hint) = values;
+      if (values.empty() || values.size() > 3) return report_error("takes one to three sizes");
+      std::vector<uint64_t>& sizes =
+          name_ == "reqd_work_group_size" ? found.required_group_size : found.group_size_hint;
+      sizes = values;
     }
   }
 
-  /// See `function_property` in the headers.
+  /// Stores a property of a free function. `function_property` in the headers defines the values.
   void store_property(std::vector<uint64_t> values) {
     constexpr StringRef names[] = {"nd_range_kernel", "single_task_kernel", "reqd_work_group_size",
                                    "work_group_size_hint", "reqd_sub_group_size"};
-    if (values.empty() || values[0] >= std::size(names)) return complain("is not one of a kernel");
+    if (values.empty() || values[0] >= std::size(names)) return report_error("is not one of a kernel");
     name_ = names[values[0]];
     values.erase(values.begin());
     while (!values.empty() && values.back() == 0) values.pop_back();
-    if (values.empty() || llvm::is_contained(values, 0)) return complain("takes positive sizes");
+    if (values.empty() || llvm::is_contained(values, 0)) return report_error("takes positive sizes");
     if (!name_.ends_with("_kernel")) return store(values);
-    if (values[0] > 3) return complain("takes 1, 2 or 3 dimensions");
+    if (values[0] > 3) return report_error("takes 1, 2 or 3 dimensions");
     found.kind = name_ == names[0] ? KernelKind::nd_range : KernelKind::single_task;
     found.dimensions = values[0];
   }
 
-  void complain(StringRef rule) {
+  void report_error(StringRef rule) {
     DiagnosticsEngine& engine = sema_.getDiagnostics();
     engine.Report(location_, engine.getCustomDiagID(DiagnosticsEngine::Error, "'sycl::%0' %1")) << name_ << rule;
   }
@@ -147,7 +153,7 @@ Attributes read_attributes(Sema& sema, const FunctionDecl& function) {
   return reader.found;
 }
 
-bool is_ours(const NamedDecl& declaration) {
+bool is_in_candor_detail(const NamedDecl& declaration) {
   return StringRef(declaration.getQualifiedNameAsString()).starts_with("candor::detail::");
 }
 

@@ -15,25 +15,25 @@ class Sema;
 
 namespace candor {
 
-/// A function's SYCL attributes, with their arguments in SYCL's order. Empty or 0 where absent.
+/// A function's SYCL attributes, with their arguments in SYCL's order. An absent attribute is empty or 0.
 struct Attributes {
   std::vector<uint64_t> required_group_size;
   std::vector<uint64_t> group_size_hint;
   uint32_t required_sub_group_size = 0;
   std::optional<std::vector<uint64_t>> device_has;
 
-  /// Of a free function that is a kernel.
+  /// These are set for a free function that is a kernel.
   std::optional<KernelKind> kind;
   uint32_t dimensions = 1;
 
-  /// One of them that only a kernel can have.
+  /// This names one of the function's attributes that only a kernel can have, if there is one.
   llvm::StringRef kernel_only;
 };
 
-/// Reports a malformed one as an error.
+/// Returns a function's attributes, and reports a malformed one as an error.
 Attributes read_attributes(clang::Sema& sema, const clang::FunctionDecl& function);
 
-/// Whether a declaration is one of those that Candor's headers wrap a kernel in.
-bool is_ours(const clang::NamedDecl& declaration);
+/// Returns whether a declaration is in `candor::detail`, as the wrappers around a kernel are.
+bool is_in_candor_detail(const clang::NamedDecl& declaration);
 
 } // namespace candor

@@ -15,7 +15,7 @@ class CaptureRules {
 public:
   explicit CaptureRules(Sema& sema) : sema_(sema) {}
 
-  /// `name` and `place` are those of the innermost member that the user has written.
+  /// Checks a captured type. `name` and `place` are those of the innermost member that the user has written.
   void check(QualType type, const std::string& name, SourceLocation place) {
     if (type->isReferenceType())
       return refuse(place, "a kernel cannot capture '" + name + "' by reference",
@@ -24,29 +24,29 @@ public:
     if (!record || !record->hasDefinition() || record->isUnion()) return;
     const bool is_plain = record->hasTrivialDestructor() && !record->hasNonTrivialCopyConstructor();
     if (!is_plain && is_declared_copyable(type, place)) return;
-    if (!is_plain && !is_only_its_members(*record))
+    if (!is_plain && !is_copied_by_members(*record))
       return refuse(place,
                     "a kernel cannot capture '" + name + "', since '" +
                         type.getUnqualifiedType().getAsString(sema_.getPrintingPolicy()) + "' is not device copyable",
                     fix_for(*record));
 
-    const bool is_users = !sema_.SourceMgr.isInSystemHeader(record->getLocation());
+    const bool is_user_code = !sema_.SourceMgr.isInSystemHeader(record->getLocation());
     if (const auto* wrapper = dyn_cast<ClassTemplateSpecializationDecl>(record);
         wrapper && is_std(*record, {"optional", "variant", "tuple"}))
       return check_arguments(wrapper->getTemplateArgs().asArray(), name, place);
     for (const CXXBaseSpecifier& base : record->bases()) check(base.getType(), name, place);
     for (const FieldDecl* field : record->fields()) {
-      if (!is_users) {
+      if (!is_user_code) {
         check(field->getType(), name, place);
       } else if (!record->isLambda()) {
         check(field->getType(), name + (name.empty() ? "" : ".") + field->getNameAsString(),
               name.empty() ? field->getLocation() : place);
       } else if (const LambdaCapture& capture = *record->getCapture(field->getFieldIndex());
                  capture.getCaptureKind() == LCK_This) {
+        // An explicit capture is only a warning, since the object may be in USM.
         refuse(capture.getLocation(), "a kernel captures 'this', a pointer to the host's object",
                "copy the members into local variables, or capture [*this]",
-               capture.isImplicit() ? DiagnosticsEngine::Error
-                                    : DiagnosticsEngine::Warning); // the object may be in USM
+               capture.isImplicit() ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning);
       } else {
         check(field->getType(), capture.capturesVariable() ? capture.getCapturedVar()->getNameAsString() : "*this",
               capture.getLocation());
@@ -72,12 +72,12 @@ private:
     return record.isInStdNamespace() && record.getIdentifier() && llvm::is_contained(names, record.getName());
   }
 
-  /// Whether copying it does no more than copy its members, so that those decide.
-  bool is_only_its_members(const CXXRecordDecl& record) const {
+  /// Returns whether copying a class only copies its members, so that they decide whether it is device copyable.
+  bool is_copied_by_members(const CXXRecordDecl& record) const {
     if (is_std(record, {"array", "pair", "optional", "variant", "tuple"})) return true;
-    const bool is_ours =
+    const bool is_in_candor_detail =
         record.isLambda() || StringRef(record.getQualifiedNameAsString()).starts_with("candor::detail::");
-    if (!is_ours && sema_.SourceMgr.isInSystemHeader(record.getLocation())) return false;
+    if (!is_in_candor_detail && sema_.SourceMgr.isInSystemHeader(record.getLocation())) return false;
     const CXXDestructorDecl* destructor = record.getDestructor();
     return !(destructor && destructor->isUserProvided()) &&
            llvm::none_of(record.ctors(), [](const CXXConstructorDecl* each) {

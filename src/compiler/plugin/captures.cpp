@@ -34,7 +34,8 @@ private:
     const size_t before = facts_.captures.size();
     for (uint64_t i = 0; i < array.getZExtSize(); ++i) {
       visit(array.getElementType(), offset + i * step, name + "[" + std::to_string(i) + "]");
-      if (facts_.captures.size() == before && array.getZExtSize() > 3) return; // a table, not an id or a range
+      // A long array without pointers is a table. Its integers are not worth listing, unlike those of an id or a range.
+      if (facts_.captures.size() == before && array.getZExtSize() > 3) return;
     }
   }
 
@@ -57,7 +58,8 @@ private:
     for (const FieldDecl* field : record.fields()) {
       if (field->isBitField()) continue;
       const uint64_t start = offset + layout.getFieldOffset(field->getFieldIndex()) / 8;
-      if (type_name == "sycl::local_accessor" && field->getName() == "range_") // all extents but the first are strides
+      // All extents but the first are strides.
+      if (type_name == "sycl::local_accessor" && field->getName() == "range_")
         for (uint64_t bits = 64; bits < context_.getTypeSize(field->getType()); bits += 64)
           facts_.local_shapes.push_back(start + bits / 8);
       const std::string member = library ? "" : member_name(record, *field);

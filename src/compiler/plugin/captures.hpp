@@ -11,13 +11,14 @@ class QualType;
 
 namespace candor {
 
-/// Whether a class is SYCL's or the standard library's, so that the names of its members mean nothing to the user.
+/// Returns whether a class belongs to SYCL or to the standard library, so that the names of its members mean nothing to
+/// the user.
 bool is_library_type(const clang::CXXRecordDecl& record);
 
-/// The name of a member or, in a lambda, of what the field has captured.
+/// Returns the name of a member or, in a lambda, of the variable that the field has captured.
 std::string member_name(const clang::CXXRecordDecl& record, const clang::FieldDecl& field);
 
-/// Adds what the runtime has to know of an object in a kernel's closure to the facts' captures, integers and shapes.
+/// Adds the pointers, accessors and 64-bit integers of an object in a kernel's closure to the kernel's facts.
 void describe_captures(const clang::ASTContext& context, clang::QualType type, uint32_t offset, const std::string& name,
                        KernelFacts& facts);
 

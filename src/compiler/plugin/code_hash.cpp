@@ -16,7 +16,7 @@ public:
 
   Contents contents_of(const GlobalValue& global) {
     add(global.getValueID(), global.getValueType());
-    if (global.isDeclaration() || Reach::is_host_state(global))
+    if (global.isDeclaration() || ReachableGlobals::is_host_state(global))
       add(global.getName());
     else if (const auto* function = dyn_cast<Function>(&global))
       add_definition(*function);
@@ -46,7 +46,7 @@ private:
     for (const uint64_t word : ArrayRef(number.getRawData(), number.getNumWords())) add(word);
   }
 
-  /// Adds the hash of an object that many instructions share, and works it out only once. A cycle counts as zero.
+  /// Adds the hash of an object that many instructions share, and computes it only once. A cycle counts as zero.
   void add_shared(const void* object, function_ref<void(Writer&)> describe) {
     if (const auto [known, fresh] = hasher_.shared_.try_emplace(object, 0); !fresh) return add(known->second);
     Writer inner(hasher_);
@@ -178,11 +178,11 @@ private:
   DenseMap<const Value*, size_t> locals_;
 };
 
-uint64_t CodeHasher::hash(const Reach& reach) {
+uint64_t CodeHasher::hash(const ReachableGlobals& reachable) {
   DenseMap<const GlobalValue*, size_t> positions;
-  for (const GlobalValue* global : reach.globals) positions.try_emplace(global, positions.size());
+  for (const GlobalValue* global : reachable.globals) positions.try_emplace(global, positions.size());
   SmallVector<stable_hash> words;
-  for (const GlobalValue* global : reach.globals) {
+  for (const GlobalValue* global : reachable.globals) {
     const auto [known, fresh] = globals_.try_emplace(global);
     if (fresh) known->second = Writer(*this).contents_of(*global);
     words.push_back(known->second.hash);

@@ -1,6 +1,7 @@
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/rules.hpp"
 #include "compiler/plugin/walking.hpp"
+#include "format/builtins.hpp"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
@@ -21,43 +22,44 @@ bool is_library(const Decl& declaration) {
          declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation());
 }
 
-/// Whether an expression asks `is_device()`, itself or through a predicate.
-bool asks_for_device(const Stmt* node, unsigned depth = 0) {
-  constexpr unsigned deepest_predicate = 3;
+/// Returns whether an expression calls `is_device()`, directly or through a predicate.
+bool tests_is_device(const Stmt* node, unsigned depth = 0) {
+  constexpr unsigned max_predicate_depth = 3;
   if (!node) return false;
-  if (calls(*node, "is_device")) return true;
+  if (calls_is_device(*node)) return true;
   const FunctionDecl* callee = callee_of(*node);
-  if (callee && depth < deepest_predicate && callee->getReturnType()->isBooleanType() && !is_library(*callee) &&
-      asks_for_device(callee->getBody(), depth + 1))
+  if (callee && depth < max_predicate_depth && callee->getReturnType()->isBooleanType() && !is_library(*callee) &&
+      tests_is_device(callee->getBody(), depth + 1))
     return true;
-  return llvm::any_of(node->children(), [&](const Stmt* child) { return asks_for_device(child, depth); });
+  return llvm::any_of(node->children(), [&](const Stmt* child) { return tests_is_device(child, depth); });
 }
 
 bool may_jump(const Stmt* node) {
   return node && (isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(node) || llvm::any_of(node->children(), may_jump));
 }
 
-/// Whether some of its code may be the host's alone, in a way that `visit` does not follow.
+/// Returns whether a statement may contain host-only code in a form that `visit` cannot follow.
 bool hides_host_code(const Stmt* node) {
   if (!node || isa<LambdaExpr>(node)) return false;
   if (const auto* branch = dyn_cast<IfStmt>(node))
-    if (const std::optional<bool> taken = on_device(branch->getCond())) {
+    if (const std::optional<bool> taken = value_on_device(branch->getCond())) {
       const Stmt* side = *taken ? branch->getThen() : branch->getElse();
       return may_jump(side) || hides_host_code(side);
     }
-  return isa<Expr>(node) ? asks_for_device(node) : llvm::any_of(node->children(), hides_host_code);
+  return isa<Expr>(node) ? tests_is_device(node) : llvm::any_of(node->children(), hides_host_code);
 }
 
-/// What a condition is in every kernel.
+/// Returns the value that a condition has in every kernel, if it has one.
 std::optional<bool> outcome_of(const Expr* condition, const ASTContext& context) {
-  if (const std::optional<bool> taken = on_device(condition)) return taken;
+  if (const std::optional<bool> taken = value_on_device(condition)) return taken;
   bool value = false;
   return condition && !condition->isValueDependent() && condition->EvaluateAsBooleanCondition(value, context)
              ? std::optional(value)
              : std::nullopt;
 }
 
-/// Lowering supplies these, or makes them stop the work-item.
+/// Returns whether a function without a definition may still be callable, because lowering supplies it or turns it into
+/// a trap.
 bool may_have_device_code(const FunctionDecl& function) {
   const auto is_external = [](const AnnotateAttr* attribute) {
     return attribute->getAnnotation() == annotation::external;
@@ -67,10 +69,12 @@ bool may_have_device_code(const FunctionDecl& function) {
       function.getTemplateInstantiationPattern(/*ForDefinition=*/false))
     return true;
   const StringRef name = function.getIdentifier() ? function.getName() : "";
-  if (name.starts_with("__") || llvm::is_contained({"is_device", "abort", "terminate", "abs", "labs", "llabs"}, name))
+  if (name.starts_with("__") || name == StringRef(info_of(Builtin::is_device).name) ||
+      llvm::is_contained({"abort", "terminate", "abs", "labs", "llabs"}, name))
     return true;
   const SourceManager& sources = function.getASTContext().getSourceManager();
-  const PresumedLoc place = sources.getPresumedLoc(function.getFirstDecl()->getLocation()); // also once preprocessed
+  // The presumed location names the header in preprocessed source too.
+  const PresumedLoc place = sources.getPresumedLoc(function.getFirstDecl()->getLocation());
   const StringRef file = llvm::sys::path::filename(place.isValid() ? place.getFilename() : "");
   return function.isExternC() && (file.contains("math") || file.contains("complex") || file.starts_with("string") ||
                                   (!is_library(function) && function.getBuiltinID() != 0));
@@ -82,7 +86,7 @@ bool allocates(const CXXRecordDecl& record) {
                             record.getName());
 }
 
-/// The function that a call runs, if the source settles that.
+/// Returns the function that a call runs, if the source determines it.
 const FunctionDecl* target_of(const Stmt& node, const ASTContext& context) {
   const auto* call = dyn_cast<CallExpr>(&node);
   const FunctionDecl* callee = callee_of(node);
@@ -130,9 +134,9 @@ void CodeRules::refuse(SourceLocation place, const llvm::Twine& problem, const l
 void CodeRules::enter(const FunctionDecl& function, SourceLocation called_at) {
   const FunctionDecl* definition = nullptr;
   if (!function.hasBody(definition) || !is_running_.try_emplace(function.getCanonicalDecl(), true).second) return;
-  const bool is_users = !is_library(*definition);
-  if (!is_users || !hides_host_code(definition->getBody())) {
-    stack_.push_back({definition, called_at, is_users});
+  const bool is_user_code = !is_library(*definition);
+  if (!is_user_code || !hides_host_code(definition->getBody())) {
+    stack_.push_back({definition, called_at, is_user_code});
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition))
       for (const CXXCtorInitializer* initializer : constructor->inits()) visit(initializer->getInit());
     visit(definition->getBody());
@@ -152,7 +156,7 @@ void CodeRules::check_call(const Stmt& node, const FunctionDecl& callee) {
            "use a std::array, a local_accessor or USM");
   else if (!callee.isDefined() && !may_have_device_code(callee))
     refuse(place, "a kernel cannot call " + quoted(callee) + ", which exists only on the host",
-           callee.getBuiltinID() == Builtin::BIprintf ? "use sycl::ext::oneapi::experimental::printf"
+           callee.getBuiltinID() == clang::Builtin::BIprintf ? "use sycl::ext::oneapi::experimental::printf"
            : is_library(callee) ? "call it under '#ifndef __SYCL_DEVICE_ONLY__' or 'if (!candor::is_device())'"
                                 : "define it in this file or a header, or declare and define it with SYCL_EXTERNAL");
 }
@@ -187,7 +191,7 @@ void CodeRules::check_variable(const Stmt& node) {
   if (!variable || !variable->hasGlobalStorage() || (name ? name->isNonOdrUse() : member->isNonOdrUse()) != NOUR_None)
     return;
   const CXXRecordDecl* record = variable->getType()->getAsCXXRecordDecl();
-  if (record && record->hasDefinition() && record->isEmpty()) return; // nothing is read of it
+  if (record && record->hasDefinition() && record->isEmpty()) return; // An empty object has nothing to read.
   const VarDecl* initialized = variable->getInitializingDeclaration();
   const bool is_const = variable->getType().isConstant(sema_.Context) || variable->getType()->isReferenceType();
   if (is_const && (!initialized || !initialized->hasInit() || initialized->hasConstantInitialization())) return;
@@ -200,28 +204,34 @@ void CodeRules::check_variable(const Stmt& node) {
 void CodeRules::visit(const Stmt* node) {
   if (!node || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, ConstantExpr, RequiresExpr>(node)) return;
   const ASTContext& context = sema_.Context;
-  const bool is_users = stack_.back().is_users;
+  const bool is_user_code = stack_.back().is_user_code;
   if (const auto* branch = dyn_cast<IfStmt>(node)) {
     if (branch->isConsteval()) return visit(branch->isNegatedConsteval() ? branch->getThen() : branch->getElse());
-    if (const std::optional<bool> taken =
-            is_users || branch->isConstexpr() ? outcome_of(branch->getCond(), context) : on_device(branch->getCond()))
-      return visit(branch->getInit()), visit(*taken ? branch->getThen() : branch->getElse());
+    const std::optional<bool> taken = is_user_code || branch->isConstexpr() ? outcome_of(branch->getCond(), context)
+                                                                            : value_on_device(branch->getCond());
+    if (taken) {
+      visit(branch->getInit());
+      visit(*taken ? branch->getThen() : branch->getElse());
+      return;
+    }
   }
-  if (const auto* choice = dyn_cast<ConditionalOperator>(node); choice && is_users)
+  if (const auto* choice = dyn_cast<ConditionalOperator>(node); choice && is_user_code)
     if (const std::optional<bool> taken = outcome_of(choice->getCond(), context))
       return visit(*taken ? choice->getTrueExpr() : choice->getFalseExpr());
+  // The right side of `false && x` or `true || x` never runs.
   if (const auto* both = dyn_cast<BinaryOperator>(node);
-      both && is_users && both->isLogicalOp() && outcome_of(both->getLHS(), context) == (both->getOpcode() == BO_LOr))
+      both && is_user_code && both->isLogicalOp() &&
+      outcome_of(both->getLHS(), context) == (both->getOpcode() == BO_LOr))
     return;
 
   if (isa<CallExpr, CXXConstructExpr, CXXInheritedCtorInitExpr>(node)) {
     const auto& call = cast<Expr>(*node);
     const FunctionDecl* target = target_of(call, context);
     if (target && target->isConstexpr() && !is_library(*target) && call.isEvaluatable(context)) return;
-    if (target && is_users) check_call(call, *target);
+    if (target && is_user_code) check_call(call, *target);
     if (target) enter(*target, call.getExprLoc());
     const auto* plain = dyn_cast<CallExpr>(node);
-    if (!target && is_users && !allows_function_pointers_ &&
+    if (!target && is_user_code && !allows_function_pointers_ &&
         !isa<CXXPseudoDestructorExpr>(plain->getCallee()->IgnoreParens())) {
       const FunctionDecl* method = callee_of(call);
       refuse(call.getExprLoc(),
@@ -231,10 +241,13 @@ void CodeRules::visit(const Stmt* node) {
                     : "call the function by its name, or pass a lambda");
     }
   }
-  if (is_users) check_construct(*node), check_variable(*node);
+  if (is_user_code) {
+    check_construct(*node);
+    check_variable(*node);
+  }
   if (isa<CXXThrowExpr>(node) || (isa<CXXTypeidExpr>(node) && !cast<CXXTypeidExpr>(node)->isPotentiallyEvaluated()))
     return;
-  const auto* lambda = dyn_cast<LambdaExpr>(node); // its body counts where it is called
+  const auto* lambda = dyn_cast<LambdaExpr>(node); // A lambda's body counts where it is called.
   for (const Stmt* child : node->children())
     if (!lambda || child != lambda->getBody()) visit(child);
 }

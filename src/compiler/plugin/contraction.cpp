@@ -13,14 +13,14 @@ namespace {
 
 using namespace clang;
 
-/// What the pragmas say of one function's operators and calls.
+/// Summarises the contraction pragmas that cover one function's operators and calls.
 struct PragmaSummary {
   bool restricts_any = false;
   bool covers_all = true;
   bool covers_any = false;
 };
 
-/// Clang stores in each operator and call the pragmas that are in force there.
+/// Returns the pragmas that are in force at an operator or a call, which Clang stores in the node.
 std::optional<FPOptionsOverride> pragmas_at(const Stmt& node) {
   if (const auto* call = dyn_cast<CallExpr>(&node)) return call->getFPFeatures();
   if (const auto* operation = dyn_cast<BinaryOperator>(&node)) return operation->getFPFeatures();
@@ -49,7 +49,8 @@ ContractionMarker::ContractionMarker(CompilerInstance& compiler) {
   std::string device_mode = options_of(compiler).contraction;
   const LangOptions::FPModeKind host = compiler.getLangOpts().getDefaultFPContractMode();
   if (device_mode.empty()) device_mode = host == LangOptions::FPM_Off ? "off" : "fast";
-  // Code that fuses across statements no longer shows its expressions, so `on` cannot be had from it.
+  // Code that fuses across statements no longer shows where its expressions end, so the mode `on` cannot be recovered
+  // from it.
   overrules_host_ =
       (device_mode == "off" && host != LangOptions::FPM_Off) || (device_mode == "on" && host > LangOptions::FPM_On);
   if (device_mode != "fast")
@@ -58,12 +59,12 @@ ContractionMarker::ContractionMarker(CompilerInstance& compiler) {
 }
 
 void ContractionMarker::mark(Decl& declaration) const {
-  if (declaration.isTemplated()) return; // its instantiations come by themselves
+  if (declaration.isTemplated()) return; // Each instantiation is marked separately.
   PragmaSummary summary;
   if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(declaration)) {
     for (Decl* member : cast<DeclContext>(declaration).noload_decls()) mark(*member);
   } else if (const auto* variable = dyn_cast<VarDecl>(&declaration)) {
-    summarize(*this, variable->getInit(), summary); // for the lambdas in it
+    summarize(*this, variable->getInit(), summary); // This marks the lambdas in the initialiser.
   } else if (auto* function = dyn_cast<FunctionDecl>(&declaration);
              function && function->doesThisDeclarationHaveABody()) {
     summarize(*this, function->getBody(), summary);

@@ -17,7 +17,8 @@ public:
   void mark(clang::Decl& declaration) const;
 
 private:
-  /// Whether Clang's code fuses what the file's mode for devices forbids, as under -Xarch_device -ffp-contract=off.
+  /// This is set if Clang's code fuses what the file's mode for devices forbids, as under -Xarch_device
+  /// -ffp-contract=off.
   bool overrules_host_;
 };
 

@@ -1,7 +1,8 @@
 #include "compiler/plugin/device_code.hpp"
 
 #include "compiler/plugin/code_hash.hpp"
-#include "compiler/plugin/reach.hpp"
+#include "compiler/plugin/reachable_globals.hpp"
+#include "format/builtins.hpp"
 #include "format/image.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -18,11 +19,11 @@ using namespace llvm;
 /// Lowering a kernel takes time for each function of its image, and each image repeats the helpers that kernels share.
 constexpr size_t kernels_per_image = 32;
 
-/// Gives each specialization constant a key that is the same in every file that can name it, and puts that into the
-/// device's calls.
+/// Gives each specialization constant a key that is the same in every file that can name the constant. In the copied
+/// device code, the key replaces the constant's address.
 MapVector<GlobalValue*, uint64_t> key_constants(Module& source, ValueToValueMapTy& copies) {
   MapVector<GlobalValue*, uint64_t> keys;
-  Function* builtin = source.getFunction("__candor_specialization");
+  Function* builtin = source.getFunction(info_of(Builtin::specialization).symbol);
   if (!builtin) return keys;
   for (User* user : builtin->users()) {
     auto* id = dyn_cast<GlobalVariable>(user->getOperand(0));
@@ -36,10 +37,10 @@ MapVector<GlobalValue*, uint64_t> key_constants(Module& source, ValueToValueMapT
   return keys;
 }
 
-/// A copy of what `reach` has found in `module`, with line tables as its only metadata.
-std::unique_ptr<Module> extract(const Module& module, const Reach& reach, ValueToValueMapTy& copies) {
+/// Returns a copy of the globals that `reachable` has found in `module`, with line tables as its only metadata.
+std::unique_ptr<Module> extract(const Module& module, const ReachableGlobals& reachable, ValueToValueMapTy& copies) {
   std::unique_ptr<Module> part = CloneModule(module, copies, [&](const GlobalValue* global) {
-    return reach.globals.contains(const_cast<GlobalValue*>(global)) && !Reach::is_host_state(*global);
+    return reachable.globals.contains(const_cast<GlobalValue*>(global)) && !ReachableGlobals::is_host_state(*global);
   });
   for (GlobalValue& global : make_early_inc_range(part->global_values())) {
     if (auto* object = dyn_cast<GlobalObject>(&global)) object->setComdat(nullptr);
@@ -54,14 +55,14 @@ std::unique_ptr<Module> extract(const Module& module, const Reach& reach, ValueT
   return part;
 }
 
-/// The image of some kernels of `device`. Their entries and `exports` are the only names that it defines.
+/// Returns the image of some kernels of `device`. Their entries and `exports` are the only names that it defines.
 std::string make_image(const Module& device, ArrayRef<Roots::Kernel> kernels, ArrayRef<Function*> exports,
                        ArrayRef<Function*> imports) {
-  Reach reach;
-  for (const Roots::Kernel& kernel : kernels) reach.add(*kernel.entry);
-  for (Function* function : exports) reach.add(*function);
+  ReachableGlobals reachable;
+  for (const Roots::Kernel& kernel : kernels) reachable.add(*kernel.entry);
+  for (Function* function : exports) reachable.add(*function);
   ValueToValueMapTy copies;
-  const std::unique_ptr<Module> part = extract(device, reach, copies);
+  const std::unique_ptr<Module> part = extract(device, reachable, copies);
   for (GlobalValue& global : part->global_values()) {
     if (global.isDeclaration()) continue;
     global.setVisibility(GlobalValue::DefaultVisibility);
@@ -80,27 +81,27 @@ std::string make_image(const Module& device, ArrayRef<Roots::Kernel> kernels, Ar
   }
   for (Function* function : exports) contents.exports.emplace_back(expose(function)->getName());
   for (Function* function : imports)
-    if (reach.globals.contains(function)) contents.imports.emplace_back(function->getName());
-  raw_string_ostream stream(contents.bitcode);
-  WriteBitcodeToFile(*part, stream);
+    if (reachable.globals.contains(function)) contents.imports.emplace_back(function->getName());
+  raw_string_ostream writer(contents.bitcode);
+  WriteBitcodeToFile(*part, writer);
   return image::write(contents);
 }
 
 } // namespace
 
-Reach reach_of(const Roots& roots) {
-  Reach reach;
-  for (const Roots::Kernel& kernel : roots.kernels) reach.add(*kernel.entry);
-  for (const auto& [entry, position] : roots.host_entries) reach.add(*entry);
+ReachableGlobals reachable_from(const Roots& roots) {
+  ReachableGlobals reachable;
+  for (const Roots::Kernel& kernel : roots.kernels) reachable.add(*kernel.entry);
+  for (const auto& [entry, position] : roots.host_entries) reachable.add(*entry);
   for (Function* function : roots.externals)
-    if (!function->isDeclaration()) reach.add(*function);
-  return reach;
+    if (!function->isDeclaration()) reachable.add(*function);
+  return reachable;
 }
 
 DeviceCode copy_device_code(Module& source, const Roots& roots) {
-  const Reach reach = reach_of(roots);
+  const ReachableGlobals reachable = reachable_from(roots);
   ValueToValueMapTy copies;
-  const std::unique_ptr<Module> device = extract(source, reach, copies);
+  const std::unique_ptr<Module> device = extract(source, reachable, copies);
   const auto copy_of = [&](Function* function) { return cast<Function>(copies[function]); };
 
   DeviceCode code;
@@ -110,7 +111,7 @@ DeviceCode copy_device_code(Module& source, const Roots& roots) {
   CodeHasher hasher;
   for (auto [entry, facts] : roots.kernels) {
     facts.debug = !source.debug_compile_units().empty();
-    Reach own;
+    ReachableGlobals own;
     own.add(*entry);
     for (const auto& [id, key] : constants)
       if (own.globals.contains(id)) facts.constants.push_back(key);
@@ -123,15 +124,18 @@ DeviceCode copy_device_code(Module& source, const Roots& roots) {
   std::vector<Function*> exports;
   std::vector<Function*> imports;
   for (Function* function : roots.externals) {
-    if (!reach.globals.contains(function) || function->hasLocalLinkage()) continue;
-    (function->isDeclaration() ? imports : exports).push_back(copy_of(function));
+    if (!reachable.globals.contains(function) || function->hasLocalLinkage()) continue;
+    std::vector<Function*>& list = function->isDeclaration() ? imports : exports;
+    list.push_back(copy_of(function));
     if (function->isStrongDefinitionForLinker()) code.definitions.emplace_back(function->getName());
   }
 
-  for (ArrayRef rest = kernels; !rest.empty() || !exports.empty(); exports.clear()) {
+  ArrayRef rest = kernels;
+  while (!rest.empty() || !exports.empty()) {
     const ArrayRef some = rest.take_front(kernels_per_image);
     code.images.push_back(make_image(*device, some, exports, imports));
     rest = rest.drop_front(some.size());
+    exports.clear(); // Only the first image has the exports.
   }
   return code;
 }

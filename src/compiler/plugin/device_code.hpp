@@ -1,4 +1,4 @@
-// Finding the device code in a module, and copying it into images.
+// Finds the device code in a module, and copies it into kernel images.
 #pragma once
 
 #include "format/facts.hpp"
@@ -14,16 +14,18 @@ class Module;
 
 namespace candor {
 
-class Reach;
+class ReachableGlobals;
 
-/// It names the symbols that it refers to, since the module that it is embedded in may be that of another parse.
+/// The device code of one source file. It refers to symbols by name, since the module that it is embedded in may come
+/// from another parse.
 struct DeviceCode {
   std::vector<std::string> images;      ///< They hold the kernels in order, and the first has the exports.
-  std::vector<std::string> definitions; ///< the SYCL_EXTERNAL functions that no other file may define
-  std::vector<std::pair<std::string, uint64_t>> constants; ///< each specialization_id, with its key
+  std::vector<std::string> definitions; ///< No other file may define these SYCL_EXTERNAL functions.
+  /// This has the name and the key of each specialization_id.
+  std::vector<std::pair<std::string, uint64_t>> constants;
 };
 
-/// What the front-end half has marked in a module.
+/// The functions that the front-end half of the plugin has marked in a module.
 struct Roots {
   struct Kernel {
     llvm::Function* entry;
@@ -31,18 +33,20 @@ struct Roots {
   };
 
   std::vector<Kernel> kernels;
-  llvm::SmallSetVector<llvm::Function*, 8> externals; ///< SYCL_EXTERNAL functions, defined or only declared
+  /// These are the SYCL_EXTERNAL functions, whether defined or only declared.
+  llvm::SmallSetVector<llvm::Function*, 8> externals;
 
   /// If the file has had a device parse, these take the place of `kernels`.
   std::optional<DeviceCode> device_parse;
-  std::vector<std::pair<llvm::Function*, size_t>> host_entries; ///< each with its kernel's position in the images
+  /// Each entry comes with its kernel's position in the images.
+  std::vector<std::pair<llvm::Function*, size_t>> host_entries;
 };
 
-/// roots.cpp. Reads Candor's annotations and removes them from the module.
+/// Reads Candor's annotations, and removes them from the module.
 Roots take_roots(llvm::Module& module);
 
-/// All that the roots use.
-Reach reach_of(const Roots& roots);
+/// Returns all globals that the roots use.
+ReachableGlobals reachable_from(const Roots& roots);
 
 DeviceCode copy_device_code(llvm::Module& source, const Roots& roots);
 

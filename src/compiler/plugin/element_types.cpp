@@ -28,7 +28,7 @@ public:
   explicit LayoutWriter(const ASTContext& context) : context_(context) {}
 
   void add(QualType type, uint64_t offset) {
-    if (type->isIncompleteType()) return; // a flexible array member
+    if (type->isIncompleteType()) return; // A flexible array member has no size.
     const uint64_t size = size_of(type);
     const char letter = element_letter(type);
     if (const ArrayType* array = context_.getAsArrayType(type))
@@ -46,9 +46,9 @@ public:
   std::string text() const { return llvm::join(scalars_, " "); }
 
 private:
-  static constexpr size_t most_scalars = 256;
+  static constexpr size_t max_scalars = 256;
 
-  bool is_full() const { return scalars_.size() >= most_scalars; }
+  bool is_full() const { return scalars_.size() >= max_scalars; }
   uint64_t size_of(QualType type) const { return context_.getTypeSizeInChars(type).getQuantity(); }
 
   void add_all(QualType element, uint64_t offset, uint64_t bytes) {

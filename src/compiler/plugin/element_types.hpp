@@ -7,10 +7,10 @@
 
 namespace candor {
 
-/// The `element` of a parameter that is, or refers to, objects of this type.
+/// Returns the `element` of a parameter that is an object of this type, or refers to such objects.
 std::string element_name(const clang::ASTContext& context, clang::QualType type);
 
-/// The `layout` of such a parameter.
+/// Returns the `layout` of such a parameter.
 std::string element_layout(const clang::ASTContext& context, clang::QualType type);
 
 } // namespace candor

@@ -1,7 +1,8 @@
 // The pass half of the plugin. Before any optimisation, it moves the code that kernels reach into kernel images
 // inside the host module, so the host pays nothing to compile it.
 #include "compiler/plugin/device_code.hpp"
-#include "compiler/plugin/reach.hpp"
+#include "compiler/plugin/reachable_globals.hpp"
+#include "format/builtins.hpp"
 #include "format/image.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -15,7 +16,7 @@ namespace {
 
 using namespace llvm;
 
-/// Before the user's own constructors, which may launch kernels.
+/// Images are registered before the user's own constructors run, which may launch kernels.
 constexpr int registration_priority = 100;
 
 SmallVector<CallInst*> calls_of(Module& module, StringRef name) {
@@ -35,7 +36,7 @@ GlobalVariable* add_global(Module& host, Constant* value, bool constant, const T
   return global;
 }
 
-/// A function that passes `arguments` to the runtime's function `name`.
+/// Adds a function that passes `arguments` to the runtime's function `name`.
 Function* add_hook(Module& host, StringRef name, ArrayRef<Value*> arguments) {
   IRBuilder<> builder(host.getContext());
   Function* hook = Function::createWithDefaultAttr(FunctionType::get(builder.getVoidTy(), false),
@@ -62,7 +63,8 @@ Launches find_launches(Module& host, const Roots& roots) {
   return launches;
 }
 
-/// An array of image::KernelRecord, for `count` kernels from position `first`. Each launch gets the address of its own.
+/// Adds an array of image::KernelRecord for `count` kernels from the position `first`. Each launch gets the address of
+/// its kernel's record.
 GlobalVariable* add_records(Module& host, GlobalVariable* image, size_t first, size_t count, const Launches& launches) {
   IRBuilder<> builder(host.getContext());
   PointerType* pointer = builder.getPtrTy();
@@ -85,7 +87,7 @@ GlobalVariable* add_records(Module& host, GlobalVariable* image, size_t first, s
   return records;
 }
 
-/// An array of image::SpecializationRecord.
+/// Adds an array of image::SpecializationRecord.
 GlobalVariable* add_constants(Module& host, const DeviceCode& code) {
   IRBuilder<> builder(host.getContext());
   StructType* record = StructType::get(builder.getPtrTy(), builder.getInt64Ty());
@@ -104,8 +106,9 @@ Constant* function_named(Module& host, StringRef name) {
   return cast<Constant>(host.getOrInsertFunction(name, Type::getVoidTy(host.getContext())).getCallee());
 }
 
-/// The runtime ignores this list. It makes the linker find each SYCL_EXTERNAL function that only kernels call, and so
-/// keep the archive member or shared library whose image defines it.
+/// Adds a list of the functions that an image imports. The runtime ignores it. It makes the linker find each
+/// SYCL_EXTERNAL function that only kernels call, and so keep the archive member or shared library whose image defines
+/// it.
 GlobalVariable* add_imports(Module& host, const image::View& image) {
   SmallVector<Constant*> imports;
   for (const std::string_view name : image.imports()) imports.push_back(function_named(host, name));
@@ -143,7 +146,8 @@ void embed_images(Module& host, const DeviceCode& code, const Launches& launches
   }
 }
 
-/// At -O0 no later pass would remove these, and they may call what only a device has.
+/// Erases the globals that only device code used. At -O0 no later pass would remove them, and they may call functions
+/// that only a device has.
 void drop_unused(SmallVector<GlobalValue*, 0> candidates) {
   for (size_t before = 0; before != candidates.size();) {
     before = candidates.size();
@@ -166,16 +170,16 @@ struct EmbedPass : PassInfoMixin<EmbedPass> {
     Roots roots = take_roots(host);
     if (roots.device_parse || !roots.kernels.empty() || !roots.externals.empty()) {
       const DeviceCode code = roots.device_parse ? *std::move(roots.device_parse) : copy_device_code(host, roots);
-      Reach reach = reach_of(roots);
+      ReachableGlobals reachable = reachable_from(roots);
       if (!code.images.empty()) embed_images(host, code, find_launches(host, roots));
-      drop_unused(reach.globals.takeVector());
+      drop_unused(reachable.globals.takeVector());
       add_missing_definitions(host, code);
     }
-    for (CallInst* call : calls_of(host, "__candor_is_device")) {
+    for (CallInst* call : calls_of(host, info_of(Builtin::is_device).symbol)) {
       call->replaceAllUsesWith(ConstantInt::getFalse(host.getContext()));
       call->eraseFromParent();
     }
-    for (CallInst* call : calls_of(host, "__candor_subscript")) {
+    for (CallInst* call : calls_of(host, info_of(Builtin::subscript).symbol)) {
       call->replaceAllUsesWith(call->getArgOperand(0));
       call->eraseFromParent();
     }

@@ -17,10 +17,10 @@ namespace {
 
 using namespace clang;
 
-/// The argument of a type, if that is Candor's template `name`.
+/// Returns the template argument of `type` if that is an instance of Candor's template `name`, and otherwise null.
 const TemplateArgument* argument_of(QualType type, StringRef name) {
   const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
-  return record && record->getName() == name && is_ours(*record) ? &record->getTemplateArgs()[0] : nullptr;
+  return record && record->getName() == name && is_in_candor_detail(*record) ? &record->getTemplateArgs()[0] : nullptr;
 }
 
 Parameter::Kind kind_of(QualType type) {
@@ -35,7 +35,7 @@ Parameter::Kind kind_of(QualType type) {
                                                                       : Parameter::Kind::object;
 }
 
-/// The type of a value, or of what a pointer or a local accessor refers to.
+/// Returns the type of a value, or of what a pointer or a local accessor refers to.
 QualType element_type(QualType type) {
   if (kind_of(type) == Parameter::Kind::local_accessor)
     type = cast<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl())->getTemplateArgs()[0].getAsType();
@@ -61,11 +61,11 @@ void find_property_functions(Decl& declaration, std::vector<FunctionDecl*>& foun
 
 void instantiate_entry_for(Sema& sema, FunctionDecl& function) {
   ASTContext& context = sema.Context;
-  auto* pattern = find_ours<FunctionTemplateDecl>(context, "record_of_function");
+  auto* pattern = find_in_candor_detail<FunctionTemplateDecl>(context, "record_of_function");
   if (!pattern || !read_attributes(sema, function).kind) return;
   const TemplateArgument arguments[] = {
       {function.getCanonicalDecl(), context.getPointerType(function.getType()).getCanonicalType()},
-      QualType(context.getCanonicalTagType(find_ours<CXXRecordDecl>(context, "unnamed_kernel")))};
+      QualType(context.getCanonicalTagType(find_in_candor_detail<CXXRecordDecl>(context, "unnamed_kernel")))};
   const SourceLocation place = function.getLocation();
   if (FunctionDecl* made =
           sema.InstantiateFunctionDeclaration(pattern, TemplateArgumentList::CreateCopy(context, arguments), place))

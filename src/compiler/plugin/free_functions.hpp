@@ -9,16 +9,17 @@ class Decl;
 
 namespace candor {
 
-/// Adds the functions in a declaration of the user's that have a property and are no templates.
+/// Adds to `found` the functions in a user's declaration that have a kernel property and are not templates.
 void find_property_functions(clang::Decl& declaration, std::vector<clang::FunctionDecl*>& found);
 
-/// If it is a kernel, instantiates its entry, since nothing else in the file may.
+/// Instantiates the entry of a function if that is a kernel, since nothing else in the file may do so.
 void instantiate_entry_for(clang::Sema& sema, clang::FunctionDecl& function);
 
-/// Null unless the entry is that of a free function.
+/// Returns the free function of an entry, or null if its kernel is a lambda or a functor.
 const clang::FunctionDecl* function_of(const clang::FunctionDecl& entry);
 
-/// Sets the facts that differ from a lambda's. Reports a function that is no kernel as an error.
+/// Sets the facts in which a free function differs from a lambda. It reports an error if the function has no kernel
+/// property.
 void describe_function(const clang::FunctionDecl& entry, const Attributes& attributes, KernelFacts& facts);
 
 } // namespace candor

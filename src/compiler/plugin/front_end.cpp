@@ -13,7 +13,7 @@ namespace {
 
 using namespace clang;
 
-/// Whether the output is an AST. The files that use it describe its kernels.
+/// Returns whether the compiler's output is an AST. The kernels of an AST are described by the files that use it.
 bool writes_ast(const CompilerInstance& compiler) {
   using enum frontend::ActionKind;
   return llvm::is_contained(

@@ -18,7 +18,7 @@ using namespace clang;
 
 bool is_entry(const FunctionDecl& function) {
   return function.getIdentifier() && function.getName() == "kernel_entry" && function.getTemplateSpecializationArgs() &&
-         is_ours(function);
+         is_in_candor_detail(function);
 }
 
 /// Follows calls through Candor's own wrappers to the call operator that they chose from the user's kernel.
@@ -30,7 +30,7 @@ const FunctionDecl* find_call_operator(const Stmt* node, const CXXRecordDecl* ke
     if (isa<CXXOperatorCallExpr>(call) && callee->getOverloadedOperator() == OO_Call &&
         call->getArg(0)->IgnoreImpCasts()->getType()->getAsCXXRecordDecl() == kernel)
       return callee;
-    if (is_ours(*callee))
+    if (is_in_candor_detail(*callee))
       if (const FunctionDecl* found = find_call_operator(callee->getBody(), kernel, seen)) return found;
   }
   for (const Stmt* child : node->children())
@@ -42,8 +42,8 @@ std::string name_of(const NamedDecl& declaration) {
   PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
   policy.SuppressUnwrittenScope = true;
   std::string name;
-  llvm::raw_string_ostream stream(name);
-  declaration.getNameForDiagnostic(stream, policy, /*Qualified=*/!declaration.getParentFunctionOrMethod());
+  llvm::raw_string_ostream writer(name);
+  declaration.getNameForDiagnostic(writer, policy, /*Qualified=*/!declaration.getParentFunctionOrMethod());
   return name;
 }
 
@@ -89,7 +89,7 @@ std::string kernel_name(const FunctionDecl& entry) {
   if (const FunctionDecl* function = function_of(entry)) return name_of(*function);
   const TagDecl* tag = name_type_of(entry)->getAsTagDecl();
   if (!tag) return name_type_of(entry).getAsString();
-  if (!is_ours(*tag)) return name_of(*tag);
+  if (!is_in_candor_detail(*tag)) return name_of(*tag);
   const CXXRecordDecl* kernel = kernel_type_of(entry)->getAsCXXRecordDecl();
   if (!kernel) return "kernel";
   if (!kernel->isLambda()) return name_of(*kernel);
@@ -143,7 +143,7 @@ void KernelConsumer::HandleTranslationUnit(ASTContext& context) {
 
   // No consumer is told of the entries that a precompiled header or a module has instantiated.
   if (const auto* pattern =
-          context.getExternalSource() ? find_ours<FunctionTemplateDecl>(context, "kernel_entry") : nullptr)
+          context.getExternalSource() ? find_in_candor_detail<FunctionTemplateDecl>(context, "kernel_entry") : nullptr)
     for (FunctionDecl* entry : pattern->specializations())
       if (FunctionDecl* definition = entry->getDefinition()) entries_.insert(definition);
   handle_kernels(entries_.takeVector());

@@ -17,23 +17,24 @@ namespace candor {
 /// The entry of a kernel is a specialisation of `kernel_entry`, in sycl/detail/kernel_entry.hpp.
 using Entries = std::vector<clang::FunctionDecl*>;
 
-/// An entry's template arguments that are types.
+/// These return the template arguments of an entry that are types.
 clang::QualType name_type_of(const clang::FunctionDecl& entry);
 clang::QualType kernel_type_of(const clang::FunctionDecl& entry);
 clang::QualType body_type_of(const clang::FunctionDecl& entry);
 
-/// The user's name for a kernel; else its function or its functor's class; else what its lambda is written in.
+/// Returns the name that the user gave a kernel. Without one, it is the name of its function, of its functor's class,
+/// or of the declaration that holds its lambda.
 std::string kernel_name(const clang::FunctionDecl& entry);
 
-/// Where the user has written a kernel's function, functor or lambda.
+/// Returns the place where the user has written a kernel's function, functor or lambda.
 clang::SourceLocation kernel_place(const clang::FunctionDecl& entry);
 
 /// Returns the facts of each kernel, and reports what breaks the rules for kernels.
 std::vector<KernelFacts> describe_kernels(clang::CompilerInstance& compiler, const Options& options,
                                           const Entries& entries);
 
-/// A consumer that must stand before code generation. Only templates use an entry, so no code has been generated for
-/// one by the end of the file, when `handle_kernels` is called.
+/// Collects the entries of a file. This consumer must come before code generation. Only templates use an entry, so no
+/// entry has code yet at the end of the file, when `handle_kernels` is called.
 class KernelConsumer : public clang::ASTConsumer {
 public:
   explicit KernelConsumer(clang::CompilerInstance& compiler) : compiler_(compiler), contraction_(compiler) {}

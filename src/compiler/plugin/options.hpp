@@ -1,4 +1,4 @@
-// What candor++ passes to the plugin.
+// The options that candor++ passes to the plugin.
 #pragma once
 
 #include "format/facts.hpp"
@@ -15,7 +15,8 @@ struct Options {
   IndexType index_type = IndexType::size;
   bool defers_errors = false;
   bool allows_function_pointers = false;
-  std::string contraction; ///< the value of -ffp-contract for device code; empty if the user has chosen none
+  /// This is the value of -ffp-contract for device code, or empty if the user has chosen none.
+  std::string contraction;
 
   /// The -D and -U flags under -Xarch_device. The second member is true for -U, as in Clang's own list.
   std::vector<std::pair<std::string, bool>> device_macros;

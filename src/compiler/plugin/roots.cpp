@@ -69,7 +69,7 @@ Roots take_roots(Module& module) {
   for (Value* operand : table->getInitializer()->operand_values()) {
     auto* row = cast<Constant>(operand);
     auto* function = dyn_cast<Function>(row->getOperand(0));
-    // An image has zeros, so only the one at the end is cut off.
+    // An image contains zero bytes, so only the terminating one is cut off.
     StringRef text;
     getConstantStringInfo(row->getOperand(1), text, /*TrimAtNul=*/false);
     text.consume_back(StringRef("", 1));

@@ -1,5 +1,5 @@
-// What the standard forbids in a kernel, as errors at the user's line. Libraries may do more: `std::sort` recurses and
-// `array::at` throws. Where it is not sure, this stays silent, and lowering has the last word.
+// Reports what the standard forbids in a kernel, as errors at the user's line. Library code may do more: `std::sort`
+// recurses, and `array::at` throws. Where these rules are not sure, they report nothing, and lowering decides.
 #pragma once
 
 #include <clang/Basic/Diagnostic.h>
@@ -15,14 +15,15 @@ class Stmt;
 
 namespace candor {
 
-/// One error, with its fix as a note.
+/// Reports one error, with its fix as a note.
 void report_rule(clang::DiagnosticsEngine& engine, clang::SourceLocation place, const llvm::Twine& problem,
                  const llvm::Twine& fix, clang::DiagnosticsEngine::Level level = clang::DiagnosticsEngine::Error);
 
-/// capture_rules.cpp. `place` is for what has no line in the user's code.
+/// Checks that a closure can be copied to a device. `place` is reported for members that have no line in the user's
+/// code.
 void check_captures(clang::Sema& sema, clang::QualType closure, clang::SourceLocation place);
 
-/// Each function is looked at once, for the first kernel that reaches it.
+/// Checks the code that kernels reach. It visits each function once, for the first kernel that reaches it.
 class CodeRules {
 public:
   CodeRules(clang::Sema& sema, bool allows_function_pointers);
@@ -33,7 +34,7 @@ private:
   struct Frame {
     const clang::FunctionDecl* function;
     clang::SourceLocation called_at;
-    bool is_users;
+    bool is_user_code;
   };
 
   void enter(const clang::FunctionDecl& function, clang::SourceLocation called_at);
@@ -47,7 +48,8 @@ private:
   bool allows_function_pointers_;
   std::string kernel_name_;
   llvm::SmallVector<Frame> stack_;
-  llvm::DenseMap<const clang::FunctionDecl*, bool> is_running_; ///< of all that have been entered
+  /// This has each function that was visited, and whether it is on `stack_`.
+  llvm::DenseMap<const clang::FunctionDecl*, bool> is_running_;
 };
 
 } // namespace candor

@@ -1,5 +1,7 @@
 #include "compiler/plugin/walking.hpp"
 
+#include "format/builtins.hpp"
+
 namespace candor {
 
 using namespace clang;
@@ -11,18 +13,18 @@ const FunctionDecl* callee_of(const Stmt& node) {
   return nullptr;
 }
 
-bool calls(const Stmt& node, StringRef name) {
+bool calls_is_device(const Stmt& node) {
   const FunctionDecl* callee = callee_of(node);
-  return callee && callee->getIdentifier() && callee->getName() == name;
+  return callee && callee->getIdentifier() && callee->getName() == StringRef(info_of(Builtin::is_device).name);
 }
 
-std::optional<bool> on_device(const Expr* condition) {
+std::optional<bool> value_on_device(const Expr* condition) {
   if (!condition) return std::nullopt;
   condition = condition->IgnoreParenImpCasts();
-  if (calls(*condition, "is_device")) return true;
+  if (calls_is_device(*condition)) return true;
   const auto* negation = dyn_cast<UnaryOperator>(condition);
   const std::optional<bool> inner =
-      negation && negation->getOpcode() == UO_LNot ? on_device(negation->getSubExpr()) : std::nullopt;
+      negation && negation->getOpcode() == UO_LNot ? value_on_device(negation->getSubExpr()) : std::nullopt;
   return inner ? std::optional(!*inner) : std::nullopt;
 }
 

@@ -1,4 +1,4 @@
-// What the walks through a kernel's code share.
+// Helpers for the walks through a kernel's AST.
 #pragma once
 
 #include <clang/AST/ASTContext.h>
@@ -6,16 +6,16 @@
 
 namespace candor {
 
-/// Null unless the node is a direct call or a construction.
+/// Returns the function that a direct call or a construction runs, or null for any other node.
 const clang::FunctionDecl* callee_of(const clang::Stmt& node);
 
-bool calls(const clang::Stmt& node, llvm::StringRef name);
+bool calls_is_device(const clang::Stmt& node);
 
-/// What a condition is in a kernel, if it is `is_device()` or its negation.
-std::optional<bool> on_device(const clang::Expr* condition);
+/// Returns the value that a condition has in a kernel, if it is `is_device()` or its negation.
+std::optional<bool> value_on_device(const clang::Expr* condition);
 
-/// The declaration of that name in `candor::detail`, or null if the file has not included it.
-template <class Found> Found* find_ours(clang::ASTContext& context, llvm::StringRef name) {
+/// Returns the declaration of that name in `candor::detail`, or null if the file has not included it.
+template <class Found> Found* find_in_candor_detail(clang::ASTContext& context, llvm::StringRef name) {
   const clang::DeclContext* scope = context.getTranslationUnitDecl();
   for (const llvm::StringRef space : {"candor", "detail"}) {
     scope = scope->lookup(&context.Idents.get(space)).find_first<clang::NamespaceDecl>();

@@ -1,5 +1,7 @@
-// An access is checked against what its pointer comes from, so that a step from one array into another shows too.
-// Only where that is not known is its address looked up among all allocations.
+// An access is checked against the origin of its pointer, so that a step from one array into another is found too. Only
+// if the origin is unknown is the address looked up among all allocations.
+#include "compiler/lower/checks/accesses.hpp"
+
 #include "compiler/lower/checks/checker.hpp"
 
 namespace candor::lower {
@@ -7,14 +9,15 @@ namespace {
 
 using Kind = Origin::Kind;
 
-class Bounds {
+/// Emits the check of one access.
+class BoundsCheck {
 public:
-  Bounds(Checker& checker, const Access& access)
+  BoundsCheck(Checker& checker, const Access& access)
       : b_(checker), access_(access), layout_(checker.job.module->getDataLayout()),
         origins_(origins_of(checker.job, access.pointer)), literal_(dyn_cast<ConstantInt>(access.bytes)) {}
 
   void check(ArrayRef<Origin> own) {
-    if (has(Kind::trusted) || is_plainly_inside()) return;
+    if (has(Kind::trusted) || is_statically_in_bounds()) return;
     b_.SetInsertPoint(access_.instruction);
     if (literal_ && check_subscripts()) return;
     bytes_ = b_.CreateZExt(access_.bytes, b_.getInt64Ty());
@@ -48,7 +51,7 @@ private:
     return any_of(origins_, [&](const Origin& origin) { return origin.kind == kind; });
   }
 
-  bool is_plainly_inside() const {
+  bool is_statically_in_bounds() const {
     APInt offset(64, 0);
     return literal_ && origins_.size() == 1 &&
            access_.pointer->stripAndAccumulateConstantOffsets(layout_, offset, true) == origins_[0].variable &&
@@ -63,7 +66,7 @@ private:
     return b_.add_site({kind, place_of(*access_.instruction), access_.writes, element, dimension});
   }
 
-  /// False if the access has none.
+  /// Checks the accessor subscripts that lead to the access. Returns false if it has none.
   bool check_subscripts() {
     const SmallVector<CallInst*, 3> subscripts = subscripts_of(access_.pointer, literal_->getZExtValue(), layout_);
     for (const CallInst* each : subscripts) {
@@ -115,7 +118,8 @@ private:
              bytes_);
   }
 
-  /// An atomic counts as a read: it races only with a plain write.
+  /// Marks the bytes of the access, from which the runtime finds races between commands. An atomic counts as a read,
+  /// since it races only with a plain write.
   void mark(const Origin& origin) {
     Value* marks = region_field(origin, b_.getPtrTy(), offsetof(abi::CheckRegion, marks));
     Value* size = size_of(origin);
@@ -141,13 +145,15 @@ private:
   const Access& access_;
   const DataLayout& layout_;
   SmallVector<Origin, 2> origins_;
-  const ConstantInt* literal_; ///< the access's size, if that is one
+  const ConstantInt* literal_; ///< This is the size of the access if that is a constant, and otherwise null.
   Value* bytes_ = nullptr;
   Value* address_ = nullptr;
 };
 
 } // namespace
 
-void check_bounds(Checker& checker, const Access& access, ArrayRef<Origin> own) { Bounds(checker, access).check(own); }
+void check_bounds(Checker& checker, const Access& access, ArrayRef<Origin> own) {
+  BoundsCheck(checker, access).check(own);
+}
 
 } // namespace candor::lower

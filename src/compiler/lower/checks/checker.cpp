@@ -1,9 +1,13 @@
-// Checked mode: the steps that put the checks into a kernel.
+// Implements the class Checker, and the passes of checked mode.
 #include "compiler/lower/checks/checker.hpp"
 
-#include "compiler/lower/cpu/guards.hpp"
-#include "compiler/lower/llvm_passes.hpp"
-#include "compiler/lower/steps.hpp"
+#include "compiler/lower/checks/accesses.hpp"
+#include "compiler/lower/checks/checked_mode.hpp"
+#include "compiler/lower/checks/convergence.hpp"
+#include "compiler/lower/checks/groups.hpp"
+#include "compiler/lower/checks/guards.hpp"
+#include "compiler/lower/ir/linking.hpp"
+#include "compiler/lower/ir/llvm_passes.hpp"
 
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -22,8 +26,9 @@ void make_pure(Function& function) {
   function.setDoesNotAccessMemory();
 }
 
-/// What C++ promises of a reference would let a load move out of the branch that guards it.
-void forget_promises(Module& module) {
+/// Removes the attributes that say that a reference is valid. They would let LLVM move a load out of the branch that
+/// checks it.
+void drop_validity_attributes(Module& module) {
   AttributeMask promises = AttributeFuncs::getUBImplyingAttributes();
   promises.addAttribute(Attribute::NonNull);
   const auto without = [&](AttributeList list, unsigned parameters) {
@@ -42,10 +47,11 @@ void forget_promises(Module& module) {
   }
 }
 
-/// Keeps each local accessor's start apart from the indices that are added to it.
+/// Replaces the start of each local accessor by a placeholder, so that LLVM cannot merge it with the indices that are
+/// added to it.
 void mark_local_parts(Module& module) {
   run_passes(module, "function(sroa)");
-  for (CallInst* start : calls_of(module, "__candor_local_memory"))
+  for (CallInst* start : calls_of(module, Builtin::local_memory))
     for (User* user : to_vector(start->users())) {
       auto* step = dyn_cast<GetElementPtrInst>(user);
       if (!step || step->getNumIndices() != 1 || !step->getSourceElementType()->isIntegerTy(8)) continue;
@@ -79,7 +85,7 @@ SmallVector<Access> accesses_of(Function& kernel) {
 void link_checks(Module& module) {
   link_library(module, "checks.bc");
   for (Function& function : module) {
-    if (!function.getName().starts_with("candor_check_")) continue;
+    if (!is_check_function(function.getName())) continue;
     function.setAttributes({});
     function.addFnAttr(Attribute::NoInline);
     function.setDoesNotThrow();
@@ -92,13 +98,13 @@ void link_checks(Module& module) {
 
 Checker::Checker(Job& job)
     : IRBuilder(job.module->getContext()), job(job),
-      uses_guards_(job.request.target.family == TargetFamily::cpu && job.facts.kind == KernelKind::nd_range &&
-                   !calls_of(*job.module, "__candor_barrier").empty()) {
+      uses_guards_(job.target->runs_group_on_one_thread() && job.facts.kind == KernelKind::nd_range &&
+                   !calls_of(*job.module, Builtin::barrier).empty()) {
   BasicBlock* body = &job.kernel->getEntryBlock();
   SetInsertPoint(BasicBlock::Create(getContext(), "", job.kernel, body));
   SetInsertPoint(start = CreateBr(body));
   for (AllocaInst* variable : all_of_type<AllocaInst>(*job.kernel)) variable->moveBefore(start->getIterator());
-  for (CallInst* variable : calls_of(*job.module, local_variable_name)) variable->moveBefore(start->getIterator());
+  for (CallInst* variable : calls_of(*job.module, Builtin::local_variable)) variable->moveBefore(start->getIterator());
   record = CreateLoad(getPtrTy(), CreatePtrAdd(job.kernel->getArg(0), getInt64(offsetof(abi::LaunchHeader, trap))));
 }
 
@@ -117,12 +123,6 @@ FunctionCallee Checker::declare(StringRef name, Type* result, ArrayRef<Value*> a
 
 CallInst* Checker::call(StringRef name, Type* result, ArrayRef<Value*> arguments) {
   return CreateCall(declare(name, result, arguments), arguments);
-}
-
-Value* Checker::builtin(StringRef name, Type* result, ArrayRef<Value*> arguments) {
-  CallInst* made = call(name, result, arguments);
-  declare_builtin(*made->getCalledFunction());
-  return made;
 }
 
 void Checker::when(Value* condition, function_ref<void()> body) {
@@ -157,8 +157,7 @@ void Checker::report_if(Value* failed, abi::Rank rank, uint32_t site, uint32_t c
   const auto arguments = [&] {
     SmallVector<Value*> all{record, getInt32(static_cast<uint32_t>(rank)), getInt32(site), getInt32(capture), first,
                             second};
-    for (unsigned axis = 0; axis < 3; ++axis)
-      all.push_back(builtin("__candor_global_id", getInt64Ty(), getInt32(axis)));
+    for (unsigned axis = 0; axis < 3; ++axis) all.push_back(call_on_axis(*this, Builtin::global_id, axis));
     return all;
   };
   if (uses_guards_ && rank != abi::Rank::race) return guard(failed, arguments());
@@ -168,20 +167,19 @@ void Checker::report_if(Value* failed, abi::Rank rank, uint32_t site, uint32_t c
   SetInsertPoint(end);
   CallInst* report = call(failure_name, getVoidTy(), arguments());
   report->addFnAttr(Attribute::Cold);
-  report->addFnAttr(Attribute::NoMerge); // one shared call would have its arguments gathered in the hot path
+  report->addFnAttr(Attribute::NoMerge); // A shared call would have its arguments computed on the hot path.
   if (rank != abi::Rank::race) ReplaceInstWithInst(end, ReturnInst::Create(getContext()));
   SetInsertPoint(next);
 }
 
 void drop_subscripts(Module& module, const Function* except) {
-  for (CallInst* call : calls_of(module, subscript_name))
+  for (CallInst* call : calls_of(module, Builtin::subscript))
     if (call->getFunction() != except) replace(*call, call->getArgOperand(0));
 }
 
 void prepare_checks(Job& job) {
   if (job.request.variant.checks == 0) return drop_subscripts(*job.module);
-  if (Function* subscript = job.module->getFunction(subscript_name)) make_pure(*subscript);
-  forget_promises(*job.module);
+  drop_validity_attributes(*job.module);
   mark_local_parts(*job.module);
 }
 
@@ -191,9 +189,10 @@ void add_checks(Job& job) {
   const SmallVector<Origin> own = own_memory(job);
   for (const Function& function : *job.module)
     job.lowered.uses_unknown_pointers |= &function != job.kernel && !function.isDeclaration();
-  // On a GPU, the counting barrier is also the one that lets a work-item stop at a mistake.
-  const bool barriers_are_sound = job.request.target.family == TargetFamily::cpu &&
-                                  job.facts.kind == KernelKind::nd_range && all_reach_each_barrier(job);
+  // Barriers that all work-items provably reach need no check. A GPU still needs it, because its counting barrier is
+  // also what lets a work-item return early after a finding.
+  const bool barriers_are_sound =
+      job.target->runs_group_on_one_thread() && job.facts.kind == KernelKind::nd_range && all_reach_each_barrier(job);
   Checker checker(job);
   for (const Access& access : accesses) check_bounds(checker, access, own);
   if (job.facts.kind == KernelKind::nd_range) check_groups(checker, accesses, barriers_are_sound);

@@ -1,7 +1,7 @@
-#include "compiler/lower/checks/checker.hpp"
-#include "compiler/lower/steps.hpp"
+#include "compiler/lower/checks/groups.hpp"
 
-#include <llvm/IR/InlineAsm.h>
+#include "compiler/lower/checks/checker.hpp"
+
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace candor::lower {
@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Origin::Kind;
 
-/// Whether work-items may order their accesses in a way that the cells do not follow, as with a lock.
+/// Returns whether work-items may order their accesses by atomics, as with a lock. The shadow cells cannot follow that.
 bool orders_by_atomics(Function& kernel) {
   return any_of(instructions(kernel), [](const Instruction& instruction) {
     if (const auto* change = dyn_cast<AtomicRMWInst>(&instruction))
@@ -18,31 +18,35 @@ bool orders_by_atomics(Function& kernel) {
       return isStrongerThanMonotonic(swap->getSuccessOrdering());
     if (const auto* load = dyn_cast<LoadInst>(&instruction)) return isStrongerThanMonotonic(load->getOrdering());
     const auto* fence = dyn_cast<FenceInst>(&instruction);
-    return fence && !callee_of(*fence->getNextNode()).ends_with("_barrier");
+    return fence && !is_barrier(*fence->getNextNode());
   });
 }
 
-class Groups {
+/// Emits the checks of barriers and of local memory.
+class GroupChecks {
 public:
-  explicit Groups(Checker& checker)
-      : b_(checker), job_(checker.job), on_cpu_(job_.request.target.family == TargetFamily::cpu),
-        barriers_(calls_of(*job_.module, "__candor_barrier")) {}
+  explicit GroupChecks(Checker& checker)
+      : b_(checker), job_(checker.job), on_one_thread_(job_.target->runs_group_on_one_thread()),
+        barriers_(calls_of(*job_.module, Builtin::barrier)) {}
 
   void check(ArrayRef<Access> accesses, bool barriers_are_sound) {
     SmallVector<Access> local;
-    if (on_cpu_ && b_.wants(abi::check_local_races) && !orders_by_atomics(*job_.kernel))
+    if (on_one_thread_ && b_.wants(abi::check_local_races) && !orders_by_atomics(*job_.kernel))
       copy_if(accesses, std::back_inserter(local), [&](const Access& access) { return may_be_local(access.pointer); });
-    if ((barriers_.empty() || barriers_are_sound) && local.empty()) return; // races are told apart by the count
+    // Finding races needs the count of barriers, so barriers are instrumented for that too.
+    if ((barriers_.empty() || barriers_are_sound) && local.empty()) return;
     // Sub-group functions order the accesses of a sub-group, which then counts as one work-item.
-    by_sub_group_ = any_of(all_of_type<CallInst>(*job_.kernel), [](const CallInst* call) {
-      return is_contained({"__candor_sub_group_barrier", "__candor_shuffle", "__candor_ballot"}, callee_of(*call));
+    by_sub_group_ = any_of(instructions(*job_.kernel), [](const Instruction& instruction) {
+      const BuiltinInfo* builtin = builtin_info_of(instruction);
+      return builtin && builtin->convergence == BuiltinInfo::Convergence::sub_group;
     });
     sees_all_writes_ = none_of(all_of_type<CallInst>(*job_.kernel), [&](const CallInst* call) {
-      return !isa<IntrinsicInst>(call) && !callee_of(*call).contains("candor") &&
+      return !isa<IntrinsicInst>(call) && !builtin_of(*call) && !is_placeholder(*call) &&
+             !is_check_function(callee_of(*call)) &&
              any_of(call->args(), [&](Value* value) { return value->getType()->isPointerTy() && may_be_local(value); });
     });
 
-    if (on_cpu_) start_group(!local.empty());
+    if (on_one_thread_) start_group(!local.empty());
     for (const Access& access : local) check_local(access);
     for (const auto& [number, barrier] : enumerate(barriers_)) check_barrier(*barrier, number);
   }
@@ -58,15 +62,16 @@ private:
   }
 
   Value* local_bytes() { return b_.field(b_.getInt64Ty(), offsetof(abi::CheckRecord, local_bytes)); }
-  Value* sub_group() { return b_.builtin("__candor_sub_group_id", b_.getInt32Ty()); }
-  Value* of_axis(StringRef name, unsigned axis) { return b_.builtin(name, b_.getInt64Ty(), b_.getInt32(axis)); }
+  Value* sub_group() { return call_builtin(b_, Builtin::sub_group_id); }
+  Value* of_axis(Builtin builtin, unsigned axis) { return call_on_axis(b_, builtin, axis); }
 
   Value* counters() {
-    Value* offset = b_.CreateAnd(b_.CreateAdd(local_bytes(), b_.getInt64(7)), ~uint64_t{7}); // abi::counters_offset
+    // This computes abi::counters_offset.
+    Value* offset = b_.CreateAnd(b_.CreateAdd(local_bytes(), b_.getInt64(7)), ~uint64_t{7});
     return b_.CreatePtrAdd(b_.local_memory(), offset);
   }
 
-  /// The first sub-group runs first.
+  /// Lets the first sub-group, which runs first, clear the counters and the shadow cells.
   void start_group(bool has_cells) {
     BasicBlock& entry = job_.kernel->getEntryBlock();
     passed_ = IRBuilder<>(&entry, entry.begin()).CreateAlloca(b_.getInt32Ty());
@@ -85,7 +90,7 @@ private:
     b_.when(b_.CreateICmpULT(offset, local_bytes()), [&] {
       Value* who = b_.getInt64(0);
       for (unsigned axis = job_.facts.dimensions; axis-- > 0;)
-        who = b_.CreateAdd(b_.CreateMul(who, of_axis("__candor_local_size", axis)), of_axis("__candor_local_id", axis));
+        who = b_.CreateAdd(b_.CreateMul(who, of_axis(Builtin::local_size, axis)), of_axis(Builtin::local_id, axis));
       const uint32_t how = (access.writes ? abi::local_writes : abi::local_reads) |
                            (access.instruction->isAtomic() ? uint32_t{abi::local_atomic} : 0) |
                            (access.reads && sees_all_writes_ ? uint32_t{abi::local_needs_value} : 0);
@@ -101,19 +106,20 @@ private:
     });
   }
 
-  /// How many work-items have come, and whether all of those are at this barrier.
+  /// The number of work-items that have reached a barrier, and whether all of them are at the same one.
   using Arrivals = std::pair<Value*, Value*>;
 
-  /// Each work-item adds one, and the barrier's number in the upper half. A sub-group may come to the next barrier
-  /// before another has read the sum, so the counters take turns.
-  Arrivals count_on_cpu(CallInst& barrier, uint64_t number) {
+  /// Counts the arrivals in local memory. Each work-item adds 1 to the lower half of a counter, and the barrier's
+  /// number to the upper half. A sub-group may reach the next barrier before another has read the sum, so successive
+  /// barriers use different counters.
+  Arrivals count_in_memory(CallInst& barrier, uint64_t number) {
     Type* word = b_.getInt64Ty();
     const auto counter = [&](Value* turn) {
       return b_.CreateGEP(word, counters(), b_.CreateZExt(b_.CreateAnd(turn, abi::barrier_counters - 1), word));
     };
     Value* turn = b_.CreateLoad(b_.getInt32Ty(), passed_);
     Value* share = b_.getInt64(number << 32 | 1);
-    Value* lanes = b_.CreateUnaryIntrinsic(Intrinsic::ctpop, b_.builtin("__candor_ballot", word, b_.getTrue()));
+    Value* lanes = b_.CreateUnaryIntrinsic(Intrinsic::ctpop, call_builtin(b_, Builtin::ballot, b_.getTrue()));
     b_.CreateStore(b_.CreateAdd(b_.CreateLoad(word, counter(turn)), b_.CreateMul(lanes, share)), counter(turn));
 
     b_.SetInsertPoint(barrier.getNextNode());
@@ -124,22 +130,18 @@ private:
     return {count, b_.CreateICmpEQ(sum, b_.CreateMul(count, share))};
   }
 
-  /// The hardware's barrier counts votes, and leaves out the threads that have ended. They vote on each bit of its
-  /// number.
-  Arrivals count_on_gpu(CallInst& barrier, uint64_t number) {
-    InlineAsm* vote = InlineAsm::get(FunctionType::get(b_.getInt32Ty(), b_.getInt32Ty(), false),
-                                     "{ .reg .pred p; setp.ne.u32 p, $1, 0; barrier.red.popc.u32 $0, 0, p; }",
-                                     "=r,r,~{memory}", /*hasSideEffects=*/true);
-    const auto ayes = [&](bool aye) {
-      CallInst* count = b_.CreateCall(vote, b_.getInt32(aye));
-      count->setConvergent();
-      return b_.CreateZExt(count, b_.getInt64Ty());
+  /// Counts the arrivals with the hardware's barrier, which counts votes and leaves out the threads that have ended.
+  /// The threads vote on each bit of the barrier's number, and are at the same barrier if every vote is unanimous.
+  Arrivals count_by_votes(CallInst& barrier, uint64_t number) {
+    const auto count_votes = [&](bool vote) {
+      return b_.CreateZExt(job_.target->counting_barrier(b_, vote), b_.getInt64Ty());
     };
-    Value* count = ayes(true);
+    Value* count = count_votes(true);
     Value* together = b_.getTrue();
-    for (uint64_t bit = 1; bit < barriers_.size(); bit *= 2)
-      together =
-          b_.CreateAnd(b_.CreateICmpEQ(ayes((number & bit) != 0), number & bit ? count : b_.getInt64(0)), together);
+    for (uint64_t bit = 1; bit < barriers_.size(); bit *= 2) {
+      const bool is_set = (number & bit) != 0;
+      together = b_.CreateAnd(b_.CreateICmpEQ(count_votes(is_set), is_set ? count : b_.getInt64(0)), together);
+    }
     b_.SetInsertPoint(barrier.getNextNode());
     barrier.eraseFromParent();
     return {count, together};
@@ -148,27 +150,27 @@ private:
   void check_barrier(CallInst& barrier, uint64_t number) {
     const uint32_t site = b_.add_site({CheckSite::Kind::barrier, place_of(barrier)});
     b_.SetInsertPoint(&barrier);
-    const auto [count, together] = on_cpu_ ? count_on_cpu(barrier, number) : count_on_gpu(barrier, number);
+    const auto [count, together] = on_one_thread_ ? count_in_memory(barrier, number) : count_by_votes(barrier, number);
     Value* size = b_.getInt64(1);
     for (unsigned axis = 0; axis < job_.facts.dimensions; ++axis)
-      size = b_.CreateMul(size, of_axis("__candor_local_size", axis));
+      size = b_.CreateMul(size, of_axis(Builtin::local_size, axis));
     b_.report_if(b_.CreateNot(b_.CreateAnd(b_.CreateICmpEQ(count, size), together)), abi::Rank::barrier, site,
                  abi::no_capture, count, size);
   }
 
   Checker& b_;
   Job& job_;
-  const bool on_cpu_;
+  const bool on_one_thread_;
   const SmallVector<CallInst*> barriers_;
   bool by_sub_group_ = false;
   bool sees_all_writes_ = true;
-  AllocaInst* passed_ = nullptr; ///< how many barriers
+  AllocaInst* passed_ = nullptr; ///< This variable counts the barriers that the work-item has passed.
 };
 
 } // namespace
 
 void check_groups(Checker& checker, ArrayRef<Access> accesses, bool barriers_are_sound) {
-  Groups(checker).check(accesses, barriers_are_sound);
+  GroupChecks(checker).check(accesses, barriers_are_sound);
 }
 
 } // namespace candor::lower

@@ -14,12 +14,12 @@ namespace {
 
 using namespace clang;
 
-/// A base, a member or a capture.
+/// A base class, a member or a capture.
 struct Member {
   std::string name;
   bool is_base;
   QualType type;
-  uint64_t offset; ///< in bits, from the start of its class
+  uint64_t offset; ///< This is in bits, from the start of the class.
   uint64_t bits;
   SourceLocation place;
 };
@@ -49,18 +49,20 @@ class Comparison {
 public:
   explicit Comparison(const FunctionDecl& host_entry) : entry_(host_entry) {}
 
-  /// Returns false once it has reported a difference. `path` and `place` are what the user would know a part by.
+  /// Compares a type between the parses, and returns false once it has reported a difference. `path` and `place`
+  /// identify the object for the user.
   bool compare(QualType host, QualType device, const std::string& path, SourceLocation place) {
     const CXXRecordDecl* ours = host->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     const CXXRecordDecl* theirs = device->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (!ours || !theirs) return true;
-    const bool is_users = !is_library_type(*ours);
-    if (is_users && ours->isLambda()) place = ours->getLocation();
+    const bool is_user_code = !is_library_type(*ours);
+    if (is_user_code && ours->isLambda()) place = ours->getLocation();
 
     std::vector<Member> unpaired = members_of(*ours);
     for (const Member& wanted : members_of(*theirs)) {
-      const std::string name =
-          !is_users || wanted.is_base ? path : path + (path.empty() || wanted.name.empty() ? "" : ".") + wanted.name;
+      const std::string name = !is_user_code || wanted.is_base
+                                   ? path
+                                   : path + (path.empty() || wanted.name.empty() ? "" : ".") + wanted.name;
       // The elements of a pack have one name, and are paired in order.
       const auto found = std::ranges::find(unpaired, wanted.name, &Member::name);
       if (found == unpaired.end()) {
@@ -75,7 +77,7 @@ public:
       if (found != unpaired.begin() && ours->isLambda()) host_only_ = unpaired.front().name;
       const Member given = *found;
       unpaired.erase(found);
-      if (!compare(given, wanted, name, is_users && ours->isLambda() ? given.place : place)) return false;
+      if (!compare(given, wanted, name, is_user_code && ours->isLambda() ? given.place : place)) return false;
     }
     if (!unpaired.empty() && ours->isLambda()) host_only_ = unpaired.front().name;
     return true;
@@ -90,7 +92,8 @@ private:
     if (!compare(given.type, wanted.type, name, place)) return false;
     // A lambda may end with captures that only the host uses, and so may the wrappers around it.
     const CXXRecordDecl* record = given.type->getAsCXXRecordDecl();
-    if (given.bits == wanted.bits || (given.bits > wanted.bits && record && (record->isLambda() || is_ours(*record))))
+    if (given.bits == wanted.bits ||
+        (given.bits > wanted.bits && record && (record->isLambda() || is_in_candor_detail(*record))))
       return true;
     return refuse(place, "has " + subject + " with a size of " + amount(given.bits) + " on the host, and of " +
                              amount(wanted.bits) + " on the device");
@@ -106,7 +109,7 @@ private:
   }
 
   const FunctionDecl& entry_;
-  std::string host_only_; ///< the last capture that was found in the host parse alone
+  std::string host_only_; ///< This is the last capture that was found only in the host parse.
 };
 
 } // namespace

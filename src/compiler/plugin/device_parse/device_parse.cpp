@@ -22,14 +22,15 @@ namespace {
 
 using namespace clang;
 
-/// Whether a token is the text that SYCL_EXTERNAL or the property of a free-function kernel expands to.
+/// Returns whether a token is the text that SYCL_EXTERNAL or the property of a free-function kernel expands to.
 bool marks_device_code(const Token& token) {
   if (!token.is(tok::string_literal) || !token.getLiteralData()) return false;
   const StringRef text = StringRef(token.getLiteralData(), token.getLength()).trim('"');
   return text == annotation::external || text == annotation::property;
 }
 
-/// A function may be SYCL_EXTERNAL, or exist at all, only in the device parse. Preprocessing is enough to tell.
+/// Returns whether the file has SYCL_EXTERNAL functions or free-function kernels. A function may be one, or exist at
+/// all, only in the device parse, so this preprocesses the file for the device.
 bool has_device_functions(CompilerInstance& host, const Options& options) {
   const MacroInfo* external = host.getPreprocessor().getMacroInfo(&host.getASTContext().Idents.get("SYCL_EXTERNAL"));
   if (external && external->isUsed()) return true;
@@ -46,10 +47,10 @@ bool has_device_functions(CompilerInstance& host, const Options& options) {
   return found;
 }
 
-/// What the consumer of the device parse is given, and what it finds.
+/// The inputs and the results of the device parse's consumer.
 struct Task {
   struct Kernel {
-    std::string symbol; ///< of its entry in the device parse
+    std::string symbol; ///< This is the symbol of the kernel's entry in the device parse.
     KernelFacts facts;
     FunctionDecl* host_entry;
   };
@@ -68,18 +69,18 @@ public:
 
 private:
   void handle_kernels(const Entries& all) override {
-    const Entries twins =
+    const Entries matches =
         match_kernels(task_.host_entries, all, compiler_.getFrontendOpts().Inputs[0].isPreprocessed());
-    report_host_only_kernels(twins);
+    report_host_only_kernels(matches);
 
     // Nothing could launch a lambda or a functor that the host parse lacks. A free function is found by its name.
     Entries entries;
     Entries host_entries;
-    for (const auto& [entry, twin] : llvm::zip(all, twins)) {
-      if (!twin && !function_of(*entry)) continue;
-      if (twin) compare_closures(*twin, *entry);
+    for (const auto& [entry, match] : llvm::zip(all, matches)) {
+      if (!match && !function_of(*entry)) continue;
+      if (match) compare_closures(*match, *entry);
       entries.push_back(entry);
-      host_entries.push_back(twin);
+      host_entries.push_back(match);
     }
     std::vector<KernelFacts> facts = describe_kernels(compiler_, task_.options, entries);
     if (!generator_ || compiler_.getDiagnostics().hasErrorOccurred()) return;
@@ -90,9 +91,9 @@ private:
     }
   }
 
-  void report_host_only_kernels(const Entries& twins) const {
+  void report_host_only_kernels(const Entries& matches) const {
     if (task_.options.defers_errors) return;
-    const llvm::SmallPtrSet<const FunctionDecl*, 16> matched(twins.begin(), twins.end());
+    const llvm::SmallPtrSet<const FunctionDecl*, 16> matched(matches.begin(), matches.end());
     for (const FunctionDecl* entry : task_.host_entries)
       if (!matched.contains(entry))
         report_rule(task_.host.getDiagnostics(), kernel_place(*entry),
@@ -108,7 +109,7 @@ class DeviceAction : public ASTFrontendAction {
 public:
   explicit DeviceAction(Task& task) : task_(task) {}
 
-  /// Null after an error, or if no code is wanted.
+  /// Returns null after an error, or if no code is wanted.
   llvm::Module* module() const { return module_.get(); }
 
 private:

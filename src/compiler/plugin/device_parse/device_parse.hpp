@@ -9,7 +9,8 @@
 
 namespace candor {
 
-/// Whether the file has device code, and the two parses could differ in it. `entries` are those of the host parse.
+/// Returns whether the file has device code, and the two parses could differ in it. `entries` are those of the host
+/// parse.
 bool needs_device_parse(clang::CompilerInstance& host, const Options& options, const Entries& entries);
 
 struct DeviceParse {

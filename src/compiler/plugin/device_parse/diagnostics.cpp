@@ -14,7 +14,8 @@ bool is_warning(DiagnosticsEngine::Level level) {
   return level == DiagnosticsEngine::Warning || level == DiagnosticsEngine::Remark;
 }
 
-/// The column is left out, since in preprocessed source it depends on the macros.
+/// Returns a key that is the same for one warning in both parses. It leaves out the column, since in preprocessed
+/// source that depends on the macros.
 std::string identity_of(const clang::Diagnostic& warning) {
   llvm::SmallString<128> text;
   warning.FormatDiagnostic(text);
@@ -35,7 +36,8 @@ private:
   std::shared_ptr<PrintedWarnings> printed_;
 };
 
-/// The exit status comes from the counts of the outermost consumer, so this one continues those of the one before.
+/// Chains a second consumer after the engine's own. The exit status comes from the counts of the outermost consumer, so
+/// this one continues the counts of the first.
 class CountingChain : public ChainedDiagnosticConsumer {
 public:
   CountingChain(DiagnosticsEngine& engine, std::unique_ptr<DiagnosticConsumer> second)
@@ -45,7 +47,7 @@ public:
   }
 
 private:
-  std::unique_ptr<DiagnosticConsumer> first_; ///< null if the engine did not own it
+  std::unique_ptr<DiagnosticConsumer> first_; ///< This is null if the engine did not own its consumer.
 };
 
 class Printer : public TextDiagnosticPrinter {
@@ -61,7 +63,7 @@ public:
   }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const clang::Diagnostic& message) override {
-    // A note shares the fate of the message before it.
+    // A note is hidden if the message before it is.
     if (level != DiagnosticsEngine::Note) is_hidden_ = is_warning(level) && is_known(message);
     if (!is_hidden_) TextDiagnosticPrinter::HandleDiagnostic(level, message);
   }

@@ -12,7 +12,7 @@ class DiagnosticConsumer;
 
 namespace candor {
 
-/// The file, the line and the text of each.
+/// Holds the file, the line and the text of each warning.
 using PrintedWarnings = llvm::StringSet<>;
 
 /// Returns a set to which each later warning of the host parse is added.

@@ -20,7 +20,7 @@ using namespace clang;
 /// Among the plugin's arguments, this marks the instance of the device parse.
 constexpr llvm::StringLiteral device_parse_argument = "device-parse";
 
-/// Tells the host's dependency file of each header, as if the host parse had found it with `__has_include`.
+/// Adds each header to the host's dependency file, as if the host parse had found it with `__has_include`.
 class HeaderForwarder : public DependencyCollector {
 public:
   explicit HeaderForwarder(CompilerInstance& host) : host_(host) {}
@@ -47,7 +47,7 @@ private:
 /// Reads the -D, -U and -include flags that a precompiled header was built with.
 struct HeaderFlags : ASTReaderListener {
   bool ReadPreprocessorOptions(const PreprocessorOptions& options, StringRef /*file*/, bool /*read_macros*/,
-                               bool /*complain*/, std::string& /*predefines*/) override {
+                               bool /*report_error*/, std::string& /*predefines*/) override {
     llvm::append_range(macros, options.Macros);
     includes.insert_range(options.Includes);
     return false;
@@ -98,7 +98,8 @@ void turn_off_outputs(CompilerInvocation& invocation) {
   generation.setProfileUse(llvm::driver::ProfileInstrKind::ProfileNone);
 }
 
-/// The host has read the source already. A pipe or standard input could not be read again.
+/// Gives the device parse the source that the host has read, since a pipe or standard input cannot be read twice. The
+/// returned buffer must outlive the parse.
 std::unique_ptr<llvm::MemoryBuffer> share_source(CompilerInstance& host, CompilerInvocation& invocation) {
   const SourceManager& sources = host.getSourceManager();
   const StringRef name = sources.getNonBuiltinFilenameForID(sources.getMainFileID()).value_or("");

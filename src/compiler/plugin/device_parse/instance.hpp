@@ -14,10 +14,10 @@ class Preprocessor;
 
 namespace candor {
 
-/// Whether a compiler instance is that of a device parse.
+/// Returns whether a compiler instance is that of a device parse.
 bool is_device_parse(const clang::CompilerInstance& compiler);
 
-/// Returns false if `diagnostics` has counted an error.
+/// Runs `action` in a compiler instance for the device. Returns false if `diagnostics` has counted an error.
 bool run_for_device(clang::CompilerInstance& host, const Options& options, clang::DiagnosticConsumer& diagnostics,
                     clang::FrontendAction& action);
 

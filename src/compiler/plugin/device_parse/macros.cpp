@@ -28,12 +28,14 @@ llvm::SmallVector<StringRef> macro_names(const Options& options) {
   return names;
 }
 
-/// Null if no AST file is loaded. The compiler instance does not know the reader of an AST file that is its input.
+/// Returns null if no AST file is loaded. It asks the preprocessor, because the compiler instance does not know the
+/// reader of an AST file that is its input.
 ASTReader* reader_of(CompilerInstance& host) {
   return static_cast<ASTReader*>(host.getPreprocessor().getExternalSource());
 }
 
-/// An AST file does not keep the names that its directives have tested, so its sources are searched.
+/// Returns whether the sources of an AST file mention one of `names`. The AST file itself does not keep the names that
+/// its directives have tested.
 bool sources_mention(CompilerInstance& host, ModuleFile& file, ArrayRef<StringRef> names) {
   bool found = false;
   const auto search = [&](const serialization::InputFile& input, bool /*is_system*/) {

@@ -1,7 +1,7 @@
-// The symbol of an entry holds the kernel's name, its template arguments and the functions around each lambda. It also
-// holds each lambda's number, which shifts when one parse has a lambda that the other lacks. So entries are compared
-// by a symbol in which a lambda's place stands for its number. Those that are left over are compared again, with less
-// of the place each time.
+// The symbol of an entry contains the kernel's name, its template arguments and the functions around each lambda. It
+// also contains each lambda's number, which shifts if one parse has a lambda that the other lacks. So entries are
+// compared by a symbol in which a lambda's place replaces its number. The entries that remain unmatched are compared
+// again, each time by a looser criterion.
 #include "compiler/plugin/device_parse/matching.hpp"
 
 #include "compiler/plugin/attribute_values.hpp"
@@ -21,10 +21,10 @@ namespace {
 using namespace clang;
 
 enum class Criterion {
-  place,    ///< where a lambda is written, and where the macro that holds it is used
-  line,     ///< That serves a lambda in a macro that has two definitions.
-  name,     ///< The user has named the kernel, and its type may differ.
-  function, ///< That serves a lambda that is written twice, under #ifdef and under #else.
+  place,    ///< This compares where a lambda is written, and where the macro that holds it is used.
+  line,     ///< This matches a lambda in a macro that has two definitions.
+  name,     ///< This matches a kernel that the user has named, whose type may differ.
+  function, ///< This matches a lambda that is written twice, under #ifdef and under #else.
 };
 
 struct Key {
@@ -34,10 +34,10 @@ struct Key {
   llvm::SmallVector<SourceLocation, 4> lambdas;
 };
 
-/// The key that is being made. Clang's mangler passes no state to its callback.
+/// This points to the key under construction, because Clang's mangler passes no state to its callback.
 thread_local Key* current_key = nullptr;
 
-/// A precompiled header may know a file by another path.
+/// Hashes a place without its folder, since a precompiled header may know a file by another path.
 llvm::hash_code hash_of_place(const SourceManager& sources, SourceLocation location, bool with_column) {
   const PresumedLoc place = sources.getPresumedLoc(location);
   if (place.isInvalid()) return 0;
@@ -66,27 +66,27 @@ Key key_of(FunctionDecl& entry, Criterion criterion) {
   const std::unique_ptr<MangleContext> mangler(
       ItaniumMangleContext::create(context, context.getDiagnostics(), number_of_lambda));
   Key key{&entry, criterion};
-  llvm::raw_string_ostream stream(key.symbol);
+  llvm::raw_string_ostream writer(key.symbol);
   const llvm::SaveAndRestore making(current_key, &key);
   if (criterion == Criterion::name)
-    mangler->mangleCanonicalTypeName(name_type_of(entry), stream);
+    mangler->mangleCanonicalTypeName(name_type_of(entry), writer);
   else
-    mangler->mangleName(&entry, stream);
+    mangler->mangleName(&entry, writer);
   return key;
 }
 
 bool is_named(const FunctionDecl& entry) {
   const TagDecl* name = name_type_of(entry)->getAsTagDecl();
-  return !name || !is_ours(*name);
+  return !name || !is_in_candor_detail(*name);
 }
 
 using Groups = std::map<std::string, std::vector<Key>>;
 
-/// The entries that have no twin yet, by their symbols. Each group is in the order of the source.
-Groups group(const Entries& entries, Criterion criterion, const llvm::DenseMap<FunctionDecl*, FunctionDecl*>& twins) {
+/// Groups the unmatched entries by their symbols. Each group is in the order of the source.
+Groups group(const Entries& entries, Criterion criterion, const llvm::DenseMap<FunctionDecl*, FunctionDecl*>& matches) {
   Groups groups;
   for (FunctionDecl* entry : entries) {
-    if (twins.contains(entry) || (criterion == Criterion::name && !is_named(*entry))) continue;
+    if (matches.contains(entry) || (criterion == Criterion::name && !is_named(*entry))) continue;
     const Key key = key_of(*entry, criterion);
     const BeforeThanCompare<SourceLocation> before(entry->getASTContext().getSourceManager());
     const auto is_earlier = [&](const Key& a, const Key& b) {
@@ -101,21 +101,21 @@ Groups group(const Entries& entries, Criterion criterion, const llvm::DenseMap<F
 } // namespace
 
 Entries match_kernels(const Entries& host, const Entries& device, bool is_preprocessed) {
-  llvm::DenseMap<FunctionDecl*, FunctionDecl*> twins;
+  llvm::DenseMap<FunctionDecl*, FunctionDecl*> matches;
   for (const Criterion criterion : {Criterion::place, Criterion::line, Criterion::name, Criterion::function}) {
     if (criterion == Criterion::place && is_preprocessed) continue;
-    Groups candidates = group(host, criterion, twins);
-    for (const auto& [symbol, keys] : group(device, criterion, twins)) {
+    Groups candidates = group(host, criterion, matches);
+    for (const auto& [symbol, keys] : group(device, criterion, matches)) {
       // Where the counts differ, no order could tell which kernel is missing.
       if (candidates[symbol].size() != keys.size()) continue;
       for (const auto& [ours, theirs] : llvm::zip(keys, candidates[symbol])) {
-        twins[ours.entry] = theirs.entry;
-        twins[theirs.entry] = ours.entry;
+        matches[ours.entry] = theirs.entry;
+        matches[theirs.entry] = ours.entry;
       }
     }
   }
   Entries found;
-  for (FunctionDecl* entry : device) found.push_back(twins.lookup(entry));
+  for (FunctionDecl* entry : device) found.push_back(matches.lookup(entry));
   return found;
 }
 

@@ -1,4 +1,4 @@
-// Finding each kernel of the device parse in the host parse.
+// Finds each kernel of the device parse in the host parse.
 #pragma once
 
 #include "compiler/plugin/kernels.hpp"

@@ -18,22 +18,24 @@ using namespace clang;
 constexpr llvm::StringLiteral opening = "#if 0 /* This is the source of Candor's device parse. */";
 constexpr llvm::StringLiteral closing = "#endif";
 
-/// An error is kept as a directive, since it matters only if the file turns out to need its device parse.
+/// Returns the file as preprocessed for the device. An error becomes an `#error` directive, since it matters only if
+/// the file turns out to need its device parse.
 std::string preprocess(CompilerInstance& host, const Options& options) {
   std::string text;
-  llvm::raw_string_ostream stream(text);
+  llvm::raw_string_ostream writer(text);
   TextDiagnosticBuffer messages;
   preprocess_for_device(host, options, messages, [&](Preprocessor& preprocessor) {
     PreprocessorOutputOptions format = host.getPreprocessorOutputOpts();
     format.ShowCPP = true; // It is off under -M.
-    DoPrintPreprocessedInput(preprocessor, &stream, format);
+    DoPrintPreprocessedInput(preprocessor, &writer, format);
     for (const auto& [place, message] : llvm::make_range(messages.err_begin(), messages.err_end()))
-      stream << "\n#error " << place.printToString(preprocessor.getSourceManager()) << ": " << message << "\n";
+      writer << "\n#error " << place.printToString(preprocessor.getSourceManager()) << ": " << message << "\n";
   });
   return text;
 }
 
-/// Runs before the dependency file is written, since the callbacks that were added last are called first.
+/// Appends the device's text to the output of -E. It runs before the dependency file is written, since the callbacks
+/// that were added last are called first.
 class DeviceTextWriter : public PPCallbacks {
 public:
   explicit DeviceTextWriter(CompilerInstance& host) : host_(host) {}
@@ -60,7 +62,8 @@ private:
   CompilerInstance& host_;
 };
 
-/// Under -E and -M, Clang starts no action of a plugin. So the headers have a pragma, and its handler steps in.
+/// Under -E and -M, Clang starts no action of a plugin. So Candor's headers have a pragma, and this handler of it
+/// installs the writer.
 class Hook : public PragmaHandler {
 public:
   Hook() : PragmaHandler("candor_device_parse") {}

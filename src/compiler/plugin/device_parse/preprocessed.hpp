@@ -12,7 +12,7 @@ class CompilerInstance;
 
 namespace candor {
 
-/// The device's part of the preprocessed source that `host` compiles, if there is one.
+/// Returns the device's part of the preprocessed source that `host` compiles, if it has one.
 std::optional<llvm::StringRef> device_text_of(const clang::CompilerInstance& host);
 
 } // namespace candor

@@ -1,0 +1,39 @@
+#include "compiler/lower/ir/linking.hpp"
+
+#include "format/launch_abi.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+namespace candor::lower {
+
+void link_needed(Module& module, MemoryBufferRef bitcode) {
+  Expected<std::unique_ptr<Module>> source = getLazyBitcodeModule(bitcode, module.getContext(), true);
+  if (!source)
+    throw Failure{Report(Code::bad_image, "cannot read {}: {}", bitcode.getBufferIdentifier().str(),
+                         toString(source.takeError()))};
+  if (!module.getTargetTriple().empty()) {
+    (*source)->setTargetTriple(module.getTargetTriple());
+    (*source)->setDataLayout(module.getDataLayout());
+  }
+  if (Linker::linkModules(module, std::move(*source), Linker::LinkOnlyNeeded))
+    throw Failure{Report(Code::build_failed, "cannot link {}", bitcode.getBufferIdentifier().str())};
+}
+
+void link_library(Module& module, StringRef name) {
+  SmallString<256> path(sys::path::parent_path(sys::fs::getMainExecutable(nullptr, nullptr)));
+  sys::path::append(path, name);
+  const ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFile(path);
+  if (!file)
+    throw Failure{Report(Code::toolchain_missing, "cannot read {}: {}", path.str().str(), file.getError().message())
+                      .fix("reinstall Candor")};
+  link_needed(module, **file);
+  for (GlobalValue& global : module.global_values())
+    if (!global.isDeclaration() && !global.getName().starts_with(abi::entry))
+      global.setLinkage(GlobalValue::InternalLinkage);
+}
+
+} // namespace candor::lower

@@ -1,0 +1,31 @@
+#include "compiler/lower/passes/local_variables.hpp"
+
+#include "format/launch_abi.hpp"
+
+namespace candor::lower {
+namespace {
+
+Value* scratch_at(IRBuilder<>& builder, Value* bytes, uint64_t offset) {
+  return builder.CreateInBoundsPtrAdd(call_builtin(builder, Builtin::group_scratch, bytes), builder.getInt64(offset));
+}
+
+} // namespace
+
+void place_local_variables(Job& job) {
+  Module& module = *job.module;
+  const SmallVector<CallInst*> scratches = calls_of(module, Builtin::group_scratch);
+  for (CallInst* variable : calls_of(module, Builtin::local_variable)) {
+    IRBuilder<> builder(variable);
+    const uint64_t offset = alignTo(job.local_variable_bytes, literal_argument(*variable, 1));
+    job.local_variable_bytes = offset + literal_argument(*variable, 0);
+    replace(*variable, scratch_at(builder, builder.getInt64(0), offset));
+  }
+  job.local_variable_bytes = alignTo(job.local_variable_bytes, abi::local_alignment);
+  if (job.local_variable_bytes == 0) return;
+  for (CallInst* scratch : scratches) {
+    IRBuilder<> builder(scratch);
+    replace(*scratch, scratch_at(builder, scratch->getArgOperand(0), job.local_variable_bytes));
+  }
+}
+
+} // namespace candor::lower

@@ -1,0 +1,85 @@
+#include "compiler/lower/pipeline.hpp"
+
+#include "compiler/lower/checks/checked_mode.hpp"
+#include "compiler/lower/passes/address_spaces.hpp"
+#include "compiler/lower/passes/assumptions.hpp"
+#include "compiler/lower/passes/atomics.hpp"
+#include "compiler/lower/passes/computed_goto.hpp"
+#include "compiler/lower/passes/contraction.hpp"
+#include "compiler/lower/passes/flatten.hpp"
+#include "compiler/lower/passes/host_flags.hpp"
+#include "compiler/lower/passes/launch_sizes.hpp"
+#include "compiler/lower/passes/legality.hpp"
+#include "compiler/lower/passes/load.hpp"
+#include "compiler/lower/passes/local_variables.hpp"
+#include "compiler/lower/passes/long_double.hpp"
+#include "compiler/lower/passes/math.hpp"
+#include "compiler/lower/passes/print_log.hpp"
+#include "compiler/lower/passes/rounding.hpp"
+#include "compiler/lower/passes/specialization_constants.hpp"
+#include "compiler/lower/passes/strict_math.hpp"
+#include "compiler/lower/passes/traps.hpp"
+#include "compiler/lower/targets/amdgcn/target.hpp"
+#include "compiler/lower/targets/cpu/target.hpp"
+#include "compiler/lower/targets/ptx/target.hpp"
+#include "compiler/lower/targets/spirv/target.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+
+namespace candor::lower {
+namespace {
+
+std::unique_ptr<TargetInfo> make_target(const candor::Target& target) {
+  switch (target.family) {
+  case TargetFamily::cpu: return make_cpu_target(target);
+  case TargetFamily::ptx: return make_ptx_target();
+  case TargetFamily::amdgcn: return make_amdgcn_target();
+  case TargetFamily::spirv: return make_spirv_target();
+  case TargetFamily::none: break;
+  }
+  throw Failure{Report(Code::build_failed, "the request names no target")};
+}
+
+} // namespace
+
+LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::string> images, LLVMContext& context) {
+  const std::unique_ptr<TargetInfo> target = make_target(request.target);
+  Job job{.request = request, .target = target.get()};
+  load_kernel(job, context, images);
+  Module& module = *job.module;
+
+  // These passes need the functions as the source has them.
+  set_specialization_constants(job);
+  relax_strict_math(module);
+  allow_contraction(module);
+  strip_host_flags(job);
+  prepare_checks(job);
+  mark_traps(module);
+  remove_computed_gotos(module);
+
+  // These make the kernel one function, of operations that the target can run.
+  flatten(job);
+  drop_subscripts(module, job.kernel);
+  narrow_long_double(job);
+  math_to_intrinsics(module);
+  expand_atomics(job);
+  expand_address_space_queries(job);
+  check_legality(job);
+  target->expand_unsupported_operations(module);
+  add_checks(job);
+  decide_rounding(job);
+
+  // These use what the variant knows about the launch, and expand the built-ins that are the same on all targets.
+  use_assumptions(job);
+  place_local_variables(job);
+  expand_print_log(job);
+  expand_trap_reports(job);
+  expand_launch_sizes(job);
+  check_remaining_builtins(job);
+
+  if (!target->keeps_line_tables() || !job.facts.debug) StripDebugInfo(module);
+  std::string binary = target->generate_code(job);
+  return {std::move(job.lowered), std::move(binary)};
+}
+
+} // namespace candor::lower

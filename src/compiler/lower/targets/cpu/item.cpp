@@ -1,0 +1,97 @@
+#include "compiler/lower/targets/cpu/item.hpp"
+
+#include "compiler/lower/ir/geometry.hpp"
+
+namespace candor::lower {
+
+namespace parameter = item_parameter;
+
+std::array<Shape, parameter::count> Packing::shapes() const {
+  constexpr Shape consecutive{Shape::strided, 1, true};
+  std::array<Shape, parameter::count> shapes;
+  shapes.fill({Shape::uniform});
+  shapes[parameter::lane] = consecutive;
+  for (const unsigned id : {parameter::global_id, parameter::local_id}) {
+    if (in_rows)
+      shapes[id] = consecutive;
+    else
+      std::fill_n(&shapes[id], 3, Shape{Shape::varying});
+  }
+  return shapes;
+}
+
+SmallVector<Shape> shapes_in_group() {
+  SmallVector<Shape> shapes(parameter::count + 1, {Shape::varying}); // The last parameter is the mask.
+  std::fill_n(&shapes[parameter::arguments], parameter::global_id, Shape{Shape::uniform});
+  std::fill_n(&shapes[parameter::group_id], 3, Shape{Shape::uniform});
+  return shapes;
+}
+
+void make_item_function(Job& job, unsigned sub_group_size) {
+  LLVMContext& context = job.module->getContext();
+  SmallVector<Type*> added(2, PointerType::getUnqual(context));
+  added.append(9, Type::getInt64Ty(context));
+  added.append(2, Type::getInt32Ty(context));
+  Function* item = job.kernel = append_parameters(*job.kernel, Type::getVoidTy(context), added);
+  item->setName(Twine(abi::entry) + ".item");
+
+  const auto bound = [&](unsigned index, const ConstantRange& range) {
+    item->addParamAttr(index, Attribute::get(context, Attribute::Range, range));
+    item->addParamAttr(index, Attribute::NoUndef);
+  };
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    bound(parameter::global_id + axis, id_range(job));
+    bound(parameter::group_id + axis, id_range(job));
+    bound(parameter::local_id + axis, local_id_range(job, axis));
+  }
+  bound(parameter::sub_group_id, {APInt(32, 0), APInt(32, job.group_size_bound())});
+  bound(parameter::lane, {APInt(32, 0), APInt(32, sub_group_size)});
+
+  constexpr std::pair<Builtin, unsigned> builtins[] = {
+      {Builtin::local_memory, parameter::local_memory}, {Builtin::group_scratch, parameter::group_scratch},
+      {Builtin::global_id, parameter::global_id},       {Builtin::local_id, parameter::local_id},
+      {Builtin::group_id, parameter::group_id},         {Builtin::sub_group_id, parameter::sub_group_id},
+      {Builtin::sub_group_lane, parameter::lane}};
+  for (const auto& [builtin, first] : builtins)
+    for (CallInst* call : calls_of(*job.module, builtin)) {
+      const bool has_axis = first >= parameter::global_id && first < parameter::sub_group_id;
+      replace(*call, item->getArg(first + (has_axis ? literal_argument(*call, 0) : 0)));
+    }
+  for (CallInst* call : calls_of(*job.module, Builtin::sub_group_max_size))
+    replace(*call, ConstantInt::get(call->getType(), sub_group_size));
+}
+
+Packing pack_group(const Job& job, std::optional<unsigned> width) {
+  const auto [x, y, z] = job.request.variant.local;
+  const bool one_row = job.facts.dimensions == 1 || (y == 1 && z == 1);
+  if (!width) {
+    width = one_row ? std::clamp(bit_ceil<unsigned>(x != 0 ? x : 16), 4U, 16U) : 8;
+    for (const unsigned divisor : {4, 8, 16})
+      if (!one_row && x != 0 && x % divisor == 0) width = divisor;
+  }
+  return {.width = *width,
+          .in_rows = one_row || (x != 0 && x % *width == 0),
+          .partial = x == 0 || job.group_size_bound() % *width != 0};
+}
+
+bool gains_from_vectorizing(Function& item, const LanePlan& plan) {
+  // Loops dominate the time, so if there are any, only the accesses in them count.
+  const bool has_loops = any_of(plan.steps(), [](const LanePlan::Step& step) { return step.loop != nullptr; });
+  int cheap = 0;
+  int scattered = 0;
+  for (const Instruction& instruction : instructions(item)) {
+    // Lanes perform an atomic one after the other, so a lane that spins until another acts would never end.
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) && plan.loop_of(instruction.getParent())) return false;
+    const Value* address = getLoadStorePointerOperand(&instruction);
+    if (!address || (has_loops && !plan.loop_of(instruction.getParent()))) continue;
+    const Shape shape = plan.shape(address);
+    const auto size = static_cast<int64_t>(item.getDataLayout().getTypeAllocSize(getLoadStoreType(&instruction)));
+    if (shape.is_uniform() || (shape.is_strided() && shape.stride == size))
+      ++cheap;
+    else
+      ++scattered;
+  }
+  return scattered <= cheap;
+}
+
+} // namespace candor::lower

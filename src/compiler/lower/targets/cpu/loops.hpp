@@ -1,0 +1,16 @@
+// Builds the function that the CPU adapter calls. It loops over one thread's share of the launch.
+#pragma once
+
+#include "compiler/lower/targets/cpu/item.hpp"
+#include "compiler/lower/targets/cpu/resumable.hpp"
+
+namespace candor::lower {
+
+/// Adds the loops of a range kernel or a single task. `vectorized`, if it has a function, runs `width` work-items of a
+/// row at once, and `item` runs the rest. `independent` says that no work-item writes memory that another one uses.
+void add_range_loops(Job& job, const Resumable& item, const Resumable& vectorized, unsigned width, bool independent);
+
+/// Adds the loops of an nd_range kernel. `body` runs one sub-group, or one work-item if the packing has one lane.
+void add_group_loops(Job& job, const Resumable& body, Packing packing, uint64_t scratch_bytes);
+
+} // namespace candor::lower

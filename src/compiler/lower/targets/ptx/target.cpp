@@ -1,0 +1,223 @@
+#include "compiler/lower/targets/ptx/target.hpp"
+
+#include "compiler/lower/ir/llvm_passes.hpp"
+#include "compiler/lower/passes/math.hpp"
+#include "compiler/lower/passes/math_libraries.hpp"
+#include "compiler/lower/targets/gpu/coarsen.hpp"
+#include "compiler/lower/targets/gpu/gpu_target.hpp"
+#include "compiler/lower/targets/gpu/grid.hpp"
+#include "compiler/lower/targets/gpu/layout.hpp"
+#include "compiler/lower/targets/gpu/libclc.hpp"
+#include "compiler/lower/targets/ptx/ptxas_bugs.hpp"
+
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace candor::lower {
+namespace {
+
+constexpr unsigned warp_size = 32;
+
+class CudaGrid : public Grid {
+public:
+  explicit CudaGrid(const Job& job) : job_(job) {}
+
+private:
+  /// Emits the mask of the sub-group's threads. A thread that does not exist counts as having exited, so the mask is
+  /// right for a partial warp too.
+  Value* members(IRBuilderBase& builder) const {
+    return builder.CreateShl(builder.getInt32(maskTrailingOnes<uint32_t>(job_.lowered.sub_group_size)),
+                             first_lane(job_, builder));
+  }
+
+  static Value* shuffle_among(IRBuilderBase& builder, Value* lanes, Value* value, Value* lane) {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
+                                   {lanes, value, lane, builder.getInt32(warp_size - 1)});
+  }
+
+  Value* thread_id(IRBuilderBase& builder, unsigned axis) const override {
+    constexpr std::array ids{Intrinsic::nvvm_read_ptx_sreg_tid_x, Intrinsic::nvvm_read_ptx_sreg_tid_y,
+                             Intrinsic::nvvm_read_ptx_sreg_tid_z};
+    return builder.CreateIntrinsic(ids.at(axis), {});
+  }
+
+  Value* block_id(IRBuilderBase& builder, unsigned axis) const override {
+    constexpr std::array ids{Intrinsic::nvvm_read_ptx_sreg_ctaid_x, Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
+                             Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
+    return builder.CreateIntrinsic(ids.at(axis), {});
+  }
+
+  void barrier(IRBuilderBase& builder) const override {
+    builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all, {builder.getInt32(0)});
+  }
+
+  void sub_group_barrier(IRBuilderBase& builder) const override {
+    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {members(builder)});
+  }
+
+  Value* shuffle(IRBuilderBase& builder, Value* value, Value* lane) const override {
+    return shuffle_among(builder, members(builder), value, lane);
+  }
+
+  Value* divergent_shuffle(IRBuilderBase& builder, Value* value, Value* lane) const override {
+    return shuffle_among(builder, builder.CreateIntrinsic(Intrinsic::nvvm_activemask, {}), value, lane);
+  }
+
+  Value* ballot(IRBuilderBase& builder, Value* vote) const override {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {members(builder), vote});
+  }
+
+  const Job& job_;
+};
+
+/// Keeps subnormals in atomic additions of floats. In global memory, the instruction flushes them to zero. That changes
+/// the sum only if the operand is tiny, so a tiny operand takes another path.
+void keep_subnormals_in_atomics(Module& module) {
+  for (AtomicRMWInst* addition : all_of_type<AtomicRMWInst>(module)) {
+    Type* real = addition->getType();
+    if (addition->getOperation() != AtomicRMWInst::FAdd || !real->isFloatTy()) continue;
+    IRBuilder<> builder(addition);
+    Value* address = addition->getPointerOperand();
+    Value* operand = addition->getValOperand();
+    Value* is_tiny =
+        builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, operand), ConstantFP::get(real, 0x1p-100));
+    Instruction* if_tiny = nullptr;
+    Instruction* otherwise = nullptr;
+    SplitBlockAndInsertIfThenElse(is_tiny, addition, &if_tiny, &otherwise);
+    builder.SetInsertPoint(addition);
+    PHINode* old = builder.CreatePHI(real, 3);
+    addition->replaceAllUsesWith(old);
+    addition->moveBefore(otherwise->getIterator());
+    old->addIncoming(addition, otherwise->getParent());
+
+    // Most tiny operands are zeros, and change nothing. Then a load is enough.
+    builder.SetInsertPoint(if_tiny);
+    LoadInst* seen = builder.CreateAlignedLoad(real, address, addition->getAlign());
+    seen->setAtomic(AtomicOrdering::Monotonic, addition->getSyncScopeID());
+    Value* sum = builder.CreateFAdd(seen, operand);
+    Value* changes = builder.CreateICmpNE(builder.CreateBitCast(sum, builder.getInt32Ty()),
+                                          builder.CreateBitCast(seen, builder.getInt32Ty()));
+    old->addIncoming(seen, if_tiny->getParent());
+    BasicBlock* exact = BasicBlock::Create(module.getContext(), "", addition->getFunction(), old->getParent());
+    builder.CreateCondBr(changes, exact, old->getParent());
+    if_tiny->eraseFromParent();
+
+    // PTX has no atomic subtraction of floats, so the back end writes a loop for it.
+    builder.SetInsertPoint(exact);
+    old->addIncoming(builder.CreateAtomicRMW(AtomicRMWInst::FSub, address, builder.CreateFNeg(operand),
+                                             addition->getAlign(), addition->getOrdering(), addition->getSyncScopeID()),
+                     exact);
+    builder.CreateBr(old->getParent());
+  }
+}
+
+/// Writes each read-modify-write of system scope as inline assembly, because LLVM's back end would give it the scope of
+/// the device. The operations that PTX lacks are left alone: LLVM expands them into a compare-and-swap, which does keep
+/// its scope.
+void keep_system_scope(Module& module) {
+  using enum AtomicRMWInst::BinOp;
+  constexpr std::pair<AtomicRMWInst::BinOp, std::string_view> opcodes[] = {
+      {Xchg, "exch.b"}, {Add, "add.u"}, {Sub, "add.u"},  {And, "and.b"},  {Or, "or.b"},   {Xor, "xor.b"},
+      {Max, "max.s"},   {Min, "min.s"}, {UMax, "max.u"}, {UMin, "min.u"}, {FAdd, "add.f"}};
+  for (AtomicRMWInst* atomic : all_of_type<AtomicRMWInst>(module)) {
+    Type* type = atomic->getType();
+    const unsigned bits = type->getScalarSizeInBits();
+    const auto* opcode = find_if(opcodes, [&](const auto& known) { return known.first == atomic->getOperation(); });
+    if (atomic->getSyncScopeID() != SyncScope::System || opcode == std::end(opcodes) || (bits != 32 && bits != 64))
+      continue;
+    IRBuilder<> builder(atomic);
+    Value* address = atomic->getPointerOperand();
+    Value* operand =
+        atomic->getOperation() == Sub ? builder.CreateNeg(atomic->getValOperand()) : atomic->getValOperand();
+    const char kind = type->isFloatTy() ? 'f' : type->isDoubleTy() ? 'd' : bits == 32 ? 'r' : 'l';
+    InlineAsm* instruction = InlineAsm::get(FunctionType::get(type, {address->getType(), type}, false),
+                                            format("atom.sys.{}{} $0, [$1], $2;", opcode->second, bits),
+                                            format("={0},l,{0},~{{memory}}", kind), /*hasSideEffects=*/true);
+    replace(*atomic, builder.CreateCall(instruction, {address, operand}));
+  }
+}
+
+/// Replaces `rsqrt` by its instruction, which is within 2 units in the last place, as `sycl::rsqrt` has to be.
+void use_rsqrt_instruction(Module& module) {
+  for (CallInst* call : calls_of(module, "rsqrtf"))
+    replace(*call, IRBuilder<>(call).CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_f, {call->getArgOperand(0)}));
+}
+
+void make_ptx_entry(Job& job) {
+  Function& kernel = *job.kernel;
+  LLVMContext& context = kernel.getContext();
+  kernel.setCallingConv(CallingConv::PTX_Kernel);
+  // A grid constant is read in place, even where the kernel indexes it.
+  Type* arguments = ArrayType::get(Type::getInt8Ty(context), job.argument_bytes());
+  kernel.getArg(0)->addAttrs(AttrBuilder(context).addByValAttr(arguments).addAttribute("nvvm.grid_constant"));
+  // If the driver's compiler knows the size of a block, it uses only as many registers as fit that size.
+  if (const auto& local = job.request.variant.local; local[0] != 0)
+    kernel.addFnAttr("nvvm.reqntid", candor::join(local, ","));
+  else if (job.request.target.must_fit_any_group && job.facts.kind == KernelKind::nd_range)
+    kernel.addFnAttr("nvvm.maxntid", std::to_string(job.request.target.max_group_size));
+}
+
+/// Adapts the atomics of the standard library and of the compiler. PTX has no scope of a single thread. LLVM's back end
+/// drops the ordering of a read-modify-write, so fences on both sides provide it.
+void adapt_standard_atomics(Module& module) {
+  for (Instruction* atomic : all_of_type<Instruction>(module))
+    if (getAtomicSyncScopeID(atomic) == SyncScope::SingleThread)
+      setAtomicSyncScopeID(atomic, module.getContext().getOrInsertSyncScopeID("block"));
+  for (AtomicRMWInst* change : all_of_type<AtomicRMWInst>(module)) {
+    const AtomicOrdering ordering = change->getOrdering();
+    if (isReleaseOrStronger(ordering)) IRBuilder<>(change).CreateFence(ordering, change->getSyncScopeID());
+    if (isAcquireOrStronger(ordering))
+      IRBuilder<>(change->getNextNode()).CreateFence(AtomicOrdering::AcquireRelease, change->getSyncScopeID());
+    change->setOrdering(AtomicOrdering::Monotonic);
+  }
+}
+
+std::string lower_for_ptx(Job& job) {
+  Module& module = *job.module;
+  const Machine machine("nvptx64-nvidia-cuda", job.request.target.processor, job.request.target.features);
+  pin_layout(module);
+  machine.adopt(module);
+
+  const CudaGrid grid(job);
+  plan_sub_groups(job, warp_size);
+  expand_group_builtins(job, grid);
+  const bool coarsened = job.request.variant.assumptions.large_range && coarsen_threads(job, grid);
+  if (!coarsened) map_to_grid(job, grid);
+  make_ptx_entry(job);
+  simplify(module, machine.get());
+  keep_subnormals_in_atomics(module);
+  keep_system_scope(module);
+  math_to_calls(module);
+  inline_elementary_functions(module, Intrinsic::nvvm_ex2_approx_ftz);
+  use_rsqrt_instruction(module);
+  link_libclc(module, "math-ptx.bc");
+  run_passes(module, "default<O3>", machine.get());
+  return work_around_ptxas_bugs(machine.assembly(module));
+}
+
+class PtxTarget final : public GpuTarget {
+  bool drops_read_modify_write_ordering() const override { return true; }
+
+  void expand_unsupported_operations(Module& module) const override {
+    adapt_standard_atomics(module);
+    GpuTarget::expand_unsupported_operations(module);
+  }
+
+  Value* counting_barrier(IRBuilderBase& builder, bool vote) const override {
+    InlineAsm* barrier = InlineAsm::get(FunctionType::get(builder.getInt32Ty(), builder.getInt32Ty(), false),
+                                        "{ .reg .pred p; setp.ne.u32 p, $1, 0; barrier.red.popc.u32 $0, 0, p; }",
+                                        "=r,r,~{memory}", /*hasSideEffects=*/true);
+    CallInst* count = builder.CreateCall(barrier, builder.getInt32(vote));
+    count->setConvergent();
+    return count;
+  }
+
+  std::string generate_code(Job& job) const override { return lower_for_ptx(job); }
+};
+
+} // namespace
+
+std::unique_ptr<TargetInfo> make_ptx_target() { return std::make_unique<PtxTarget>(); }
+
+} // namespace candor::lower

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/lower/ir/target_info.hpp"
+
+namespace candor::lower {
+
+/// Returns the target whose binary is PTX text, for NVIDIA's GPUs.
+std::unique_ptr<TargetInfo> make_ptx_target();
+
+} // namespace candor::lower
