@@ -18,9 +18,9 @@ class bookmark {
 public:
   bookmark() noexcept = default;
   explicit bookmark(const sycl::event& done) noexcept;
-  bookmark(bookmark&& other) noexcept : command_(std::exchange(other.command_, nullptr)) {}
+  bookmark(bookmark&& other) noexcept : node_(std::exchange(other.node_, nullptr)) {}
   bookmark& operator=(bookmark&& other) noexcept {
-    std::swap(command_, other.command_);
+    std::swap(node_, other.node_);
     return *this;
   }
   ~bookmark();
@@ -28,7 +28,7 @@ public:
   sycl::event get_event() const noexcept;
 
 private:
-  runtime::Command* command_ = nullptr;
+  runtime::Node* node_ = nullptr;
 };
 
 } // namespace candor

@@ -72,13 +72,13 @@ private:
   friend bool operator==(const event& a, const event& b) noexcept { return a.impl_ == b.impl_ && a.blank_ == b.blank_; }
   friend bool operator!=(const event& a, const event& b) noexcept { return !(a == b); }
 
-  event(candor::detail::internal, candor::runtime::Command* impl) noexcept : impl_(impl) { retain(); }
+  event(candor::detail::internal, candor::runtime::Node* impl) noexcept : impl_(impl) { retain(); }
 
   void retain() const noexcept;
   void release() const noexcept;
   std::uint64_t time_of(int moment, candor::source_location where) const;
 
-  candor::runtime::Command* impl_ = nullptr;
+  candor::runtime::Node* impl_ = nullptr;
   std::uint64_t blank_ = 0; ///< This tells default-constructed events apart, since they have no command.
 };
 

@@ -141,9 +141,9 @@ public:
   template <class Task> void host_task(Task&& task, CANDOR_CALLER) {
     using stored = std::decay_t<Task>;
     constexpr bool interoperates = std::is_invocable_v<stored&, interop_handle&>;
-    const auto call = [](void* self, [[maybe_unused]] candor::runtime::Command* command) {
+    const auto call = [](void* self, [[maybe_unused]] candor::runtime::RunningTask* running) {
       if constexpr (interoperates) {
-        auto handle = candor::detail::private_access::make<interop_handle>(command);
+        auto handle = candor::detail::private_access::make<interop_handle>(running);
         (*static_cast<stored*>(self))(handle);
       } else {
         (*static_cast<stored*>(self))();
@@ -218,7 +218,7 @@ private:
       candor::detail::launch<Name>(*this, where, space, first, rest...);
   }
 
-  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, candor::runtime::Command*),
+  void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, candor::runtime::RunningTask*),
                    std::size_t size, bool interoperates, location where);
   void launch_object(const kernel& object, const candor::detail::launch_request& request, location where);
   void set_value(int index, candor::detail::argument given, location where);
@@ -234,7 +234,7 @@ private:
   void fill_box(const copy_end& to, const void* pattern, location where);
   void update_host_end(const copy_end& accessor, location where);
 
-  candor::runtime::Command* impl_;
+  candor::runtime::CommandGroup* impl_;
 };
 
 } // namespace sycl

@@ -32,14 +32,14 @@ private:
   friend struct candor::detail::private_access;
   using output = candor::detail::native_output;
 
-  interop_handle(candor::detail::internal, candor::runtime::Command* impl) noexcept : impl_(impl) {}
+  interop_handle(candor::detail::internal, candor::runtime::RunningTask* impl) noexcept : impl_(impl) {}
 
   output memory_handle(backend named, std::uint64_t accessor, candor::source_location where) const;
   output queue_handle(backend named, candor::source_location where) const;
   output device_handle(backend named, candor::source_location where) const;
   output context_handles(backend named, candor::source_location where) const;
 
-  candor::runtime::Command* impl_;
+  candor::runtime::RunningTask* impl_;
 };
 
 } // namespace sycl

@@ -1,93 +1,106 @@
+# The folders are in the order of their layers: each includes only those before it.
 add_library(candor SHARED
+  base/check_mode.cpp
+  base/cleanup.cpp
+  base/error_sink.cpp
+  base/failure.cpp
+  base/host_pool.cpp
+  base/libraries.cpp
+  base/poller.cpp
+  base/process.cpp
+  base/shutdown.cpp
+  devices/backend.cpp
+  devices/backend_report.cpp
+  devices/context.cpp
+  devices/device.cpp
+  devices/device_filter.cpp
+  devices/exit_handlers.cpp
+  devices/native.cpp
+  devices/selection.cpp
+  memory/allocation_failure.cpp
+  memory/deferred_free.cpp
+  memory/log_memory.cpp
+  memory/pointers.cpp
+  memory/usm.cpp
+  kernels/bundle.cpp
+  kernels/constants.cpp
+  kernels/kernel.cpp
+  kernels/kernel_cache.cpp
+  kernels/precompiled.cpp
+  kernels/registry.cpp
+  kernels/requirements.cpp
+  kernels/source_compiler.cpp
+  operations/assumptions.cpp
+  operations/bindings.cpp
+  operations/foreign_launch.cpp
+  operations/function_launch.cpp
+  operations/launch.cpp
+  operations/limits.cpp
+  operations/operation.cpp
+  operations/transfers.cpp
+  streams/node.cpp
+  streams/print_log.cpp
+  streams/running_task.cpp
+  streams/stream.cpp
+  streams/stream_group.cpp
+  streams/stream_issue.cpp
+  streams/stream_pool.cpp
+  streams/text_log.cpp
+  streams/traps.cpp
+  scheduling/buffer.cpp
+  scheduling/deadlocks.cpp
+  scheduling/graph.cpp
+  scheduling/queue.cpp
+  scheduling/recovery.cpp
+  scheduling/scheduler.cpp
+  scheduling/storage.cpp
+  scheduling/transfer_queue.cpp
+  scheduling/user_mutex.cpp
+  scheduling/usm_lifetime.cpp
+  tools/crashes.cpp
+  tools/driver_aborts.cpp
+  tools/observer.cpp
+  tools/trace.cpp
+  tools/checks/allocations.cpp
+  tools/checks/blocks.cpp
+  tools/checks/checked_command.cpp
+  tools/checks/findings.cpp
+  tools/checks/races.cpp
+  api/adopted_context.cpp
   api/buffer.cpp
+  api/command_group.cpp
   api/device_info.cpp
   api/event.cpp
   api/exception.cpp
-  api/filter_selector.cpp
   api/get_native.cpp
   api/handler.cpp
-  api/image.cpp
+  api/host_builtins.cpp
   api/kernel.cpp
   api/kernel_bundle.cpp
-  api/kernel_compiler.cpp
   api/make_from_native.cpp
-  api/peers.cpp
+  api/pixels.cpp
   api/platform.cpp
   api/queue.cpp
+  api/registration.cpp
   api/sub_devices.cpp
   api/usm.cpp
-  backend.cpp
-  backend_report.cpp
-  bindings.cpp
-  buffer.cpp
-  bundle.cpp
-  checks/allocations.cpp
-  checks/blocks.cpp
-  checks/command.cpp
-  checks/findings.cpp
-  checks/mode.cpp
-  checks/races.cpp
-  cleanup.cpp
-  command.cpp
-  context.cpp
-  crashes.cpp
-  deferred_free.cpp
-  device.cpp
-  device_filter.cpp
-  driver_aborts.cpp
-  epochs.cpp
-  error_sink.cpp
-  exit_handlers.cpp
-  failure.cpp
-  foreign_launch.cpp
-  function_launch.cpp
-  assumptions.cpp
-  host_builtins.cpp
-  host_pool.cpp
-  images.cpp
-  kernel.cpp
-  kernel_cache.cpp
-  launch.cpp
-  launch_checks.cpp
-  libraries.cpp
-  log_memory.cpp
-  native.cpp
-  own_accessor.cpp
-  own_task.cpp
-  pointers.cpp
-  poller.cpp
-  precompiled.cpp
-  print_log.cpp
-  process.cpp
-  queue.cpp
-  recovery.cpp
-  scheduler.cpp
-  selection.cpp
-  source_compiler.cpp
-  specialization.cpp
-  storage.cpp
-  stream.cpp
-  stream_issue.cpp
-  stream_pool.cpp
-  text_stream.cpp
-  threads.cpp
-  trace.cpp
-  transfers.cpp
-  traps.cpp
-  user_mutex.cpp
-  usm.cpp)
-candor_compile_in_batches(candor ALONE print_log.cpp) # it must be first to include fmt
+  api/ext/filter_selector.cpp
+  api/ext/kernel_compiler.cpp
+  api/ext/peers.cpp)
+candor_compile_in_batches(candor ALONE streams/print_log.cpp) # It has to be the first to include fmt.
 add_library(Candor::sycl ALIAS candor)
 target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_toolchain> $<BUILD_INTERFACE:candor_doctor>)
 target_include_directories(candor INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(candor INTERFACE cxx_std_17)
 target_compile_options(candor PRIVATE -fno-plt)
-set_source_files_properties(exit_handlers.cpp PROPERTIES COMPILE_DEFINITIONS CANDOR_HAS_SYMBOL_VERSIONS)
+set_source_files_properties(devices/exit_handlers.cpp PROPERTIES COMPILE_DEFINITIONS CANDOR_HAS_SYMBOL_VERSIONS)
 # A launch passes through many short functions in these files. As one piece of code, they cost far fewer instructions.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set_source_files_properties(api/buffer.cpp api/event.cpp api/handler.cpp bindings.cpp buffer.cpp checks/mode.cpp
-    cleanup.cpp command.cpp epochs.cpp assumptions.cpp kernel.cpp launch.cpp launch_checks.cpp process.cpp queue.cpp
-    recovery.cpp scheduler.cpp storage.cpp stream.cpp stream_issue.cpp user_mutex.cpp
+  set_source_files_properties(base/cleanup.cpp base/shutdown.cpp kernels/kernel.cpp operations/assumptions.cpp
+    operations/bindings.cpp operations/launch.cpp operations/limits.cpp operations/operation.cpp streams/node.cpp
+    streams/stream.cpp streams/stream_group.cpp streams/stream_issue.cpp scheduling/buffer.cpp scheduling/graph.cpp
+    scheduling/queue.cpp scheduling/recovery.cpp scheduling/scheduler.cpp scheduling/storage.cpp
+    scheduling/user_mutex.cpp api/buffer.cpp api/command_group.cpp api/event.cpp api/handler.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
   target_link_options(candor PRIVATE $<$<CONFIG:Release>:-flto>)
 endif()

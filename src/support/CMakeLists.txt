@@ -1,4 +1,4 @@
-add_library(candor_support STATIC elf_file.cpp hash.cpp subprocess.cpp)
+add_library(candor_support STATIC blocked_threads.cpp elf_file.cpp hash.cpp subprocess.cpp)
 target_link_libraries(candor_support PUBLIC candor_options)
 
 add_executable(candor_supervisor supervisor.cpp)

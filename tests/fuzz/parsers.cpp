@@ -5,7 +5,7 @@
 #include "doctor/printing.hpp"
 #include "format/facts.hpp"
 #include "format/precompiled.hpp"
-#include "runtime/device_filter.hpp"
+#include "runtime/devices/device_filter.hpp"
 #include "support/elf_file.hpp"
 
 #include <sycl/exception.hpp>

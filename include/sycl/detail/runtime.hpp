@@ -13,13 +13,15 @@ namespace candor::runtime {
 class Buffer;
 class Bundle;
 class BundledKernel;
-class Command;
+class CommandGroup;
 class Context;
 class Device;
 class HostAccess;
 class Kernel;
+class Node;
 class Platform;
 class Queue;
+class RunningTask;
 } // namespace candor::runtime
 
 namespace sycl {

@@ -1,25 +1,22 @@
-#include "runtime/buffer.hpp"
+// The functions behind `sycl::buffer` and its accessors.
+#include "runtime/scheduling/buffer.hpp"
 
+#include "runtime/api/command_group.hpp"
 #include "runtime/api/handles.hpp"
-
-#include <sycl/handler.hpp>
 
 #include <sycl/image.hpp>
 
 namespace candor::detail {
 
 using runtime::Buffer;
+using runtime::called_at;
 
-buffer_handle make_buffer(buffer_setup setup, source_location where) try {
-  return std::make_shared<Buffer>(std::move(setup), where);
-} catch (const std::bad_alloc&) {
-  runtime::rethrow_at(where);
+buffer_handle make_buffer(buffer_setup setup, source_location where) {
+  return called_at(where, [&] { return std::make_shared<Buffer>(std::move(setup), where); });
 }
 
-buffer_handle make_sub_buffer(const buffer_handle& parent, const access_request& shape, source_location where) try {
-  return std::make_shared<Buffer>(parent, shape, where);
-} catch (const std::bad_alloc&) {
-  runtime::rethrow_at(where);
+buffer_handle make_sub_buffer(const buffer_handle& parent, const access_request& shape, source_location where) {
+  return called_at(where, [&] { return std::make_shared<Buffer>(parent, shape, where); });
 }
 
 void* first_contents(Buffer& buffer) {
@@ -33,30 +30,27 @@ bool is_sub_buffer(const Buffer& buffer) noexcept { return buffer.is_sub_buffer(
 const sycl::property_list& properties_of(const Buffer& buffer) noexcept { return buffer.storage().setup.properties; }
 
 buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& request, sycl::handler* group,
-                           source_location where) try {
-  buffer_binding binding = buffer->bind(request, where);
-  if (group) {
-    runtime::Command& command = runtime::impl(*group);
-    binding.data =
-        command.requirements.emplace_back(buffer->requirement(request, binding.accessor, command.device, where))
-            .address;
+                           source_location where) {
+  return called_at(where, [&] {
+    buffer_binding binding = buffer->bind(request, where);
+    if (group) {
+      binding.data = runtime::impl(*group).require(buffer, request, binding.accessor, where).address;
+      return binding;
+    }
+    buffer->publish();
+    // The host's copy never moves, so such a placeholder works even where a task reaches it through a pointer.
+    if (request.target == sycl::target::host_task)
+      binding.data = buffer->requirement(request, binding.accessor, nullptr, where).address;
     return binding;
-  }
-  buffer->publish();
-  // The host's copy never moves, so such a placeholder works even where a task reaches it through a pointer.
-  if (request.target == sycl::target::host_task)
-    binding.data = buffer->requirement(request, binding.accessor, nullptr, where).address;
-  return binding;
-} catch (const std::bad_alloc&) {
-  runtime::rethrow_at(where);
+  });
 }
 
 std::shared_ptr<runtime::HostAccess> access_on_host(const buffer_handle& buffer, const access_request& request,
                                                     buffer_binding& binding, source_location where) {
   binding = buffer->bind(request, where);
-  runtime::Requirement need = buffer->requirement(request, binding.accessor, nullptr, where);
+  const runtime::Requirement need = buffer->requirement(request, binding.accessor, nullptr, where);
   binding.data = need.address;
-  return runtime::called_at(where, [&] { return std::make_shared<runtime::HostAccess>(std::move(need), where); });
+  return called_at(where, [&] { return std::make_shared<runtime::HostAccess>(buffer, need, where); });
 }
 
 void throw_bad_reinterpret(size_t bytes, size_t wanted, source_location where) {

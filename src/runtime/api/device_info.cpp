@@ -1,8 +1,8 @@
 #include "format/launch_abi.hpp"
 #include "runtime/api/handles.hpp"
-#include "runtime/deferred_free.hpp"
-#include "runtime/extents.hpp"
-#include "runtime/print_log.hpp"
+#include "runtime/base/extents.hpp"
+#include "runtime/memory/deferred_free.hpp"
+#include "runtime/streams/print_log.hpp"
 
 #include <sycl/detail/binding.hpp>
 #include <sycl/ext/intel/device_info.hpp>

@@ -1,4 +1,4 @@
-#include "runtime/failure.hpp"
+#include "runtime/base/failure.hpp"
 
 #include <sycl/context.hpp>
 

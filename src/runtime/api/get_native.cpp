@@ -1,11 +1,12 @@
-// From SYCL objects to the driver's. Where the driver counts references, the user gets one with each handle from
-// `get_native`, and none from an interop_handle.
+// Returns the driver's objects behind SYCL objects. Where the driver counts references, the user gets one with each
+// handle from `get_native`, and none from an interop_handle.
 #include "runtime/api/handles.hpp"
-#include "runtime/backend.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/bundle.hpp"
-#include "runtime/launch_checks.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/kernels/bundle.hpp"
+#include "runtime/kernels/requirements.hpp"
+#include "runtime/scheduling/buffer.hpp"
+#include "runtime/scheduling/queue.hpp"
+#include "runtime/scheduling/scheduler.hpp"
+#include "runtime/streams/running_task.hpp"
 
 #include <sycl/interop.hpp>
 
@@ -81,21 +82,22 @@ native_output natives_of(sycl::backend backend, const sycl::context& object, sou
 native_output natives_of(sycl::backend backend, const sycl::queue& object, source_location where) {
   return called_at(where, [&] {
     interop_of(impl(object).device, backend);
-    return retained(impl(object).device, CANDOR_OBJECT_STREAM, stream_of(impl(object).share_stream()));
+    return retained(impl(object).device, CANDOR_OBJECT_STREAM, stream_of(impl(object).streams.share_stream()));
   });
 }
 
 native_output natives_of(sycl::backend backend, const sycl::event& object, source_location where) {
-  runtime::Command* command = private_access::impl(object);
-  if (!command) return {};
+  runtime::Node* node = private_access::impl(object);
+  if (!node) return {};
   return called_at(where, [&] {
-    Device& device = *command->device;
+    Device& device = *node->operation().device;
     interop_of(device, backend);
-    command->wait_while_held(); // only then does the driver have it
+    wait_while_held(*node); // Only then does the driver have the command.
     native_output events;
-    for (const runtime::NativeRef& users : command->native_events) events.handles.push_back(users->handle);
-    if (events.handles.empty() && command->stream)
-      events.handles.push_back(handle_of(device, CANDOR_OBJECT_EVENT, command->stream->event_after(*command)));
+    if (const auto* wait = node->operation().as<runtime::NativeWait>())
+      for (const runtime::NativeRef& users : wait->events) events.handles.push_back(users->handle);
+    if (events.handles.empty() && node->stream)
+      events.handles.push_back(handle_of(device, CANDOR_OBJECT_EVENT, node->stream->event_after(*node)));
     return retained(device, CANDOR_OBJECT_EVENT, events);
   });
 }
@@ -135,16 +137,17 @@ native_output natives_of(sycl::backend backend, runtime::Buffer& buffer, source_
 
 namespace sycl {
 
-backend interop_handle::get_backend() const noexcept { return impl_->device->platform.backend.id; }
+backend interop_handle::get_backend() const noexcept { return impl_->operation().device->platform.backend; }
 
 native_output interop_handle::device_handle(backend named, source_location where) const {
-  return detail::natives_of(named, runtime::handle(*impl_->device), where);
+  return detail::natives_of(named, runtime::handle(*impl_->operation().device), where);
 }
 
 native_output interop_handle::context_handles(backend named, source_location where) const {
   return called_at(where, [&] {
-    native_output all = contexts_of(named, *impl_->queue->context);
-    const native own = handle_of(*impl_->device, CANDOR_OBJECT_CONTEXT, impl_->device->session());
+    native_output all = contexts_of(named, *impl_->operation().context);
+    const native own =
+        handle_of(*impl_->operation().device, CANDOR_OBJECT_CONTEXT, impl_->operation().device->session());
     std::iter_swap(all.handles.begin(), std::ranges::find(all.handles, own));
     return all;
   });
@@ -152,25 +155,24 @@ native_output interop_handle::context_handles(backend named, source_location whe
 
 native_output interop_handle::queue_handle(backend named, source_location where) const {
   return called_at(where, [&] {
-    interop_of(*impl_->device, named);
-    return stream_of(*(impl_->interop->stream = &impl_->queue->share_stream()));
+    interop_of(*impl_->operation().device, named);
+    return stream_of(impl_->share_stream());
   });
 }
 
 native_output interop_handle::memory_handle(backend named, uint64_t accessor, source_location where) const {
   return called_at(where, [&] {
-    Device& device = *impl_->device;
+    Device& device = *impl_->operation().device;
     interop_of(device, named);
-    runtime::Interop& reach = *impl_->interop;
-    const auto found = std::ranges::find(reach.memories, accessor, &runtime::Interop::Memory::accessor);
-    if (found == reach.memories.end())
+    const runtime::Requirement* need = impl_->operation().requirement_of(accessor);
+    if (!need || !need->location)
       raise(device
                 .about(
                     Report(Code::invalid_argument, "the accessor is not one that this command group has on the device"))
                 .fix("make it with this handler and target::device or, if it is a placeholder, call require"));
-    if (!found->place.memory) return native_output{{0}}; // an empty buffer
-    const native handle = memory_at(device, found->place, found->bytes);
-    reach.lent.push_back(runtime::Native::take(device, CANDOR_OBJECT_MEMORY, handle));
+    if (!need->place.memory) return native_output{{0}}; // The buffer is empty.
+    const native handle = memory_at(device, need->place, need->bytes());
+    impl_->lend(runtime::Native::take(device, CANDOR_OBJECT_MEMORY, handle));
     return native_output{{handle}};
   });
 }

@@ -1,7 +1,7 @@
-// Between the public classes and the runtime's objects.
+// Converts between the public classes and the runtime's objects.
 #pragma once
 
-#include "runtime/device.hpp"
+#include "runtime/devices/context.hpp"
 
 #include <sycl/device.hpp>
 
@@ -17,6 +17,11 @@ inline std::vector<sycl::device> handles(const std::vector<Device*>& devices) {
   for (Device* device : devices) all.push_back(handle(*device));
   return all;
 }
+
+/// Returns a kernel bundle's devices as they are opened in a context. Throws if there is none, or if one is not a
+/// member.
+std::vector<Device*> members_of(const Context& context, const std::vector<sycl::device>& devices,
+                                source_location where);
 
 } // namespace candor::runtime
 

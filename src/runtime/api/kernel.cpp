@@ -1,7 +1,7 @@
 #include "runtime/api/handles.hpp"
-#include "runtime/bundle.hpp"
-#include "runtime/extents.hpp"
-#include "runtime/launch_checks.hpp"
+#include "runtime/base/extents.hpp"
+#include "runtime/kernels/bundle.hpp"
+#include "runtime/kernels/requirements.hpp"
 
 #include <candor/parameters.hpp>
 #include <sycl/kernel_bundle.hpp>
@@ -21,13 +21,13 @@ namespace {
 const KernelFacts& facts_of(const sycl::kernel& kernel) { return impl(kernel).kernel->facts; }
 
 const runtime::Binary& binary_for(const sycl::kernel& kernel, const sycl::device& device) {
-  return runtime::adding([&](Report& report) { impl(device).about(report).kernel(facts_of(kernel).name); },
-                         [&]() -> const runtime::Binary& {
-                           return impl(kernel).binary_on(impl(kernel).bundle->context->member(impl(device), {}));
-                         });
+  return runtime::with_context([&](Report& report) { impl(device).about(report).kernel(facts_of(kernel).name); },
+                               [&]() -> const runtime::Binary& {
+                                 return impl(kernel).binary_on(impl(kernel).bundle->context->member(impl(device), {}));
+                               });
 }
 
-/// In SYCL's order; empty if it requires none.
+/// Returns the work-group size that the kernel requires, in SYCL's order, or nothing if it requires none.
 std::vector<uint64_t> required_extents(const sycl::kernel& kernel, const sycl::device& device) {
   if (impl(kernel).kernel->origin == Origin::single_source) return facts_of(kernel).required_group_size;
   const uint32_t* required = binary_for(kernel, device).info.required_local;

@@ -1,8 +1,8 @@
 #include "runtime/api/handles.hpp"
-#include "runtime/backend.hpp"
-#include "runtime/bundle.hpp"
-#include "runtime/images.hpp"
-#include "runtime/launch_checks.hpp"
+#include "runtime/devices/backend.hpp"
+#include "runtime/kernels/bundle.hpp"
+#include "runtime/kernels/registry.hpp"
+#include "runtime/kernels/requirements.hpp"
 
 #include <sycl/interop.hpp>
 
@@ -60,7 +60,7 @@ any_bundle wrap(std::shared_ptr<runtime::Context> context, const std::vector<Dev
 any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl::device>* devices,
                  std::optional<sycl::bundle_state> state, source_location where) {
   if (bundles.empty() && !state) { // the standard names no context for it
-    const std::shared_ptr<runtime::Context>& context = impl(sycl::device(where)).platform.default_context();
+    const std::shared_ptr<runtime::Context>& context = default_context(impl(sycl::device(where)).platform);
     return wrap(context, context->devices, {});
   }
   if (bundles.empty()) raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").at(where));

@@ -1,9 +1,10 @@
-// From the driver's objects to SYCL's.
+// Makes SYCL objects from the driver's.
+#include "runtime/api/adopted_context.hpp"
 #include "runtime/api/handles.hpp"
-#include "runtime/backend.hpp"
-#include "runtime/buffer.hpp"
-#include "runtime/bundle.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/devices/backend.hpp"
+#include "runtime/kernels/bundle.hpp"
+#include "runtime/scheduling/buffer.hpp"
+#include "runtime/scheduling/queue.hpp"
 
 #include <sycl/interop.hpp>
 
@@ -27,7 +28,7 @@ using runtime::raise;
   raise(report.backend(backend.name()));
 }
 
-/// The devices that an object may be on: those that the user named, or else all of the context's.
+/// Returns the devices that an object may be on: those that the user named, or else all of the context's.
 std::vector<Device*> candidates(sycl::backend backend, const sycl::context& owner, const native_input& input) {
   interop_of(*impl(owner).devices[0], backend);
   if (input.devices.empty()) return impl(owner).devices;
@@ -59,17 +60,15 @@ sycl::context context_from(sycl::backend backend, const native_input& input, con
       raise(Report(Code::bad_native, "the native handle is null").backend(runtime::backend_of(backend).name()));
     // A Level Zero context does not tell its devices, so there the user names them.
     const bool named = backend == sycl::backend::level_zero;
-    static std::mutex one_at_a_time; // see Device::in_context
-    const runtime::LockedSection section;
-    const std::lock_guard lock(one_at_a_time);
-    std::vector<Device*> members;
-    for (const sycl::device& device :
-         named ? input.devices : runtime::handles(runtime::backend_of(backend).findings().devices)) {
-      interop_of(impl(device), backend);
-      if (Device* member = impl(device).in_context(input.handles[0])) members.push_back(member);
+    std::vector<Device*> devices = runtime::backend_of(backend).findings().devices;
+    if (named) {
+      devices.clear();
+      for (const sycl::device& device : input.devices) devices.push_back(&impl(device));
     }
-    if (members.empty()) refuse_unknown(backend, "the context holds no device");
-    return private_access::make<sycl::context>(runtime::Context::make(members, handler));
+    for (const Device* device : devices) interop_of(*device, backend);
+    const std::shared_ptr<runtime::Context> context = runtime::adopt_context(devices, input.handles[0], handler);
+    if (!context) refuse_unknown(backend, "the context holds no device");
+    return private_access::make<sycl::context>(context);
   });
 }
 
@@ -91,7 +90,7 @@ sycl::queue queue_from(sycl::backend backend, const native_input& input, const s
                                                     {{in_order()}, {in_order(), enable_profiling()}}};
       const auto queue =
           std::make_shared<runtime::Queue>(*device, private_access::impl(owner), handler, properties[ordered][timed]);
-      queue->adopt_stream(std::move(users), stream);
+      queue->streams.adopt_stream(std::move(users), stream);
       return private_access::make<sycl::queue>(queue);
     }
     raise(impl(owner)
@@ -108,11 +107,14 @@ sycl::event event_from(sycl::backend backend, const native_input& input, const s
     Device& device = *candidates(backend, owner, input)[0];
     const auto queue =
         std::make_shared<runtime::Queue>(device, private_access::impl(owner), nullptr, sycl::property_list());
-    const runtime::CommandRef command = runtime::Command::make(queue, where);
+    runtime::NativeWait wait;
     for (const native handle : input.handles)
-      command->native_events.push_back(hold(device, CANDOR_OBJECT_EVENT, handle, input.handed_over));
-    auto event = private_access::make<sycl::event>(command.get());
-    queue->submit(*command);
+      wait.events.push_back(hold(device, CANDOR_OBJECT_EVENT, handle, input.handed_over));
+    const runtime::NodeRef node = queue->make_node(where);
+    node->draft().kind = std::move(wait);
+    node->observer = runtime::observer().observe(nullptr);
+    auto event = private_access::make<sycl::event>(node.get());
+    queue->submit(*node);
     return event;
   });
 }
@@ -128,7 +130,7 @@ buffer_handle buffer_from(sycl::backend backend, const native_input& input, cons
                                                      &address, &bytes));
     setup.range = {{1, 1, bytes / setup.element_size}};
     auto buffer = std::make_shared<runtime::Buffer>(setup, where);
-    buffer->storage().adopt(std::move(users), address, runtime::CommandRef(private_access::impl(ready)));
+    buffer->storage().adopt(std::move(users), address, runtime::NodeRef(private_access::impl(ready)));
     return buffer;
   });
 }

@@ -1,7 +1,7 @@
 // Platforms, devices and contexts.
 #include "runtime/api/handles.hpp"
-#include "runtime/backend.hpp"
-#include "runtime/context.hpp"
+#include "runtime/devices/backend.hpp"
+#include "runtime/devices/context.hpp"
 
 #include <candor/backends.hpp>
 #include <sycl/context.hpp>
@@ -34,14 +34,16 @@ std::vector<platform> platform::get_platforms() {
   return all;
 }
 
-backend platform::get_backend() const noexcept { return impl_->backend.id; }
+backend platform::get_backend() const noexcept { return impl_->backend; }
 std::vector<device> platform::get_devices(info::device_type type) const {
   return of_type(runtime::handles(impl_->devices), type);
 }
 bool platform::has_extension(const std::string& name) const {
   return std::ranges::count(get_info<info::platform::extensions>(), name) != 0;
 }
-context platform::khr_get_default_context() const { return private_access::make<context>(impl_->default_context()); }
+context platform::khr_get_default_context() const {
+  return private_access::make<context>(runtime::default_context(*impl_));
+}
 
 bool platform::has(aspect wanted) const {
   return std::ranges::all_of(impl_->devices, [&](const runtime::Device* member) { return member->has(wanted); });
@@ -53,7 +55,7 @@ std::vector<device> device::get_devices(info::device_type type) {
   return of_type(std::move(all), type);
 }
 
-backend device::get_backend() const noexcept { return impl_->platform.backend.id; }
+backend device::get_backend() const noexcept { return impl_->platform.backend; }
 platform device::get_platform() const { return private_access::make<platform>(&impl_->platform); }
 bool device::has(aspect wanted) const { return impl_->has(wanted); }
 bool device::has_extension(const std::string& name) const {
@@ -83,7 +85,7 @@ context::context(const std::vector<device>& members, async_handler handler, cons
   impl_ = runtime::called_at(where, [&] { return runtime::Context::make(devices, std::move(handler), properties); });
 }
 
-backend context::get_backend() const noexcept { return impl_->devices[0]->platform.backend.id; }
+backend context::get_backend() const noexcept { return impl_->devices[0]->platform.backend; }
 platform context::get_platform() const { return runtime::handle(*impl_->devices[0]).get_platform(); }
 std::vector<device> context::get_devices() const { return runtime::handles(impl_->devices); }
 const property_list& context::properties() const noexcept { return impl_->properties; }
@@ -98,7 +100,7 @@ CANDOR_ANSWER(platform, extensions, runtime::items_of(impl(object).info.extensio
 
 namespace {
 
-/// The capabilities that all devices of a context have.
+/// Returns the capabilities that all devices of a context have.
 template <class Descriptor> auto common_to(const sycl::context& context) {
   const std::vector<sycl::device> devices = context.get_devices();
   auto common = Descriptor::query(devices[0]);
@@ -122,8 +124,8 @@ std::vector<BackendStatus> candor::backend_status() {
   std::vector<BackendStatus> all;
   for (runtime::Backend& backend : runtime::backends()) {
     const runtime::Backend::Findings& found = backend.findings();
-    all.push_back({backend.id, std::string(backend.name()), backend.is_promising(), runtime::handles(found.devices),
-                   found.problems});
+    all.push_back({backend.id, std::string(backend.name()), backend.may_have_hardware(),
+                   runtime::handles(found.devices), found.problems});
   }
   doctor::log_total();
   return all;

@@ -1,9 +1,8 @@
-#include "runtime/queue.hpp"
+#include "runtime/scheduling/queue.hpp"
 
 #include "runtime/api/handles.hpp"
-#include "runtime/backend.hpp"
-#include "runtime/checks/mode.hpp"
-#include "runtime/process.hpp"
+#include "runtime/base/check_mode.hpp"
+#include "runtime/base/shutdown.hpp"
 
 #include <sycl/queue.hpp>
 
@@ -25,7 +24,7 @@ queue::queue(const context& owner, const device& target, const property_list& pr
 
 queue::queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties,
              source_location where) {
-  runtime::check_the_setting(where);
+  runtime::validate_check_mode(where);
   runtime::Device& member = impl(owner).member(impl(target), where);
   if (properties.has_property<property::queue::enable_profiling>() && !target.has(aspect::queue_profiling))
     runtime::raise(
@@ -33,7 +32,7 @@ queue::queue(const context& owner, const device& target, const async_handler& ha
   impl_ = std::make_shared<runtime::Queue>(member, private_access::impl(owner), handler, properties);
 }
 
-backend queue::get_backend() const noexcept { return impl_->device.platform.backend.id; }
+backend queue::get_backend() const noexcept { return impl_->device.platform.backend; }
 context queue::get_context() const { return private_access::make<context>(impl_->context); }
 device queue::get_device() const { return runtime::handle(impl_->device); }
 const property_list& queue::properties() const noexcept { return impl_->properties; }
@@ -53,12 +52,12 @@ void queue::wait_and_throw(source_location where) const {
 }
 
 void queue::throw_asynchronous() const {
-  impl_->poll();
+  impl_->streams.poll();
   impl_->errors->deliver();
 }
 
 bool queue::khr_empty() const { return impl_->is_empty(); }
-void queue::khr_flush() const { impl_->poll(); }
+void queue::khr_flush() const { impl_->streams.poll(); }
 
 event queue::memcpy(void* to, const void* from, size_t bytes, after dependencies, source_location where) const {
   handler group(*this, dependencies, where);
@@ -83,6 +82,14 @@ event queue::mem_advise(const void* address, size_t bytes, int advice, after dep
   handler group(*this, dependencies, where);
   group.mem_advise(address, bytes, advice, where);
   return group.finish();
+}
+
+event queue::ext_oneapi_submit_barrier(source_location where) const {
+  return submit([&](handler& group) { group.ext_oneapi_barrier(where); }, where);
+}
+
+event queue::ext_oneapi_submit_barrier(const std::vector<event>& events, source_location where) const {
+  return submit([&](handler& group) { group.ext_oneapi_barrier(events, where); }, where);
 }
 
 } // namespace sycl

@@ -16,7 +16,7 @@ using Units = std::vector<uint32_t>;
 
 bool can_split(const Device& device) { return device.adapter.session_part && device.info.compute_units > 1; }
 
-/// As its root device numbers them.
+/// Returns the device's compute units, as its root device numbers them.
 Units units_of(const Device& device) {
   if (device.part.parent) return device.part.units;
   Units all(device.info.compute_units);
@@ -50,8 +50,8 @@ std::vector<partition_property> ways_to_split(const Device& device) {
   return ways;
 }
 
-std::vector<sycl::device> split(Device& device, partition_property how, const std::vector<Units>& parts,
-                                source_location where) {
+std::vector<sycl::device> make_sub_devices(Device& device, partition_property how, const std::vector<Units>& parts,
+                                           source_location where) {
   return runtime::handles(runtime::called_at(where, [&] { return device.split(how, parts); }));
 }
 
@@ -72,7 +72,7 @@ std::vector<sycl::device> split_by(Device& device, partition_property how, const
     parts.emplace_back(rest.begin(), rest.begin() + static_cast<ptrdiff_t>(count));
     rest = rest.subspan(count);
   }
-  if (!parts.empty() && parts.size() == counts.size()) return split(device, how, parts, where);
+  if (!parts.empty() && parts.size() == counts.size()) return make_sub_devices(device, how, parts, where);
   runtime::raise(device
                      .about(Report(Code::invalid_argument, "cannot split {} compute units into sub-devices of {{{}}}",
                                    all.size(), join(counts)))
@@ -99,7 +99,7 @@ std::vector<device> device::split_by_counts(const std::vector<size_t>& units, so
 std::vector<device> device::split_by_domain(partition_affinity_domain domain, source_location where) const {
   check_can_split(*impl_, where);
   if (std::ranges::count(domains_of(*impl_), domain) != 0)
-    return split(*impl_, partition_property::partition_by_affinity_domain, numa_nodes_of(*impl_), where);
+    return make_sub_devices(*impl_, partition_property::partition_by_affinity_domain, numa_nodes_of(*impl_), where);
   runtime::raise(
       impl_->about(Report(Code::not_supported, "a device splits only by NUMA nodes, and only if it has several"))
           .at(where)

@@ -1,7 +1,8 @@
-#include "runtime/usm.hpp"
+#include "runtime/memory/usm.hpp"
 
 #include "diagnostic/log.hpp"
 #include "runtime/api/handles.hpp"
+#include "runtime/scheduling/usm_lifetime.hpp"
 
 #include <sycl/usm_allocator.hpp>
 

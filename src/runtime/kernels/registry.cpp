@@ -1,0 +1,96 @@
+#include "runtime/kernels/registry.hpp"
+
+#include "runtime/base/failure.hpp"
+#include "runtime/base/libraries.hpp"
+#include "runtime/devices/backend.hpp"
+
+#include <algorithm>
+#include <dlfcn.h>
+#include <mutex>
+
+namespace candor::runtime {
+namespace {
+
+struct Registry {
+  struct Entry {
+    const image::Header* header;
+    image::KernelRecord* records;
+    const image::SpecializationRecord* constants;
+  };
+
+  std::mutex mutex;
+  std::vector<Entry> images;
+};
+
+void refuse_other_releases() {
+  const image::Header* other = nullptr;
+  {
+    const std::lock_guard lock(never_destroyed<Registry>().mutex);
+    for (const Registry::Entry& entry : never_destroyed<Registry>().images)
+      if (entry.header->version != image::version) other = entry.header;
+  }
+  if (other) open_image(other);
+}
+
+} // namespace
+
+void register_image(const image::Header* header, image::KernelRecord* records,
+                    const image::SpecializationRecord* constants) {
+  if (header->version != image::version) guard_backend_loading(refuse_other_releases);
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  never_destroyed<Registry>().images.push_back({header, records, constants});
+}
+
+void unregister_image(const image::Header* header) {
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  std::erase_if(never_destroyed<Registry>().images, [&](const auto& entry) { return entry.header == header; });
+}
+
+image::View open_image(const image::Header* header) {
+  if (const std::optional<image::View> view = image::View::open(header)) return *view;
+  Dl_info home{};
+  dladdr(header, &home);
+  const char* file = home.dli_fname;
+  if (header->version == image::version)
+    raise(Report(Code::bad_image, "the kernels in {} are damaged", file ? file : "the program").fix("rebuild it"));
+  raise(Report(Code::bad_image,
+               "{} was built by another release of Candor: its kernels have format version {}, and Candor {} reads "
+               "version {}",
+               file ? file : "the program", header->version, CANDOR_VERSION, image::version)
+            .limit(header->version, image::version)
+            .fix("rebuild it with this release's candor++")
+            .fix("or run it with the libraries of the release that has built it"));
+}
+
+std::vector<image::View> with_imports(const image::View& first) {
+  if (first.imports().empty()) return {first};
+
+  std::vector<image::View> all;
+  {
+    const std::lock_guard lock(never_destroyed<Registry>().mutex);
+    for (const auto& [header, records, constants] : never_destroyed<Registry>().images)
+      if (const std::optional<image::View> view = image::View::open(header)) all.push_back(*view);
+  }
+  return image::with_imports(first, all, [](const image::View& one, const image::View& other) {
+    return Library(one.bytes().data()).holds(other.bytes().data());
+  });
+}
+
+std::vector<image::KernelRecord*> all_kernel_records() {
+  std::vector<image::KernelRecord*> all;
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  for (const auto& [header, records, constants] : never_destroyed<Registry>().images)
+    if (const std::optional<image::View> view = image::View::open(header))
+      for (size_t i = 0; i < view->kernel_count(); ++i) all.push_back(records + i);
+  return all;
+}
+
+std::optional<uint64_t> specialization_key(const void* id) {
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  for (const Registry::Entry& entry : never_destroyed<Registry>().images)
+    for (const image::SpecializationRecord* constant = entry.constants; constant->key != 0; ++constant)
+      if (constant->id == id) return constant->key;
+  return std::nullopt;
+}
+
+} // namespace candor::runtime

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "format/check_abi.hpp"
+#include "runtime/kernels/bundle.hpp"
+#include "runtime/operations/operation.hpp"
+
+#include <sycl/detail/launch.hpp>
+
+namespace candor::runtime {
+
+/// A value that `set_arg` was given.
+struct Argument {
+  candor_parameter parameter{}; ///< A native kernel gets this.
+  std::string value;            ///< These are the object's bytes. A number or a pointer needs no allocation.
+  Parameter::Kind kind = Parameter::Kind::raw;
+};
+
+/// Collects what a command group says about its launch, in any order. At the end of the command group, launch.hpp or
+/// foreign_launch.hpp turns it into a `Launch`, and nothing of it is needed after that.
+struct LaunchBuilder {
+  bool is_captured = false;         ///< The command group has given its kernel and its index space.
+  detail::launch_request request{}; ///< Its pointers to the closure and to the user's range are no longer valid.
+  detail::triple user_range{};
+  Kernel* kernel = nullptr;
+  const Binary* binary = nullptr;
+  std::shared_ptr<const Bundle> bundle; ///< This comes from `use_kernel_bundle`.
+  SpecializationConstants constants;
+  size_t local_bytes = 0;
+  std::vector<Argument> arguments;
+
+  // These two are filled in only for a command that has an observer.
+  std::vector<abi::Span> local_accessors;
+  std::vector<std::pair<int, uint64_t>> argument_bounds; ///< These come from `candor::bound_argument`.
+};
+
+inline bool has_offset(const detail::launch_request& request) {
+  return (request.offset[0] | request.offset[1] | request.offset[2]) != 0;
+}
+
+} // namespace candor::runtime

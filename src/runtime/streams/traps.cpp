@@ -1,0 +1,67 @@
+#include "runtime/streams/traps.hpp"
+
+#include "runtime/memory/log_memory.hpp"
+
+namespace candor::runtime {
+
+void TrapRecords::add_spares() {
+  constexpr size_t batch = 512;
+  const candor_adapter& adapter = device_.adapter;
+  spare_.reserve(spare_.capacity() + batch); // Giving a record back must not fail.
+  const auto free = [&](void* memory) {
+    device_.check_release(adapter.usm_free(device_.session(), CANDOR_USM_DEVICE, memory));
+  };
+  std::unique_ptr<uint32_t[], decltype(free)> counters(nullptr, free);
+  void* memory = nullptr;
+  if (LogMemory(device_).is_on_device()) {
+    device_.check(adapter.usm_allocate(device_.session(), CANDOR_USM_DEVICE, batch * sizeof(uint32_t), &memory));
+    counters.reset(static_cast<uint32_t*>(memory));
+  }
+  device_.check(adapter.usm_allocate(device_.session(), CANDOR_USM_HOST, batch * sizeof(abi::TrapRecord), &memory));
+  for (size_t i = 0; i < batch; ++i) {
+    auto* record = new (static_cast<abi::TrapRecord*>(memory) + i) abi::TrapRecord{.site = 0};
+    record->counter = counters ? &counters[i] : &record->count;
+    spare_.push_back(record);
+  }
+  std::ignore = counters.release();
+}
+
+abi::TrapRecord* TrapRecords::take(candor_stream stream, void* print_log) {
+  if (spare_.empty()) add_spares();
+  abi::TrapRecord* record = spare_.back();
+  // A new record has a site too, since its counter has yet to be zeroed.
+  if (record->site != abi::TrapRecord::no_site) LogMemory(device_).write(stream, record->counter, 0U);
+  spare_.pop_back();
+  *record = {.print_log = print_log, .counter = record->counter};
+  return record;
+}
+
+bool TrapRecords::has_stopped(abi::TrapRecord& record) {
+  if (record.site == abi::TrapRecord::no_site) return false;
+  record.count = LogMemory(device_).read(record.counter);
+  return true;
+}
+
+void add_work_item(Report& report, const std::string& place, const KernelFacts& facts, std::span<const uint64_t, 3> id,
+                   std::span<const uint64_t, 3> global, uint32_t count) {
+  const auto in_sycl_order = [&](std::span<const uint64_t, 3> axes) {
+    return join(std::vector(axes.rend() - facts.dimensions, axes.rend()));
+  };
+  Diagnostic all = report.fact("place", place).fact("work_item", in_sycl_order(id)).fact("count", count).diagnostic();
+  const std::string others = count > 1 ? format("; {} work-items did this", count) : "";
+  all.notes.insert(all.notes.begin(), {"at", format("{}, work-item {{{}}} of {{{}}}{}", place, in_sycl_order(id),
+                                                    in_sycl_order(global), others)});
+  report = Report(std::move(all));
+}
+
+Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where,
+                     std::span<const uint64_t, 3> global) {
+  const TrapSite& site = binary.lowered.traps.at(record.site);
+  Report report(Code::kernel_trap, "a work-item {}", site.what);
+  add_work_item(report.kernel(kernel.facts.name).at(where), site.place, kernel.facts, record.work_item, global,
+                record.count);
+  if (!site.assertion) report.fix("check the condition beforehand: a kernel cannot throw or abort");
+  return binary.device.about(report);
+}
+
+} // namespace candor::runtime

@@ -1,0 +1,38 @@
+// Traps: work-items that had to stop, at a failed assertion, an `abort` or a `throw`.
+#pragma once
+
+#include "format/launch_abi.hpp"
+#include "runtime/kernels/kernel.hpp"
+
+namespace candor::runtime {
+
+/// The records in which one stream's kernels report traps. They lie in host memory that the device can write. The
+/// stream's lock guards this object.
+class TrapRecords {
+public:
+  explicit TrapRecords(Device& device) : device_(device) {}
+
+  /// Returns a clean record for the next kernel of `stream`.
+  abi::TrapRecord* take(candor_stream stream, void* print_log);
+
+  /// Returns whether a work-item of a finished kernel has stopped. If so, it also brings the record's count up to date.
+  bool has_stopped(abi::TrapRecord& record);
+
+  void give_back(abi::TrapRecord* record) { spare_.push_back(record); }
+
+private:
+  void add_spares();
+
+  Device& device_;
+  std::vector<abi::TrapRecord*> spare_;
+};
+
+/// Adds to a report the line and the work-item at which something has happened. In the arrays, index 0 is the dimension
+/// that varies fastest.
+void add_work_item(Report& report, const std::string& place, const KernelFacts& facts, std::span<const uint64_t, 3> id,
+                   std::span<const uint64_t, 3> global, uint32_t count);
+
+Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where,
+                     std::span<const uint64_t, 3> global);
+
+} // namespace candor::runtime
