@@ -11,12 +11,8 @@
 namespace sycl {
 
 enum class backend : int {
-  cpu,
-  cuda,
-  opencl,
-  level_zero,
-  hip,
-  offload,
+#define CANDOR_BACKEND(name, ...) name,
+#include <candor/backends.def>
   // DPC++ uses the following names.
   ext_oneapi_native_cpu = cpu,
   ext_oneapi_cuda = cuda,
@@ -29,12 +25,9 @@ enum class backend : int {
 template <class Char, class Traits>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, backend which) {
   switch (which) {
-  case backend::cpu: return out << "ext_oneapi_native_cpu";
-  case backend::cuda: return out << "ext_oneapi_cuda";
-  case backend::opencl: return out << "opencl";
-  case backend::level_zero: return out << "ext_oneapi_level_zero";
-  case backend::hip: return out << "ext_oneapi_hip";
-  case backend::offload: return out << "ext_oneapi_offload";
+#define CANDOR_BACKEND(name, NAME, dpcpp_name, ...)                                                                    \
+  case backend::name: return out << dpcpp_name;
+#include <candor/backends.def>
   }
   return out << static_cast<int>(which);
 }

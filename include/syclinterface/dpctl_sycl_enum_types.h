@@ -2,15 +2,12 @@
 
 typedef enum { DPCTL_USM_UNKNOWN, DPCTL_USM_DEVICE, DPCTL_USM_SHARED, DPCTL_USM_HOST } DPCTLSyclUSMType;
 
-/* DPCTL_ALL_BACKENDS has dpctl's value, and stands for DPCTL_OFFLOAD too. */
+/* The backends are DPCTL_CUDA, DPCTL_OPENCL and so on. DPCTL_ALL_BACKENDS has dpctl's value, but also stands for the
+ * backends that dpctl lacks. */
 typedef enum {
   DPCTL_UNKNOWN_BACKEND = 0,
-  DPCTL_CUDA = 1 << 16,
-  DPCTL_LEVEL_ZERO = 1 << 17,
-  DPCTL_OPENCL = 1 << 18,
-  DPCTL_HIP = 1 << 19,
-  DPCTL_NATIVE_CPU = 1 << 20,
-  DPCTL_OFFLOAD = 1 << 21,
+#define CANDOR_BACKEND(name, NAME, dpcpp_name, title, preference, dpctl_bit) DPCTL_##NAME = 1 << dpctl_bit,
+#include "../candor/backends.def"
   DPCTL_ALL_BACKENDS = 31 << 16
 } DPCTLSyclBackendType;
 

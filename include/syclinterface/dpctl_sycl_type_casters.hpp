@@ -25,7 +25,7 @@
 namespace candor::detail {
 
 /// The C functions take only handles that have been through here.
-void admit_handle(const void* object, const char* kind);
+void register_handle(const void* object, const char* kind);
 
 } // namespace candor::detail
 
@@ -36,7 +36,7 @@ namespace dpctl::syclinterface {
     return reinterpret_cast<T*>(handle);                                                                               \
   }                                                                                                                    \
   template <class T, candor::detail::when<std::is_same_v<T, Object>> = 0> Handle wrap(const Object* object) {          \
-    if (object && !std::is_void_v<T>) candor::detail::admit_handle(object, #Handle);                                   \
+    if (object && !std::is_void_v<T>) candor::detail::register_handle(object, #Handle);                                \
     return reinterpret_cast<Handle>(const_cast<T*>(object));                                                           \
   }
 CANDOR_C_HANDLES(CANDOR_CASTS)

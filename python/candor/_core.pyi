@@ -7,6 +7,7 @@ from ._sycl_event import SyclEvent
 from .compiler import SyclKernel
 
 version: str
+backend_names: list[str]
 
 @type_check_only
 class Object:

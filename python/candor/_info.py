@@ -13,7 +13,7 @@ Native = TypeVar("Native", bound="_core.Object")
 Member = TypeVar("Member", bound=Enum)
 
 # In the order of C++'s enumerations.
-BACKENDS = tuple(backend_type[name] for name in ("cpu", "cuda", "opencl", "level_zero", "hip", "offload"))
+BACKENDS = tuple(backend_type[name] for name in _core.backend_names)
 DEVICE_TYPES = tuple(device_type[name] for name in ("cpu", "gpu", "accelerator", "custom"))
 
 

@@ -1,6 +1,7 @@
 // candor._core: the native base classes of the package's classes. _core.pyi declares them for mypy.
 #include "arguments.hpp"
 #include "dlpack.hpp"
+#include "support/backend_table.hpp"
 
 #include <candor/backends.hpp>
 #include <nanobind/stl/string.h>
@@ -10,6 +11,9 @@ using namespace candor::python;
 NB_MODULE(_core, module) {
   nb::set_leak_warnings(false); // Objects that a running kernel uses at exit are leaked on purpose.
   module.attr("version") = CANDOR_VERSION;
+  nb::list backend_names;
+  for (const candor::BackendTraits& backend : candor::backend_table) backend_names.append(std::string(backend.name));
+  module.attr("backend_names") = backend_names;
   bind_callbacks(module);
   bind_failures(module);
   bind_devices(module);

@@ -8,7 +8,7 @@
 
 namespace candor::adapter {
 
-/// The live USM allocations, for a driver that has to be told what a pointer is.
+/// Tracks the live USM allocations, for a driver that has to be told what kind of memory a pointer refers to.
 class Allocations {
 public:
   struct Allocation {
@@ -27,7 +27,7 @@ public:
     live_.erase(as_native(address));
   }
 
-  /// Empty for ordinary host memory.
+  /// Returns the allocation that contains the address, or nothing for ordinary host memory.
   std::optional<Allocation> find(uintptr_t address) const {
     const std::lock_guard lock(mutex_);
     const auto after = live_.upper_bound(address);
@@ -36,7 +36,7 @@ public:
     return address - start < allocation.bytes ? std::optional(allocation) : std::nullopt;
   }
 
-  /// Null for any other kind of memory.
+  /// Returns the session that allocated this device memory, or null for any other kind of memory.
   candor_session owner_of_device_memory(uintptr_t address) const {
     const std::optional<Allocation> found = find(address);
     return found && found->kind == CANDOR_USM_DEVICE ? found->owner : nullptr;

@@ -1,4 +1,4 @@
-// For the lists in each adapter's api.hpp, from which its constants, its loader and their tests are all made.
+// Macros for the lists in each adapter's api.hpp, from which its constants, its loader and their tests are generated.
 #pragma once
 
 #include <cstddef>
@@ -6,6 +6,6 @@
 
 #define CANDOR_VENDOR_CONSTANT(name, vendor_name, value) inline constexpr int name = value;
 
-/// The body of a `switch` that returns an error's name.
+/// Expands to one case of a `switch` that returns an error's name.
 #define CANDOR_VENDOR_ERROR(name, value)                                                                               \
   case value: return #name;

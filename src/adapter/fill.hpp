@@ -11,7 +11,7 @@ template <class Copy> void repeat_by_copies(candor_place to, uint64_t filled, ui
   for (; filled < bytes; filled *= 2) copy(to + filled, to, std::min(filled, bytes - filled));
 }
 
-/// Fills memory that the driver can copy to and cannot set. The first copy has to read the pattern before it returns.
+/// Fills memory that the driver can copy to but cannot set. The first copy must read the pattern before it returns.
 template <class Copy>
 void fill_by_copies(candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count, const Copy& copy) {
   copy(to, candor_place{nullptr, as_native(pattern)}, pattern_bytes);

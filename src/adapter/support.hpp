@@ -1,4 +1,5 @@
-// What adapters written in C++ share: they throw inside, and each entry of the table turns that into a status.
+// Helpers for adapters that are written in C++. Their functions throw, and each entry of the table turns the exception
+// into a status.
 #pragma once
 
 #include "adapter/float_environment.hpp"
@@ -24,19 +25,20 @@ struct Error {
   const char* call = nullptr;
 };
 
-/// For a number that a newer driver has added.
+/// This names an error number that a newer driver has added.
 inline constexpr const char* unnamed_error = "an error that has no known name";
 
-/// A failed build, with the driver's whole log.
+/// Turns an error into a build failure, and appends the driver's whole log.
 inline Error build_error(Error error, const char* log) {
   if (error.kind == CANDOR_ERROR_OTHER) error.kind = CANDOR_ERROR_BUILD;
   error.detail += std::string("\n") + log;
   return error;
 }
 
-/// A copy of `text` that lasts until the thread's next call or its end; empty where there is no memory for one.
-inline const char* keep_for_thread(const std::string& text) noexcept {
-  // Not a thread_local string: the runtime also calls adapters while a thread or the process ends.
+/// Returns a copy of `text` that lives until this thread calls the function again, or ends. Without memory, it returns
+/// an empty string.
+inline const char* copy_for_thread(const std::string& text) noexcept {
+  // A thread_local string would not do, since the runtime also calls adapters while a thread or the process ends.
   static pthread_key_t key;
   static const bool has_key = pthread_key_create(&key, std::free) == 0;
   if (!has_key) return "";
@@ -47,23 +49,23 @@ inline const char* keep_for_thread(const std::string& text) noexcept {
   return is_kept ? copy : "";
 }
 
-/// The status for the exception that is being handled.
+/// Converts the exception that is being handled to a status.
 inline candor_status current_status() noexcept {
   static constexpr candor_error no_memory{CANDOR_ERROR_OUT_OF_MEMORY, 0, nullptr, nullptr, "the host is out of memory"};
   thread_local candor_error status;
-  const auto keep = [](const Error& error) -> candor_status {
-    status = {error.kind, error.number, error.name, error.call, keep_for_thread(error.detail)};
+  const auto as_status = [](const Error& error) -> candor_status {
+    status = {error.kind, error.number, error.name, error.call, copy_for_thread(error.detail)};
     return &status;
   };
   try {
     try {
       throw;
     } catch (const Error& error) {
-      return keep(error);
+      return as_status(error);
     } catch (const std::bad_alloc&) {
       throw;
     } catch (const std::exception& error) {
-      return keep({.detail = error.what()});
+      return as_status({.detail = error.what()});
     }
   } catch (...) {
     return &no_memory;
@@ -87,10 +89,10 @@ template <class... Parameters, void (*Function)(Parameters...)> struct Entry<Fun
   }
 };
 
-/// The table's form of a function that throws.
+/// Wraps a function that throws as an entry of the table.
 template <auto Function> constexpr auto entry = &Entry<Function>::call;
 
-/// The table of an adapter that has a function for each entry, under the entry's name.
+/// Defines the table of an adapter, from functions that have the names of its entries.
 #define CANDOR_DEFINE_ADAPTER(space, ...)                                                                              \
   const candor_adapter* candor_adapter_table() {                                                                       \
     using namespace space;                                                                                             \
@@ -129,12 +131,12 @@ inline constexpr uint32_t ieee_754 = CANDOR_FP_DENORM | CANDOR_FP_INF_NAN | CAND
 inline constexpr uint32_t all_atomic_traits =
     CANDOR_ATOMIC_ACQ_REL | CANDOR_ATOMIC_SEQ_CST | CANDOR_ATOMIC_DEVICE_SCOPE | CANDOR_ATOMIC_SYSTEM_SCOPE;
 
-/// Of the CPU and of NVIDIA's and AMD's GPUs, for which lowering chooses the instructions itself.
+/// The capabilities of the CPU and of NVIDIA's and AMD's GPUs, where lowering chooses the instructions itself.
 inline constexpr candor_capabilities full_capabilities{ieee_754, ieee_754 | CANDOR_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
                                                        ieee_754, all_atomic_traits, all_atomic_traits};
 
-/// A copy of `text` that lasts as long as the process.
-inline const char* keep(std::string text) {
+/// Returns a copy of `text` that is never freed. Equal strings share one copy.
+inline const char* intern(std::string text) {
   static std::mutex mutex;
   static auto* const kept = new std::set<std::string>;
   const std::lock_guard lock(mutex);
@@ -144,7 +146,7 @@ inline const char* keep(std::string text) {
 inline const char* pci_address_of(uint32_t domain, uint32_t bus, uint32_t device) {
   char text[32];
   std::snprintf(text, sizeof text, "%04x:%02x:%02x", domain, bus, device);
-  return keep(text);
+  return intern(text);
 }
 
 template <class Handle> candor_native as_native(Handle handle) { return reinterpret_cast<candor_native>(handle); }
@@ -155,7 +157,7 @@ inline std::mutex& mutex_of(candor_kernel kernel) {
   return mutexes[as_native(kernel) % std::size(mutexes)];
 }
 
-/// Calls `set(index, parameter)` for each of a launch's, and says in an error which one the driver refused.
+/// Calls `set(index, parameter)` for each parameter of a launch. If that throws, the error names the parameter.
 template <class Set> void set_parameters(const candor_launch& launch, const Set& set) {
   for (uint32_t index = 0; index < launch.parameter_count; ++index) {
     try {
@@ -168,7 +170,7 @@ template <class Set> void set_parameters(const candor_launch& launch, const Set&
   }
 }
 
-/// For backends whose buffer handles are addresses.
+/// Returns the address of a place, on a backend whose buffer handles are addresses.
 inline uintptr_t address_of(candor_place place) { return reinterpret_cast<uintptr_t>(place.memory) + place.offset; }
 
 inline void memory_as_address(candor_place place, uint64_t, candor_native* native) { *native = address_of(place); }
@@ -177,7 +179,7 @@ inline void* pointer_to(candor_place place) { return reinterpret_cast<void*>(add
 
 inline candor_place operator+(candor_place place, uint64_t bytes) { return {place.memory, place.offset + bytes}; }
 
-/// For a driver that copies one row at a time: calls `copy_row(to, from, bytes)`.
+/// Calls `copy_row(to, from, bytes)` for each row, for a driver that has no two-dimensional copy.
 template <class CopyRow> void copy_by_rows(const candor_copy& copy, const CopyRow& copy_row) {
   for (uint64_t row = 0; row < copy.rows; ++row)
     copy_row(copy.to + row * copy.to_pitch, copy.from + row * copy.from_pitch, copy.row_bytes);

@@ -1,8 +1,8 @@
 /* The whole interface between the runtime and a backend. An adapter is a shared library that exports
  * `candor_adapter_table`. A change to the table raises CANDOR_ADAPTER_VERSION.
  *
- * The runtime decides and adapters obey: arguments have been checked against `candor_device_info`, and each stream
- * gets its commands from one thread at a time. Any other calls may come from several threads at once.
+ * The runtime has checked all arguments against `candor_device_info`, and gives each stream its commands from one
+ * thread at a time. All other calls may come from several threads at once.
  * Axis 0 is the dimension that varies fastest, which SYCL numbers last. */
 #pragma once
 
@@ -27,13 +27,13 @@ enum candor_error_kind {
 
 struct candor_error {
   enum candor_error_kind kind;
-  int64_t number;     /* the driver's own */
-  const char* name;   /* of that number; null if the failure is not the driver's */
-  const char* call;   /* that returned it */
-  const char* detail; /* whole, however long: a description, a build log, what `dlerror` said */
+  int64_t number;     /* the driver's error number */
+  const char* name;   /* that number's name, or null if the failure is not the driver's */
+  const char* call;   /* the driver's function that failed */
+  const char* detail; /* a description, a build log or the text of `dlerror`; never shortened */
 };
 
-/* Null for success. An error is the adapter's, and lasts until the thread's next call of the adapter. */
+/* A status is null for success. The adapter owns an error, which is valid until the thread's next call to it. */
 typedef const struct candor_error* candor_status;
 
 typedef struct candor_session_t* candor_session; /* an opened device */
@@ -45,7 +45,7 @@ typedef struct candor_kernel_t* candor_kernel;
 /* One of the driver's own handles. A candor_memory and a candor_kernel are such handles too. */
 typedef uintptr_t candor_native;
 
-/* Without `memory`, `offset` is an address: USM, or ordinary host memory. */
+/* A place in a buffer's storage. If `memory` is null, `offset` is an address in USM or in ordinary host memory. */
 struct candor_place {
   candor_memory memory;
   uint64_t offset;
@@ -79,7 +79,7 @@ enum candor_feature {
   CANDOR_FEATURE_HOST_MEMORY = 1 << 10,
   /* A copy with ordinary host memory, or within host memory, may return only once the stream has run it. */
   CANDOR_FEATURE_HOST_COPIES_BLOCK = 1 << 11,
-  /* The driver does not tell the largest group of a kernel, so each has to fit the device's. */
+  /* The driver does not report a kernel's largest work-group, so each kernel must support the device's largest. */
   CANDOR_FEATURE_NO_KERNEL_LIMITS = 1 << 12,
   CANDOR_FEATURE_FP16 = 1 << 13,
   CANDOR_FEATURE_FREE_MEMORY = 1 << 14, /* the entry `free_memory` works */
@@ -91,7 +91,7 @@ enum candor_feature {
   CANDOR_FEATURE_NO_ATOMICS_ON_HOST_USM = 1 << 17
 };
 
-/* In the order of `sycl::info::fp_config`. */
+/* These bits are in the order of `sycl::info::fp_config`. */
 enum candor_fp_trait {
   CANDOR_FP_DENORM = 1 << 0,
   CANDOR_FP_INF_NAN = 1 << 1,
@@ -111,7 +111,7 @@ enum candor_atomic_trait {
   CANDOR_ATOMIC_SYSTEM_SCOPE = 1 << 3
 };
 
-/* What the kernels from candor-lower can count on. */
+/* The features that kernels from candor-lower may rely on. */
 struct candor_capabilities {
   uint32_t fp16; /* these three are sets of candor_fp_trait, and count only if the device has the type */
   uint32_t fp32;
@@ -122,7 +122,7 @@ struct candor_capabilities {
 
 enum candor_peer_trait { CANDOR_PEER_ACCESS = 1 << 0, CANDOR_PEER_ATOMICS = 1 << 1 };
 
-/* Strings last as long as the process. */
+/* The strings in the next two structures must stay valid for the life of the process. */
 struct candor_platform_info {
   const char* name;
   const char* vendor;
@@ -141,7 +141,7 @@ struct candor_device_info {
   const char* target_processor;
   const char* target_features;
   const char* no_kernels;       /* null, or why the device cannot run SYCL kernels */
-  const char* extensions;       /* as a platform's */
+  const char* extensions;       /* separated by spaces; may be null */
   const char* pci_address;      /* "0000:01:00", without the function; may be null */
   const char* built_in_kernels; /* separated by `;`; may be null */
   candor_native native;
@@ -151,15 +151,15 @@ struct candor_device_info {
   uint32_t vendor_id;
   uint32_t compute_units;
   uint32_t clock_mhz;
-  uint32_t vector_bytes;       /* that one work-item should use at once */
-  uint32_t concurrent_streams; /* that are worth giving one out-of-order queue */
-  uint32_t sub_group_sizes[8]; /* rising; zeros after the last */
+  uint32_t vector_bytes;       /* the preferred vector size for one work-item */
+  uint32_t concurrent_streams; /* how many streams an out-of-order queue can use well */
+  uint32_t sub_group_sizes[8]; /* in ascending order, followed by zeros */
   uint32_t max_group_size;
   uint32_t max_local[3];
   uint64_t max_groups[3];
-  uint64_t max_axis_items; /* on one axis of a launch; 0 if the two limits above say it all */
+  uint64_t max_axis_items; /* the most work-items on one axis, or 0 if only the two limits above apply */
   uint64_t max_argument_bytes;
-  uint64_t argument_alignment; /* the most that the block of arguments can have; 0 for no limit */
+  uint64_t argument_alignment; /* the strictest alignment of the argument block, or 0 for no limit */
   uint64_t local_memory_bytes;
   uint64_t global_memory_bytes;
   uint64_t max_allocation_bytes;
@@ -168,18 +168,18 @@ struct candor_device_info {
   uint8_t uuid[16]; /* zeros if not known */
 };
 
-/* What the driver knows of a kernel once it has compiled it. */
+/* The properties that the driver reports for a compiled kernel. */
 struct candor_kernel_info {
   uint32_t max_group_size;
   uint32_t registers; /* for each work-item; 0 if not known */
   uint64_t private_bytes;
-  candor_native program; /* that holds it; 0 if not known */
-  /* For a kernel that Candor did not make: */
+  candor_native program; /* the program that holds the kernel; 0 if not known */
+  /* The rest is needed only for a kernel that Candor did not compile. */
   int32_t parameter_count; /* -1 if not known */
   uint32_t required_local[3];
   const char* name; /* may be null */
-  /* Null, or for each parameter of OpenCL C what it points to in global or constant memory, followed by a semicolon:
-     "const float4;;int;". */
+  /* For OpenCL C, the type that each parameter points to in global or constant memory, with a semicolon after each,
+     as in "const float4;;int;". It may be null. */
   const char* pointees;
 };
 
@@ -206,21 +206,22 @@ struct candor_parameter {
   struct candor_place memory; /* a part of a buffer's storage, or USM */
 };
 
-/* A kernel from candor-lower takes the block `arguments`. One in SPIR-V, and one that Candor did not make, takes
- * `parameters` instead; only for the latter is `arguments` null. Both are copied before the call returns. */
+/* A kernel from candor-lower takes the block `arguments`, unless it is SPIR-V, which takes `parameters`. A kernel that
+ * Candor did not compile also takes `parameters`, and has null `arguments`. The adapter copies both before it returns.
+ */
 struct candor_launch {
   candor_kernel kernel;
   uint64_t groups[3];
-  uint32_t local[3]; /* zeros, for a kernel that Candor did not make: any size, and `groups` counts work-items */
+  uint32_t local[3]; /* if zeros, which only a foreign kernel has, any size will do and `groups` counts work-items */
   uint64_t local_bytes;
   const void* arguments;
   uint64_t argument_bytes;
   const struct candor_parameter* parameters;
   uint32_t parameter_count;
   uint32_t dimensions;
-  /* For a CPU: */
-  uint64_t work_bytes; /* of scratch memory for each thread */
-  uint64_t grain;      /* the fewest groups that are worth a thread's while */
+  /* The rest is for the CPU adapter. */
+  uint64_t work_bytes; /* the scratch memory that each thread needs */
+  uint64_t grain;      /* the fewest groups that are worth giving to another thread */
   uint32_t even;       /* whether all groups take about as long */
 };
 
@@ -243,42 +244,42 @@ enum candor_language { CANDOR_LANGUAGE_OPENCL_C, CANDOR_LANGUAGE_SPIRV };
 
 enum candor_program_state { CANDOR_PROGRAM_INPUT, CANDOR_PROGRAM_OBJECT, CANDOR_PROGRAM_EXECUTABLE };
 
-/* Sharing the driver's objects with the user's own code. No entry takes over a handle unless it says so. */
+/* These entries share the driver's objects with the user's code. None takes ownership of a handle unless it says so. */
 struct candor_interop {
-  /* Adds a reference. Null where the driver counts none. */
+  /* Adds a reference. This entry is null if the driver does not count references. */
   candor_status (*retain)(enum candor_object kind, candor_native native);
-  /* Drops a reference or, without `retain`, destroys the object. Null where Candor never owns the user's objects. */
+  /* Drops a reference or, if `retain` is null, destroys the object. It is null if Candor never owns such objects. */
   candor_status (*release)(candor_session session, enum candor_object kind, candor_native native);
-  /* For an input, an object or executable program, a new reference to one in `state`; several are linked.
-   * Null where all programs are executable. */
+  /* Compiles or links the programs, and returns a new reference to a program in `state`. This entry is null if all
+   * programs are executable. */
   candor_status (*program_build)(candor_session session, const candor_native* programs, uint32_t count,
                                  enum candor_program_state state, candor_native* result);
-  /* Makes it the calling thread's device. Null where the driver has no such notion. */
+  /* Makes the session's device current on the calling thread. It is null if the driver has no current device. */
   candor_status (*make_current)(candor_session session);
 
-  /* Of a session, a stream or an event. */
+  /* Returns the driver's handle of a session, a stream or an event. */
   candor_status (*native_of)(enum candor_object kind, void* object, candor_native* native);
-  /* For a part of a buffer's storage. With `retain`, the caller gets a reference. */
+  /* Returns the driver's handle of a part of a buffer's storage. If there is `retain`, the caller owns a reference. */
   candor_status (*native_memory)(struct candor_place place, uint64_t bytes, candor_native* native);
 
   /* Opens a device in the user's context. The session is null if the context does not hold the device. */
   candor_status (*session_adopt)(uint32_t platform, uint32_t device, candor_native context, candor_session* session);
-  /* The stream is null if the native one is of another device. `traits` is a set of candor_stream_trait, as far as
-   * the driver tells them. */
+  /* Wraps the user's stream, or returns null if that belongs to another device. `traits` is the set of
+   * candor_stream_trait that the driver reports. */
   candor_status (*stream_adopt)(candor_session session, enum candor_object kind, candor_native native,
                                 candor_stream* stream, uint32_t* traits);
-  /* A command: later ones wait for the user's event. */
+  /* Makes the stream's later commands wait for the user's event. */
   candor_status (*await_native)(candor_stream stream, candor_native event);
-  /* `address` is as in `buffer_allocate`. */
+  /* Describes the user's memory object. `address` has the same meaning as in `buffer_allocate`. */
   candor_status (*memory_info)(candor_session session, candor_memory memory, void** address, uint64_t* bytes);
-  /* Readies the user's kernel for launches. */
+  /* Prepares the user's kernel for launches. */
   candor_status (*kernel_adopt)(candor_session session, candor_kernel kernel, struct candor_kernel_info* info);
 
-  /* Builds OpenCL C or SPIR-V for the session's device. `log` lasts until the thread's next call. Null where the
-   * driver takes neither. */
+  /* Builds OpenCL C or SPIR-V for the session's device. `log` is valid until the thread's next call. This
+   * entry is null if the driver takes neither language. */
   candor_status (*program_from_source)(candor_session session, enum candor_language language, const void* source,
                                        uint64_t bytes, const char* options, candor_native* program, const char** log);
-  /* A new kernel of an executable program, or 0 if it has none of that name. Null if the above is. */
+  /* Creates a program's kernel, or returns 0 if it has none of that name. It is null if `program_from_source` is. */
   candor_status (*kernel_named)(candor_native program, const char* name, candor_native* kernel);
 
   uint32_t compiles_opencl_c;
@@ -287,17 +288,17 @@ struct candor_interop {
   /* Each of these may be null. */
   /* Ends an idle session from `session_adopt`, and releases the streams, kernels and USM that it still has. */
   candor_status (*session_release)(candor_session session);
-  /* Ends an idle stream from `stream_adopt`. The user's own may be gone already. */
+  /* Ends an idle stream from `stream_adopt`. The user may already have destroyed the native stream. */
   candor_status (*stream_release)(candor_stream stream);
-  /* A number that no earlier context with the same handle has had; 0 if the driver does not tell. */
+  /* Returns a number that tells this context from earlier ones with the same handle, or 0 if the driver has none. */
   candor_status (*context_id)(candor_native context, uint64_t* id);
 };
 
 struct candor_adapter {
   uint32_t version;
-  uint32_t size; /* of this table */
+  uint32_t size; /* the size of this table in bytes */
 
-  /* Loads and starts the vendor's library. Called once, first. Opens no device. */
+  /* Loads and starts the vendor's library, without opening a device. It is called once, before any other entry. */
   candor_status (*start)(uint32_t* platform_count);
   candor_status (*platform_info)(uint32_t platform, struct candor_platform_info* info);
   candor_status (*device_info)(uint32_t platform, uint32_t device, struct candor_device_info* info);
@@ -308,7 +309,7 @@ struct candor_adapter {
 
   candor_status (*usm_allocate)(candor_session session, enum candor_usm_kind kind, uint64_t bytes, void** address);
   candor_status (*usm_free)(candor_session session, enum candor_usm_kind kind, void* address);
-  /* `address` is what a kernel knows the storage by, or null if it has to be passed as a parameter. */
+  /* `address` is the storage's address in kernels, or null if the storage has to be passed as a parameter. */
   candor_status (*buffer_allocate)(candor_session session, uint64_t bytes, candor_memory* memory, void** address);
   candor_status (*buffer_free)(candor_session session, candor_memory memory);
 
@@ -318,11 +319,11 @@ struct candor_adapter {
 
   /* Only a `timed` stream records timed events. */
   candor_status (*stream_create)(candor_session session, int timed, candor_stream* stream);
-  /* Blocks until all that the stream has been given has run. The calling thread may run it. */
+  /* Blocks until all commands of the stream have run. The calling thread may run them itself. */
   candor_status (*stream_wait)(candor_stream stream);
   candor_status (*stream_is_idle)(candor_stream stream, int* idle);
 
-  /* Commands. None blocks unless a feature says so, and each runs without anyone waiting. */
+  /* These enqueue commands. None blocks unless a feature says so, and a command runs even if nobody waits for it. */
   candor_status (*launch)(candor_stream stream, const struct candor_launch* launch);
   candor_status (*copy)(candor_stream stream, const struct candor_copy* copy);
   candor_status (*fill)(candor_stream stream, struct candor_place to, const void* pattern, uint64_t pattern_bytes,
@@ -330,28 +331,28 @@ struct candor_adapter {
   candor_status (*prefetch)(candor_stream stream, const void* shared, uint64_t bytes);
   /* Later commands wait for an event of any stream of the same platform and native context. */
   candor_status (*await_event)(candor_stream stream, candor_event event);
-  /* The caller releases the event, which it may do before the stream gets there. */
+  /* Records an event. The caller releases it, and may do so before the stream reaches it. */
   candor_status (*event_record)(candor_stream stream, int timed, candor_event* event);
 
   candor_status (*event_wait)(candor_event event);
   candor_status (*event_is_done)(candor_event event, int* done);
-  /* When two timed events of one stream, both done, were passed: nanoseconds of CLOCK_MONOTONIC. */
+  /* Returns the times of two finished, timed events of one stream, in nanoseconds of CLOCK_MONOTONIC. */
   candor_status (*event_times)(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time);
   candor_status (*event_release)(candor_event event);
 
   const struct candor_interop* interop; /* may be null */
 
-  /* The arguments of the kernel that the calling thread is running, or null. It is safe in a signal handler. The entry
-   * is null unless kernels run on the process's own threads. */
+  /* Returns the arguments of the kernel that the calling thread is running, or null. It is safe in a signal handler.
+   * The entry is null unless kernels run on the process's own threads. */
   const void* (*running_arguments)(uint64_t* bytes);
 
-  /* A session whose work keeps to some of the device's compute units, which are numbered from 0. Both entries are null
-   * where devices have no parts. */
+  /* Opens a session that uses only some of the device's compute units, which are numbered from 0. Both entries are
+   * null if there are no sub-devices. */
   candor_status (*session_part)(candor_session whole, const uint32_t* units, uint32_t count, candor_session* part);
   candor_status (*numa_node_of)(uint32_t unit, uint32_t* node);
 
-  /* What the kernels of a session can do with another's device memory: a set of candor_peer_trait. Both entries are
-   * null where that is nothing. */
+  /* Returns the set of candor_peer_trait that a session's kernels have for the peer's device memory. Both entries are
+   * null if there is no peer access. */
   candor_status (*peer_traits)(candor_session session, candor_session peer, uint32_t* traits);
   candor_status (*peer_enable)(candor_session session, candor_session peer, int enabled);
 };

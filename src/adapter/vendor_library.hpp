@@ -1,4 +1,4 @@
-// A vendor's library, opened at run time, and its functions.
+// Opens a vendor's library at run time, and wraps its functions.
 #pragma once
 
 #include "adapter/support.hpp"
@@ -8,26 +8,27 @@
 
 namespace candor::adapter {
 
-/// A function that reports no error.
+/// A vendor's function that has no error result.
 template <class Returned, class... Parameters> struct PlainFunction {
   const char* name;
   Returned (*unchecked)(Parameters...) = nullptr;
 };
 
-/// A function that returns a zero for success. `ErrorFor` makes an Error of any other result and the function's name.
+/// A vendor's function that returns zero for success. `ErrorFor` makes an Error from any other result and the
+/// function's name.
 template <auto ErrorFor, class Result, class... Parameters> struct VendorFunction {
   const char* name;
   Result (*unchecked)(Parameters...) = nullptr;
 
-  /// Throws on failure.
+  /// Calls the function, and throws if it fails.
   void operator()(Parameters... arguments) const { check(unchecked(arguments...)); }
 
   void check(Result result) const {
     if (result != Result{}) throw ErrorFor(result, name);
   }
 
-  /// For a query that answers no with the result `no`.
-  bool says_yes(Result no, Parameters... arguments) const {
+  /// Calls a function that answers a question. Returns false for the result `no`, and throws for any other failure.
+  bool is_true(Result no, Parameters... arguments) const {
     const Result result = unchecked(arguments...);
     if (result != no) check(result);
     return result != no;
@@ -36,7 +37,8 @@ template <auto ErrorFor, class Result, class... Parameters> struct VendorFunctio
 
 class VendorLibrary {
 public:
-  /// Opens the first of these files that it can, for good. If none, the error has the loader's reason for each.
+  /// Opens the first of these files that loads, and never closes it. If none loads, it throws the loader's reason for
+  /// each.
   explicit VendorLibrary(const std::vector<std::string>& files) {
     std::string reasons;
     for (const std::string& file : files) {
@@ -49,13 +51,13 @@ public:
 
   explicit VendorLibrary(const char* file) : VendorLibrary(std::vector<std::string>{file}) {}
 
-  /// For a function that only some releases have: it stays null in the others.
-  template <class Function> void look_for(const char* symbol, Function& function) const {
+  /// Loads a function that only some releases have. It stays null in the others.
+  template <class Function> void load_if_present(const char* symbol, Function& function) const {
     function.unchecked = reinterpret_cast<decltype(function.unchecked)>(dlsym(handle_, symbol));
   }
 
   template <class Function> void require(const char* symbol, Function& function) const {
-    look_for(symbol, function);
+    load_if_present(symbol, function);
     if (!function.unchecked) throw Error{CANDOR_ERROR_ABSENT, dlerror()};
   }
 

@@ -11,7 +11,7 @@ namespace {
 
 thread_local candor_failure latest{};
 
-/// What `latest` points into.
+/// Owns the strings that `latest` points to.
 struct Record {
   ~Record() { latest = {}; }
 
@@ -20,7 +20,7 @@ struct Record {
   std::string json;
 };
 
-/// For when there is no memory to say more.
+/// This is reported when there is not even enough memory to record the real failure.
 constexpr candor_failure no_memory{"",
                                    "out-of-memory",
                                    static_cast<int>(sycl::errc::memory_allocation),
@@ -33,7 +33,7 @@ constexpr candor_failure no_memory{"",
                                    "the host is out of memory [out-of-memory]",
                                    R"({"code":"out-of-memory","message":"the host is out of memory"})"};
 
-/// A line of this library is not the user's.
+/// Removes locations in this library's own sources, since they mean nothing to the user.
 void forget_own_lines(Diagnostic& diagnostic) {
   if (contains(diagnostic.file, "/c_api/") || contains(diagnostic.file, "/syclinterface/")) {
     diagnostic.file.clear();

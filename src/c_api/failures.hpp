@@ -1,4 +1,4 @@
-// No exception leaves a C function: it becomes the thread's latest failure.
+// No exception may leave a C function. It is recorded as the thread's latest failure instead.
 #pragma once
 
 #include "diagnostic/report.hpp"
@@ -15,7 +15,7 @@ using candor::Report;
 
 [[noreturn]] void refuse(const Report& report);
 
-/// In a `catch`.
+/// Records the current exception as the thread's latest failure. Call it inside a `catch` block.
 void record_failure(const char* function) noexcept;
 
 template <class Result, class Action>
@@ -28,7 +28,7 @@ Result guarded(const char* function, Result on_failure, const Action& action) no
   }
 }
 
-/// A failure gives null, 0 or false.
+/// Runs the action. If it throws, this records the failure and returns null, 0 or false.
 template <class Action> auto guarded(const char* function, const Action& action) noexcept {
   try {
     return action();
@@ -38,7 +38,8 @@ template <class Action> auto guarded(const char* function, const Action& action)
   }
 }
 
-/// Unlike a plain `thread_local`, it is made again for the exit handlers that run after its thread's objects are gone.
+/// Returns this thread's object of type `T`. Unlike a plain `thread_local`, it is created again if an exit handler
+/// needs it after the thread's objects have been destroyed.
 template <class T> T& of_this_thread() {
   thread_local T* object = nullptr;
   thread_local const struct Owner {
@@ -48,10 +49,10 @@ template <class T> T& of_this_thread() {
   return *object;
 }
 
-/// Empty for null.
+/// Wraps a C callback as an async handler. A null callback gives an empty handler.
 sycl::async_handler handler_for(error_handler_callback* callback);
 
 } // namespace candor::c_api
 
-/// The body of a C function that is one expression.
-#define ANSWER(...) return guarded(__func__, [&] { return __VA_ARGS__; })
+/// Forms the body of a C function that returns one expression, and records any exception as its failure.
+#define RETURN_GUARDED(...) return guarded(__func__, [&] { return __VA_ARGS__; })

@@ -11,7 +11,7 @@ struct Handles {
   std::unordered_map<const void*, std::string_view> kinds;
 };
 
-/// Handles may be deleted while the process ends.
+/// The table is never destroyed, since a program may delete handles while it exits.
 Handles& handles() {
   static auto* const all = new Handles;
   return *all;
@@ -32,12 +32,12 @@ template <class Handle> void clear(std::vector<Handle>& list) {
   list.clear();
 }
 
-template <class Object> auto give_list(const std::vector<Object>& members) {
-  using Handle = decltype(give(members[0]));
+template <class Object> auto new_list_handle(const std::vector<Object>& members) {
+  using Handle = decltype(new_handle(members[0]));
   auto list = std::make_unique<std::vector<Handle>>();
   list->reserve(members.size());
   try {
-    for (const Object& member : members) list->push_back(give(member));
+    for (const Object& member : members) list->push_back(new_handle(member));
     const auto handle = dpctl::syclinterface::wrap<std::vector<Handle>>(list.get());
     std::ignore = list.release();
     return handle;
@@ -51,47 +51,47 @@ template <class Handle> Handle copy_at(const std::vector<Handle>& list, size_t i
   if (index >= list.size())
     refuse(Report(Code::invalid_argument, "the list has {} members, and none at {}", list.size(), index)
                .limit(index, list.size()));
-  return give(get(list[index]));
+  return new_handle(get(list[index]));
 }
 
 } // namespace
 
-void* checked(void* handle, std::string_view kind) {
+void* validate_handle(void* handle, std::string_view kind) {
   const std::lock_guard lock(handles().mutex);
   find(handle, kind);
   return handle;
 }
 
-void* dismissed(void* handle, std::string_view kind) {
+void* unregister_handle(void* handle, std::string_view kind) {
   const std::lock_guard lock(handles().mutex);
   handles().kinds.erase(find(handle, kind));
   return handle;
 }
 
-DPCTLDeviceVectorRef give(const std::vector<sycl::device>& members) { return give_list(members); }
-DPCTLEventVectorRef give(const std::vector<sycl::event>& members) { return give_list(members); }
-DPCTLPlatformVectorRef give(const std::vector<sycl::platform>& members) { return give_list(members); }
+DPCTLDeviceVectorRef new_handle(const std::vector<sycl::device>& members) { return new_list_handle(members); }
+DPCTLEventVectorRef new_handle(const std::vector<sycl::event>& members) { return new_list_handle(members); }
+DPCTLPlatformVectorRef new_handle(const std::vector<sycl::platform>& members) { return new_list_handle(members); }
 
 } // namespace candor::c_api
 
 using namespace candor::c_api;
 
-void candor::detail::admit_handle(const void* object, const char* kind) {
+void candor::detail::register_handle(const void* object, const char* kind) {
   const std::lock_guard lock(handles().mutex);
   handles().kinds[object] = kind;
 }
 
 #define CANDOR_VECTOR(Kind, List, Member)                                                                              \
-  List DPCTL##Kind##Vector_Create() { ANSWER(give(objects_of<Member>({}))); }                                          \
+  List DPCTL##Kind##Vector_Create() { RETURN_GUARDED(new_handle(objects_of<Member>({}))); }                            \
   List DPCTL##Kind##Vector_CreateFromArray(size_t count, Member* members) {                                            \
-    ANSWER(give(objects_of<Member>(array_of(members, count, "members"))));                                             \
+    RETURN_GUARDED(new_handle(objects_of<Member>(array_of(members, count, "members"))));                               \
   }                                                                                                                    \
   void DPCTL##Kind##Vector_Delete(List list) {                                                                         \
-    if (list) ANSWER(clear(get(list)), destroy(list));                                                                 \
+    if (list) RETURN_GUARDED(clear(get(list)), destroy(list));                                                         \
   }                                                                                                                    \
-  void DPCTL##Kind##Vector_Clear(List list) { ANSWER(clear(get(list))); }                                              \
-  size_t DPCTL##Kind##Vector_Size(List list) { ANSWER(get(list).size()); }                                             \
-  Member DPCTL##Kind##Vector_GetAt(List list, size_t index) { ANSWER(copy_at(get(list), index)); }
+  void DPCTL##Kind##Vector_Clear(List list) { RETURN_GUARDED(clear(get(list))); }                                      \
+  size_t DPCTL##Kind##Vector_Size(List list) { RETURN_GUARDED(get(list).size()); }                                     \
+  Member DPCTL##Kind##Vector_GetAt(List list, size_t index) { RETURN_GUARDED(copy_at(get(list), index)); }
 CANDOR_VECTOR(Device, DPCTLDeviceVectorRef, DPCTLSyclDeviceRef)
 CANDOR_VECTOR(Event, DPCTLEventVectorRef, DPCTLSyclEventRef)
 CANDOR_VECTOR(Platform, DPCTLPlatformVectorRef, DPCTLSyclPlatformRef)

@@ -1,4 +1,4 @@
-// A handle is the address of a C++ object. A table of the live ones tells a wrong handle before it is followed.
+// A handle is the address of a C++ object. A table of all live handles catches a wrong one before it is dereferenced.
 #pragma once
 
 #include "c_api/failures.hpp"
@@ -24,13 +24,13 @@
 
 namespace candor::c_api {
 
-/// Returns `handle`. Throws unless it is a live one of that kind.
-void* checked(void* handle, std::string_view kind);
+/// Returns `handle`, or throws if it is not a live handle of that kind.
+void* validate_handle(void* handle, std::string_view kind);
 
-/// The same, after which it is live no more.
-void* dismissed(void* handle, std::string_view kind);
+/// Validates the handle, removes it from the table, and returns it.
+void* unregister_handle(void* handle, std::string_view kind);
 
-template <class T> auto hand_over(std::unique_ptr<T> object) {
+template <class T> auto release_as_handle(std::unique_ptr<T> object) {
   const auto handle = dpctl::syclinterface::wrap<T>(object.get());
   std::ignore = object.release();
   return handle;
@@ -38,19 +38,19 @@ template <class T> auto hand_over(std::unique_ptr<T> object) {
 
 // Deleting null does nothing, as in dpctl.
 #define CANDOR_HANDLE(Handle, Object)                                                                                  \
-  inline Object& get(Handle handle) { return *static_cast<Object*>(checked(handle, #Handle)); }                        \
+  inline Object& get(Handle handle) { return *static_cast<Object*>(validate_handle(handle, #Handle)); }                \
   inline void destroy(Handle handle) {                                                                                 \
-    if (handle) delete static_cast<Object*>(dismissed(handle, #Handle));                                               \
+    if (handle) delete static_cast<Object*>(unregister_handle(handle, #Handle));                                       \
   }
 CANDOR_C_HANDLES(CANDOR_HANDLE)
 #undef CANDOR_HANDLE
 
-/// A new handle, of a copy.
-template <class T> auto give(const T& object) { return hand_over(std::make_unique<T>(object)); }
+/// Copies the object, and returns a handle that the C caller must delete.
+template <class T> auto new_handle(const T& object) { return release_as_handle(std::make_unique<T>(object)); }
 
-DPCTLDeviceVectorRef give(const std::vector<sycl::device>& members);
-DPCTLEventVectorRef give(const std::vector<sycl::event>& members);
-DPCTLPlatformVectorRef give(const std::vector<sycl::platform>& members);
+DPCTLDeviceVectorRef new_handle(const std::vector<sycl::device>& members);
+DPCTLEventVectorRef new_handle(const std::vector<sycl::event>& members);
+DPCTLPlatformVectorRef new_handle(const std::vector<sycl::platform>& members);
 
 template <class Handle> auto objects_of(std::span<const Handle> handles) {
   std::vector<std::remove_reference_t<decltype(get(Handle()))>> objects;

@@ -17,15 +17,17 @@ struct DPCTLKernelBuildLog {
 namespace {
 
 using candor::c_api::get;
-using candor::c_api::give;
+using candor::c_api::new_handle;
 
 #define CANDOR_OWN_HANDLE(Object)                                                                                      \
-  [[maybe_unused]] Object& get(Object* handle) { return *static_cast<Object*>(checked(handle, #Object "Ref")); }       \
-  void destroy(Object* handle) {                                                                                       \
-    if (handle) delete static_cast<Object*>(dismissed(handle, #Object "Ref"));                                         \
+  [[maybe_unused]] Object& get(Object* handle) {                                                                       \
+    return *static_cast<Object*>(validate_handle(handle, #Object "Ref"));                                              \
   }                                                                                                                    \
-  Object* give(std::unique_ptr<Object> object) {                                                                       \
-    candor::detail::admit_handle(object.get(), #Object "Ref");                                                         \
+  void destroy(Object* handle) {                                                                                       \
+    if (handle) delete static_cast<Object*>(unregister_handle(handle, #Object "Ref"));                                 \
+  }                                                                                                                    \
+  Object* new_handle(std::unique_ptr<Object> object) {                                                                 \
+    candor::detail::register_handle(object.get(), #Object "Ref");                                                      \
     return object.release();                                                                                           \
   }
 CANDOR_OWN_HANDLE(DPCTLBuildOptionList)
@@ -35,7 +37,8 @@ CANDOR_OWN_HANDLE(DPCTLKernelBuildLog)
 
 template <class List, class Object> List list_or_none(Object* handle) { return handle ? List(get(handle)) : List(); }
 
-/// Makes each value the default of its constant, which every driver then uses.
+/// Writes each value into the SPIR-V module as the default of its specialization constant, which works with every
+/// driver.
 std::string specialized(std::string_view module, std::span<const DPCTLSpecConst> constants) {
   enum : uint32_t { header_words = 5, spec_id = 1, op_true = 48, op_false = 49, op_constant = 50, op_decorate = 71 };
   if (constants.empty() || module.size() % 4 != 0) return std::string(module);
@@ -45,7 +48,7 @@ std::string specialized(std::string_view module, std::span<const DPCTLSpecConst>
   std::set<uint32_t> found;
   for (size_t at = header_words, count = 0; at < words.size(); at += count) {
     count = words[at] >> 16;
-    if (count == 0 || count > words.size() - at) break; // the driver will refuse it
+    if (count == 0 || count > words.size() - at) break; // The module is malformed, and the driver will refuse it.
     const uint32_t op = words[at] & 0xffff;
     for (const DPCTLSpecConst& constant : constants)
       if (op == op_decorate && count == 4 && words[at + 2] == spec_id && words[at + 3] == constant.id)
@@ -71,8 +74,8 @@ std::string specialized(std::string_view module, std::span<const DPCTLSpecConst>
 
 DPCTLSyclKernelBundleRef build_native(DPCTLSyclContextRef context, DPCTLSyclDeviceRef device,
                                       ext::source_language language, const std::string& text, const char* options) {
-  return give(ext::build(ext::create_kernel_bundle_from_source(get(context), language, text), {get(device)},
-                         ext::build_options(options ? options : "")));
+  return new_handle(ext::build(ext::create_kernel_bundle_from_source(get(context), language, text), {get(device)},
+                               ext::build_options(options ? options : "")));
 }
 
 } // namespace
@@ -89,7 +92,7 @@ DPCTLSyclKernelBundleRef DPCTLKernelBundle_CreateFromSpirv(DPCTLSyclContextRef c
 
 DPCTLSyclKernelBundleRef DPCTLKernelBundle_CreateFromOCLSource(DPCTLSyclContextRef context, DPCTLSyclDeviceRef device,
                                                                const char* source, const char* options) {
-  ANSWER(build_native(context, device, ext::source_language::opencl, text_of(source, "source"), options));
+  RETURN_GUARDED(build_native(context, device, ext::source_language::opencl, text_of(source, "source"), options));
 }
 
 DPCTLSyclKernelBundleRef DPCTLKernelBundle_CreateFromSYCLSource(DPCTLSyclContextRef context, DPCTLSyclDeviceRef device,
@@ -103,58 +106,68 @@ DPCTLSyclKernelBundleRef DPCTLKernelBundle_CreateFromSYCLSource(DPCTLSyclContext
     const ext::properties properties{list_or_none<ext::registered_names>(names),
                                      list_or_none<ext::build_options>(options),
                                      ext::save_log(log ? &get(log).text : nullptr)};
-    return give(ext::build(text, {get(device)}, properties));
+    return new_handle(ext::build(text, {get(device)}, properties));
   });
 }
 
 bool DPCTLKernelBundle_CreateFromSYCLSource_Available() { return true; }
 
-DPCTLSyclKernelBundleRef DPCTLKernelBundle_Copy(DPCTLSyclKernelBundleRef bundle) { ANSWER(give(get(bundle))); }
+DPCTLSyclKernelBundleRef DPCTLKernelBundle_Copy(DPCTLSyclKernelBundleRef bundle) {
+  RETURN_GUARDED(new_handle(get(bundle)));
+}
 
-void DPCTLKernelBundle_Delete(DPCTLSyclKernelBundleRef bundle) { ANSWER(destroy(bundle)); }
+void DPCTLKernelBundle_Delete(DPCTLSyclKernelBundleRef bundle) { RETURN_GUARDED(destroy(bundle)); }
 
 DPCTLSyclKernelRef DPCTLKernelBundle_GetKernel(DPCTLSyclKernelBundleRef bundle, const char* name) {
-  ANSWER(give(get(bundle).ext_oneapi_get_kernel(text_of(name, "name"))));
+  RETURN_GUARDED(new_handle(get(bundle).ext_oneapi_get_kernel(text_of(name, "name"))));
 }
 
 bool DPCTLKernelBundle_HasKernel(DPCTLSyclKernelBundleRef bundle, const char* name) {
-  ANSWER(get(bundle).ext_oneapi_has_kernel(text_of(name, "name")));
+  RETURN_GUARDED(get(bundle).ext_oneapi_has_kernel(text_of(name, "name")));
 }
 
 DPCTLSyclKernelRef DPCTLKernelBundle_GetSyclKernel(DPCTLSyclKernelBundleRef bundle, const char* name) {
-  ANSWER(give(get(bundle).ext_oneapi_get_kernel(text_of(name, "name"))));
+  RETURN_GUARDED(new_handle(get(bundle).ext_oneapi_get_kernel(text_of(name, "name"))));
 }
 
 bool DPCTLKernelBundle_HasSyclKernel(DPCTLSyclKernelBundleRef bundle, const char* name) {
-  ANSWER(get(bundle).ext_oneapi_has_kernel(text_of(name, "name")));
+  RETURN_GUARDED(get(bundle).ext_oneapi_has_kernel(text_of(name, "name")));
 }
 
-DPCTLBuildOptionListRef DPCTLBuildOptionList_Create() { ANSWER(give(std::make_unique<DPCTLBuildOptionList>())); }
+DPCTLBuildOptionListRef DPCTLBuildOptionList_Create() {
+  RETURN_GUARDED(new_handle(std::make_unique<DPCTLBuildOptionList>()));
+}
 
-void DPCTLBuildOptionList_Delete(DPCTLBuildOptionListRef list) { ANSWER(destroy(list)); }
+void DPCTLBuildOptionList_Delete(DPCTLBuildOptionListRef list) { RETURN_GUARDED(destroy(list)); }
 
 void DPCTLBuildOptionList_Append(DPCTLBuildOptionListRef list, const char* option) {
-  ANSWER(get(list).add(text_of(option, "option")));
+  RETURN_GUARDED(get(list).add(text_of(option, "option")));
 }
 
-DPCTLKernelNameListRef DPCTLKernelNameList_Create() { ANSWER(give(std::make_unique<DPCTLKernelNameList>())); }
+DPCTLKernelNameListRef DPCTLKernelNameList_Create() {
+  RETURN_GUARDED(new_handle(std::make_unique<DPCTLKernelNameList>()));
+}
 
-void DPCTLKernelNameList_Delete(DPCTLKernelNameListRef list) { ANSWER(destroy(list)); }
+void DPCTLKernelNameList_Delete(DPCTLKernelNameListRef list) { RETURN_GUARDED(destroy(list)); }
 
 void DPCTLKernelNameList_Append(DPCTLKernelNameListRef list, const char* name) {
-  ANSWER(get(list).add(text_of(name, "name")));
+  RETURN_GUARDED(get(list).add(text_of(name, "name")));
 }
 
-DPCTLVirtualHeaderListRef DPCTLVirtualHeaderList_Create() { ANSWER(give(std::make_unique<DPCTLVirtualHeaderList>())); }
+DPCTLVirtualHeaderListRef DPCTLVirtualHeaderList_Create() {
+  RETURN_GUARDED(new_handle(std::make_unique<DPCTLVirtualHeaderList>()));
+}
 
-void DPCTLVirtualHeaderList_Delete(DPCTLVirtualHeaderListRef list) { ANSWER(destroy(list)); }
+void DPCTLVirtualHeaderList_Delete(DPCTLVirtualHeaderListRef list) { RETURN_GUARDED(destroy(list)); }
 
 void DPCTLVirtualHeaderList_Append(DPCTLVirtualHeaderListRef list, const char* name, const char* content) {
-  ANSWER(get(list).add(text_of(name, "name"), text_of(content, "content")));
+  RETURN_GUARDED(get(list).add(text_of(name, "name"), text_of(content, "content")));
 }
 
-DPCTLKernelBuildLogRef DPCTLKernelBuildLog_Create() { ANSWER(give(std::make_unique<DPCTLKernelBuildLog>())); }
+DPCTLKernelBuildLogRef DPCTLKernelBuildLog_Create() {
+  RETURN_GUARDED(new_handle(std::make_unique<DPCTLKernelBuildLog>()));
+}
 
-void DPCTLKernelBuildLog_Delete(DPCTLKernelBuildLogRef log) { ANSWER(destroy(log)); }
+void DPCTLKernelBuildLog_Delete(DPCTLKernelBuildLogRef log) { RETURN_GUARDED(destroy(log)); }
 
-const char* DPCTLKernelBuildLog_Get(DPCTLKernelBuildLogRef log) { ANSWER(get(log).text.c_str()); }
+const char* DPCTLKernelBuildLog_Get(DPCTLKernelBuildLogRef log) { RETURN_GUARDED(get(log).text.c_str()); }

@@ -10,14 +10,14 @@ namespace ext = sycl::ext::oneapi::experimental;
 
 thread_local const char* submit_error = "";
 
-/// Calls `action` with a zero of the type. False if that is no type of number.
+/// Calls `action` with a zero of that type. Returns false if the type is not a number.
 template <class Action> bool with_number(DPCTLKernelArgType type, const Action& action) {
   using Numbers = std::tuple<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, float, double>;
   int position = 0;
   return std::apply([&](auto... zeros) { return ((position++ == type && (action(zeros), true)) || ...); }, Numbers());
 }
 
-/// Calls `action` with the first extents, as a range.
+/// Calls `action` with a `sycl::range` of the first `dimensions` extents.
 template <class Action>
 void with_range(const size_t* extents, size_t dimensions, std::string_view what, const Action& action) {
   if (dimensions < 1 || dimensions > 3)
@@ -54,7 +54,7 @@ void set_argument(sycl::handler& group, int index, void* argument, DPCTLKernelAr
   if (!known) refuse(Report(Code::bad_argument, "argument {} is of a type that a kernel cannot take", index));
 }
 
-/// Kept apart from the latest failure, which any other call may replace.
+/// Copies the latest failure's text for DPCTLQueue_GetLastSubmitError, since any other call may replace that failure.
 void keep_submit_error() noexcept try {
   struct Kept {
     ~Kept() { submit_error = ""; }
@@ -71,8 +71,8 @@ DPCTLSyclEventRef submit(const char* function, DPCTLSyclQueueRef queue, void** a
                          size_t dependency_count, const Launch& launch) {
   submit_error = "";
   const DPCTLSyclEventRef done = guarded(function, [&] {
-    // The handle is made first, so that null always means that nothing runs.
-    const DPCTLSyclEventRef handle = give(sycl::event());
+    // The handle is allocated before submitting, so that a null result always means that no kernel runs.
+    const DPCTLSyclEventRef handle = new_handle(sycl::event());
     try {
       get(handle) = get(queue).submit([&](sycl::handler& group) {
         group.depends_on(events_of(dependencies, dependency_count));

@@ -13,46 +13,48 @@ std::vector<sycl::device> devices_of(const sycl::platform& platform, DPCTLSyclDe
 
 } // namespace
 
-DPCTLSyclPlatformRef DPCTLPlatform_Create() { ANSWER(give(sycl::platform())); }
+DPCTLSyclPlatformRef DPCTLPlatform_Create() { RETURN_GUARDED(new_handle(sycl::platform())); }
 
 DPCTLSyclPlatformRef DPCTLPlatform_CreateFromSelector(DPCTLSyclDeviceSelectorRef selector) {
-  ANSWER(give(select(selector).get_platform()));
+  RETURN_GUARDED(new_handle(select(selector).get_platform()));
 }
 
-DPCTLPlatformVectorRef DPCTLPlatform_GetPlatforms() { ANSWER(give(sycl::platform::get_platforms())); }
+DPCTLPlatformVectorRef DPCTLPlatform_GetPlatforms() { RETURN_GUARDED(new_handle(sycl::platform::get_platforms())); }
 
-DPCTLSyclPlatformRef DPCTLPlatform_Copy(DPCTLSyclPlatformRef platform) { ANSWER(give(get(platform))); }
+DPCTLSyclPlatformRef DPCTLPlatform_Copy(DPCTLSyclPlatformRef platform) { RETURN_GUARDED(new_handle(get(platform))); }
 
-void DPCTLPlatform_Delete(DPCTLSyclPlatformRef platform) { ANSWER(destroy(platform)); }
+void DPCTLPlatform_Delete(DPCTLSyclPlatformRef platform) { RETURN_GUARDED(destroy(platform)); }
 
-bool DPCTLPlatform_AreEq(DPCTLSyclPlatformRef first, DPCTLSyclPlatformRef second) { ANSWER(get(first) == get(second)); }
+bool DPCTLPlatform_AreEq(DPCTLSyclPlatformRef first, DPCTLSyclPlatformRef second) {
+  RETURN_GUARDED(get(first) == get(second));
+}
 
-size_t DPCTLPlatform_Hash(DPCTLSyclPlatformRef platform) { ANSWER(std::hash<sycl::platform>()(get(platform))); }
+size_t DPCTLPlatform_Hash(DPCTLSyclPlatformRef platform) { RETURN_GUARDED(std::hash<sycl::platform>()(get(platform))); }
 
 DPCTLSyclBackendType DPCTLPlatform_GetBackend(DPCTLSyclPlatformRef platform) {
-  ANSWER(to_c(get(platform).get_backend()));
+  RETURN_GUARDED(to_c(get(platform).get_backend()));
 }
 
 const char* DPCTLPlatform_GetName(DPCTLSyclPlatformRef platform) {
-  ANSWER(give_text(get(platform).get_info<sycl::info::platform::name>()));
+  RETURN_GUARDED(new_string(get(platform).get_info<sycl::info::platform::name>()));
 }
 
 const char* DPCTLPlatform_GetVendor(DPCTLSyclPlatformRef platform) {
-  ANSWER(give_text(get(platform).get_info<sycl::info::platform::vendor>()));
+  RETURN_GUARDED(new_string(get(platform).get_info<sycl::info::platform::vendor>()));
 }
 
 const char* DPCTLPlatform_GetVersion(DPCTLSyclPlatformRef platform) {
-  ANSWER(give_text(get(platform).get_info<sycl::info::platform::version>()));
+  RETURN_GUARDED(new_string(get(platform).get_info<sycl::info::platform::version>()));
 }
 
 DPCTLSyclContextRef DPCTLPlatform_GetDefaultContext(DPCTLSyclPlatformRef platform) {
-  ANSWER(give(get(platform).khr_get_default_context()));
+  RETURN_GUARDED(new_handle(get(platform).khr_get_default_context()));
 }
 
 DPCTLDeviceVectorRef DPCTLPlatform_GetDevices(DPCTLSyclPlatformRef platform, DPCTLSyclDeviceType type) {
-  ANSWER(give(devices_of(get(platform), type)));
+  RETURN_GUARDED(new_handle(devices_of(get(platform), type)));
 }
 
 DPCTLDeviceVectorRef DPCTLPlatform_GetCompositeDevices(DPCTLSyclPlatformRef platform) {
-  ANSWER(get(platform), give(std::vector<sycl::device>()));
+  RETURN_GUARDED(get(platform), new_handle(std::vector<sycl::device>()));
 }

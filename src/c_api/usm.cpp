@@ -16,41 +16,43 @@ DPCTLSyclUSMRef allocate(alloc kind, size_t alignment, size_t bytes, DPCTLSyclQu
 } // namespace
 
 DPCTLSyclUSMRef DPCTLmalloc_shared(size_t bytes, DPCTLSyclQueueRef queue) {
-  ANSWER(allocate(alloc::shared, 0, bytes, queue));
+  RETURN_GUARDED(allocate(alloc::shared, 0, bytes, queue));
 }
 
 DPCTLSyclUSMRef DPCTLaligned_alloc_shared(size_t alignment, size_t bytes, DPCTLSyclQueueRef queue) {
-  ANSWER(allocate(alloc::shared, alignment, bytes, queue));
+  RETURN_GUARDED(allocate(alloc::shared, alignment, bytes, queue));
 }
 
 DPCTLSyclUSMRef DPCTLmalloc_host(size_t bytes, DPCTLSyclQueueRef queue) {
-  ANSWER(allocate(alloc::host, 0, bytes, queue));
+  RETURN_GUARDED(allocate(alloc::host, 0, bytes, queue));
 }
 
 DPCTLSyclUSMRef DPCTLaligned_alloc_host(size_t alignment, size_t bytes, DPCTLSyclQueueRef queue) {
-  ANSWER(allocate(alloc::host, alignment, bytes, queue));
+  RETURN_GUARDED(allocate(alloc::host, alignment, bytes, queue));
 }
 
 DPCTLSyclUSMRef DPCTLmalloc_device(size_t bytes, DPCTLSyclQueueRef queue) {
-  ANSWER(allocate(alloc::device, 0, bytes, queue));
+  RETURN_GUARDED(allocate(alloc::device, 0, bytes, queue));
 }
 
 DPCTLSyclUSMRef DPCTLaligned_alloc_device(size_t alignment, size_t bytes, DPCTLSyclQueueRef queue) {
-  ANSWER(allocate(alloc::device, alignment, bytes, queue));
+  RETURN_GUARDED(allocate(alloc::device, alignment, bytes, queue));
 }
 
-void DPCTLfree_with_queue(DPCTLSyclUSMRef memory, DPCTLSyclQueueRef queue) { ANSWER(sycl::free(memory, get(queue))); }
+void DPCTLfree_with_queue(DPCTLSyclUSMRef memory, DPCTLSyclQueueRef queue) {
+  RETURN_GUARDED(sycl::free(memory, get(queue)));
+}
 
 void DPCTLfree_with_context(DPCTLSyclUSMRef memory, DPCTLSyclContextRef context) {
-  ANSWER(sycl::free(memory, get(context)));
+  RETURN_GUARDED(sycl::free(memory, get(context)));
 }
 
 DPCTLSyclUSMType DPCTLUSM_GetPointerType(DPCTLSyclUSMRef memory, DPCTLSyclContextRef context) {
-  ANSWER(to_c(sycl::get_pointer_type(memory, get(context))));
+  RETURN_GUARDED(to_c(sycl::get_pointer_type(memory, get(context))));
 }
 
 DPCTLSyclDeviceRef DPCTLUSM_GetPointerDevice(DPCTLSyclUSMRef memory, DPCTLSyclContextRef context) {
-  ANSWER(give(sycl::get_pointer_device(memory, get(context))));
+  RETURN_GUARDED(new_handle(sycl::get_pointer_device(memory, get(context))));
 }
 
 namespace {
@@ -62,13 +64,13 @@ namespace {
 } // namespace
 
 int DPCTLIPCMem_GetHandle(DPCTLSyclUSMRef, DPCTLSyclContextRef, char**, size_t*) {
-  return guarded<int>(__func__, 1, [&] { return refuse_sharing(), 0; });
+  return guarded<int>(__func__, 1, []() -> int { refuse_sharing(); });
 }
 
 DPCTLSyclUSMRef DPCTLIPCMem_OpenHandle(const char*, size_t, DPCTLSyclContextRef, DPCTLSyclDeviceRef) {
-  ANSWER(refuse_sharing(), nullptr);
+  RETURN_GUARDED(refuse_sharing(), nullptr);
 }
 
-void DPCTLIPCMem_CloseHandle(DPCTLSyclUSMRef, DPCTLSyclContextRef) { ANSWER(refuse_sharing()); }
+void DPCTLIPCMem_CloseHandle(DPCTLSyclUSMRef, DPCTLSyclContextRef) { RETURN_GUARDED(refuse_sharing()); }
 
-void DPCTLIPCMem_FreeHandleData(char*) { ANSWER(refuse_sharing()); }
+void DPCTLIPCMem_FreeHandleData(char*) { RETURN_GUARDED(refuse_sharing()); }

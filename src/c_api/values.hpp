@@ -1,7 +1,8 @@
-// Text, arrays and enumerations, between C and C++.
+// Converts strings, arrays and enumerations between C and C++.
 #pragma once
 
 #include "c_api/handles.hpp"
+#include "support/backend_table.hpp"
 
 #include <candor/backends.hpp>
 
@@ -18,7 +19,7 @@ inline std::vector<sycl::event> events_of(const DPCTLSyclEventRef* events, size_
   return objects_of(array_of(events, count, "dependencies"));
 }
 
-inline const char* give_text(const std::string& text) {
+inline const char* new_string(const std::string& text) {
   auto* copy = new char[text.size() + 1];
   std::copy_n(text.c_str(), text.size() + 1, copy);
   return copy;
@@ -28,7 +29,7 @@ inline sycl::info::device_type type_of(const sycl::device& device) {
   return device.get_info<sycl::info::device::device_type>();
 }
 
-/// From 1, since dpctl's enumerations keep 0 for what is unknown.
+/// Returns the value's position in `all`, counted from 1, since dpctl's enumerations use 0 for unknown values.
 template <class Enum> int position_of(Enum value, std::initializer_list<Enum> all) {
   const auto found = std::ranges::find(all, value);
   return found == all.end() ? 0 : found - all.begin() + 1;
@@ -37,9 +38,7 @@ template <class Enum> int position_of(Enum value, std::initializer_list<Enum> al
 inline size_t to_c(size_t value) { return value; }
 
 inline DPCTLSyclBackendType to_c(sycl::backend value) {
-  using enum sycl::backend;
-  return static_cast<DPCTLSyclBackendType>(DPCTL_CUDA / 2
-                                           << position_of(value, {cuda, level_zero, opencl, hip, cpu, offload}));
+  return static_cast<DPCTLSyclBackendType>(traits_of(value).dpctl_value);
 }
 
 inline DPCTLSyclDeviceType to_c(sycl::info::device_type value) {
@@ -96,14 +95,14 @@ inline DPCTLMemoryScopeType to_c(sycl::memory_scope value) {
   return static_cast<DPCTLMemoryScopeType>(position_of(value, {work_item, sub_group, work_group, device, system}));
 }
 
-/// So that a failure leaves a length of 0. Clang evaluates it before the arguments that follow it.
+/// Sets the length to 0, so that it is 0 after a failure. Clang evaluates this before the arguments that follow it.
 inline size_t* cleared(size_t* length) {
   if (length) *length = 0;
   return length;
 }
 
-/// Null if there is nothing.
-template <class T, class Value> T* give_array(size_t* length, const std::vector<Value>& values) {
+/// Returns a new array of the values, which the C caller must delete, or null if there are none.
+template <class T, class Value> T* new_array(size_t* length, const std::vector<Value>& values) {
   if (values.empty()) return nullptr;
   auto* array = new T[values.size()];
   std::ranges::transform(values, array, [](Value value) { return to_c(value); });

@@ -7,7 +7,7 @@ struct CacheOptions {
   bool json = false;
 };
 
-/// `candor cache`. Returns the exit status.
+/// Runs `candor cache`, and returns the exit status.
 int show_cache(const CacheOptions& options);
 
 } // namespace candor::cli

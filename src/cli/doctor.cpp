@@ -24,7 +24,7 @@ int report_on(doctor::Machine& machine, const DoctorOptions& options) {
   const Examination all = doctor::examine(machine, doctor::Depth::full);
   const std::string viewpoint = machine.viewpoint();
   const std::string text =
-      options.json ? encode(all) + "\n" : report_text(all, viewpoint, doctor::takes_colour(stdout));
+      options.json ? encode(all) + "\n" : report_text(all, viewpoint, doctor::supports_colour(stdout));
   std::fputs(text.c_str(), stdout);
   if (!options.save.empty() && !(std::ofstream(options.save) << encode(machine.evidence()) << std::flush))
     throw std::runtime_error(format("cannot write {}: {}", options.save, describe_errno(errno)));

@@ -12,7 +12,7 @@ struct DoctorOptions {
   std::string sysroot;
 };
 
-/// Prints the whole report. Returns 0 if all is well and 1 if there is a problem, and throws if it cannot look.
+/// Prints the whole report. Returns 0 if all is well, and 1 if there is a problem. Throws if the examination fails.
 int run_doctor(const DoctorOptions& options);
 
 } // namespace candor::cli

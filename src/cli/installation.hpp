@@ -4,7 +4,7 @@
 
 namespace candor::cli {
 
-/// The folder with candor-lower and candor-probe.
+/// Returns the folder that holds candor-lower and candor-probe.
 inline std::string private_folder() {
   return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path() / "lib/candor";
 }

@@ -13,7 +13,7 @@ using doctor::BackendReport;
 using doctor::DeviceReport;
 using doctor::Finding;
 
-/// As DPC++ does, it leaves the ids out while a selector is set.
+/// Prints a device's line. Like DPC++'s sycl-ls, the caller leaves out the id while a selector is set.
 void print_device(doctor::Printer& out, const BackendReport& backend, const DeviceReport& device, bool with_id) {
   out.put(format("[{}:{}]{} {}, {} {}{} [{}]\n", backend.name, device.type, with_id ? format("[{}]", device.id) : "",
                  device.platform, device.name, device.version,
@@ -30,12 +30,12 @@ void print_backends(doctor::Printer& out, const doctor::Examination& all) {
   }
 }
 
-/// Whoever names a backend, or asks for details or a log, has every library loaded.
+/// All vendors' libraries are loaded if the user names a backend, or asks for details or a log.
 doctor::Depth depth_for(const ListOptions& options) {
   std::vector<Setting> asking{settings::device_selector, settings::log, settings::log_loader};
-  for (const doctor::BackendName& backend : doctor::backend_names) asking.push_back({backend.log_setting});
+  for (const BackendTraits& backend : backends_by_preference) asking.push_back({backend.log_setting});
   const bool plain = std::ranges::all_of(asking, &std::string::empty, &Setting::value);
-  return plain && !options.verbose && !options.json ? doctor::Depth::glance : doctor::Depth::listing;
+  return plain && !options.verbose && !options.json ? doctor::Depth::quick : doctor::Depth::listing;
 }
 
 } // namespace
@@ -44,11 +44,14 @@ int list_devices(const ListOptions& options) {
   if (options.ignore_selector) unsetenv(settings::device_selector.name);
   doctor::Machine machine({.probe = probe_path(), .sysroot = options.sysroot});
   const doctor::Examination all = doctor::examine(machine, depth_for(options));
-  doctor::Printer out(doctor::takes_colour(stdout));
-  doctor::Printer errors(doctor::takes_colour(stderr));
+  doctor::Printer out(doctor::supports_colour(stdout));
+  doctor::Printer errors(doctor::supports_colour(stderr));
   if (!all.findings.empty() && all.findings[0].cause == "selector-syntax") {
     errors.finding(all.findings[0]);
-    options.json ? std::puts(encode(all).c_str()) : std::fputs(errors.text().c_str(), stderr);
+    if (options.json)
+      std::puts(encode(all).c_str());
+    else
+      std::fputs(errors.text().c_str(), stderr);
     return 1;
   }
   for (const BackendReport& backend : all.backends) doctor::log_backend(backend);

@@ -88,9 +88,13 @@ int run(int argc, char** argv) {
   if (is_ls || ls->parsed()) return candor::cli::list_devices(listing);
   if (doctor->parsed()) return candor::cli::run_doctor(examining);
   if (cache->parsed()) return candor::cli::show_cache(caching);
-  if (precompile->parsed()) return candor::cli::precompile(precompiling), 0;
-  if (markdown) return candor::cli::print_codes_as_markdown(), 0;
-  return candor::cli::explain(code) ? 0 : 1;
+  if (precompile->parsed())
+    candor::cli::precompile(precompiling);
+  else if (markdown)
+    candor::cli::print_codes_as_markdown();
+  else if (!candor::cli::explain(code))
+    return 1;
+  return 0;
 }
 
 } // namespace

@@ -89,7 +89,7 @@ void lower_all(std::vector<Task>& tasks) {
         reply.failure->kernel = task.kernel;
         throw std::runtime_error(reply.failure->text());
       }
-      if (reply.failure) // these are of the job that precompiles
+      if (reply.failure) // The host and rank that precompile mean nothing at a later launch.
         std::erase_if(reply.failure->facts,
                       [](const auto& fact) { return fact.name == "host" || fact.name == "rank"; });
       task.entry.reply = std::move(reply);
@@ -101,7 +101,7 @@ void lower_all(std::vector<Task>& tasks) {
   for (std::future<void>& worker : workers) worker.get();
 }
 
-/// The program is replaced in one step, so it is never half written, and may be running.
+/// Adds the section to a program. The file is replaced atomically, so it is never half written, and may be running.
 void store(const std::string& name, const std::string& section) {
   const fs::path program = fs::canonical(name);
   const std::string copy = format("{}.{}.new", program.string(), getpid());

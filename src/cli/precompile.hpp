@@ -10,8 +10,7 @@ struct PrecompileOptions {
   std::vector<std::string> targets;
 };
 
-/// `candor precompile`. It throws if a name or a file will not do, or if lowering breaks down; then no file has
-/// changed.
+/// Runs `candor precompile`. It throws, and changes no file, if a target or a file is invalid or if candor-lower fails.
 void precompile(const PrecompileOptions& options);
 
 } // namespace candor::cli

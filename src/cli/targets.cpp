@@ -44,7 +44,7 @@ Target target_named(std::string_view given) {
             false,
             true};
   if (is("(?:nvidia_gpu_)?sm_?([7-9]|[1-9][0-9])[0-9][af]?")) {
-    // As for a launch: see adapter/cuda/devices.cpp.
+    // This must match what adapter/cuda/devices.cpp chooses for a launch.
     const int major = std::min(std::stoi(parts[1]), 9);
     return {
         TargetFamily::ptx, format("sm_{}0", major), major == 9 ? "+ptx78" : "+ptx77", gpu_group, 32, true, 16, true};
@@ -62,7 +62,7 @@ std::vector<LowerRequest> requests_for(const KernelFacts& facts, uint64_t index,
     target.features = "+ptx81";
   std::vector<LowerRequest> requests = variants_for(facts, index, target);
   if (target.family != TargetFamily::amdgcn) return requests;
-  target.features = "code-object-v4"; // for ROCm 5
+  target.features = "code-object-v4"; // ROCm 5 needs this older format.
   std::ranges::move(variants_for(facts, index, target), std::back_inserter(requests));
   return requests;
 }

@@ -1,4 +1,4 @@
-// The names that `candor precompile` takes.
+// The targets that `candor precompile` accepts.
 #pragma once
 
 #include "format/facts.hpp"
@@ -6,10 +6,11 @@
 
 namespace candor::cli {
 
-/// Throws a `std::exception` that lists the names if it is none of them.
+/// Returns the target of that name. Throws a `std::exception` that lists the valid names if there is none.
 Target target_named(std::string_view name);
 
-/// Enough for every launch of a kernel that sets no specialization constant. They assume nothing of the arguments.
+/// Returns the variants that cover every launch without specialization constants. They assume nothing about the
+/// arguments.
 std::vector<LowerRequest> requests_for(const KernelFacts& facts, uint64_t index, Target target);
 
 } // namespace candor::cli

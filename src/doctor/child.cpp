@@ -13,7 +13,7 @@
 namespace candor::doctor {
 namespace {
 
-/// At most the last `most` bytes.
+/// Reads the end of a file, up to `most` bytes.
 std::string tail_of(int file, off_t most) {
   const off_t end = std::max<off_t>(lseek(file, 0, SEEK_END), 0);
   std::string text(std::min(end, most), ' ');
@@ -21,7 +21,7 @@ std::string tail_of(int file, off_t most) {
   return text;
 }
 
-std::vector<std::string> environment_with(const Changes& changes) {
+std::vector<std::string> environment_with(const EnvironmentChanges& changes) {
   std::vector<std::string> variables;
   for (char** entry = environ; *entry; ++entry)
     if (!changes.contains(std::string(*entry, std::strcspn(*entry, "=")))) variables.emplace_back(*entry);
@@ -32,7 +32,7 @@ std::vector<std::string> environment_with(const Changes& changes) {
 
 } // namespace
 
-Child::Child(const std::string& folder, const std::vector<std::string>& command, const Changes& changes,
+Child::Child(const std::string& folder, const std::vector<std::string>& command, const EnvironmentChanges& changes,
              std::chrono::seconds limit)
     : limit_(limit), answer_(memfd_create("answer", MFD_CLOEXEC)), output_(memfd_create("output", MFD_CLOEXEC)) {
   const std::array<int, answer_descriptor + 1> descriptors{Subprocess::inherited, output_, output_, answer_};

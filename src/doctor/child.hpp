@@ -1,4 +1,4 @@
-// A process that may crash or hang.
+// Runs a child process that may crash or hang.
 #pragma once
 
 #include "doctor/reports.hpp"
@@ -10,27 +10,27 @@
 
 namespace candor::doctor {
 
-/// Variables to set or, without a value, to remove.
-using Changes = std::map<std::string, std::optional<std::string>>;
+/// The environment variables to set. A variable without a value is removed.
+using EnvironmentChanges = std::map<std::string, std::optional<std::string>>;
 
-/// Where a child writes its answer, since drivers print to the standard streams.
+/// A child writes its answer to this descriptor, since drivers print to the standard streams.
 inline constexpr int answer_descriptor = 3;
 
 inline constexpr std::chrono::seconds child_deadline(8);
 
 class Child {
 public:
-  /// Starts it, with this process's environment and the changes. `folder` holds candor-supervisor.
-  Child(const std::string& folder, const std::vector<std::string>& command, const Changes& changes,
+  /// Starts the command, with this process's environment and the changes. `folder` holds candor-supervisor.
+  Child(const std::string& folder, const std::vector<std::string>& command, const EnvironmentChanges& changes,
         std::chrono::seconds limit = child_deadline);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
 
-  /// Waits until it ends or until the deadline, counted from its start. With `whole`, the output is not cut.
+  /// Waits until the child ends or its time is up. With `whole`, the output is not cut to its last part.
   Ending finish(bool whole = false);
 
-  /// After `finish`. Empty unless it answered.
+  /// Returns what the child has answered, or an empty string. Call it after `finish`.
   std::string answer() const;
 
 private:
@@ -41,7 +41,7 @@ private:
   int answer_;
   int output_;
   std::unique_ptr<Subprocess> process_;
-  std::string problem_; ///< why it has not started
+  std::string problem_; ///< why the child could not be started
 };
 
 } // namespace candor::doctor

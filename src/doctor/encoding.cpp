@@ -1,4 +1,4 @@
-// The JSON forms of the reports, of a snapshot and of an examination.
+// Converts reports, snapshots and examinations to and from JSON.
 #include "diagnostic/json_tree.hpp"
 #include "doctor/examination.hpp"
 
@@ -68,7 +68,7 @@ std::string encode(const Evidence& evidence) {
 
 Evidence decode_snapshot(std::string_view text) {
   check_depth(text);
-  const auto snapshot = nlohmann::json::parse(text); // the ordered kind takes quadratic time over many keys
+  const auto snapshot = nlohmann::json::parse(text); // The ordered JSON type takes quadratic time for many keys.
   if (!snapshot.is_object() || snapshot.value("format", "") != snapshot_format)
     throw std::runtime_error("it is not from `candor doctor --save`");
   if (const int version = snapshot.at("version"); version > snapshot_version)

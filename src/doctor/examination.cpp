@@ -7,8 +7,8 @@
 namespace candor::doctor {
 namespace {
 
-/// A check that a snapshot has no evidence for is left out, and the others still run.
-template <class Check> auto isolated(const Check& check) -> decltype(check()) {
+/// Runs a check, and returns nothing if a snapshot lacks its evidence, so that the other checks still run.
+template <class Check> auto unless_unrecorded(const Check& check) -> decltype(check()) {
   try {
     return check();
   } catch (const Unrecorded&) {
@@ -16,7 +16,7 @@ template <class Check> auto isolated(const Check& check) -> decltype(check()) {
   }
 }
 
-/// GPUs with one cause share a finding.
+/// Adds a finding. GPUs that have the same cause share one finding.
 void add(Examination& all, Finding finding, std::string_view backend, const std::string& subject) {
   if (finding.backend.empty()) finding.backend = backend;
   const auto same = std::ranges::find_if(all.findings, [&](const Finding& known) {
@@ -30,44 +30,45 @@ void add(Examination& all, Finding finding, std::string_view backend, const std:
     if (std::ranges::count(kept.evidence, line) == 0) kept.evidence.push_back(line);
 }
 
-Finding first_broken_link(const Case& it) {
-  const auto survival = [](const Case& each) { return check_survival(each, each.backend); };
-  const auto own = it.gpu.vendor == nvidia ? check_nvidia : it.gpu.vendor == amd ? check_amd : check_intel;
+Finding first_broken_link(const MissingGpu& missing) {
+  const auto crash_or_hang = [](const MissingGpu& each) { return check_crash_or_hang(each, each.backend); };
+  const auto own = missing.gpu.vendor == nvidia ? check_nvidia : missing.gpu.vendor == amd ? check_amd : check_intel;
   for (const auto check :
-       {check_kernel_driver, check_device_nodes, +survival, check_library, check_process, check_masks, own})
-    if (const Verdict verdict = isolated([&] { return check(it); })) return *verdict;
+       {check_kernel_driver, check_device_nodes, +crash_or_hang, check_library, check_process, check_masks, own})
+    if (const Verdict verdict = unless_unrecorded([&] { return check(missing); })) return *verdict;
   return with_driver_errors(
-      Finding("unknown", link::driver_start, "the {} driver loads and does not list it", it.backend.name)
-          .seen("the kernel driver is {}, and the device nodes open", it.gpu.driver)
-          .unknown(tools_for(it.backend.name)),
-      it.backend);
+      Finding("unknown", link::driver_start, "the {} driver loads and does not list it", missing.backend.name)
+          .seen("the kernel driver is {}, and the device nodes open", missing.gpu.driver)
+          .unknown(tools_for(missing.backend.name)),
+      missing.backend);
 }
 
-void account_for_hardware(const Scene& scene, Examination& all) {
+void account_for_hardware(const RuleContext& context, Examination& all) {
   for (const Gpu& gpu : all.hardware) {
-    if (gpu.backend.empty() || gpu.is_listed || !scene.report_of(gpu.backend).asked) continue;
-    // The standard selectors take Offload last, so a GPU that only it lists is as good as lost.
+    if (gpu.backend.empty() || gpu.is_listed || !context.report_of(gpu.backend).asked) continue;
+    // A GPU that works through OpenCL gets only a note. Offload does not count, since the standard selectors choose it
+    // last.
     const bool through_another =
         std::ranges::any_of(gpu.devices, [](const std::string& id) { return id.starts_with("opencl:"); });
-    add(all, first_broken_link({scene, gpu, scene.report_of(gpu.backend)}).note_if(through_another), gpu.backend,
-        gpu.name());
+    add(all, first_broken_link({context, gpu, context.report_of(gpu.backend)}).harmless_if(through_another),
+        gpu.backend, gpu.name());
   }
-  if (const int error = scene.machine.root.error_in_listing(pci_folder); error != 0 && !scene.system.wsl)
+  if (const int error = context.machine.root.error_in_listing(pci_folder); error != 0 && !context.system.wsl)
     add(all,
         Finding("bus-unreadable", link::hardware, "the PCI bus cannot be read, so a missing GPU would go unnoticed")
             .seen("{}: {}", pci_folder, describe_errno(error))
-            .note_if(true),
+            .harmless_if(true),
         "", "");
 }
 
-void try_devices(const Scene& scene, Examination& all) {
+void try_devices(const RuleContext& context, Examination& all) {
   for (const BackendReport& backend : all.backends)
     for (const DeviceReport& device : backend.devices) {
       if (device.hidden) continue;
       if (!device.no_kernels.empty()) {
-        add(all, explain_no_kernels(scene, device), backend.name, device.id);
-      } else if (scene.depth == Depth::full) {
-        const Outcome outcome = scene.machine.run_kernel(device.id);
+        add(all, explain_no_kernels(context, device), backend.name, device.id);
+      } else if (context.depth == Depth::full) {
+        const Outcome outcome = context.machine.run_kernel(device.id);
         const bool right = all.kernel_runs[device.id] =
             !outcome.failure && outcome.ending.kind == Ending::Kind::answered;
         if (!right) add(all, explain_failed_kernel(device, outcome), backend.name, device.id);
@@ -83,13 +84,15 @@ bool has_no_gpu(Machine& machine) {
          std::ranges::all_of(find_hardware(machine, system, {}), &std::string::empty, &Gpu::backend);
 }
 
-std::vector<BackendReport> list_backends(Machine& machine, Depth depth, const Changes& changes) {
-  const bool hurries = depth == Depth::glance && has_no_gpu(machine);
-  const auto is_wanted = [&](std::string_view name) { return !hurries || (name != "hip" && name != "offload"); };
-  for (const BackendName& backend : backend_names)
+std::vector<BackendReport> list_backends(Machine& machine, Depth depth, const EnvironmentChanges& changes) {
+  const bool skips_gpu_libraries = depth == Depth::quick && has_no_gpu(machine);
+  const auto is_wanted = [&](std::string_view name) {
+    return !skips_gpu_libraries || (name != "hip" && name != "offload");
+  };
+  for (const BackendTraits& backend : backends_by_preference)
     if (is_wanted(backend.name)) machine.begin_backend(backend.name, changes);
   std::vector<BackendReport> all;
-  for (const BackendName& backend : backend_names)
+  for (const BackendTraits& backend : backends_by_preference)
     all.push_back(is_wanted(backend.name) ? machine.backend(backend.name, changes)
                                           : BackendReport{.name = std::string(backend.name)});
   return all;
@@ -97,17 +100,17 @@ std::vector<BackendReport> list_backends(Machine& machine, Depth depth, const Ch
 
 } // namespace
 
-const BackendReport& Scene::report_of(std::string_view backend) const {
+const BackendReport& RuleContext::report_of(std::string_view backend) const {
   return *std::ranges::find(seen.backends, backend, &BackendReport::name);
 }
 
-bool Scene::has_gpu_of(Vendor vendor) const {
+bool RuleContext::has_gpu_of(Vendor vendor) const {
   return std::ranges::any_of(seen.hardware,
                              [&](const Gpu& gpu) { return gpu.vendor == vendor && !gpu.backend.empty(); });
 }
 
-size_t Scene::devices_with(std::string_view backend, const Changes& more) const {
-  Changes all = more;
+size_t RuleContext::devices_with(std::string_view backend, const EnvironmentChanges& more) const {
+  EnvironmentChanges all = more;
   all.insert(changes.begin(), changes.end());
   return machine.backend(backend, all).devices.size();
 }
@@ -121,7 +124,7 @@ Finding& with_driver_errors(Finding& finding, const BackendReport& backend) {
   return backend.ending.output.empty() ? finding : finding.seen("it printed: {}", backend.ending.output);
 }
 
-Examination examine(Machine& machine, Depth depth, const Changes& changes) {
+Examination examine(Machine& machine, Depth depth, const EnvironmentChanges& changes) {
   Examination all{.backends = list_backends(machine, depth, changes)};
   for (const BackendReport& backend : all.backends)
     for (const Diagnostic& problem : backend.problems) {
@@ -138,16 +141,16 @@ Examination examine(Machine& machine, Depth depth, const Changes& changes) {
   const System system(machine);
   all.system = system.describe();
   all.hardware = find_hardware(machine, system, all.backends);
-  const Scene scene{machine, system, all, changes, depth};
-  account_for_hardware(scene, all);
+  const RuleContext context{machine, system, all, changes, depth};
+  account_for_hardware(context, all);
   for (const BackendReport& backend : all.backends)
-    if (const Verdict verdict = isolated([&] { return check_survival(scene, backend); }))
+    if (const Verdict verdict = unless_unrecorded([&] { return check_crash_or_hang(context, backend); }))
       add(all, *verdict, backend.name, "");
   std::vector checks{check_adapters, check_selector, check_amd_override, check_icds, check_opencl_platforms, check_wsl};
   if (depth == Depth::full) checks.insert(checks.end(), {check_unregistered_icds, check_dpcpp});
   for (const auto check : checks)
-    for (const Finding& finding : isolated([&] { return check(scene); })) add(all, finding, "", "");
-  try_devices(scene, all);
+    for (const Finding& finding : unless_unrecorded([&] { return check(context); })) add(all, finding, "", "");
+  try_devices(context, all);
   return all;
 }
 

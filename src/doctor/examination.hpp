@@ -1,4 +1,4 @@
-// The doctor's whole work: every GPU accounted for, and every backend.
+// Examines a machine, and accounts for every GPU and every backend.
 #pragma once
 
 #include "doctor/finding.hpp"
@@ -9,29 +9,29 @@ namespace candor::doctor {
 struct Examination {
   bool is_healthy() const;
 
-  /// One calm line.
+  /// Summarises a backend in a few words, such as "2 devices" or "no AMD GPU".
   std::string state_of(const BackendReport& backend) const;
 
   std::string system;
   std::vector<Gpu> hardware;
   std::vector<BackendReport> backends;
-  std::map<std::string, bool> kernel_runs; ///< by device: whether it gave the right result
+  std::map<std::string, bool> kernel_runs; ///< for each device, whether the test kernel gave the right result
   std::vector<Finding> findings;
 };
 
 enum class Depth {
-  glance,  ///< as `listing`, but without a GPU it leaves out the slow libraries that need one
-  listing, ///< why devices are missing
-  full     ///< also runs a kernel on each device, and looks at other drivers and at DPC++
+  quick,   ///< Like `listing`, but it does not load the slow GPU libraries if there is no GPU.
+  listing, ///< Lists the devices, and finds out why others are missing.
+  full     ///< Also runs a kernel on each device, and checks other drivers and DPC++.
 };
 
-/// `changes` apply to every probe of a backend.
-Examination examine(Machine& machine, Depth depth, const Changes& changes = {});
+/// Runs all checks of that depth. `changes` apply to the environment of every probe of a backend.
+Examination examine(Machine& machine, Depth depth, const EnvironmentChanges& changes = {});
 
-/// The tools that show more of a backend.
+/// Returns a command that shows more about a backend.
 std::string tools_for(std::string_view backend);
 
-/// As the cause of a failed selection.
+/// Converts a finding to a Diagnostic, which serves as the cause of a failed device selection.
 Diagnostic as_diagnostic(const Finding& finding);
 
 std::string encode(const Examination& all);

@@ -17,7 +17,7 @@ constexpr size_t max_matches = 1000;
 constexpr size_t max_match_bytes = 1000;
 constexpr size_t max_entries = 10000;
 
-/// A pipe or a device in the place of a file must not hold the doctor up.
+/// Reads only regular files, since a pipe or a device could block the doctor.
 Observation read_file(const std::string& path, size_t most) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {errno};

@@ -6,7 +6,8 @@
 
 namespace candor::doctor {
 
-/// The links from a GPU on the bus to a kernel that runs, in order.
+/// These are the links of the chain from a GPU on the bus to a running kernel, in order. A finding names the broken
+/// one.
 namespace link {
 inline constexpr const char* hardware = "hardware";
 inline constexpr const char* kernel_driver = "kernel driver";
@@ -20,7 +21,7 @@ inline constexpr const char* adapter = "adapter";
 inline constexpr const char* kernel = "running a kernel";
 } // namespace link
 
-/// One cause, with what shows it. Unless it says otherwise, it is established and it is a problem.
+/// A cause and its evidence. By default the cause is established, and is a problem.
 struct Finding {
   template <class... Args>
   Finding(const char* cause, const char* link, fmt::format_string<Args...> summary, Args&&... arguments)
@@ -36,20 +37,20 @@ struct Finding {
     return *this;
   }
 
-  /// `command` settles it.
+  /// Marks the cause as likely. `command` would confirm it.
   Finding& likely(std::string command) { return doubt("likely", std::move(command)); }
   Finding& likely_unless(bool proven, std::string command) { return proven ? *this : likely(std::move(command)); }
 
-  /// `command` may tell more.
+  /// Marks the cause as unknown. `command` may show more.
   Finding& unknown(std::string command) { return doubt("unknown", std::move(command)); }
 
-  /// For what is intended, or costs the user no device.
-  Finding& note_if(bool harmless) {
+  /// Turns the problem into a note if it is intended, or costs the user no device.
+  Finding& harmless_if(bool harmless) {
     is_problem &= !harmless;
     return *this;
   }
 
-  std::string cause; ///< a stable name
+  std::string cause; ///< a name that stays the same between releases
   std::string link;
   std::string summary;
   std::string certainty = "established";

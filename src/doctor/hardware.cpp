@@ -12,7 +12,7 @@ constexpr uint32_t accelerator_class = 0x12;
 constexpr uint32_t coprocessor_class = 0x0b40;
 
 std::string backend_for(const Gpu& gpu) {
-  if (gpu.vendor == amd) return "hip"; // whose Instinct GPUs call themselves accelerators
+  if (gpu.vendor == amd) return "hip"; // AMD's Instinct GPUs have the PCI class of accelerators.
   if (!gpu.is_display) return "";
   return gpu.vendor == nvidia ? "cuda" : gpu.vendor == intel ? "level_zero" : "";
 }
@@ -34,7 +34,7 @@ std::vector<Gpu> on_the_bus(Machine& machine) {
   return all;
 }
 
-/// Windows puts the libraries of the GPU's vendor into one folder.
+/// Finds the GPU by the vendor's libraries, which Windows puts into one folder.
 std::vector<Gpu> under_wsl(Machine& machine) {
   std::vector<Gpu> all;
   if (machine.root.has("/usr/lib/wsl/lib/libcuda.so.1"))
@@ -42,7 +42,8 @@ std::vector<Gpu> under_wsl(Machine& machine) {
   return all;
 }
 
-/// By address where the driver tells one that is on the bus, and else in order among the vendor's.
+/// Assigns each of a backend's devices to a GPU. It uses the PCI address if the driver reports one, and else the order
+/// of that vendor's GPUs.
 void assign(const BackendReport& backend, std::vector<Gpu>& all) {
   std::vector<const Gpu*> taken;
   for (const DeviceReport& device : backend.devices) {

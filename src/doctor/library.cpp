@@ -25,7 +25,7 @@ uint32_t count_platforms(void* library) {
 } // namespace
 
 LibraryReport load_library(const std::string& name, bool as_icd) {
-  void* library = dlopen(name.c_str(), RTLD_LAZY); // as the vendors' loaders do
+  void* library = dlopen(name.c_str(), RTLD_LAZY); // The vendors' loaders bind lazily too.
   if (!library) return {.error = dlerror()};
   const link_map* map = nullptr;
   dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map));

@@ -1,14 +1,14 @@
-// Looks at shared libraries, in the calling process.
+// Inspects shared libraries in the calling process.
 #pragma once
 
 #include "doctor/reports.hpp"
 
 namespace candor::doctor {
 
-/// Loads a library for good. With `as_icd`, it also asks it for its OpenCL platforms.
+/// Loads a library, and never unloads it. With `as_icd`, it also counts the library's OpenCL platforms.
 LibraryReport load_library(const std::string& name, bool as_icd);
 
-/// For `BackendReport::libraries`.
+/// Returns the resolved paths of all libraries in this process.
 std::vector<std::string> loaded_libraries();
 
 /// Whether AddressSanitizer is in this process.

@@ -8,22 +8,22 @@
 namespace candor::doctor {
 namespace {
 
-std::string question_for(const std::vector<std::string>& request, const Changes& changes, bool plain) {
+std::string question_for(const std::vector<std::string>& request, const EnvironmentChanges& changes, bool plain) {
   std::string question = format("probe {}{}", join(request, " "), plain ? " in a plain process" : "");
   for (const auto& [name, value] : changes)
     question += value ? format(" with {}={}", name, *value) : " without " + name;
   return question;
 }
 
-/// The parent does the logging, and a probe leaves nothing in any cache.
-Changes quiet_and_traceless() {
-  Changes changes{{settings::log.name, "quiet"},
-                  {"CUDA_CACHE_DISABLE", "1"},
-                  {"NEO_CACHE_PERSISTENT", "0"},
-                  {"POCL_KERNEL_CACHE", "0"}};
+/// Turns off logs and caches for a probe. The parent does the logging, and a probe must leave no files behind.
+EnvironmentChanges without_logs_and_caches() {
+  EnvironmentChanges changes{{settings::log.name, "quiet"},
+                             {"CUDA_CACHE_DISABLE", "1"},
+                             {"NEO_CACHE_PERSISTENT", "0"},
+                             {"POCL_KERNEL_CACHE", "0"}};
   for (const char* name : {settings::log_loader.name, settings::cache_dir.name, "XDG_CACHE_HOME", "HOME"})
     changes[name];
-  for (const BackendName& backend : backend_names) changes[backend.log_setting];
+  for (const BackendTraits& backend : backends_by_preference) changes[backend.log_setting];
   return changes;
 }
 
@@ -34,7 +34,7 @@ std::string helper_folder_of(const LiveMachine& live) { return live.probe.substr
 Machine::Machine(LiveMachine live)
     : root(*this, "root", live.sysroot), host(*this, "host", ""), live_(std::move(live)) {
   if (live_->program.empty()) return;
-  const Program program = look_at_program(live_->program, helper_folder_of(*live_));
+  const Program program = inspect_program(live_->program, helper_folder_of(*live_));
   program_changes_ = program.changes;
   program_has_asan_ = program.has_address_sanitizer;
 }
@@ -69,10 +69,11 @@ bool Machine::has_address_sanitizer() {
   return observe("address sanitizer", look).error == 0;
 }
 
-std::unique_ptr<Child> Machine::start(const std::vector<std::string>& request, Changes changes, bool plain) const {
+std::unique_ptr<Child> Machine::start(const std::vector<std::string>& request, EnvironmentChanges changes,
+                                      bool plain) const {
   if (!live_) throw Unrecorded();
   if (!plain) changes.insert(program_changes_.begin(), program_changes_.end());
-  changes.merge(quiet_and_traceless());
+  changes.merge(without_logs_and_caches());
   if (!live_->sysroot.empty() && !std::getenv("OCL_ICD_VENDORS"))
     changes.try_emplace("OCL_ICD_VENDORS", live_->sysroot + "/etc/OpenCL/vendors");
   std::vector<std::string> command{live_->probe};
@@ -81,7 +82,7 @@ std::unique_ptr<Child> Machine::start(const std::vector<std::string>& request, C
 }
 
 template <class Report>
-Report Machine::probe(const std::vector<std::string>& request, const Changes& changes, bool plain) {
+Report Machine::probe(const std::vector<std::string>& request, const EnvironmentChanges& changes, bool plain) {
   const std::string question = question_for(request, changes, plain);
   const auto look = [&] {
     const auto begun = started_.extract(question);
@@ -94,20 +95,20 @@ Report Machine::probe(const std::vector<std::string>& request, const Changes& ch
   return decode<Report>(observe(question, look).text);
 }
 
-void Machine::begin_backend(std::string_view name, const Changes& changes) {
+void Machine::begin_backend(std::string_view name, const EnvironmentChanges& changes) {
   if (!live_ || live_->own_backend) return;
   const std::vector<std::string> request{"backend", std::string(name)};
   started_[question_for(request, changes, false)] = start(request, changes, false);
 }
 
-BackendReport Machine::backend(std::string_view name, const Changes& changes) {
+BackendReport Machine::backend(std::string_view name, const EnvironmentChanges& changes) {
   if (live_ && live_->own_backend && changes.empty()) return live_->own_backend(name);
   auto report = probe<BackendReport>({"backend", std::string(name)}, changes);
   report.name = name;
   return report;
 }
 
-LibraryReport Machine::library(const std::string& name, const Changes& changes) {
+LibraryReport Machine::library(const std::string& name, const EnvironmentChanges& changes) {
   if (live_ && live_->own_backend && changes.empty()) return load_library(name, false);
   return probe<LibraryReport>({"library", name}, changes);
 }

@@ -1,5 +1,5 @@
-// All that the doctor knows of a machine comes through here, and is recorded under its question. So a snapshot holds
-// just what the findings were drawn from, and gives the same findings anywhere.
+// The doctor learns everything about a machine through the class Machine, which records each question with its answer.
+// A snapshot is that record, so it gives the same findings on any computer.
 #pragma once
 
 #include "doctor/child.hpp"
@@ -14,7 +14,8 @@ struct Observation {
   std::string text;
 };
 
-/// The questions are part of the snapshot's format: add to them, never change them.
+/// Maps each question to its answer. The questions are part of the snapshot format, so add new ones but never change
+/// one.
 using Evidence = std::map<std::string, Observation>;
 
 inline constexpr size_t max_snapshot_bytes = 16 << 20;
@@ -23,7 +24,7 @@ std::string encode(const Evidence& evidence);
 /// Throws a `std::exception` that says what is wrong with the text.
 Evidence decode_snapshot(std::string_view text);
 
-/// With U+FFFD for bytes that JSON cannot hold.
+/// Replaces bytes that are not valid UTF-8 with U+FFFD, so that JSON can hold the text.
 std::string as_utf8(const std::string& bytes);
 
 /// Thrown for a question that a snapshot from an earlier release does not answer.
@@ -37,35 +38,35 @@ struct FileStatus {
   unsigned group = 0;
 };
 
-/// A tree of files. One that is missing, unreadable or not a plain file reads as empty.
+/// Reads a tree of files. A file that is missing, unreadable or not a regular file reads as empty.
 class Files {
 public:
   Files(Machine& machine, std::string name, std::string prefix)
       : machine_(machine), name_(std::move(name)), prefix_(std::move(prefix)) {}
 
-  /// At most 64 KiB, without the white space around it.
+  /// Returns up to 64 KiB of a file, without surrounding white space.
   std::string text(const std::string& path) const;
 
-  /// The pieces of a file of any size that have `words` in them. Only those are recorded.
+  /// Splits a file of any size at `separator`, and returns and records only the pieces that contain `words`.
   std::vector<std::string> matching(const std::string& path, const std::string& words, char separator = '\n') const;
 
-  /// At most 256 bytes, as they are.
+  /// Returns up to 256 bytes of a binary file.
   std::string bytes(const std::string& path) const;
 
   std::vector<std::string> list(const std::string& folder) const;
 
-  /// The entries that start with `start`. Only those are recorded.
+  /// Returns and records only those entries of a folder whose names begin with `start`.
   std::vector<std::string> names(const std::string& folder, const std::string& start) const;
 
   int error_in_listing(const std::string& folder) const;
 
-  /// The last part of a symbolic link's target.
+  /// Returns the file name of a symbolic link's target.
   std::string link(const std::string& path) const;
 
   std::optional<FileStatus> status(const std::string& path) const;
   bool has(const std::string& path) const { return status(path).has_value(); }
 
-  /// The path under which a process of this machine finds the file.
+  /// Returns the file's real path, which includes the sysroot.
   std::string place(const std::string& path) const;
 
 private:
@@ -80,16 +81,16 @@ private:
 
 struct LiveMachine {
   std::string probe;   ///< the path of candor-probe
-  std::string sysroot; ///< what stands for `/`
-  std::string program; ///< whose libraries and search path to look with
+  std::string sysroot; ///< the folder that stands for `/`
+  std::string program; ///< the program whose libraries and search path the probes use
 
-  /// Inside the user's program: what its own runtime has found.
+  /// This is set inside a user's program. It returns what that program's own runtime has found.
   std::function<BackendReport(std::string_view)> own_backend;
 };
 
 class Machine {
 public:
-  /// Throws a `std::exception` if the program cannot be looked at.
+  /// Throws a `std::exception` if the program cannot be inspected.
   explicit Machine(LiveMachine live);
   explicit Machine(Evidence snapshot);
   Machine(const Machine&) = delete;
@@ -97,40 +98,40 @@ public:
 
   const Evidence& evidence() const { return evidence_; }
 
-  /// `look` is called at most once for a question, and never for a snapshot.
+  /// Returns the answer to a question. It calls `look` at most once for each question, and never for a snapshot.
   const Observation& observe(const std::string& question, const std::function<Observation()>& look);
 
-  /// Only variables that are asked for by name are recorded.
+  /// Reads an environment variable. A snapshot contains only the variables that were read.
   std::optional<std::string> variable(const std::string& name);
 
-  /// "this process", the program's path, or nothing: what is looked at, unless it is any program.
+  /// Returns whose view is examined: "this process", a program's path, or an empty string for the system's view.
   std::string viewpoint();
   bool has_address_sanitizer();
 
-  /// Starts a probe that `backend` waits for, so that all run together.
-  void begin_backend(std::string_view name, const Changes& changes);
+  /// Starts a probe early, so that the probes of all backends run in parallel. `backend` then waits for it.
+  void begin_backend(std::string_view name, const EnvironmentChanges& changes);
 
-  // Each of these runs in a child process, unless it is the user's own process that is in question.
-  BackendReport backend(std::string_view name, const Changes& changes = {});
-  LibraryReport library(const std::string& name, const Changes& changes = {});
+  // These two run in a child process, unless the user's own process is being examined.
+  BackendReport backend(std::string_view name, const EnvironmentChanges& changes = {});
+  LibraryReport library(const std::string& name, const EnvironmentChanges& changes = {});
 
-  // And these always do.
+  // These always run in a child process.
   BackendReport backend_in_plain_process(std::string_view name);
   LibraryReport icd(const std::string& name);
   Outcome run_kernel(const std::string& device);
-  Outcome open_node(const std::string& path); ///< its number is an `errno`
+  Outcome open_node(const std::string& path); ///< The outcome's number is an `errno`.
   Outcome mig_mode(const std::string& pci_address);
 
   const Files root; ///< the system's own files
-  const Files host; ///< paths that come from variables or libraries, which no sysroot moves
+  const Files host; ///< files named by variables or libraries, to which no sysroot applies
 
 private:
   template <class Report>
-  Report probe(const std::vector<std::string>& request, const Changes& changes, bool plain = false);
-  std::unique_ptr<Child> start(const std::vector<std::string>& request, Changes changes, bool plain) const;
+  Report probe(const std::vector<std::string>& request, const EnvironmentChanges& changes, bool plain = false);
+  std::unique_ptr<Child> start(const std::vector<std::string>& request, EnvironmentChanges changes, bool plain) const;
 
   std::optional<LiveMachine> live_;
-  Changes program_changes_;
+  EnvironmentChanges program_changes_;
   bool program_has_asan_ = false;
   Evidence evidence_;
   std::map<std::string, std::unique_ptr<Child>> started_;

@@ -58,7 +58,7 @@ void print_backends(Printer& out, const Examination& all) {
 
 } // namespace
 
-bool takes_colour(std::FILE* stream) {
+bool supports_colour(std::FILE* stream) {
   return isatty(fileno(stream)) && Setting{"NO_COLOR"}.value().empty() && Setting{"TERM"}.value() != "dumb";
 }
 
@@ -96,7 +96,7 @@ std::string report_text(const Examination& all, const std::string& viewpoint, bo
   print_backends(out, all);
   for (const bool problems : {true, false})
     for (const Finding& finding : all.findings)
-      if (finding.is_problem == problems && !finding.cause.starts_with("opencl-no-")) // which its row has told
+      if (finding.is_problem == problems && !finding.cause.starts_with("opencl-no-")) // Its row already says so.
         out.put("\n").finding(finding);
   const auto count = std::ranges::count_if(all.findings, &Finding::is_problem);
   out.put(count == 0 ? "\nAll is well.\n" : format("\n{} problem{} found.\n", count, count == 1 ? "" : "s"),

@@ -1,4 +1,4 @@
-// An examination as text.
+// Prints an examination as text.
 #pragma once
 
 #include "doctor/examination.hpp"
@@ -7,8 +7,8 @@
 
 namespace candor::doctor {
 
-/// Whether it is a terminal, and NO_COLOR does not forbid colour.
-bool takes_colour(std::FILE* stream);
+/// Whether the stream is a terminal, and NO_COLOR is not set.
+bool supports_colour(std::FILE* stream);
 
 class Printer {
 public:
@@ -18,7 +18,7 @@ public:
 
   const std::string& text() const { return text_; }
 
-  /// Text from drivers and files may hold control characters, which are not passed on.
+  /// Appends text. It replaces control characters, which text from drivers and files may contain.
   Printer& put(std::string_view text, Tone tone = Tone::plain);
 
   void finding(const Finding& finding);
@@ -30,7 +30,7 @@ private:
   bool coloured_;
 };
 
-/// `viewpoint` is the program as which the machine was seen, if any.
+/// Returns the whole report. `viewpoint` names the program whose view was examined, if there is one.
 std::string report_text(const Examination& all, const std::string& viewpoint, bool coloured);
 
 } // namespace candor::doctor

@@ -48,7 +48,7 @@ std::string before_setting(std::vector<std::string> items, const char* variable)
 
 } // namespace
 
-Program look_at_program(const std::string& name, const std::string& helper_folder) {
+Program inspect_program(const std::string& name, const std::string& helper_folder) {
   const std::string path = find_program(name);
   const Ending listing =
       Child(helper_folder, {dynamic_loader, "--list", path}, {{"LD_DEBUG", "libs"}, {"LD_DEBUG_OUTPUT", std::nullopt}})
@@ -59,12 +59,12 @@ Program look_at_program(const std::string& name, const std::string& helper_folde
   std::vector<std::string> libraries;
   std::vector<std::string> folders;
   for (const std::string_view line : split(listing.output, '\n')) {
-    // "libm.so.6 => /lib/libm.so.6 (0x7f...)". The probe has to keep its own runtime and C library.
+    // A line reads "libm.so.6 => /lib/libm.so.6 (0x7f...)". The probe has to keep its own runtime and C library.
     if (const size_t arrow = line.find(" => /");
         arrow != std::string_view::npos && !contains(line, "libcandor.so") && !contains(line, "libc.so")) {
       const fs::path library = line.substr(arrow + 4, line.rfind(" (") - arrow - 4);
       const bool has_separator =
-          library.string().find_first_of(" :") != std::string::npos; // which LD_PRELOAD cannot escape
+          library.string().find_first_of(" :") != std::string::npos; // LD_PRELOAD cannot escape these.
       libraries.push_back(has_separator ? library.filename() : library);
       if (has_separator) folders.push_back(library.parent_path());
     }

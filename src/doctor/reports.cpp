@@ -11,7 +11,8 @@ namespace {
 constexpr log::Level info = log::Level::info;
 
 const log::Channel& loader_log() {
-  static const auto* const channel = new log::Channel(settings::log_loader); // static destructors may still need it
+  // Static destructors may still log, so it is never destroyed.
+  static const auto* const channel = new log::Channel(settings::log_loader);
   return *channel;
 }
 
@@ -38,7 +39,7 @@ bool BackendReport::mentions(std::string_view words) const {
 }
 
 void log_backend(const BackendReport& report) {
-  const BackendName& backend = *std::ranges::find(backend_names, report.name, &BackendName::name);
+  const BackendTraits& backend = *std::ranges::find(backends_by_preference, report.name, &BackendTraits::name);
   const log::Channel own_log(Setting{backend.log_setting});
   adapters_asked += report.asked;
   adapters_loaded += report.loaded;
@@ -56,7 +57,7 @@ void log_backend(const BackendReport& report) {
 
 void log_total() {
   static std::atomic<size_t> told = 0;
-  constexpr size_t all = std::size(backend_names);
+  constexpr size_t all = std::size(backends_by_preference);
   if (const size_t asked = adapters_asked; told.exchange(asked) != asked)
     loader_log().at(info, "loaded {} of {} adapters; {} not asked", adapters_loaded.load(), all, all - asked);
 }

@@ -11,7 +11,7 @@
 namespace candor::doctor {
 namespace {
 
-/// By Package: what it is, and its name on Debian, Ubuntu, Fedora and Arch.
+/// Each row has the description of a `Package`, and its names on Debian, Ubuntu, Fedora and Arch.
 constexpr std::array<const char*, 5> packages[] = {
     {"NVIDIA's kernel driver", "nvidia-driver", "nvidia-driver-580", "akmod-nvidia", "nvidia-open-dkms"},
     {"NVIDIA's open kernel driver", "nvidia-open-kernel-dkms", "nvidia-driver-580-open", "akmod-nvidia",
@@ -88,7 +88,7 @@ std::string System::install(Package package) const {
   return as_root(format("{} {}", tools.at(family), in_one_package ? "intel-opencl-icd" : names.at(family + 1)));
 }
 
-std::string System::look_up(const std::string& library) const {
+std::string System::find_package_of(const std::string& library) const {
   switch (family_) {
   case Family::debian:
   case Family::ubuntu: return format("apt-file search {}  # and install the package that it names", quoted(library));

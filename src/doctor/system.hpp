@@ -1,4 +1,4 @@
-// What kind of system this is, who the user is, and how they would type a fix there.
+// Identifies the distribution, the container and the user, in order to write fixes as commands for this system.
 #pragma once
 
 #include "doctor/machine.hpp"
@@ -22,25 +22,25 @@ class System {
 public:
   explicit System(Machine& machine);
 
-  /// "Debian GNU/Linux 12 (bookworm), kernel 6.1.0, in a container (docker)"
+  /// Returns a line such as "Debian GNU/Linux 12 (bookworm), kernel 6.1.0, in a container (docker)".
   std::string describe() const;
 
   std::string as_root(const std::string& command) const;
 
-  /// For what only the host can do, whatever this process runs in.
+  /// Writes a command that must run as root on the host, outside of any container or sandbox.
   std::string on_host(const std::string& command) const;
 
   std::string install(Package package) const;
 
-  /// The command that finds or installs the package with a library.
-  std::string look_up(const std::string& library) const;
+  /// Returns the command that finds or installs the package with this library.
+  std::string find_package_of(const std::string& library) const;
 
   std::string rebuild_initramfs() const;
 
-  /// The command that shows a driver's lines in the kernel's log.
+  /// Returns the command that shows a driver's lines in the Linux kernel's log.
   std::string kernel_log(const std::string& pattern) const;
 
-  /// The numbers on a line of /proc/self/status, such as `Groups`.
+  /// Returns the numbers on a line of /proc/self/status, such as `Groups`.
   std::vector<unsigned> ids(const std::string& field) const;
 
   std::string kernel;
@@ -56,16 +56,16 @@ private:
   Family family_ = Family::other;
 };
 
-/// As one word of a shell's command.
+/// Quotes the text as one word of a shell command.
 std::string quoted(const std::string& text);
 
-/// What follows `key` on the first line of `text` that starts with it, without a separator or quotes.
+/// Returns the rest of the first line of `text` that starts with `key`, without white space or quotes around it.
 std::string field_of(const std::string& text, std::string_view key);
 
-/// The number that `text` starts with; 0 if there is none.
+/// Returns the number at the start of `text`, or 0.
 uint64_t number_in(std::string_view text, int base = 10);
 
-/// The items of a list such as PATH.
+/// Splits a list such as PATH, and drops empty items.
 std::vector<std::string> items_in(const std::optional<std::string>& list);
 
 std::string folder_of(const std::string& path);

@@ -113,5 +113,5 @@ template <const char* Name, class Returned, class... Parameters> Returned forwar
 #define MAKER(name, ...) FORWARD(name, __VA_ARGS__, Result*)
 
 CANDOR_OPENCL_FUNCTIONS(FUNCTION)
-CANDOR_OPENCL_MAKERS(MAKER)
+CANDOR_OPENCL_CREATE_FUNCTIONS(MAKER)
 CANDOR_OPENCL_OTHERS(FORWARD)

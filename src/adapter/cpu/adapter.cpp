@@ -25,7 +25,7 @@ struct candor_event_t {
   candor_stream stream;
   uint64_t position = 0;
   uint64_t time = 0;
-  std::atomic<int> owners = 1; ///< the runtime, and the stream until it has written the time
+  std::atomic<int> owners = 1; ///< the runtime, and also the stream until it has written the time
 
   void release() {
     candor::tsan::release(this);
@@ -68,7 +68,8 @@ void usm_allocate(candor_session, candor_usm_kind, uint64_t bytes, void** addres
   constexpr uintptr_t huge_page = 2 << 20;
   if (bytes < 2 * huge_page) return;
   const uintptr_t skip = -reinterpret_cast<uintptr_t>(*address) % huge_page;
-  madvise(static_cast<std::byte*>(*address) + skip, (bytes - skip) / huge_page * huge_page, MADV_HUGEPAGE); // a hint
+  // This is only a hint.
+  madvise(static_cast<std::byte*>(*address) + skip, (bytes - skip) / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 void usm_free(candor_session, candor_usm_kind, void* address) { std::free(address); }
@@ -80,10 +81,11 @@ void buffer_allocate(candor_session session, uint64_t bytes, candor_memory* memo
 
 void buffer_free(candor_session, candor_memory memory) { std::free(memory); }
 
-/// The dynamic loader takes a path that it has seen for the same library, so each call spells its own.
+/// Loads a library from memory. The dynamic loader would return the old library for a path that it has seen, so each
+/// call spells the path differently.
 void* load_from_memory(const void* binary, uint64_t bytes) {
   static std::atomic<uint64_t> count = 0;
-  std::string path = std::filesystem::canonical("/proc/self/fd"); // with the process's id, for a debugger
+  std::string path = std::filesystem::canonical("/proc/self/fd"); // This has the process id, so a debugger can open it.
   for (uint64_t digits = ++count; digits != 0; digits /= 2) path += digits % 2 != 0 ? "/." : "/";
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(fdopen(memfd_create("candor-kernel", MFD_CLOEXEC), "w"),
                                                              std::fclose);
@@ -94,7 +96,7 @@ void* load_from_memory(const void* binary, uint64_t bytes) {
 
 void kernel_load(candor_session, const void* binary, uint64_t bytes, const char* path, const char* entry,
                  candor_kernel* kernel, candor_kernel_info* info) {
-  // Debuggers and profilers can read a real file, but the cache may be gone again, or on a mount that runs no code.
+  // Prefer the file, which debuggers and profilers can read. It may have been evicted, or be on a `noexec` mount.
   void* library = path ? dlopen(path, RTLD_NOW) : nullptr;
   if (!library) library = load_from_memory(binary, bytes);
   *kernel = static_cast<candor_kernel>(library ? dlsym(library, entry) : nullptr);
@@ -105,7 +107,7 @@ void kernel_load(candor_session, const void* binary, uint64_t bytes, const char*
 void stream_create(candor_session session, int, candor_stream* stream) { *stream = new candor_stream_t(*session); }
 
 void stream_wait(candor_stream stream) {
-  stream->reach(stream->end());
+  stream->wait_until(stream->end());
   stream->rethrow_failure();
 }
 
@@ -130,10 +132,11 @@ void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t p
   stream->push(Fill{first_byte(to), pattern_bytes, count}, bytes_at(pattern, pattern_bytes));
 }
 
-void prefetch(candor_stream, const void*, uint64_t) {} // all memory is the host's
+void prefetch(candor_stream, const void*, uint64_t) {} // All memory is host memory.
 
 void await_event(candor_stream stream, candor_event event) {
-  stream->push([other = event->stream, position = event->position](Team&, const void*) { other->reach(position); });
+  stream->push(
+      [other = event->stream, position = event->position](Team&, const void*) { other->wait_until(position); });
 }
 
 void event_record(candor_stream stream, int timed, candor_event* event) {
@@ -147,7 +150,7 @@ void event_record(candor_stream stream, int timed, candor_event* event) {
 }
 
 void event_wait(candor_event event) {
-  event->stream->reach(event->position);
+  event->stream->wait_until(event->position);
   event->stream->rethrow_failure();
 }
 

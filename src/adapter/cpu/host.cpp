@@ -31,7 +31,8 @@ const char* brand() {
   return kept->c_str();
 }
 
-/// The level that this process may use, which under an emulator is less than candor-lower would find by itself.
+/// Returns the x86-64 level that this process may use. Under an emulator, that is lower than what candor-lower would
+/// detect.
 const char* instruction_level() {
   const bool v2 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
   const bool v3 =
@@ -47,7 +48,8 @@ const std::vector<uint32_t>& usable_cores() {
   static const auto* const numbers = [] {
     auto* found = new std::vector<uint32_t>;
     cpu_set_t cores;
-    const bool known = sched_getaffinity(0, sizeof cores, &cores) == 0; // not with more than the set holds
+    // This fails if there are more cores than a set holds.
+    const bool known = sched_getaffinity(0, sizeof cores, &cores) == 0;
     for (uint32_t core = 0; core < CPU_SETSIZE; ++core)
       if (!known || CPU_ISSET(core, &cores)) found->push_back(core);
     return found;

@@ -11,11 +11,11 @@
 namespace candor::adapter::cpu {
 namespace {
 
-/// The least that is worth another thread.
+/// A copy or a fill gives each thread at least this many bytes.
 constexpr uint64_t copy_grain_bytes = 1 << 18;
 
-/// A thread_local with a destructor would be gone before static objects, which may still wait for kernels. A key's
-/// destructor does not run at exit.
+/// Creates the key for each thread's scratch memory. A thread_local would be destroyed before static objects, which may
+/// still wait for kernels. A key's destructor does not run at exit.
 pthread_key_t scratch_key() {
   pthread_key_t key{};
   if (const int error = pthread_key_create(&key, std::free))
@@ -40,7 +40,7 @@ std::byte* thread_scratch(uint64_t bytes) {
   return static_cast<std::byte*>(memory);
 }
 
-/// In the static block, since a signal handler must not make the loader allocate.
+/// This uses static thread-local storage, since a signal handler must not make the dynamic loader allocate.
 [[gnu::tls_model("initial-exec")]] thread_local struct {
   const void* arguments;
   uint64_t bytes;
@@ -55,7 +55,7 @@ const void* running_arguments(uint64_t* bytes) {
 
 void KernelRun::operator()(Team& team, const void* arguments) const {
   const uint64_t local_offset = (work_bytes + abi::local_alignment - 1) / abi::local_alignment * abi::local_alignment;
-  team.share_out(count, grain, even, [&](uint64_t begin, uint64_t end) {
+  team.parallel_for(count, grain, even, [&](uint64_t begin, uint64_t end) {
     std::byte* work = thread_scratch(local_offset + local_bytes);
     const DefaultFloatEnvironment environment;
     running = {arguments, argument_bytes};
@@ -66,17 +66,17 @@ void KernelRun::operator()(Team& team, const void* arguments) const {
 
 void Copy::operator()(Team& team, const void*) const {
   for (uint64_t row = 0; row < rows; ++row)
-    team.share_out(row_bytes, copy_grain_bytes, true, [&](uint64_t begin, uint64_t end) {
+    team.parallel_for(row_bytes, copy_grain_bytes, true, [&](uint64_t begin, uint64_t end) {
       std::memmove(to + row * to_pitch + begin, from + row * from_pitch + begin, end - begin);
     });
 }
 
 void Fill::operator()(Team& team, const void* pattern) const {
-  team.share_out(count, copy_grain_bytes / pattern_bytes + 1, true, [&](uint64_t begin, uint64_t end) {
+  team.parallel_for(count, copy_grain_bytes / pattern_bytes + 1, true, [&](uint64_t begin, uint64_t end) {
     std::byte* part = to + begin * pattern_bytes;
     const uint64_t bytes = (end - begin) * pattern_bytes;
     if (pattern_bytes == 1) return void(std::memset(part, *static_cast<const unsigned char*>(pattern), bytes));
-    // What is written so far is the source for the rest, doubling until it is as large as stays in the cache.
+    // Copy the filled part onto the rest. The part doubles for as long as it fits in the cache.
     std::memcpy(part, pattern, pattern_bytes);
     for (uint64_t filled = pattern_bytes, step = pattern_bytes; filled < bytes; filled += step) {
       if (filled <= 16384) step = filled;

@@ -1,4 +1,4 @@
-// Operations that use all threads of a team.
+// The operations of a CPU stream. Each one runs on all threads of a team.
 #pragma once
 
 #include "format/launch_abi.hpp"
@@ -9,7 +9,7 @@ class Team;
 
 struct KernelRun {
   abi::CpuKernel* kernel;
-  uint64_t count; ///< of groups
+  uint64_t count; ///< the number of work-groups
   uint64_t grain;
   uint64_t local_bytes;
   uint64_t work_bytes;
@@ -19,7 +19,7 @@ struct KernelRun {
   void operator()(Team& team, const void* arguments) const;
 };
 
-/// See the adapter table.
+/// Implements the entry of that name in adapter/table.h.
 const void* running_arguments(uint64_t* bytes);
 
 struct Copy {

@@ -10,14 +10,14 @@
 namespace candor::adapter::cpu {
 namespace {
 
-constexpr std::chrono::microseconds nap{50};
-constexpr int naps_before_sleep = 20;
+constexpr std::chrono::microseconds poll_interval{50};
+constexpr int polls_before_sleep = 20;
 constexpr int spins_before_sleep = 1000;
 
-/// A backlog longer than this gives its memory back.
+/// A queue that has grown past this many blocks frees them once it is empty.
 constexpr size_t kept_blocks = 1 << 14;
 
-/// A queue's former storage up to this size is left to `malloc`, pages and all.
+/// Storage up to this size goes back to `malloc` without releasing its pages.
 constexpr size_t recycled_bytes = 1 << 17;
 
 } // namespace
@@ -44,11 +44,11 @@ uint64_t Stream::push_head(const Head& head, std::span<const std::byte> payload)
   if (!payload.empty()) std::memcpy(&pending_[at + 1], payload.data(), payload.size());
   const uint64_t position = pushed_.load(std::memory_order_relaxed) + 1;
   pushed_.store(position, std::memory_order_release);
-  if (!running_) rouse_worker();
+  if (!running_) wake_worker();
   return position;
 }
 
-void Stream::rouse_worker() {
+void Stream::wake_worker() {
   if (std::exchange(worker_asleep_, false)) work_arrived_.notify_one();
 }
 
@@ -85,12 +85,12 @@ void Stream::run_until(uint64_t position, std::unique_lock<std::mutex>& lock) {
   }
   running_ = false;
   if (has_reached(end())) return drop_finished();
-  // Someone else has to take over.
-  rouse_worker();
+  // Work remains, so the worker or a waiting thread has to take over.
+  wake_worker();
   if (awaited_.exchange(UINT64_MAX) != UINT64_MAX) progress_.notify_all();
 }
 
-void Stream::reach(uint64_t position) {
+void Stream::wait_until(uint64_t position) {
   if (has_reached(position)) return;
   std::unique_lock lock(mutex_);
   if (running_) {
@@ -129,19 +129,20 @@ void Stream::rethrow_failure() {
 void Stream::work() {
   pthread_setname_np(pthread_self(), "candor-stream");
   std::unique_lock lock(mutex_);
-  for (int idle_naps = 0;;) {
+  for (int idle_polls = 0;;) {
     const uint64_t seen = end();
     const uint64_t done_before = done_;
-    const bool is_wanted = work_arrived_.wait_for(lock, nap, [this] { return !running_ && !has_reached(polled_); });
+    const bool is_wanted =
+        work_arrived_.wait_for(lock, poll_interval, [this] { return !running_ && !has_reached(polled_); });
     if (is_wanted || (!running_ && !has_reached(seen))) {
       while (!has_reached(end())) run_until(end(), lock);
-      idle_naps = 0;
+      idle_polls = 0;
     } else if (end() != seen || done_ != done_before) {
-      idle_naps = 0;
-    } else if (running_ || ++idle_naps == naps_before_sleep) { // naps would only take time from a long kernel
+      idle_polls = 0;
+    } else if (running_ || ++idle_polls == polls_before_sleep) { // Polling would only take time from a long kernel.
       worker_asleep_ = true;
       work_arrived_.wait(lock, [this] { return !worker_asleep_; });
-      idle_naps = 0;
+      idle_polls = 0;
     }
   }
 }

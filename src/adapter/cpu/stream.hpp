@@ -14,17 +14,18 @@ namespace candor::adapter::cpu {
 
 class Team;
 
-/// A queue of operations that run in order, on a thread that waits for them or else on the stream's own worker.
+/// A queue of operations that run in order, on a thread that waits for them or else on the stream's worker thread.
 ///
-/// Waking a thread costs more than most launches. So after any work, the worker naps and looks for more by itself,
-/// and it leaves new work alone for one nap, in which a thread that submits and waits will have done it.
+/// Waking a thread costs more than most launches. So after any work, the worker polls for more at short intervals. It
+/// also leaves new work alone for one interval, so that a thread that submits and then waits runs the work itself.
 class Stream {
 public:
   static constexpr size_t payload_alignment = 64;
 
   explicit Stream(Team& team) : team_(team) {}
 
-  /// `operation(team, payload)` will be called. Allocates nothing once the queue has grown to its usual length.
+  /// Enqueues a call of `operation(team, payload)`, and returns its position. It allocates nothing once the queue has
+  /// grown to its usual length.
   template <class Operation> uint64_t push(const Operation& operation, std::span<const std::byte> payload = {}) {
     static_assert(std::is_trivially_copyable_v<Operation> && sizeof(Operation) <= sizeof(Head::operation));
     Head head{
@@ -35,19 +36,19 @@ public:
     return push_head(head, payload);
   }
 
-  /// The position after the last operation.
+  /// Returns the position after the last operation.
   uint64_t end() const { return pushed_.load(std::memory_order_acquire); }
 
   bool has_reached(uint64_t position) const {
     return tsan::acquired(&done_, done_.load(std::memory_order_acquire)) >= position;
   }
 
-  void reach(uint64_t position);
+  void wait_until(uint64_t position);
 
-  /// The same as `has_reached`, for a thread that will not run the work. The worker starts on it without a nap.
+  /// Like `has_reached`, but for a thread that will not run the work, so it makes the worker start at once.
   bool poll(uint64_t position);
 
-  /// Throws what an operation threw, once.
+  /// Rethrows the exception of a failed operation. Each failure is thrown only once.
   void rethrow_failure();
 
 private:
@@ -55,7 +56,7 @@ private:
     std::byte bytes[payload_alignment];
   };
 
-  /// Gives the pages of a long backlog back to the system. `malloc` would keep them.
+  /// This allocator returns the pages of a long backlog to the system, whereas `malloc` would keep them.
   struct Allocator {
     using value_type = Block;
     template <class> struct rebind {
@@ -67,7 +68,7 @@ private:
     bool operator==(const Allocator&) const = default;
   };
 
-  /// Its payload follows in the next blocks.
+  /// The first block of an operation. Its payload follows in the next blocks.
   struct Head {
     void (*run)(const void* operation, Team& team, const void* payload);
     size_t payload_blocks;
@@ -77,14 +78,14 @@ private:
   uint64_t push_head(const Head& head, std::span<const std::byte> payload);
   void run_until(uint64_t position, std::unique_lock<std::mutex>& lock);
   void drop_finished();
-  void rouse_worker();
+  void wake_worker();
   void work();
 
   Team& team_;
   std::mutex mutex_;
   std::vector<Block, Allocator> pending_;
   std::atomic<uint64_t> pushed_ = 0;
-  std::atomic<uint64_t> polled_ = 0; ///< the furthest position that someone has asked about
+  std::atomic<uint64_t> polled_ = 0; ///< the furthest position that a thread has polled
   bool running_ = false;             ///< a thread is in `run_until`
   bool has_worker_ = false;
   bool worker_asleep_ = false;
@@ -93,11 +94,11 @@ private:
   std::exception_ptr failure_;
   std::atomic<bool> failed_ = false;
 
-  // These belong to the thread that is running.
+  // Only the thread in `run_until` writes to these.
   alignas(64) std::vector<Block, Allocator> active_;
   size_t cursor_ = 0;
   std::atomic<uint64_t> done_ = 0;
-  std::atomic<uint64_t> awaited_ = UINT64_MAX; ///< the first position for which a thread sleeps
+  std::atomic<uint64_t> awaited_ = UINT64_MAX; ///< the earliest position that a sleeping thread waits for
 };
 
 } // namespace candor::adapter::cpu

@@ -7,14 +7,15 @@
 namespace candor::adapter::cpu {
 namespace {
 
-std::atomic<bool> is_past_tbb = false;
+std::atomic<bool> is_tbb_destroyed = false;
 
 /// oneTBB is loaded before the adapter, so this is destroyed just before its objects.
 const struct ShutdownWatch {
-  ~ShutdownWatch() { is_past_tbb = true; }
+  ~ShutdownWatch() { is_tbb_destroyed = true; }
 } shutdown_watch;
 
-/// TBB's threads move between arenas, and one may be the user's, so each gets its cores back when it leaves.
+/// Pins the threads of an arena. They move between arenas, and one may be the user's, so each gets its old affinity
+/// back when it leaves.
 class Pinning : public tbb::task_scheduler_observer {
 public:
   Pinning(tbb::task_arena& arena, std::span<const uint32_t> units) : task_scheduler_observer(arena) {
@@ -35,7 +36,7 @@ private:
 
 } // namespace
 
-bool tbb_has_shut_down() { return is_past_tbb.load(std::memory_order_relaxed); }
+bool tbb_has_shut_down() { return is_tbb_destroyed.load(std::memory_order_relaxed); }
 
 Team::Team(std::span<const uint32_t> units)
     : arena_(static_cast<int>(units.size())), pinning_(std::make_unique<Pinning>(arena_, units)) {}

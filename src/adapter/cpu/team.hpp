@@ -1,4 +1,4 @@
-// The threads of a device or of a sub-device, through oneTBB.
+// The threads of a CPU device or sub-device, which come from oneTBB.
 #pragma once
 
 #include "adapter/float_environment.hpp"
@@ -15,19 +15,20 @@
 
 namespace candor::adapter::cpu {
 
-/// Whether `exit` has come to oneTBB's static objects. The program's may be destroyed later, and still launch kernels.
+/// Whether `exit` has destroyed oneTBB's static objects. The program's static objects may be destroyed later, and may
+/// still launch kernels.
 bool tbb_has_shut_down();
 
 class Team {
 public:
-  /// Of all cores that the process may use.
+  /// Makes a team of all cores that the process may use.
   Team() = default;
 
-  /// Its threads keep to these compute units while they work for it.
+  /// Makes a team whose threads are pinned to these compute units while they work for it.
   explicit Team(std::span<const uint32_t> units);
 
   /// Calls `body(begin, end)` on pieces of [0, count) whose ends are multiples of `grain`.
-  template <class Body> void share_out(uint64_t count, uint64_t grain, bool even, const Body& body) {
+  template <class Body> void parallel_for(uint64_t count, uint64_t grain, bool even, const Body& body) {
     if (count / 2 < grain || tbb_has_shut_down()) return body(0, count);
     const tbb::blocked_range<uint64_t> all(0, (count - 1) / grain + 1);
     const auto piece = [&](const tbb::blocked_range<uint64_t>& part) {
@@ -37,7 +38,8 @@ public:
     };
     const std::unique_lock lock =
         even ? std::unique_lock(affinity_in_use_, std::try_to_lock) : std::unique_lock<std::mutex>();
-    // TBB gives a thread that enters the arena the environment of the first that did, and loses its exception flags.
+    // TBB gives each thread that enters the arena the floating-point environment of the first one, and loses its
+    // exception flags.
     const DefaultFloatEnvironment environment;
     tsan::release(&arena_);
     arena_.execute([&] { lock ? tbb::parallel_for(all, piece, affinity_) : tbb::parallel_for(all, piece); });
@@ -45,10 +47,10 @@ public:
   }
 
 private:
-  /// In an arena of our own, a thread that waits never picks up one of the user's tasks, which might wait for us.
+  /// In a separate arena, a waiting thread never steals one of the user's own tasks, which might be waiting for Candor.
   tbb::task_arena arena_;
-  /// Gives each thread the part of even work that it had last time, so that it finds its data in its own cache. Unlike
-  /// a static split, it lets others take over from a thread that is late. It serves one loop at a time.
+  /// Gives each thread the same part of evenly spread work as last time, so that its data is in its own cache. Unlike a
+  /// static split, it lets other threads take over from one that is late. Only one loop can use it at a time.
   tbb::affinity_partitioner affinity_;
   std::mutex affinity_in_use_;
   std::unique_ptr<tbb::task_scheduler_observer> pinning_;

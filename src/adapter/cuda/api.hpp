@@ -149,7 +149,7 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuEventQuery, , Event)                                                                                             \
   X(cuEventElapsedTime, , float*, Event, Event)
 
-// The first since CUDA 12.0, and the others since 12.4.
+// The first of these came with CUDA 12.0, and the others with 12.4.
 #define CANDOR_CUDA_NEWER_FUNCTIONS(X)                                                                                 \
   X(cuCtxGetId, , Context, unsigned long long*)                                                                        \
   X(cuFuncGetName, , const char**, Function)                                                                           \

@@ -1,4 +1,4 @@
-// What the driver and its devices say of themselves.
+// Queries the CUDA driver and its devices.
 #include "adapter/cuda/vendor.hpp"
 
 #include <array>
@@ -14,7 +14,7 @@ int driver_version() {
 
 const char* driver_name() {
   const int version = driver_version();
-  return keep("CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10));
+  return intern("CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10));
 }
 
 struct PtxTarget {
@@ -23,12 +23,12 @@ struct PtxTarget {
   int driver; ///< the first driver that reads it
 };
 
-/// A driver compiles PTX for any older architecture, and nothing that Candor writes gains from one after sm_90.
-/// PTX 7.7 brought grid constants, and 8.1 arguments of more than 4 KiB.
+/// A driver compiles PTX that was written for any older architecture, and Candor's PTX gains nothing from one after
+/// sm_90. PTX 7.7 added grid constants, and 8.1 added arguments of more than 4 KiB.
 constexpr PtxTarget ptx_targets[] = {{90, 81, 12010}, {80, 81, 12010}, {70, 81, 12010},
                                      {90, 78, 11080}, {80, 77, 11070}, {70, 77, 11070}};
 
-/// Zeros if there is none.
+/// Returns the best target that both the device and the driver support, or zeros if there is none.
 PtxTarget target_for(int capability) {
   for (const PtxTarget& target : ptx_targets)
     if (target.architecture <= capability && target.driver <= driver_version()) return target;
@@ -77,13 +77,13 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
   const int minor = attribute(device, capability_minor);
   const PtxTarget target = target_for(major * 10 + minor);
 
-  *info = {.name = keep(name.data()),
+  *info = {.name = intern(name.data()),
            .vendor = "NVIDIA Corporation",
-           .version = keep(std::to_string(major) + "." + std::to_string(minor)),
+           .version = intern(std::to_string(major) + "." + std::to_string(minor)),
            .driver_version = driver_name(),
            .target_family = CANDOR_TARGET_PTX,
-           .target_processor = keep("sm_" + std::to_string(target.architecture)),
-           .target_features = keep("+ptx" + std::to_string(target.ptx)),
+           .target_processor = intern("sm_" + std::to_string(target.architecture)),
+           .target_features = intern("+ptx" + std::to_string(target.ptx)),
            .no_kernels = target.ptx != 0 ? nullptr : "Candor needs compute capability 7.0 and a driver for CUDA 11.7",
            .pci_address = pci_address_of(get(pci_domain), get(pci_bus), get(pci_device)),
            .native = static_cast<candor_native>(device),
@@ -100,7 +100,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .max_local = {get(max_block_x), get(max_block_x + 1), get(max_block_x + 2)},
            .max_groups = {get(max_grid_x), get(max_grid_x + 1), get(max_grid_x + 2)},
            .max_argument_bytes = target.ptx >= 81 ? 32764U : 4096U,
-           .argument_alignment = 16, // before a stricter one, the driver would expect padding in the buffer
+           .argument_alignment = 16, // For more, the driver would expect padding in the buffer.
            .local_memory_bytes = get(max_shared_memory_opt_in),
            .global_memory_bytes = memory,
            .max_allocation_bytes = memory,

@@ -32,7 +32,7 @@ Module compile(const std::string& ptx) {
   throw build_error(error_for(result, cuModuleLoadDataEx.name), log.c_str());
 }
 
-/// 0 past the last parameter, and where the driver cannot tell.
+/// Returns the size of a kernel's parameter. It is 0 past the last parameter, or if the driver cannot tell.
 size_t parameter_bytes(Function function, size_t index) {
   size_t offset = 0;
   size_t bytes = 0;
@@ -60,12 +60,12 @@ Error error_for(Result result, const char* call) {
 void load_driver() {
   const VendorLibrary library{"libcuda.so.1"};
 #define CANDOR_REQUIRE(name, suffix, ...) library.require(#name #suffix, name);
-#define CANDOR_LOOK_FOR(name, suffix, ...) library.look_for(#name #suffix, name);
+#define CANDOR_LOOK_FOR(name, suffix, ...) library.load_if_present(#name #suffix, name);
   CANDOR_CUDA_FUNCTIONS(CANDOR_REQUIRE)
   CANDOR_CUDA_NEWER_FUNCTIONS(CANDOR_LOOK_FOR)
 }
 
-/// The CUDA runtime works in this context too, so memory passes freely between SYCL and CUDA libraries.
+/// Returns the device's primary context. The CUDA runtime uses it too, so SYCL and CUDA libraries can share memory.
 Scope primary_scope(uint32_t ordinal) {
   Scope scope{};
   cuDeviceGet(&scope.device, static_cast<int>(ordinal));
@@ -74,7 +74,7 @@ Scope primary_scope(uint32_t ordinal) {
 }
 
 bool context_holds(Context context, uint32_t ordinal) {
-  const Using scope({0, context});
+  const ActiveScope scope({0, context});
   Device held = 0;
   Device wanted = 0;
   cuCtxGetDevice(&held);
@@ -126,7 +126,8 @@ candor_kernel_info prepare(const Scope& scope, Function function) {
     cuFuncGetAttribute(&value, which, function);
     return static_cast<uint32_t>(value);
   };
-  // Past 48 KiB a kernel has to opt in. That only raises a limit: a launch gets what it asks for.
+  // A kernel has to opt in to more than 48 KiB of local memory. That only raises a limit; a launch gets what it asks
+  // for.
   cuFuncSetAttribute(function, function_max_dynamic_shared,
                      attribute(scope.device, max_shared_memory_opt_in) - static_cast<int>(get(function_static_shared)));
   candor_kernel_info info{get(function_max_threads), get(function_registers), get(function_private_bytes)};
@@ -145,7 +146,7 @@ bool is_stream_of(const Scope& scope, Stream stream) {
   return context == scope.context;
 }
 
-/// The driver takes a ready buffer a little faster than a list of values.
+/// Launches with one block of arguments, which the driver takes a little faster than a list of values.
 void launch_with_block(Stream stream, const candor_launch& launch) {
   size_t bytes = launch.argument_bytes;
   void* extra[] = {reinterpret_cast<void*>(launch_buffer_pointer), const_cast<void*>(launch.arguments),

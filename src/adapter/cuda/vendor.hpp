@@ -1,4 +1,4 @@
-// CUDA's side of cuda_like/adapter.cpp, on the driver API.
+// The CUDA part of cuda_like/adapter.cpp, which uses the driver API.
 #pragma once
 
 #include "adapter/cuda/api.hpp"
@@ -34,10 +34,10 @@ inline constexpr auto& can_access_peer = cuDeviceCanAccessPeer;
 inline constexpr auto& peer_attribute = cuDeviceGetP2PAttribute;
 } // namespace call
 
-/// Makes a scope active, and afterwards restores any other that the user's own CUDA code had chosen.
-class Using {
+/// Makes a context current, and afterwards restores the one that the user's own CUDA code had chosen.
+class ActiveScope {
 public:
-  explicit Using(const Scope& scope) {
+  explicit ActiveScope(const Scope& scope) {
     cuCtxGetCurrent(&previous_);
     if (previous_ == scope.context)
       previous_ = nullptr;
@@ -45,10 +45,10 @@ public:
       activate(scope);
   }
 
-  Using(const Using&) = delete;
-  Using& operator=(const Using&) = delete;
+  ActiveScope(const ActiveScope&) = delete;
+  ActiveScope& operator=(const ActiveScope&) = delete;
 
-  ~Using() {
+  ~ActiveScope() {
     if (previous_) cuCtxSetCurrent.unchecked(previous_);
   }
 

@@ -1,4 +1,4 @@
-// The CUDA and HIP backends, whose drivers have one model. This file is compiled for each, with its folder on the
+// The code that the CUDA and HIP backends share. It is compiled once for each, with that backend's folder on the
 // include path and CANDOR_VENDOR as the name of its namespace.
 #include "adapter/fill.hpp"
 #include "vendor.hpp"
@@ -13,10 +13,10 @@ struct candor_session_t {
   vendor::Scope scope;
 
   std::mutex mutex;
-  std::array<std::vector<candor_event>, 2> spare_events; ///< untimed, timed
-  vendor::Event epoch = nullptr;                         ///< ties the device's clock to the host's
+  std::array<std::vector<candor_event>, 2> spare_events; ///< indexed by whether they are timed
+  vendor::Event epoch = nullptr;                         ///< relates the device's clock to the host's
   uint64_t epoch_time = 0;
-  std::set<candor_session> borrowed_peers; ///< another library had already enabled the access to these
+  std::set<candor_session> borrowed_peers; ///< the peers to which another library had already enabled access
 };
 
 struct candor_stream_t {
@@ -35,12 +35,12 @@ namespace {
 
 void device_open(uint32_t, uint32_t ordinal, candor_session* session) {
   const Scope scope = primary_scope(ordinal);
-  const Using stays_if_the_thread_has_no_other(scope);
+  const ActiveScope stays_if_the_thread_has_no_other(scope);
   *session = new candor_session_t{scope};
 }
 
 void free_memory(candor_session session, uint64_t* bytes) {
-  const Using scope(session->scope);
+  const ActiveScope scope(session->scope);
   size_t total = 0;
   call::memory_info(bytes, &total);
 }
@@ -53,9 +53,10 @@ void peer_traits(candor_session session, candor_session peer, uint32_t* traits) 
   *traits = (access ? CANDOR_PEER_ACCESS : 0) | (atomics ? CANDOR_PEER_ATOMICS : 0);
 }
 
-/// Peer access belongs to the primary context, which other libraries share, so Candor ends only what it has begun.
+/// Peer access belongs to the primary context, which other libraries share. So Candor disables only the access that it
+/// has enabled itself.
 void peer_enable(candor_session session, candor_session peer, int enabled) {
-  const Using scope(session->scope);
+  const ActiveScope scope(session->scope);
   const std::lock_guard lock(session->mutex);
   if (!enabled && session->borrowed_peers.erase(peer) != 0) return;
   try {
@@ -67,13 +68,13 @@ void peer_enable(candor_session session, candor_session peer, int enabled) {
 }
 
 void usm_allocate(candor_session session, candor_usm_kind kind, uint64_t bytes, void** address) {
-  const Using scope(session->scope);
+  const ActiveScope scope(session->scope);
   *address = allocate(kind, bytes);
 }
 
 void usm_free(candor_session session, candor_usm_kind kind, void* address) {
   try {
-    const Using scope(session->scope);
+    const ActiveScope scope(session->scope);
     deallocate(kind, address);
   } catch (const Error& error) {
     // A static object may outlive the driver, which has then freed everything.
@@ -90,7 +91,7 @@ void buffer_free(candor_session session, candor_memory memory) { usm_free(sessio
 
 void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char*, const char* entry,
                  candor_kernel* kernel, candor_kernel_info* info) {
-  const Using scope(session->scope);
+  const ActiveScope scope(session->scope);
   Module module = nullptr;
   Function function = load({static_cast<const char*>(binary), bytes}, entry, module);
   *info = prepare(session->scope, function);
@@ -99,23 +100,23 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
 }
 
 void stream_create(candor_session session, int, candor_stream* stream) {
-  const Using scope(session->scope);
+  const ActiveScope scope(session->scope);
   auto fresh = std::make_unique<candor_stream_t>(session);
   call::stream_create(&fresh->native, stream_non_blocking);
   *stream = fresh.release();
 }
 
 void stream_wait(candor_stream stream) {
-  const Using scope(stream->session->scope); // a user's stream may be the scope's default one
+  const ActiveScope scope(stream->session->scope); // A user's stream may be the context's default stream.
   call::stream_wait(stream->native);
 }
 
 void stream_is_idle(candor_stream stream, int* idle) {
-  const Using scope(stream->session->scope);
-  *idle = call::stream_query.says_yes(error_not_ready, stream->native);
+  const ActiveScope scope(stream->session->scope);
+  *idle = call::stream_query.is_true(error_not_ready, stream->native);
 }
 
-/// Where any group size will do, takes the largest that divides the range, up to one that suits every kernel.
+/// Chooses the work-group size for a launch that has none: the largest that divides the range and suits every kernel.
 void choose_groups(candor_launch& launch) {
   uint64_t room = 256;
   for (int axis = 0; axis < 3; ++axis) {
@@ -144,7 +145,7 @@ void launch_foreign(Stream stream, candor_launch launch) {
 }
 
 void launch(candor_stream stream, const candor_launch* launch) {
-  const Using scope(stream->session->scope);
+  const ActiveScope scope(stream->session->scope);
   launch->arguments ? launch_with_block(stream->native, *launch) : launch_foreign(stream->native, *launch);
 }
 
@@ -155,14 +156,14 @@ auto row_copier(candor_stream stream) {
 }
 
 void copy(candor_stream stream, const candor_copy* copy) {
-  const Using scope(stream->session->scope);
+  const ActiveScope scope(stream->session->scope);
   if (copy->rows > 1 && std::max(copy->to_pitch, copy->from_pitch) <= INT32_MAX)
     return copy_rows(stream->native, *copy);
   copy_by_rows(*copy, row_copier(stream));
 }
 
 void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {
-  const Using scope(stream->session->scope);
+  const ActiveScope scope(stream->session->scope);
   if (!can_set(pointer_to(to))) return fill_by_copies(to, pattern, pattern_bytes, count, row_copier(stream));
   const auto set = [&](candor_place place, const void* word, uint64_t word_bytes, uint64_t words) {
     uint32_t value = 0;
@@ -173,12 +174,12 @@ void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t p
 }
 
 void prefetch(candor_stream stream, const void* shared, uint64_t bytes) {
-  const Using scope(stream->session->scope);
+  const ActiveScope scope(stream->session->scope);
   migrate(stream->session->scope, stream->native, shared, bytes);
 }
 
 void await_native(candor_stream stream, candor_native event) {
-  const Using scope(stream->session->scope);
+  const ActiveScope scope(stream->session->scope);
   call::stream_await(stream->native, reinterpret_cast<Event>(event), 0);
 }
 
@@ -209,7 +210,7 @@ std::unique_ptr<candor_event_t> take_event(candor_session_t& session, bool timed
 }
 
 void event_record(candor_stream stream, int timed, candor_event* event) {
-  const Using scope(stream->session->scope);
+  const ActiveScope scope(stream->session->scope);
   std::unique_ptr<candor_event_t> taken = take_event(*stream->session, timed != 0);
   call::event_record(taken->native, stream->native);
   *event = taken.release();
@@ -217,9 +218,7 @@ void event_record(candor_stream stream, int timed, candor_event* event) {
 
 void event_wait(candor_event event) { call::event_wait(event->native); }
 
-void event_is_done(candor_event event, int* done) {
-  *done = call::event_query.says_yes(error_not_ready, event->native);
-}
+void event_is_done(candor_event event, int* done) { *done = call::event_query.is_true(error_not_ready, event->native); }
 
 uint64_t nanoseconds_between(Event first, Event second) {
   float milliseconds = 0;
@@ -227,14 +226,14 @@ uint64_t nanoseconds_between(Event first, Event second) {
   return static_cast<uint64_t>(std::max<double>(milliseconds, 0) * 1e6);
 }
 
-/// The driver gives a `float`, which is too coarse for two times far from the epoch, so the second goes by the first.
+/// The driver reports a `float`, which is too coarse far from the epoch. So the second time is measured from the first.
 void event_times(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time) {
-  const Using scope(first->session->scope);
+  const ActiveScope scope(first->session->scope);
   *first_time = first->session->epoch_time + nanoseconds_between(first->session->epoch, first->native);
   *second_time = *first_time + nanoseconds_between(first->native, second->native);
 }
 
-/// A stream that waits for an event takes its state at the call, so it may be recorded again at once.
+/// Keeps the event for reuse. A stream that waits for it has captured its state, so it may be recorded again at once.
 void event_release(candor_event event) {
   const std::lock_guard lock(event->session->mutex);
   event->session->spare_events[event->timed].push_back(event);
@@ -255,7 +254,7 @@ void session_adopt(uint32_t, uint32_t ordinal, candor_native native, candor_sess
 
 void stream_adopt(candor_session session, candor_object, candor_native native, candor_stream* stream,
                   uint32_t* traits) {
-  const Using scope(session->scope);
+  const ActiveScope scope(session->scope);
   const candor_stream_t adopted{session, reinterpret_cast<Stream>(native)};
   *stream = is_stream_of(session->scope, adopted.native) ? new candor_stream_t(adopted) : nullptr;
   *traits = CANDOR_STREAM_IN_ORDER;
@@ -266,12 +265,12 @@ void stream_release(candor_stream stream) { delete stream; }
 void context_id(candor_native native, uint64_t* id) { *id = id_of(reinterpret_cast<Context>(native)); }
 
 void memory_info(candor_session session, candor_memory memory, void** address, uint64_t* bytes) {
-  const Using scope(session->scope);
+  const ActiveScope scope(session->scope);
   *bytes = bytes_from(*address = memory);
 }
 
 void kernel_adopt(candor_session session, candor_kernel kernel, candor_kernel_info* info) {
-  const Using scope(session->scope);
+  const ActiveScope scope(session->scope);
   *info = prepare(session->scope, reinterpret_cast<Function>(kernel));
 }
 

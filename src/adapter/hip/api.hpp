@@ -25,7 +25,7 @@ struct Uuid {
   char bytes[16];
 };
 
-/// hipDeviceProp_t of ROCm 5. Later releases keep it, as hipDeviceProp_tR0000, behind the same symbol.
+/// This is hipDeviceProp_t of ROCm 5. Later releases keep it as hipDeviceProp_tR0000, behind the same symbol.
 struct Properties {
   char name[256];
   size_t total_global_mem;
@@ -128,7 +128,7 @@ CANDOR_HIP_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(hipEventQuery, Event)                                                                                              \
   X(hipEventElapsedTime, float*, Event, Event)
 
-// Since ROCm 5.6.
+// These came with ROCm 5.6.
 #define CANDOR_HIP_NEWER_FUNCTIONS(X) X(hipStreamGetDevice, Stream, Device*)
 
 // X(name, result, parameters...)

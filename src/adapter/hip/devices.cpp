@@ -1,4 +1,4 @@
-// What the runtime library and its devices say of themselves.
+// Queries the HIP runtime and its devices.
 #include "adapter/amd.hpp"
 #include "adapter/hip/vendor.hpp"
 
@@ -16,7 +16,7 @@ int runtime_version() {
 
 const char* runtime_name() {
   const int version = runtime_version();
-  return keep("HIP " + std::to_string(version / per_major) + "." + std::to_string(version % per_major / per_minor));
+  return intern("HIP " + std::to_string(version / per_major) + "." + std::to_string(version % per_major / per_minor));
 }
 
 /// `managed_memory` tells only whether shared memory can move to the GPU: without HMM in Linux, it is pinned host
@@ -36,7 +36,7 @@ uint32_t features_of(const Properties& device) {
 
 void start(uint32_t* platform_count) {
   load_driver();
-  // First, since hipInit has a misleading answer for a machine without a GPU.
+  // Count the devices first, since hipInit gives a misleading error on a machine without a GPU.
   int count = 0;
   hipGetDeviceCount(&count);
   hipInit(0);
@@ -53,16 +53,17 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
   Properties device{};
   hipGetDeviceProperties(&device, static_cast<int>(ordinal));
   const auto size = [](int value) { return static_cast<uint32_t>(value); };
-  // "gfx90a:sramecc+:xnack-". A code object that names neither feature runs with any setting of them.
+  // The name reads like "gfx90a:sramecc+:xnack-". A code object that names neither feature runs with any setting of
+  // them.
   const std::string processor(device.gcn_arch_name, std::strcspn(device.gcn_arch_name, ":"));
 
   *info = {
-      .name = keep(*device.name ? device.name : processor),
+      .name = intern(*device.name ? device.name : processor),
       .vendor = "Advanced Micro Devices, Inc.",
-      .version = keep(device.gcn_arch_name),
+      .version = intern(device.gcn_arch_name),
       .driver_version = runtime_name(),
       .target_family = CANDOR_TARGET_AMDGCN,
-      .target_processor = keep(processor),
+      .target_processor = intern(processor),
       .target_features = runtime_version() < 6 * per_major ? "code-object-v4" : "",
       .no_kernels = why_no_amd_kernels(processor),
       .pci_address = pci_address_of(device.pci_domain_id, device.pci_bus_id, device.pci_device_id),

@@ -17,10 +17,10 @@ candor_error_kind kind_of(Result result) {
   return std::ranges::count(faults, result) != 0 ? CANDOR_ERROR_DEVICE_FAULT : CANDOR_ERROR_OTHER;
 }
 
-/// HIP keeps a thread's last error until someone asks for it, and another library would take Candor's for its own.
+/// HIP keeps a thread's last error until it is read, so another library would mistake Candor's error for its own.
 void clear_last_error() { hipGetLastError.unchecked(); }
 
-/// The file of a HIP runtime that the process already has, or nothing. PyTorch's wheels bring one of their own.
+/// Returns the file of a HIP runtime that is already loaded, or an empty string. PyTorch's wheels bring their own.
 std::string loaded_runtime() {
   const char* found = "";
   dl_iterate_phdr(
@@ -33,8 +33,8 @@ std::string loaded_runtime() {
   return found;
 }
 
-/// Two runtimes in one process do not know each other's streams, so one that is loaded is the only candidate.
-/// AMD's own packages do not tell the dynamic loader of their folder, and go before a distribution's ROCm 5.
+/// Returns the files to try. If a runtime is already loaded, it is the only one, since two runtimes cannot share
+/// streams. AMD's own packages are not on the loader's search path, and are preferred to a distribution's ROCm 5.
 std::vector<std::string> runtime_files() {
   if (std::string loaded = loaded_runtime(); !loaded.empty()) return {std::move(loaded)};
   std::vector<std::string> files{"libamdhip64.so.7", "libamdhip64.so.6"};
@@ -55,7 +55,7 @@ Error error_for(Result result, const char* call) {
   clear_last_error();
   const std::string_view name = hipGetErrorName.unchecked(result);
   const std::string description = hipGetErrorString.unchecked(result);
-  return {kind_of(result), description == name ? "" : description, result, keep(std::string(name)), call};
+  return {kind_of(result), description == name ? "" : description, result, intern(std::string(name)), call};
 }
 
 void load_driver() {
@@ -63,7 +63,7 @@ void load_driver() {
 #define CANDOR_REQUIRE(name, ...) library.require(#name, name);
   CANDOR_HIP_FUNCTIONS(CANDOR_REQUIRE)
   CANDOR_HIP_OTHERS(CANDOR_REQUIRE)
-#define CANDOR_LOOK_FOR(name, ...) library.look_for(#name, name);
+#define CANDOR_LOOK_FOR(name, ...) library.load_if_present(#name, name);
   CANDOR_HIP_NEWER_FUNCTIONS(CANDOR_LOOK_FOR)
 }
 
@@ -106,7 +106,7 @@ uint64_t bytes_from(void* address) {
 
 Function load(const std::string& binary, const char* entry, Module& module) {
   // Some releases go on reading the code object after the call.
-  if (const Result result = hipModuleLoadData.unchecked(&module, keep(binary)))
+  if (const Result result = hipModuleLoadData.unchecked(&module, intern(binary)))
     throw build_error(error_for(result, hipModuleLoadData.name), "HIP keeps no log; AMD_LOG_LEVEL=3 prints one");
   Function function = nullptr;
   hipModuleGetFunction(&function, module, entry);
@@ -149,11 +149,11 @@ void copy_rows(Stream stream, const candor_copy& copy) {
                    copy.rows, copy_any_direction, stream);
 }
 
-/// HIP sets only memory that it knows, even where kernels can use any.
+/// HIP can set only memory that it has allocated or registered, even where kernels can use any memory.
 bool can_set(void* address) {
   void* start = nullptr;
   size_t bytes = 0;
-  const bool is_known = hipMemGetAddressRange.says_yes(error_not_found, &start, &bytes, address);
+  const bool is_known = hipMemGetAddressRange.is_true(error_not_found, &start, &bytes, address);
   if (!is_known) clear_last_error();
   return is_known;
 }
@@ -164,7 +164,7 @@ void set_words(Stream stream, void* to, uint32_t word, uint64_t word_bytes, uint
   if (word_bytes == 4) hipMemsetD32Async(to, static_cast<int>(word), count, stream);
 }
 
-/// A hint, which the driver refuses where managed memory cannot move.
+/// Prefetches shared memory. That is only a hint, and the driver refuses it where managed memory cannot migrate.
 void migrate(const Scope& scope, Stream stream, const void* shared, uint64_t bytes) {
   const Result result = hipMemPrefetchAsync.unchecked(shared, bytes, scope.device, stream);
   if (kind_of(result) == CANDOR_ERROR_DEVICE_FAULT) hipMemPrefetchAsync.check(result);

@@ -1,4 +1,4 @@
-// HIP's side of cuda_like/adapter.cpp.
+// The HIP part of cuda_like/adapter.cpp.
 #pragma once
 
 #include "adapter/hip/api.hpp"
@@ -32,18 +32,18 @@ inline constexpr auto& can_access_peer = hipDeviceCanAccessPeer;
 inline constexpr auto& peer_attribute = hipDeviceGetP2PAttribute;
 } // namespace call
 
-/// Makes a device the thread's, and afterwards restores the one that the user's own HIP code had.
-class Using {
+/// Makes a device current, and afterwards restores the one that the user's own HIP code had chosen.
+class ActiveScope {
 public:
-  explicit Using(const Scope& scope) : own_(scope.device) {
+  explicit ActiveScope(const Scope& scope) : own_(scope.device) {
     hipGetDevice(&previous_);
     if (previous_ != own_) activate(scope);
   }
 
-  Using(const Using&) = delete;
-  Using& operator=(const Using&) = delete;
+  ActiveScope(const ActiveScope&) = delete;
+  ActiveScope& operator=(const ActiveScope&) = delete;
 
-  ~Using() {
+  ~ActiveScope() {
     if (previous_ != own_) hipSetDevice.unchecked(previous_);
   }
 

@@ -96,7 +96,7 @@ void kernel_adopt(candor_session, candor_kernel adopted, candor_kernel_info* inf
            .private_bytes = known.private_mem_size,
            .parameter_count = static_cast<int32_t>(known.num_kernel_args),
            .required_local = {known.required_group_size_x, known.required_group_size_y, known.required_group_size_z},
-           .name = keep(text_of(zeKernelGetName, kernel))};
+           .name = intern(text_of(zeKernelGetName, kernel))};
 }
 
 void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char*, const char* entry,
@@ -132,7 +132,7 @@ void release(candor_session session, candor_object kind, candor_native native) {
   case CANDOR_OBJECT_MEMORY: return buffer_free(session, reinterpret_cast<candor_memory>(native));
   case CANDOR_OBJECT_KERNEL: return zeKernelDestroy(reinterpret_cast<Kernel>(native));
   case CANDOR_OBJECT_PROGRAM: return zeModuleDestroy(reinterpret_cast<Module>(native));
-  case CANDOR_OBJECT_CONTEXT: return; // its sessions last as long as the process
+  case CANDOR_OBJECT_CONTEXT: return; // Its sessions live as long as the process.
   }
 }
 

@@ -158,7 +158,7 @@ CANDOR_LEVEL_ZERO_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(zeEventHostReset, Event)                                                                                           \
   X(zeEventDestroy, Event)
 
-// Since versions 1.3 to 1.7.
+// These came with versions 1.3 to 1.7.
 #define CANDOR_LEVEL_ZERO_NEWER_CONSTANTS(X) X(queue_in_order, ZE_COMMAND_QUEUE_FLAG_IN_ORDER, 2)
 #define CANDOR_LEVEL_ZERO_NEWER_FUNCTIONS(X)                                                                           \
   X(zeDevicePciGetPropertiesExt, Device, PciProperties*)                                                               \

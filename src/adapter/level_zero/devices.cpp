@@ -23,14 +23,14 @@ candor_error_kind kind_of(Result result) {
 
 const char* api_version(Driver driver) {
   const uint32_t number = get(zeDriverGetApiVersion, driver);
-  return keep(std::to_string(number >> 16) + "." + std::to_string(number & 0xffff));
+  return intern(std::to_string(number >> 16) + "." + std::to_string(number & 0xffff));
 }
 
-/// Intel's driver packs a major, a minor and a build number.
+/// Intel's driver packs a major, a minor and a build number into its version.
 const char* driver_version(Driver driver) {
   const uint32_t number = get(zeDriverGetProperties, driver).driver_version;
-  return keep(std::to_string(number >> 24) + "." + std::to_string(number >> 16 & 0xff) + "." +
-              std::to_string(number & 0xffff));
+  return intern(std::to_string(number >> 24) + "." + std::to_string(number >> 16 & 0xff) + "." +
+                std::to_string(number & 0xffff));
 }
 
 uint32_t features_of(Device device) {
@@ -70,7 +70,7 @@ void start(uint32_t* platform_count) {
   const VendorLibrary library{"libze_loader.so.1"};
 #define CANDOR_REQUIRE(name, ...) library.require(#name, name);
   CANDOR_LEVEL_ZERO_FUNCTIONS(CANDOR_REQUIRE)
-#define CANDOR_LOOK_FOR(name, ...) library.look_for(#name, name);
+#define CANDOR_LOOK_FOR(name, ...) library.load_if_present(#name, name);
   CANDOR_LEVEL_ZERO_NEWER_FUNCTIONS(CANDOR_LOOK_FOR)
   zeInit(init_flag_gpu_only);
   *platform_count = get_list<Driver>(zeDriverGet).size();
@@ -82,8 +82,8 @@ Device device_at(uint32_t platform, uint32_t index) {
   return get_list<Device>(zeDeviceGet, driver_at(platform)).at(index);
 }
 
-/// Intel's driver had such lists long before it reported the API that has them. Its own SYCL uses them from this build
-/// on.
+/// Whether the driver has in-order command lists. Intel's driver had them long before it reported that version of the
+/// API, and DPC++ uses them from this build on.
 bool has_in_order_lists(Driver driver, Device device) {
   constexpr uint32_t first_intel_driver = version(0x0103, 32149);
   const bool is_new_intel = get(zeDeviceGetProperties, device).vendor_id == intel &&
@@ -92,7 +92,8 @@ bool has_in_order_lists(Driver driver, Device device) {
          (is_new_intel || get(zeDriverGetApiVersion, driver) >= version(1, 9));
 }
 
-/// Under the structure's first type, the driver rounds a tick to whole nanoseconds.
+/// With the original type of the properties structure, the driver rounds a tick to whole nanoseconds, so this asks for
+/// hertz if it can.
 DeviceClock clock_of(Driver driver, Device device) {
   const bool in_hertz = get(zeDriverGetApiVersion, driver) >= version(1, 2);
   DeviceProperties properties;
@@ -119,7 +120,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
   const uint32_t most = std::min(compute.max_total_group_size, compute.max_group_size_x);
   const auto groups = [](uint32_t count) { return std::min<uint64_t>(count, INT32_MAX); };
 
-  *info = {.name = keep(general.name),
+  *info = {.name = intern(general.name),
            .vendor = general.vendor_id == intel ? "Intel(R) Corporation" : "unknown",
            .version = api_version(driver_at(platform)),
            .driver_version = driver_version(driver_at(platform)),

@@ -1,4 +1,4 @@
-// The Level Zero loader, opened at run time, and the devices that it lists.
+// Opens the Level Zero loader at run time, and lists its devices.
 #pragma once
 
 #include "adapter/level_zero/api.hpp"
@@ -23,7 +23,7 @@ Properties get(const VendorFunction<error_for, Result, Object, Properties*>& que
   return properties;
 }
 
-/// For a function that is called twice: for the count, and for the items.
+/// Calls a query twice, first for the count and then for the items.
 template <class Item> std::vector<Item> get_list(const auto& query, auto... objects) {
   uint32_t count = 0;
   query(objects..., &count, nullptr);
@@ -32,7 +32,7 @@ template <class Item> std::vector<Item> get_list(const auto& query, auto... obje
   return items;
 }
 
-/// As `zeDriverGetApiVersion` and `spirv_version_supported` have it.
+/// Encodes a version as `zeDriverGetApiVersion` and `spirv_version_supported` do.
 constexpr uint32_t version(uint32_t major, uint32_t minor) { return major << 16 | minor; }
 
 void start(uint32_t* platform_count);

@@ -1,4 +1,4 @@
-// Allocations, copies and fills.
+// Allocates, copies and fills memory.
 #include "adapter/fill.hpp"
 #include "adapter/level_zero/session.hpp"
 
@@ -10,7 +10,7 @@ constexpr uint64_t widest_word = 16;
 /// Up to this size, Intel's driver may copy between host and device USM on the calling thread.
 constexpr uint64_t most_copied_by_cpu = 64 << 10;
 
-/// The driver would first wait for an in-order list to drain, unless the copy has an unfinished event to wait for.
+/// Without an unfinished event in the wait list, the driver would block until an in-order list has drained.
 void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t bytes, Event awaited) {
   append(stream, [&](List list) {
     zeCommandListAppendMemoryCopy(list, pointer_to(to), pointer_to(from), bytes, nullptr, awaited ? 1 : 0,
@@ -91,8 +91,8 @@ void copy(candor_stream stream, const candor_copy* copy) {
                [&](candor_place to, candor_place from, uint64_t bytes) { copy_row(stream, to, from, bytes, awaited); });
 }
 
-/// For each fill with a word of several bytes, Intel's driver takes memory that it keeps for as long as the list lives
-/// or, since release 25.27, until the list itself is waited for. So the driver sets only bytes, and a kernel the rest.
+/// For each fill with a multi-byte pattern, Intel's driver allocates memory that it keeps until the list is destroyed
+/// or, since release 25.27, waited for. So the driver fills only with single bytes, and a kernel does the rest.
 void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count) {
   const auto set = [&](candor_place place, const void* word, uint64_t word_bytes, uint64_t words) {
     const auto* bytes = static_cast<const char*>(word);
@@ -105,7 +105,7 @@ void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t p
   const auto copy = [&](candor_place place, candor_place from, uint64_t bytes) {
     copy_row(stream, place, from, bytes, nullptr);
   };
-  // The driver refuses other memory that the device cannot reach, where a kernel would fault.
+  // A kernel would fault on memory that the device cannot reach, whereas the driver's own fill reports an error.
   const uint64_t word_limit = is_usm(stream->session, to) ? widest_word : 1;
   fill_in_words({nullptr, address_of(to)}, pattern, pattern_bytes, count, word_limit, set, copy);
 }

@@ -1,4 +1,4 @@
-// An opened Level Zero device, and the entries of the table by the file that defines them.
+// Defines an opened Level Zero device, and declares the table's entries, grouped by the file that defines them.
 #pragma once
 
 #include "adapter/level_zero/devices.hpp"
@@ -12,12 +12,12 @@ namespace level_zero = candor::adapter::level_zero;
 struct candor_session_t {
   level_zero::Device device;
   level_zero::Context context;
-  uint32_t engine; ///< the group of queues that computes
+  uint32_t engine; ///< the ordinal of the queue group that runs kernels
   bool has_in_order_lists;
   level_zero::DeviceClock clock;
 
   std::mutex mutex;
-  std::deque<candor_event> unused_events; ///< oldest first; one that was recorded may not have been reached yet
+  std::deque<candor_event> unused_events; ///< oldest first; a recorded one may still be pending
 
   std::mutex fill_mutex;
   candor_kernel fill_kernel = nullptr; ///< built at the first fill that needs it
@@ -32,9 +32,9 @@ struct candor_event_t {
   std::atomic<int> users = 0; ///< the runtime, and each stream that may still wait for it or ask about it
 };
 
-/// An immediate command list or, if the user gave one, a queue that gets a list for each command.
+/// A stream is an immediate command list, or else a user's command queue, which gets a new list for each command.
 struct candor_stream_t {
-  /// What some commands use. The stream lets go of it once `after`, its next event, is signalled.
+  /// The objects that some commands use. The stream releases them once the event `after` is signalled.
   struct InUse {
     std::vector<candor_event> awaited;
     std::vector<level_zero::List> lists;
@@ -46,8 +46,8 @@ struct candor_stream_t {
   level_zero::Queue queue = nullptr;
   bool in_order = false; ///< if not, a barrier goes before each command
 
-  std::recursive_mutex mutex; ///< a list takes one thread at a time, and waiting appends to it too
-  InUse latest;               ///< by the commands since the last event
+  std::recursive_mutex mutex; ///< Only one thread may use a list at a time, and a wait appends to it too.
+  InUse latest;               ///< what the commands since the last event use
   std::deque<InUse> earlier;  ///< oldest first
   candor_event end = nullptr; ///< recorded after the last command, or null
   bool idle = true;
@@ -57,10 +57,11 @@ namespace candor::adapter::level_zero {
 
 // streams.cpp
 
-/// Runs `command(list)`, which appends one, after all that the stream has been given.
+/// Calls `command(list)`, which appends one command, so that it runs after all earlier commands of the stream.
 void append(candor_stream stream, const std::function<void(List)>& command);
 
-/// An event after all that the stream has been given, for the wait list of its next command. Null if it is idle.
+/// Returns an event that follows all commands of the stream, for the wait list of its next one. It is null if the
+/// stream is idle.
 Event unfinished_work(candor_stream stream);
 
 void stream_create(candor_session session, int timed, candor_stream* stream);

@@ -1,4 +1,4 @@
-// Streams and events. A stream is waited for through an event, which drivers of every age can do.
+// Implements streams and events. A wait for a stream uses an event, since that works with drivers of any age.
 #include "adapter/level_zero/session.hpp"
 
 #include <memory>
@@ -9,7 +9,7 @@ namespace {
 
 using HeldEvent = std::unique_ptr<candor_event_t, decltype([](candor_event event) { event_release(event); })>;
 
-/// Under the session's lock.
+/// Creates a pool of further events. The caller holds the session's lock.
 void add_events(candor_session session) {
   constexpr uint32_t count = 256;
   const PoolDescription description{.flags = pool_host_visible, .count = count};
@@ -28,7 +28,7 @@ void add_events(candor_session session) {
 HeldEvent take_event(candor_session session) {
   std::unique_lock lock(session->mutex);
   std::deque<candor_event>& unused = session->unused_events;
-  if (unused.empty() || (unused.front()->recorded && !zeEventQueryStatus.says_yes(not_ready, unused.front()->native)))
+  if (unused.empty() || (unused.front()->recorded && !zeEventQueryStatus.is_true(not_ready, unused.front()->native)))
     add_events(session);
   unused.front()->users = 1;
   HeldEvent event(unused.front());
@@ -40,7 +40,8 @@ HeldEvent take_event(candor_session session) {
   return event;
 }
 
-/// An event that is signalled when the stream has run all that it has now. The user may have added to it.
+/// Returns an event that is signalled when the stream has run all its present commands. `fresh` records a new one,
+/// since the user may have appended to the list.
 HeldEvent end_of(candor_stream stream, bool fresh) {
   const std::lock_guard lock(stream->mutex);
   if (fresh || !stream->end) {
@@ -52,9 +53,9 @@ HeldEvent end_of(candor_stream stream, bool fresh) {
   return HeldEvent(stream->end);
 }
 
-/// Under the stream's lock.
+/// Releases the objects of finished commands. The caller holds the stream's lock.
 void release_finished(candor_stream stream) {
-  while (!stream->earlier.empty() && zeEventQueryStatus.says_yes(not_ready, stream->earlier.front().after->native)) {
+  while (!stream->earlier.empty() && zeEventQueryStatus.is_true(not_ready, stream->earlier.front().after->native)) {
     const candor_stream_t::InUse finished = std::move(stream->earlier.front());
     stream->earlier.pop_front();
     event_release(finished.after);
@@ -111,9 +112,9 @@ void stream_wait(candor_stream stream) {
 
 void stream_is_idle(candor_stream stream, int* idle) {
   const std::lock_guard lock(stream->mutex);
-  if (!stream->idle) // an event that is added now tells it only at a later call
-    stream->idle = stream->in_order ? zeCommandListHostSynchronize.says_yes(not_ready, stream->list, 0)
-                                    : zeEventQueryStatus.says_yes(not_ready, end_of(stream, /*fresh=*/false)->native);
+  if (!stream->idle) // An event that is appended now can only answer a later call.
+    stream->idle = stream->in_order ? zeCommandListHostSynchronize.is_true(not_ready, stream->list, 0)
+                                    : zeEventQueryStatus.is_true(not_ready, end_of(stream, /*fresh=*/false)->native);
   *idle = stream->idle;
 }
 
@@ -158,9 +159,9 @@ void event_record(candor_stream stream, int timed, candor_event* recorded) {
 
 void event_wait(candor_event event) { zeEventHostSynchronize(event->native, UINT64_MAX); }
 
-void event_is_done(candor_event event, int* done) { *done = zeEventQueryStatus.says_yes(not_ready, event->native); }
+void event_is_done(candor_event event, int* done) { *done = zeEventQueryStatus.is_true(not_ready, event->native); }
 
-/// The device's counter wraps, so times go by their distance from now.
+/// The device's counter wraps, so times are measured back from the present.
 void event_times(candor_event first, candor_event second, uint64_t* first_time, uint64_t* second_time) {
   const DeviceClock& clock = first->session->clock;
   uint64_t drivers_now = 0;

@@ -22,9 +22,9 @@ void free_memory(candor_session, uint64_t*) {
 
 void kernel_load(candor_session session, const void* binary, uint64_t bytes, const char*, const char* entry,
                  candor_kernel* kernel, candor_kernel_info* info) {
-  static std::mutex loading; // a device's list of programs has no lock of its own
+  static std::mutex loading; // liboffload does not lock a device's list of programs.
   const std::lock_guard lock(loading);
-  const std::string code(static_cast<const char*>(binary), bytes); // PTX has to end with a zero
+  const std::string code(static_cast<const char*>(binary), bytes); // PTX has to end with a null byte.
   Program program = nullptr;
   if (const Result result = olCreateProgram.unchecked(session->device, code.c_str(), bytes + 1, &program))
     throw build_error(error_for(result, olCreateProgram.name), "");
@@ -56,7 +56,7 @@ void launch(candor_stream stream, const candor_launch* launch) {
                  launch->argument_bytes, &size);
 }
 
-void prefetch(candor_stream, const void*, uint64_t) {} // a hint, which liboffload cannot pass on
+void prefetch(candor_stream, const void*, uint64_t) {} // liboffload cannot pass this hint on.
 
 void await_event(candor_stream stream, candor_event event) { olWaitEvents(stream->queue, &event->native, 1); }
 

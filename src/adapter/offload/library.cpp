@@ -16,7 +16,7 @@ struct Listed {
   std::vector<Device> devices;
 };
 
-/// Written only by `start`.
+/// Only `start` writes to this list.
 std::vector<Listed>& platforms() {
   static auto* const all = new std::vector<Listed>;
   return *all;
@@ -37,7 +37,7 @@ template <class T> T get(Device device, int which) {
   return value;
 }
 
-/// For what only some of liboffload's plugins tell.
+/// Queries a property that only some of liboffload's plugins report.
 template <class T> T get_or(Device device, int which, T otherwise) {
   T value{};
   return olGetDeviceInfo.unchecked(device, which, sizeof value, &value) ? otherwise : value;
@@ -48,7 +48,7 @@ template <class Handle> const char* text(const auto& size_of, const auto& read, 
   size_of(handle, which, &bytes);
   std::vector<char> value(bytes + 1);
   read(handle, which, bytes, value.data());
-  return keep(value.data());
+  return intern(value.data());
 }
 
 const char* text(Device device, int which) { return text(olGetDeviceInfoSize, olGetDeviceInfo, device, which); }
@@ -61,7 +61,7 @@ void list(Device device) {
   auto* platform = get<Platform>(device, device_platform);
   int backend = 0;
   olGetPlatformInfo(platform, platform_backend, sizeof backend, &backend);
-  if (backend == backend_host) { // it has no queues and runs no kernels
+  if (backend == backend_host) { // The host device has no queues, and runs no kernels.
     host = device;
     return;
   }
@@ -69,11 +69,11 @@ void list(Device device) {
   std::ranges::find(platforms(), platform, &Listed::platform)->devices.push_back(device);
 }
 
-/// liboffload does not tell a GPU's architecture or its limits on groups, so these hold for all of a vendor's.
+/// liboffload does not report a GPU's architecture or its work-group limits, so these values suit all GPUs of a vendor.
 void describe_target(int backend, Device device, candor_device_info& info) {
   if (backend == backend_cuda) {
     info.target_family = CANDOR_TARGET_PTX;
-    info.target_processor = "sm_70"; // which the driver compiles for any later GPU
+    info.target_processor = "sm_70"; // The driver compiles this for any later GPU.
     info.target_features = "+ptx77";
     info.sub_group_sizes[0] = 32;
     info.max_groups[1] = info.max_groups[2] = UINT16_MAX;
@@ -105,7 +105,7 @@ Error error_for(Result result, const char* call) {
 }
 
 void start(uint32_t* platform_count) {
-  // The API changes with each release of LLVM, so no other will do.
+  // The API changes with each release of LLVM, so only this release works.
   const char* file = "libLLVMOffload.so.22.1";
   const VendorLibrary library({file, settings::llvm_folder() + "/lib/" + file});
 #define CANDOR_REQUIRE(name, ...) library.require(#name, name);
@@ -162,7 +162,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .max_local = {local[0], local[1], local[2]},
            .max_groups = {INT32_MAX, INT32_MAX, INT32_MAX},
            .max_argument_bytes = 4096,
-           .argument_alignment = 16, // CUDA pads before a stricter one, and liboffload passes the block as it is
+           .argument_alignment = 16, // For more, CUDA expects padding that liboffload omits.
            .local_memory_bytes = get<uint64_t>(device, device_local_memory),
            .global_memory_bytes = memory,
            .max_allocation_bytes = memory,

@@ -1,4 +1,4 @@
-// liboffload, opened at run time, and the devices that it lists.
+// Opens liboffload at run time, and lists its devices.
 #pragma once
 
 #include "adapter/offload/api.hpp"
@@ -22,7 +22,7 @@ Device device_at(uint32_t platform, uint32_t index);
 /// Whether liboffload's plugin for AMD's GPUs serves the platform.
 bool is_amd(uint32_t platform);
 
-/// The one that stands for host memory in copies.
+/// Returns the device that stands for host memory in copies.
 Device host_device();
 
 } // namespace candor::adapter::offload

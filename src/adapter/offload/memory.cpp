@@ -1,4 +1,4 @@
-// Allocations, copies and fills.
+// Allocates, copies and fills memory.
 #include "adapter/allocations.hpp"
 #include "adapter/fill.hpp"
 #include "adapter/offload/session.hpp"
@@ -15,13 +15,13 @@ Allocations& allocations() {
   return *all;
 }
 
-/// The device to name for one end of a copy. Both plugins can reach shared memory from any GPU.
+/// Returns the device to name for one end of a copy. Both plugins can reach shared memory from any GPU.
 Device side_of(candor_stream stream, candor_place place) {
   const std::optional<Allocations::Allocation> found = allocations().find(address_of(place));
   return !found || found->kind == CANDOR_USM_HOST ? host_device() : stream->session.device;
 }
 
-/// One AMD GPU need not be able to reach another's memory, so each moves its own, through the host.
+/// An AMD GPU may be unable to reach another's memory, so the data goes through the host.
 void copy_between_gpus(candor_stream stream, candor_place to, candor_place from, uint64_t bytes) {
   const auto owner_of = [&](candor_place place) {
     const candor_session_t* owner = allocations().owner_of_device_memory(address_of(place));
@@ -45,7 +45,7 @@ void copy_row(candor_stream stream, candor_place to, candor_place from, uint64_t
     return copy_between_gpus(stream, to, from, bytes);
   Device to_side = side_of(stream, to);
   Device from_side = side_of(stream, from);
-  // A queue takes no copy within the host.
+  // liboffload cannot enqueue a copy from host memory to host memory.
   const bool within_host = to_side == host_device() && from_side == host_device();
   if (within_host) olSyncQueue(stream->queue);
   olMemcpy(within_host ? nullptr : stream->queue, pointer_to(to), to_side, pointer_to(from), from_side, bytes);

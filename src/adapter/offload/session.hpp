@@ -1,4 +1,4 @@
-// An opened device of liboffload, and the entries of the table that memory.cpp defines.
+// Defines an opened device of liboffload, and declares the table's entries that memory.cpp defines.
 #pragma once
 
 #include "adapter/offload/library.hpp"

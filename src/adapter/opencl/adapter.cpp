@@ -7,7 +7,7 @@
 
 struct candor_event_t {
   opencl::OwnedEvent native;
-  uint64_t queued_at; ///< by the host's clock
+  uint64_t queued_at; ///< in the time of the host's clock
 };
 
 namespace candor::adapter::opencl {
@@ -24,7 +24,7 @@ Contexts& contexts() {
   return *all;
 }
 
-/// Only these variables keep PoCL 7.1's compiler from its faulty parts. A user's own values stay.
+/// Sets the variables that turn off the faulty passes of PoCL 7.1's compiler, unless the user has set them.
 void avoid_faults_of_pocl() {
   // It gives wrong results where it recomputes a value after a barrier.
   setenv("POCL_PREGION_VALUE_REMAT", "0", /*overwrite=*/0);
@@ -34,7 +34,7 @@ void avoid_faults_of_pocl() {
   setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", /*overwrite=*/0);
 }
 
-/// Under the lock.
+/// Opens a device in a context. The caller holds the lock of `contexts()`.
 candor_session open(uint32_t platform, Device device, Context context) {
   if (is_pocl(device)) avoid_faults_of_pocl();
   std::optional<UsmFunctions> usm;
@@ -68,7 +68,7 @@ void free_memory(candor_session, uint64_t*) {
 void stream_create(candor_session session, int timed, candor_stream* stream) {
   *stream = new candor_stream_t{
       *session, clCreateCommandQueue(session->context, session->device, timed ? queue_profiling_enable : 0)};
-  session->keep(session->streams, *stream);
+  session->own(session->streams, *stream);
 }
 
 void stream_adopt(candor_session session, candor_object, candor_native native, candor_stream* stream,
@@ -80,7 +80,7 @@ void stream_adopt(candor_session session, candor_object, candor_native native, c
   *traits = (in_order ? CANDOR_STREAM_IN_ORDER : 0) | (flags & queue_profiling_enable ? CANDOR_STREAM_TIMED : 0);
   const bool ours = get<Device>(clGetCommandQueueInfo, queue, queue_device) == session->device;
   *stream = ours ? new candor_stream_t{*session, queue, in_order, /*is_users=*/true} : nullptr;
-  if (ours) session->keep(session->streams, *stream);
+  if (ours) session->own(session->streams, *stream);
 }
 
 void stream_release(candor_stream stream) {
@@ -89,7 +89,7 @@ void stream_release(candor_stream stream) {
   std::erase(stream->session.streams, stream);
 }
 
-/// The session and its streams stay as empty records, since an old event may still be asked for its native handle.
+/// The session and its streams remain as empty objects, since an old event may still be asked for its native handle.
 void session_release(candor_session session) {
   for (const uintptr_t address : session->allocations.starts())
     if (const auto found = session->allocations.find(address); found && found->owner == session)
@@ -103,7 +103,7 @@ void session_release(candor_session session) {
   clReleaseContext(session->context);
 }
 
-/// A failed command has its error as its status.
+/// Throws if the command has failed, in which case its status is the error number.
 bool is_done(Event event) {
   const auto status = get<int>(clGetEventInfo, event, event_status);
   if (status < 0) throw error_for(status, clGetEventInfo.name);
@@ -117,7 +117,7 @@ void stream_is_idle(candor_stream stream, int* idle) {
   *idle = !last || is_done(last);
 }
 
-void prefetch(candor_stream, const void*, uint64_t) {} // a hint, on which no known driver acts
+void prefetch(candor_stream, const void*, uint64_t) {} // No known driver acts on this hint.
 
 void await_native(candor_stream stream, candor_native native) {
   auto* event = reinterpret_cast<Event>(native);

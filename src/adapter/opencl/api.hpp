@@ -248,7 +248,7 @@ CANDOR_OPENCL_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(clEnqueueBarrierWithWaitList, Queue, unsigned, const Event*, Event*)
 
 // X(name, result, parameters...): these have one more parameter, for their Result.
-#define CANDOR_OPENCL_MAKERS(X)                                                                                        \
+#define CANDOR_OPENCL_CREATE_FUNCTIONS(X)                                                                              \
   X(clCreateContext, Context, const intptr_t*, unsigned, const Device*, ContextCallback, void*)                        \
   X(clCreateCommandQueue, Queue, Context, Device, Flags)                                                               \
   X(clCreateBuffer, Memory, Context, Flags, size_t, void*)                                                             \
@@ -266,7 +266,7 @@ CANDOR_OPENCL_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(clSVMAlloc, void*, Context, Flags, size_t, unsigned)                                                               \
   X(clSVMFree, void, Context, void*)
 
-// cl_intel_unified_shared_memory, whose functions each platform has for itself.
+// These belong to cl_intel_unified_shared_memory, and each platform has its own addresses for them.
 #define CANDOR_OPENCL_USM_FUNCTIONS(X)                                                                                 \
   X(clMemBlockingFreeINTEL, Context, void*)                                                                            \
   X(clSetKernelArgMemPointerINTEL, Kernel, unsigned, const void*)                                                      \

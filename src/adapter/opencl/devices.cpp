@@ -7,13 +7,13 @@
 namespace candor::adapter::opencl {
 namespace {
 
-/// Written only by `start`.
+/// Only `start` writes to this list.
 std::vector<Platform>& platforms() {
   static auto* const all = new std::vector<Platform>;
   return *all;
 }
 
-/// For what came after OpenCL 1.2, or with an extension.
+/// Queries a property that came after OpenCL 1.2 or with an extension, and so may be missing.
 template <class T> T get_or(Device device, int which, T otherwise) {
   T value{};
   return clGetDeviceInfo.unchecked(device, which, sizeof value, &value, nullptr) == 0 ? value : otherwise;
@@ -42,7 +42,7 @@ uint32_t memory_features(Device device) {
            given(can(device_host_usm, usm_concurrent_atomics), CANDOR_FEATURE_USM_ATOMIC_HOST) |
            given(can(device_shared_usm, usm_concurrent_atomics), CANDOR_FEATURE_USM_ATOMIC_SHARED);
   }
-  // The host may touch coarse-grained memory only between a map and an unmap, which USM has no place for.
+  // The host may access coarse-grained SVM only while it is mapped, so that can serve only as device memory.
   const Flags svm = svm_capabilities(device);
   return given(svm & svm_coarse, CANDOR_FEATURE_USM_DEVICE) |
          given(svm & svm_fine, CANDOR_FEATURE_USM_HOST | CANDOR_FEATURE_USM_SHARED) |
@@ -63,7 +63,7 @@ uint32_t features_of(Device device) {
          (corrects ? CANDOR_FEATURE_ERROR_CORRECTION : 0);
 }
 
-/// The minor number of the newest SPIR-V 1 that the driver lists, or -1.
+/// Returns the minor number of the newest SPIR-V 1.x that the driver lists, or -1.
 int newest_spirv(Device device) {
   const std::string listed = text_or_none(device, device_il_version);
   int minor = 9;
@@ -106,9 +106,10 @@ const char* why_no_kernels(Device device, uint32_t features) {
   return nullptr;
 }
 
-/// Lowering has to fix the size, and needs a shuffle. Without either, each work-item is a sub-group of its own.
+/// Sub-groups need a driver that can fix their size, and that has a shuffle. Otherwise each work-item is a sub-group of
+/// its own.
 std::vector<size_t> sub_group_sizes(Device device) {
-  // PoCL lists both, but makes a shuffle of two barriers of the whole work-group.
+  // PoCL lists both extensions, but implements a shuffle with two barriers of the whole work-group.
   if (is_pocl(device) || !has_extension(device, "cl_intel_required_subgroup_size") ||
       !has_extension(device, "cl_intel_subgroups"))
     return {1};
@@ -149,7 +150,7 @@ std::vector<Device> devices_of(uint32_t platform) {
 }
 
 void platform_info(uint32_t platform, candor_platform_info* info) {
-  const auto text = [&](int which) { return keep(get_text(clGetPlatformInfo, platform_at(platform), which)); };
+  const auto text = [&](int which) { return intern(get_text(clGetPlatformInfo, platform_at(platform), which)); };
   *info = {text(platform_name),       text(platform_vendor),
            text(platform_version),    static_cast<uint32_t>(devices_of(platform).size()),
            text(platform_extensions), as_native(platform_at(platform))};
@@ -157,7 +158,7 @@ void platform_info(uint32_t platform, candor_platform_info* info) {
 
 void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
   Device device = devices_of(platform).at(index);
-  const auto text = [&](int which) { return keep(get_text(clGetDeviceInfo, device, which)); };
+  const auto text = [&](int which) { return intern(get_text(clGetDeviceInfo, device, which)); };
   const auto number = [&](int which) { return get<unsigned>(clGetDeviceInfo, device, which); };
   const auto size = [&](int which) { return get<uint64_t>(clGetDeviceInfo, device, which); };
   const Flags type = size(device_type);

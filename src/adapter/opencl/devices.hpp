@@ -1,4 +1,4 @@
-// The platforms and devices that the loader lists.
+// Queries the platforms and devices that the OpenCL loader lists.
 #pragma once
 
 #include "adapter/opencl/library.hpp"
@@ -15,7 +15,7 @@ std::vector<Device> devices_of(uint32_t platform);
 bool is_pocl(Device device);
 bool has_intel_usm(Device device);
 
-/// A set of `svm_coarse` and its kin.
+/// Returns a set of the `svm_` flags.
 Flags svm_capabilities(Device device);
 
 } // namespace candor::adapter::opencl

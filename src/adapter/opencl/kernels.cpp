@@ -1,4 +1,4 @@
-// Programs, kernels and their launches.
+// Builds programs, and launches their kernels.
 #include "adapter/opencl/session.hpp"
 
 #include <algorithm>
@@ -64,14 +64,15 @@ void set_parameter(const candor_session_t& session, Kernel kernel, unsigned inde
   clSetKernelArg(kernel, index, sizeof(Memory), static_cast<const void*>(&memory));
 }
 
-/// See `candor_kernel_info::pointees`. Only source is trusted: SPIR-V often declares every pointer as one to bytes.
+/// Returns `candor_kernel_info::pointees`, but only for a program from source. SPIR-V often declares every pointer as a
+/// pointer to bytes.
 const char* pointees_of(Kernel kernel, Program program, unsigned parameter_count) {
   if (get_text(clGetProgramInfo, program, program_source).empty()) return nullptr;
   std::string all;
   for (unsigned index = 0; index < parameter_count; ++index) {
     int space = 0;
-    if (!clGetKernelArgInfo.says_yes(kernel_arg_info_not_available, kernel, index, kernel_arg_address_qualifier,
-                                     sizeof space, &space, nullptr))
+    if (!clGetKernelArgInfo.is_true(kernel_arg_info_not_available, kernel, index, kernel_arg_address_qualifier,
+                                    sizeof space, &space, nullptr))
       return nullptr;
     const std::string type = get_text(clGetKernelArgInfo, kernel, index, kernel_arg_type_name);
     if (type.ends_with('*') && (space == kernel_arg_address_global || space == kernel_arg_address_constant)) {
@@ -81,7 +82,7 @@ const char* pointees_of(Kernel kernel, Program program, unsigned parameter_count
     }
     all += ';';
   }
-  return keep(all);
+  return intern(all);
 }
 
 } // namespace
@@ -101,7 +102,7 @@ void kernel_adopt(candor_session session, candor_kernel adopted, candor_kernel_i
            .private_bytes = get<uint64_t>(clGetKernelWorkGroupInfo, kernel, session->device, kernel_private_mem_size),
            .program = as_native(get<Program>(clGetKernelInfo, kernel, kernel_program)),
            .parameter_count = get<int32_t>(clGetKernelInfo, kernel, kernel_num_args),
-           .name = keep(get_text(clGetKernelInfo, kernel, kernel_function_name))};
+           .name = intern(get_text(clGetKernelInfo, kernel, kernel_function_name))};
   std::ranges::copy(required, info->required_local);
   info->pointees = pointees_of(kernel, reinterpret_cast<Program>(info->program), info->parameter_count);
 }
@@ -113,7 +114,7 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   try {
     if (binary)
       build(program, {&session->device, 1}, options_for_lowered(session->device));
-    else if (is_pocl(session->device)) // no other driver builds its built-in kernels
+    else if (is_pocl(session->device)) // Only PoCL needs its built-in kernels to be built.
       build(program, {&session->device, 1});
   } catch (Error& error) {
     if (!binary)
@@ -124,8 +125,8 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   kernel_adopt(session, reinterpret_cast<candor_kernel>(Kernel(made)), info);
   info->program = as_native(Program(program));
   *kernel = reinterpret_cast<candor_kernel>(Kernel(made));
-  session->keep(session->programs, std::move(program));
-  session->keep(session->kernels, std::move(made));
+  session->own(session->programs, std::move(program));
+  session->own(session->kernels, std::move(made));
 }
 
 void program_from_source(candor_session session, candor_language language, const void* source, uint64_t bytes,
@@ -135,7 +136,7 @@ void program_from_source(candor_session session, candor_language language, const
                                                       : clCreateProgramWithSource(session->context, 1, &text, &bytes));
   const std::string own_options = language == CANDOR_LANGUAGE_SPIRV ? "" : "-cl-kernel-arg-info ";
   build(made, {&session->device, 1}, (own_options + options).c_str());
-  *log = keep_for_thread(get_text(clGetProgramBuildInfo, Program(made), session->device, program_build_log));
+  *log = copy_for_thread(get_text(clGetProgramBuildInfo, Program(made), session->device, program_build_log));
   *program = as_native(made.release());
 }
 

@@ -11,7 +11,7 @@ const char* name_of(Result result) {
 }
 
 candor_error_kind kind_of(Result result, std::string_view call) {
-  // OpenCL has no error for a fault. Drivers give one of these to whoever waits.
+  // OpenCL has no error code for a device fault. Drivers return one of these from a wait.
   const bool waits = call == clFinish.name || call == clWaitForEvents.name || call == clGetEventInfo.name;
   if (result == error_in_wait_list || (result == error_resources && waits)) return CANDOR_ERROR_DEVICE_FAULT;
   const bool memory = result == error_allocation || result == error_host_memory || result == error_buffer_size ||
@@ -27,7 +27,7 @@ void load_library() {
   const VendorLibrary library{"libOpenCL.so.1"};
 #define CANDOR_REQUIRE(name, ...) library.require(#name, name);
   CANDOR_OPENCL_FUNCTIONS(CANDOR_REQUIRE)
-  CANDOR_OPENCL_MAKERS(CANDOR_REQUIRE)
+  CANDOR_OPENCL_CREATE_FUNCTIONS(CANDOR_REQUIRE)
   CANDOR_OPENCL_OTHERS(CANDOR_REQUIRE)
 }
 

@@ -1,4 +1,4 @@
-// The OpenCL loader, opened at run time.
+// Opens the OpenCL loader at run time.
 #pragma once
 
 #include "adapter/opencl/api.hpp"
@@ -11,8 +11,8 @@ namespace candor::adapter::opencl {
 
 Error error_for(Result result, const char* call);
 
-/// A function that returns what it makes, and its Result through one more parameter.
-template <class Made, class... Parameters> struct Maker {
+/// An OpenCL function that returns a new object, and reports its Result through a last parameter.
+template <class Made, class... Parameters> struct CreateFunction {
   const char* name;
   Made (*unchecked)(Parameters..., Result*) = nullptr;
 
@@ -25,10 +25,10 @@ template <class Made, class... Parameters> struct Maker {
 };
 
 #define CANDOR_OPENCL_FUNCTION(name, ...) inline constinit VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
-#define CANDOR_OPENCL_MAKER(name, ...) inline constinit Maker<__VA_ARGS__> name{#name};
+#define CANDOR_OPENCL_MAKER(name, ...) inline constinit CreateFunction<__VA_ARGS__> name{#name};
 #define CANDOR_OPENCL_OTHER(name, ...) inline constinit PlainFunction<__VA_ARGS__> name{#name};
 CANDOR_OPENCL_FUNCTIONS(CANDOR_OPENCL_FUNCTION)
-CANDOR_OPENCL_MAKERS(CANDOR_OPENCL_MAKER)
+CANDOR_OPENCL_CREATE_FUNCTIONS(CANDOR_OPENCL_MAKER)
 CANDOR_OPENCL_OTHERS(CANDOR_OPENCL_OTHER)
 #undef CANDOR_OPENCL_FUNCTION
 #undef CANDOR_OPENCL_MAKER
@@ -41,14 +41,14 @@ struct UsmFunctions {
   explicit UsmFunctions(Platform platform);
 
 #define CANDOR_OPENCL_FUNCTION(name, ...) VendorFunction<error_for, Result, __VA_ARGS__> name{#name};
-#define CANDOR_OPENCL_MAKER(name, ...) Maker<__VA_ARGS__> name{#name};
+#define CANDOR_OPENCL_MAKER(name, ...) CreateFunction<__VA_ARGS__> name{#name};
   CANDOR_OPENCL_USM_FUNCTIONS(CANDOR_OPENCL_FUNCTION)
   CANDOR_OPENCL_USM_MAKERS(CANDOR_OPENCL_MAKER)
 #undef CANDOR_OPENCL_FUNCTION
 #undef CANDOR_OPENCL_MAKER
 };
 
-// Answers of the `clGet...Info` functions. `question` is the objects and the name of the property.
+// These call a `clGet...Info` function. `question` is its leading arguments: the objects and the property's name.
 
 template <class T> T get(const auto& query, auto... question) {
   T value{};

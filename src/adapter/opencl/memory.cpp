@@ -1,4 +1,4 @@
-// USM is Intel's extension where the device has it, and else SVM. Buffers are memory objects.
+// USM uses Intel's extension if the device has it, and SVM otherwise. Buffers are OpenCL memory objects.
 #include "adapter/fill.hpp"
 #include "adapter/opencl/session.hpp"
 
@@ -12,7 +12,7 @@ void* allocate_svm(const candor_session_t& session, candor_usm_kind kind, uint64
   Flags flags = mem_read_write;
   if (kind != CANDOR_USM_DEVICE) flags |= mem_svm_fine_grain_buffer | (session.svm & svm_atomics ? mem_svm_atomics : 0);
   void* address = clSVMAlloc.unchecked(session.context, flags, bytes, CANDOR_ALLOCATION_ALIGNMENT);
-  if (!address) throw error_for(error_allocation, clSVMAlloc.name); // it gives no reason
+  if (!address) throw error_for(error_allocation, clSVMAlloc.name); // clSVMAlloc gives no reason.
   return address;
 }
 
@@ -23,7 +23,7 @@ void* allocate_usm(const candor_session_t& session, const UsmFunctions& usm, can
   return allocate(session.context, session.device, nullptr, bytes, CANDOR_ALLOCATION_ALIGNMENT);
 }
 
-/// `awaited` may be null.
+/// Enqueues a copy, which waits for `awaited` unless that is null.
 void enqueue_copy(candor_stream stream, candor_place to, candor_place from, uint64_t bytes, Event awaited) {
   const candor_session_t& session = stream->session;
   if (!to.memory && !from.memory && !session.usm && !session.svm)
@@ -44,8 +44,9 @@ void enqueue_copy(candor_stream stream, candor_place to, candor_place from, uint
   });
 }
 
-/// No call copies between a memory object and memory that only the device can reach. Each step has a wait list, since
-/// Intel's driver for GPUs would otherwise wait in the first, or read the host memory too early in the second.
+/// OpenCL cannot copy between a memory object and device USM, so the data goes through the host. Each step has a wait
+/// list, since Intel's GPU driver would otherwise block in the first step, or read the host memory too early in the
+/// second.
 void copy_through_host(candor_stream stream, candor_place to, candor_place from, uint64_t bytes) {
   auto staging = std::make_unique_for_overwrite<std::byte[]>(bytes);
   const candor_place between{nullptr, as_native(staging.get())};
@@ -57,7 +58,7 @@ void copy_through_host(candor_stream stream, candor_place to, candor_place from,
         staging.get());
     std::ignore = staging.release();
   } catch (...) {
-    clFinish.unchecked(stream->queue); // which may still use the memory
+    clFinish.unchecked(stream->queue); // The queue may still use the staging memory.
     throw;
   }
 }
@@ -119,7 +120,7 @@ OwnedMemory part_of(candor_place place, uint64_t bytes) {
     if (memory) clRetainMemObject(memory);
     return OwnedMemory(memory);
   }
-  // A user's memory object may be a part itself, and a part has no parts.
+  // A user's memory object may be a sub-buffer, and OpenCL allows no sub-buffer of one.
   auto* parent = get<Memory>(clGetMemObjectInfo, memory, mem_associated_memobject);
   const size_t region[] = {get<size_t>(clGetMemObjectInfo, memory, mem_offset) + place.offset, bytes};
   return OwnedMemory(clCreateSubBuffer(parent ? parent : memory, 0, buffer_create_type_region, region));

@@ -1,4 +1,4 @@
-// An opened OpenCL device, and the entries of the table by the file that defines them.
+// Defines an opened OpenCL device, and declares the table's entries, grouped by the file that defines them.
 #pragma once
 
 #include "adapter/allocations.hpp"
@@ -9,12 +9,12 @@ namespace opencl = candor::adapter::opencl;
 struct candor_session_t {
   opencl::Device device;
   opencl::Context context;
-  std::optional<opencl::UsmFunctions> usm; ///< without these, USM is SVM
+  std::optional<opencl::UsmFunctions> usm; ///< if absent, USM is implemented with SVM
   opencl::Flags svm;
-  candor::adapter::Allocations& allocations; ///< of all sessions in the context
+  candor::adapter::Allocations& allocations; ///< shared by all sessions in the context
 
-  /// Records something for `session_release`.
-  template <class Item> void keep(std::vector<Item>& items, Item item) {
+  /// Records an object that `session_release` must release.
+  template <class Item> void own(std::vector<Item>& items, Item item) {
     const std::lock_guard lock(mutex);
     items.push_back(std::move(item));
   }
@@ -26,7 +26,7 @@ struct candor_session_t {
 };
 
 struct candor_stream_t {
-  /// Runs `command(queue, event)`, which enqueues one, and sees to it that it starts.
+  /// Calls `command(queue, event)`, which enqueues one command, and makes sure that the command starts.
   template <class Command> void enqueue(const Command& command) {
     if (!in_order) opencl::clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr);
     opencl::Event event = nullptr;
@@ -37,7 +37,8 @@ struct candor_stream_t {
     std::swap(last, replaced);
   }
 
-  /// The event of the last command; null if there has been none. OpenCL has no other way to tell an idle queue.
+  /// Returns the event of the last command, or null if there has been none. That is OpenCL's only way to tell whether a
+  /// queue is idle.
   opencl::OwnedEvent last_event() {
     const std::lock_guard lock(mutex);
     if (last) opencl::clRetainEvent(last);
@@ -46,7 +47,7 @@ struct candor_stream_t {
 
   candor_session_t& session;
   opencl::Queue queue;
-  bool in_order = true; ///< only a user's queue may not be
+  bool in_order = true; ///< Only a user's queue can be out of order.
   bool is_users = false;
 
   std::mutex mutex;
@@ -66,7 +67,7 @@ void copy(candor_stream stream, const candor_copy* copy);
 void fill(candor_stream stream, candor_place to, const void* pattern, uint64_t pattern_bytes, uint64_t count);
 void memory_info(candor_session session, candor_memory memory, void** address, uint64_t* bytes);
 
-/// A memory object for exactly those bytes.
+/// Returns a memory object that covers exactly those bytes.
 OwnedMemory part_of(candor_place place, uint64_t bytes);
 
 // kernels.cpp
@@ -80,7 +81,7 @@ void program_build(candor_session session, const candor_native* programs, uint32
                    candor_native* result);
 void launch(candor_stream stream, const candor_launch* launch);
 
-/// Throws unless a user's object, whose context this is, is of the session's.
+/// Throws unless `context`, which is that of a user's object, is the session's context.
 inline void check_context(const candor_session_t& session, Context context, const std::string& object) {
   if (context != session.context)
     throw Error{CANDOR_ERROR_INVALID, "the " + object + " belongs to another cl_context than the SYCL context does"};

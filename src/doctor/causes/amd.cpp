@@ -1,4 +1,4 @@
-// Why ROCm loads and does not list a GPU.
+// Finds out why ROCm loads but does not list a GPU.
 #include "doctor/causes/causes.hpp"
 
 #include <algorithm>
@@ -17,7 +17,7 @@ struct Node {
   std::string processor() const { return format("gfx{}{:x}{:x}", version / 10000, version / 100 % 100, version % 100); }
 };
 
-/// The GPUs that the kernel's compute driver has taken.
+/// Returns the GPUs that AMD's compute driver in the Linux kernel has taken.
 std::vector<Node> compute_nodes(Machine& machine) {
   std::vector<Node> nodes;
   for (const std::string& name : machine.root.list(topology)) {
@@ -29,20 +29,20 @@ std::vector<Node> compute_nodes(Machine& machine) {
   return nodes;
 }
 
-/// Polaris and Fiji.
+/// Polaris and Fiji GPUs work only in a slot that has PCIe atomics.
 bool needs_pcie_atomics(const Gpu& gpu) {
   return (gpu.model >= 0x67c0 && gpu.model <= 0x67ff) || (gpu.model >= 0x6980 && gpu.model <= 0x699f) ||
          gpu.model == 0x7300;
 }
 
-Finding not_taken(const Case& it) {
-  Finding finding = needs_pcie_atomics(it.gpu) ? Finding("amd-no-pcie-atomics", link::kernel_driver,
-                                                         "it needs PCIe atomics, which its slot or the CPU lacks")
-                                                     .fix("move it to a slot that is wired to the CPU")
-                                               : Finding("amd-kfd-unsupported", link::kernel_driver,
-                                                         "the kernel's compute driver does not support it");
+Finding not_taken(const MissingGpu& missing) {
+  Finding finding = needs_pcie_atomics(missing.gpu) ? Finding("amd-no-pcie-atomics", link::kernel_driver,
+                                                              "it needs PCIe atomics, which its slot or the CPU lacks")
+                                                          .fix("move it to a slot that is wired to the CPU")
+                                                    : Finding("amd-kfd-unsupported", link::kernel_driver,
+                                                              "the kernel's compute driver does not support it");
   return finding.seen("amdgpu drives it, and {} has no node for it", topology)
-      .likely(it.system.kernel_log("kfd"))
+      .likely(missing.system.kernel_log("kfd"))
       .fix("use Mesa's OpenCL instead: export RUSTICL_ENABLE=radeonsi");
 }
 
@@ -51,19 +51,19 @@ Finding bad_override(const std::string& value) {
       .fix("unset {}", override_name);
 }
 
-Verdict check_generation(const Case& it) {
-  if (!it.machine.root.has(topology)) return {};
-  const std::vector<Node> nodes = compute_nodes(it.machine);
-  const uint64_t minor = number_in(render_node_of(it.machine, it.gpu).substr(std::size("renderD") - 1));
+Verdict check_generation(const MissingGpu& missing) {
+  if (!missing.machine.root.has(topology)) return {};
+  const std::vector<Node> nodes = compute_nodes(missing.machine);
+  const uint64_t minor = number_in(render_node_of(missing.machine, missing.gpu).substr(std::size("renderD") - 1));
   const auto own = std::ranges::find(nodes, minor, &Node::render_minor);
-  if (own == nodes.end()) return not_taken(it);
+  if (own == nodes.end()) return not_taken(missing);
   const auto is_old = [](const Node& node) { return node.version < first_vega; };
   if (is_old(*own))
     return Finding("amd-gfx-unsupported", link::driver_start, "ROCm no longer supports {}", own->processor())
         .likely(tools_for("hip"))
         .fix("use Mesa's OpenCL instead: export RUSTICL_ENABLE=radeonsi");
   const auto old = std::ranges::find_if(nodes, is_old);
-  if (old == nodes.end() || it.is_one_of_several()) return {};
+  if (old == nodes.end() || missing.is_one_of_several()) return {};
   return Finding("amd-old-gpu-poisons", link::driver_start, "a {} in this machine makes ROCm fail for all GPUs",
                  old->processor())
       .likely(format("docker run --device /dev/kfd --device /dev/dri/renderD{} IMAGE rocminfo", minor))
@@ -72,19 +72,20 @@ Verdict check_generation(const Case& it) {
 
 } // namespace
 
-Verdict check_amd(const Case& it) {
-  const std::optional<std::string> value = it.machine.variable(override_name);
-  Verdict verdict = value && it.is_cured_by({{override_name, std::nullopt}})
+Verdict check_amd(const MissingGpu& missing) {
+  const std::optional<std::string> value = missing.machine.variable(override_name);
+  Verdict verdict = value && missing.is_fixed_by({{override_name, std::nullopt}})
                         ? bad_override(*value).seen("without it, the driver lists the GPU")
-                        : check_generation(it);
-  return verdict ? with_driver_errors(*verdict, it.backend) : verdict;
+                        : check_generation(missing);
+  return verdict ? with_driver_errors(*verdict, missing.backend) : verdict;
 }
 
-/// One within a generation is how unsupported GPUs are made to work. Across generations it faults or hangs.
-Findings check_amd_override(const Scene& scene) {
-  const std::optional<std::string> value = scene.machine.variable(override_name);
-  if (!value || scene.report_of("hip").devices.empty()) return {};
-  for (const Node& node : compute_nodes(scene.machine)) {
+/// Checks HSA_OVERRIDE_GFX_VERSION. An override within a generation is the usual way to use an unsupported GPU, but one
+/// across generations makes kernels fault or hang.
+Findings check_amd_override(const RuleContext& context) {
+  const std::optional<std::string> value = context.machine.variable(override_name);
+  if (!value || context.report_of("hip").devices.empty()) return {};
+  for (const Node& node : compute_nodes(context.machine)) {
     if (node.version / 10000 == number_in(*value)) continue;
     Finding finding = bad_override(*value).seen("the GPU is a {}", node.processor());
     finding.backend = "hip";

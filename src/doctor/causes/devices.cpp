@@ -1,4 +1,4 @@
-// Devices that are listed, and do not work.
+// Explains devices that are listed but do not work.
 #include "doctor/causes/causes.hpp"
 
 namespace candor::doctor {
@@ -14,24 +14,24 @@ Finding unsupported_amd_gpu(const DeviceReport& device) {
 
 } // namespace
 
-Finding explain_no_kernels(const Scene& scene, const DeviceReport& device) {
+Finding explain_no_kernels(const RuleContext& context, const DeviceReport& device) {
   const std::string& reason = device.no_kernels;
   if (device.id.starts_with("cuda:"))
     return Finding("nv-driver-too-old", link::driver_start, "{}", reason)
         .seen("it has compute capability {}, and a driver for {}", device.version, device.driver)
-        .fix("{}", number_in(device.version) < 7 ? "use a newer GPU" : scene.system.install(Package::nvidia_module));
+        .fix("{}", number_in(device.version) < 7 ? "use a newer GPU" : context.system.install(Package::nvidia_module));
   if (contains(reason, "does not know the AMD GPU"))
-    return unsupported_amd_gpu(device).seen("{}", reason).note_if(!device.id.starts_with("hip:"));
+    return unsupported_amd_gpu(device).seen("{}", reason).harmless_if(!device.id.starts_with("hip:"));
   const char* cause = contains(reason, "SPIR-V") ? "opencl-no-spirv"
                       : contains(reason, "SVM")  ? "opencl-no-usm"
                                                  : "no-kernels";
-  // If a GPU is lost by it, that GPU has a finding of its own.
+  // This is only a note: if it makes a GPU unusable, that GPU has a finding of its own.
   return Finding(cause, link::driver_start, "it cannot run SYCL kernels: {}", reason)
       .fix("use the {} backend", device.type == "cpu"         ? "cpu"
                                  : device.vendor_id == nvidia ? "cuda"
                                  : device.vendor_id == amd    ? "hip"
                                                               : "level_zero")
-      .note_if(true);
+      .harmless_if(true);
 }
 
 Finding explain_failed_kernel(const DeviceReport& device, const Outcome& outcome) {

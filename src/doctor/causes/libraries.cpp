@@ -1,4 +1,4 @@
-// Why a vendor's library, or something that it needs, does not load.
+// Finds out why a vendor's library, or one of its dependencies, does not load.
 #include "doctor/causes/causes.hpp"
 
 #include <algorithm>
@@ -14,15 +14,16 @@ std::string between(const std::string& text, std::string_view before, std::strin
   return text.substr(begin + before.size(), text.find(after, begin + before.size()) - begin - before.size());
 }
 
-/// "libcuda.so" for "libcuda.so.1".
+/// Removes the version from a library's name, so "libcuda.so.1" becomes "libcuda.so".
 std::string stem_of(const std::string& library) { return library.substr(0, library.find(".so")) + ".so"; }
 
-/// Where libraries are, and where vendors and distributions put them without telling the dynamic loader.
-std::vector<std::string> library_folders(const Scene& scene) {
-  const Files& root = scene.machine.root;
-  std::vector<std::string> folders = items_in(scene.machine.variable("LD_LIBRARY_PATH"));
+/// Returns the usual library folders, and those that vendors and distributions use without telling the dynamic loader.
+std::vector<std::string> library_folders(const RuleContext& context) {
+  const Files& root = context.machine.root;
+  std::vector<std::string> folders = items_in(context.machine.variable("LD_LIBRARY_PATH"));
   for (const char* variable : {"CONDA_PREFIX", "VIRTUAL_ENV", "ROCM_PATH"})
-    if (const std::optional<std::string> prefix = scene.machine.variable(variable)) folders.push_back(*prefix + "/lib");
+    if (const std::optional<std::string> prefix = context.machine.variable(variable))
+      folders.push_back(*prefix + "/lib");
   for (const char* folder :
        {"/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib", "/usr/local/lib", "/usr/lib/wsl/lib",
         "/run/opengl-driver/lib", "/usr/local/nvidia/lib64", "/usr/lib/x86_64-linux-gnu/nvidia/current",
@@ -33,35 +34,35 @@ std::vector<std::string> library_folders(const Scene& scene) {
   return folders;
 }
 
-/// A library that has been loaded first is older than `needer` needs.
-Finding too_old(const Scene& scene, const std::string& wanted, const std::string& old, const std::string& needer,
-                bool is_cxx) {
+/// Describes a library that was loaded first, and is older than `needer` requires.
+Finding too_old(const RuleContext& context, const std::string& wanted, const std::string& old,
+                const std::string& needer, bool is_cxx) {
   Finding finding(is_cxx ? "old-libstdcxx" : "mixed-runtimes", link::dependency, "{} is older than {} needs", old,
                   file_of(needer));
-  std::vector<std::string> folders = library_folders(scene);
+  std::vector<std::string> folders = library_folders(context);
   folders.insert(folders.begin(), {folder_of(needer), folder_of(folder_of(needer))});
   for (const std::string& folder : folders)
     if (const std::string other = folder + "/" + file_of(old);
-        other != old && scene.machine.host.has(other) &&
-        scene.machine
+        other != old && context.machine.host.has(other) &&
+        context.machine
             .library(wanted,
-                     {{"LD_PRELOAD", file_of(other)}, *prepended(scene.machine, "LD_LIBRARY_PATH", folder).begin()})
+                     {{"LD_PRELOAD", file_of(other)}, *prepended(context.machine, "LD_LIBRARY_PATH", folder).begin()})
             .loads())
       return finding.seen("with {} it loads", other)
           .fix("export LD_PRELOAD={}", quoted(contains(other, " ") ? file_of(other) : other))
           .fix("{}  # or this, unless the program has an RPATH", prepend_command("LD_LIBRARY_PATH", folder));
-  return is_cxx && scene.machine.variable("CONDA_PREFIX")
+  return is_cxx && context.machine.variable("CONDA_PREFIX")
              ? finding.fix("conda install -c conda-forge libstdcxx-ng")
              : finding.fix("update {}, or keep only one release on the search path", file_of(old));
 }
 
-Finding lacks_symbol(const Scene& scene, const std::string& file, const std::string& symbol) {
+Finding lacks_symbol(const RuleContext& context, const std::string& file, const std::string& symbol) {
   if (symbol.starts_with("cu"))
     return Finding("nv-driver-too-old", link::library, "NVIDIA's driver is too old")
-        .fix("{}", scene.system.install(Package::nvidia_module));
+        .fix("{}", context.system.install(Package::nvidia_module));
   if (symbol.starts_with("ze"))
     return Finding("ze-loader-old", link::library, "the Level Zero loader is too old")
-        .fix("{}", scene.system.install(Package::ze_loader));
+        .fix("{}", context.system.install(Package::ze_loader));
   if (symbol.starts_with("hip") || symbol.starts_with("cl") || symbol.starts_with("ol"))
     return Finding("library-too-old", link::library, "{} is too old", file)
         .fix("update it, or take its folder off LD_LIBRARY_PATH");
@@ -71,39 +72,39 @@ Finding lacks_symbol(const Scene& scene, const std::string& file, const std::str
       .fix("{}", prepend_command("LD_LIBRARY_PATH", folder_of(file)));
 }
 
-Finding lacks_dependency(const Scene& scene, const std::string& wanted, const std::string& dependency) {
+Finding lacks_dependency(const RuleContext& context, const std::string& wanted, const std::string& dependency) {
   Finding finding("dependency-missing", link::dependency, "{} needs {}, which is not found", file_of(wanted),
                   dependency);
-  std::vector<std::string> folders = library_folders(scene);
+  std::vector<std::string> folders = library_folders(context);
   if (contains(wanted, "/")) folders.insert(folders.begin(), folder_of(wanted));
   for (const std::string& folder : folders)
-    for (const std::string& name : scene.machine.host.names(folder, stem_of(dependency))) {
+    for (const std::string& name : context.machine.host.names(folder, stem_of(dependency))) {
       if (name == dependency)
         return finding.seen("it is in {}", folder).fix("{}", prepend_command("LD_LIBRARY_PATH", folder));
       if (finding.evidence.empty() && name != stem_of(dependency))
         finding.seen("{} has {}, of another release", folder, name);
     }
-  return finding.fix("{}", scene.system.look_up(dependency));
+  return finding.fix("{}", context.system.find_package_of(dependency));
 }
 
-Finding not_installed(const Case& it, const std::string& library) {
-  const System& system = it.system;
+Finding not_installed(const MissingGpu& missing, const std::string& library) {
+  const System& system = missing.system;
   if (!system.sandbox.empty())
     return Finding("flatpak-sandbox", link::library, "the {} sandbox does not have the host's {}", system.sandbox,
                    library)
         .fix("use a build of the program that is not sandboxed, or bundle the library");
-  if (it.gpu.vendor == intel)
+  if (missing.gpu.vendor == intel)
     return Finding("ze-loader-missing", link::library, "the Level Zero loader is not installed")
         .fix("{}", system.install(Package::ze_loader));
-  if (it.gpu.vendor == amd)
+  if (missing.gpu.vendor == amd)
     return Finding("library-missing", link::library, "ROCm's HIP runtime is not installed")
         .fix("{}", system.install(Package::hip));
   if (system.container.empty())
     return Finding("library-missing", link::library, "NVIDIA's compute libraries are not installed")
         .fix("{}", system.install(Package::libcuda));
-  const std::string given = it.machine.variable("NVIDIA_DRIVER_CAPABILITIES").value_or("");
+  const std::string given = missing.machine.variable("NVIDIA_DRIVER_CAPABILITIES").value_or("");
   if (!contains(given, "compute") && given != "all" &&
-      (!given.empty() || it.machine.library("libnvidia-ml.so.1").loads()))
+      (!given.empty() || missing.machine.library("libnvidia-ml.so.1").loads()))
     return Finding("nv-caps-no-compute", link::library, "this container has not been given NVIDIA's compute libraries")
         .seen("NVIDIA_DRIVER_CAPABILITIES is `{}`", given)
         .fix("{} run -e NVIDIA_DRIVER_CAPABILITIES=compute,utility ...", system.container);
@@ -113,7 +114,7 @@ Finding not_installed(const Case& it, const std::string& library) {
 
 } // namespace
 
-Changes prepended(Machine& machine, const std::string& variable, const std::string& item) {
+EnvironmentChanges prepended(Machine& machine, const std::string& variable, const std::string& item) {
   std::vector<std::string> items = items_in(machine.variable(variable));
   items.insert(items.begin(), item);
   return {{variable, join(items, ":")}};
@@ -123,22 +124,22 @@ std::string prepend_command(const std::string& variable, const std::string& item
   return format("export {0}={1}${{{0}:+:${0}}}", variable, quoted(item));
 }
 
-Verdict explain_load_error(const Scene& scene, const std::string& wanted, const std::string& error) {
+Verdict explain_load_error(const RuleContext& context, const std::string& wanted, const std::string& error) {
   const std::string file = error.substr(0, error.find(": "));
   if (contains(error, not_found))
     return file == wanted || stem_of(file_of(file)) == stem_of(file_of(wanted))
                ? Verdict()
-               : lacks_dependency(scene, wanted, file).seen("{}", error);
+               : lacks_dependency(context, wanted, file).seen("{}", error);
   if (const std::string version = between(error, "version `", "' not found"); !version.empty()) {
     const bool is_cxx = version.starts_with("GLIBCXX") || version.starts_with("CXXABI");
-    return too_old(scene, wanted, file, between(error, "(required by ", ")"), is_cxx).seen("{}", error);
+    return too_old(context, wanted, file, between(error, "(required by ", ")"), is_cxx).seen("{}", error);
   }
   if (const std::string symbol = between(error, "undefined symbol: ", ","); !symbol.empty())
-    return lacks_symbol(scene, file, symbol).seen("{}", error);
+    return lacks_symbol(context, file, symbol).seen("{}", error);
   if (contains(error, "ELFCLASS32"))
     return Finding("library-32-bit", link::library, "only a 32-bit {} is found", file_of(file))
         .seen("{}", error)
-        .fix("{}", scene.system.look_up(file_of(file)));
+        .fix("{}", context.system.find_package_of(file_of(file)));
   if (contains(error, "Permission denied"))
     return Finding("library-unreadable", link::library, "you may not read {}", file)
         .seen("{}", error)
@@ -152,14 +153,14 @@ Verdict explain_load_error(const Scene& scene, const std::string& wanted, const 
       .unknown("strace -f -e trace=openat sycl-ls");
 }
 
-Verdict look_elsewhere(const Scene& scene, const std::string& wanted) {
+Verdict find_misplaced_library(const RuleContext& context, const std::string& wanted) {
   const std::string name = file_of(wanted);
   Verdict other_name;
-  for (const std::string& folder : library_folders(scene))
-    for (const std::string& found : scene.machine.host.names(folder, stem_of(name))) {
+  for (const std::string& folder : library_folders(context))
+    for (const std::string& found : context.machine.host.names(folder, stem_of(name))) {
       const std::string path = format("{}/{}", folder, found);
       if (contains(folder, "/stubs") ||
-          !scene.machine.library(path, prepended(scene.machine, "LD_LIBRARY_PATH", folder)).loads())
+          !context.machine.library(path, prepended(context.machine, "LD_LIBRARY_PATH", folder)).loads())
         continue;
       if (found == name)
         return Finding("library-off-path", link::library, "{} is in a folder that the dynamic loader does not search",
@@ -170,32 +171,34 @@ Verdict look_elsewhere(const Scene& scene, const std::string& wanted) {
       other_name =
           same_release
               ? Finding("soname-missing", link::library, "the library is installed, but not under the name {}", name)
-                    .fix("{}", scene.system.as_root(
+                    .fix("{}", context.system.as_root(
                                    format("ln -s {} {}", quoted(found), quoted(format("{}/{}", folder, name)))))
               : Finding("other-release", link::library, "{} is wanted, and another release is installed", name)
-                    .fix("{}", scene.system.look_up(name));
+                    .fix("{}", context.system.find_package_of(name));
       other_name->seen("{} loads", path);
     }
   return other_name;
 }
 
-Verdict check_library(const Case& it) {
-  if (it.backend.loaded || it.backend.problems.empty()) return {};
-  const std::string& errors = it.backend.problems[0].message; // one for each name that the adapter has tried
-  if (const Findings broken = check_adapters(it); std::ranges::count(broken, it.backend.name, &Finding::backend) != 0)
-    return *std::ranges::find(broken, it.backend.name, &Finding::backend);
-  const std::string wanted = it.gpu.vendor == nvidia  ? "libcuda.so.1"
-                             : it.gpu.vendor == intel ? "libze_loader.so.1"
-                                                      : "libamdhip64.so.7";
+Verdict check_library(const MissingGpu& missing) {
+  if (missing.backend.loaded || missing.backend.problems.empty()) return {};
+  // The message has one error for each library name that the adapter has tried.
+  const std::string& errors = missing.backend.problems[0].message;
+  if (const Findings broken = check_adapters(missing);
+      std::ranges::count(broken, missing.backend.name, &Finding::backend) != 0)
+    return *std::ranges::find(broken, missing.backend.name, &Finding::backend);
+  const std::string wanted = missing.gpu.vendor == nvidia  ? "libcuda.so.1"
+                             : missing.gpu.vendor == intel ? "libze_loader.so.1"
+                                                           : "libamdhip64.so.7";
   for (const std::string_view error : split(errors, '\n'))
-    if (Verdict verdict = explain_load_error(it, wanted, std::string(error))) return verdict;
-  Finding finding = look_elsewhere(it, wanted).value_or(not_installed(it, wanted));
+    if (Verdict verdict = explain_load_error(missing, wanted, std::string(error))) return verdict;
+  Finding finding = find_misplaced_library(missing, wanted).value_or(not_installed(missing, wanted));
   return finding.seen("{}", errors);
 }
 
-Findings check_adapters(const Scene& scene) {
+Findings check_adapters(const RuleContext& context) {
   Findings found;
-  for (const BackendReport& backend : scene.seen.backends)
+  for (const BackendReport& backend : context.seen.backends)
     if (backend.mentions("its adapter cannot be loaded")) {
       found.push_back(Finding("backend-not-shipped", link::adapter, "Candor's {} adapter does not load", backend.name)
                           .seen("{}", backend.problems[0].message)

@@ -37,7 +37,7 @@ void try_buffer(sycl::queue& queue) {
   check_squares(sycl::host_accessor(buffer).get_pointer());
 }
 
-/// The host reads and writes the memory itself wherever a program may.
+/// Tests one kind of USM. The host reads and writes it directly, unless it is device memory.
 void try_usm(sycl::queue& queue, const UsmKind& usm) try {
   auto* memory = sycl::malloc<size_t>(count, queue, usm.kind);
   if (!memory) throw sycl::exception(*last_allocation_failure());

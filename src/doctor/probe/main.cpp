@@ -1,4 +1,4 @@
-// candor-probe: does one thing that may crash or hang for the doctor, and writes its report. See Machine.
+// candor-probe does one job for the doctor that may crash or hang, and writes a report. The class Machine starts it.
 #include "doctor/child.hpp"
 #include "doctor/library.hpp"
 #include "doctor/probe/kernels.hpp"
@@ -18,12 +18,12 @@ namespace {
 std::string list_backend(const std::string& name) {
   try {
     return detail::report_backend(name);
-  } catch (const sycl::exception& error) { // the selector is malformed
+  } catch (const sycl::exception& error) { // The device selector is malformed.
     return encode(BackendReport{.name = name, .problems = {error.diagnostic()}});
   }
 }
 
-/// 1 if NVIDIA's management library says that the GPU is divided into instances.
+/// Returns 1 if NVIDIA's management library says that the GPU is divided into MIG instances.
 int mig_mode(const std::string& address) {
   void* library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
   if (!library) return 0;
@@ -56,7 +56,7 @@ int main(int argc, char** argv) try {
   setrlimit(RLIMIT_CORE, &no_core_file);
   const std::string report = candor::doctor::answer(argv[1], argc > 2 ? argv[2] : "");
   std::fflush(nullptr);
-  // Without the drivers' exit handlers, which take time and may crash.
+  // Skip the drivers' exit handlers, which take time and may crash.
   _exit(write(candor::doctor::answer_descriptor, report.data(), report.size()) != std::ssize(report));
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
