@@ -223,7 +223,7 @@ function(candor_run_pytest name)
 endfunction()
 
 # The tests in these folders are in the core suite, unless they have the mark `extended`.
-foreach(folder c_api cli codes compiler docs doctor runtime support)
+foreach(folder c_api cli codes compiler docs doctor layout runtime support)
   candor_run_pytest(${folder} ${folder} -m "not extended")
   list(APPEND core_folders ${folder})
 endforeach()
