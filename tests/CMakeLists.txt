@@ -89,6 +89,7 @@ candor_add_test_program(device_tests
   sycl/math_test.cpp
   sycl/range_test.cpp
   sycl/reduction_test.cpp
+  sycl/signatures_test.cpp
   sycl/specialization_test.cpp
   sycl/spellings_test.cpp
   sycl/sub_device_test.cpp

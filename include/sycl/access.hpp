@@ -53,5 +53,6 @@ inline constexpr mode_tag_t<access_mode::read_write> read_write{};
 inline constexpr mode_target_tag_t<access_mode::read, target::host_task> read_only_host_task{};
 inline constexpr mode_target_tag_t<access_mode::write, target::host_task> write_only_host_task{};
 inline constexpr mode_target_tag_t<access_mode::read_write, target::host_task> read_write_host_task{};
+inline constexpr mode_target_tag_t<access_mode::read, target::constant_buffer> read_constant{};
 
 } // namespace sycl

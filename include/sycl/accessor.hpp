@@ -66,6 +66,9 @@ class accessor<T, Dimensions, Mode, target::host_buffer, IsPlaceholder> : public
 public:
   using host_accessor<T, Dimensions, Mode>::host_accessor;
   using host_accessor<T, Dimensions, Mode>::operator=;
+  accessor() = default;
+  accessor(const host_accessor<T, Dimensions, Mode>& other) : host_accessor<T, Dimensions, Mode>(other) {}
+
   bool is_placeholder() const noexcept { return false; }
 };
 

@@ -15,6 +15,10 @@ template <class T> struct is_device_copyable<const T> : is_device_copyable<T> {}
 template <class T> struct is_device_copyable<volatile T> : is_device_copyable<T> {};
 template <class T> struct is_device_copyable<const volatile T> : is_device_copyable<T> {};
 
+template <class T, std::size_t N> struct is_device_copyable<T[N]> : is_device_copyable<T> {};
+template <class T, std::size_t N> struct is_device_copyable<const T[N]> : is_device_copyable<T> {};
+template <class T, std::size_t N> struct is_device_copyable<volatile T[N]> : is_device_copyable<T> {};
+template <class T, std::size_t N> struct is_device_copyable<const volatile T[N]> : is_device_copyable<T> {};
 template <class T, std::size_t N>
 struct is_device_copyable<std::array<T, N>> : std::bool_constant<N == 0 || is_device_copyable<T>::value> {};
 template <class T> struct is_device_copyable<std::optional<T>> : is_device_copyable<T> {};

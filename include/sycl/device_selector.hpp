@@ -22,6 +22,21 @@ struct aspect_filter {
   bool by_rank = false; ///< If true, the process's rank chooses among the devices with the best score.
 };
 
+/// This is the type of `gpu_selector_v` and its like. They are functions in DPC++, so programs also store them as
+/// function pointers.
+struct predefined_selector : aspect_filter {
+  using function_type = int(const sycl::device&);
+
+  template <sycl::aspect... Aspects> static constexpr predefined_selector requiring() noexcept {
+    return {{(bit(Aspects) | ... | 0U)},
+            [](const sycl::device& candidate) { return requiring<Aspects...>()(candidate); }};
+  }
+
+  constexpr operator function_type*() const noexcept { return function; }
+
+  function_type* function;
+};
+
 runtime::Device* select_device(const aspect_filter& filter, source_location where);
 runtime::Device* select_device(int (*score)(const void* selector, const sycl::device&), const void* selector,
                                source_location where);
@@ -35,7 +50,7 @@ inline constexpr bool
 template <class T> inline constexpr bool is_selector = std::is_invocable_r_v<int, const T&, const sycl::device&>;
 
 template <class Selector> runtime::Device* select(const Selector& selector, source_location where) {
-  if constexpr (std::is_same_v<Selector, aspect_filter>) {
+  if constexpr (std::is_same_v<Selector, aspect_filter> || std::is_same_v<Selector, predefined_selector>) {
     return select_device(selector, where);
   } else if constexpr (is_standard_selector_class<Selector>) {
     return select_device(Selector::filter, where);
@@ -53,11 +68,10 @@ template <class Selector> runtime::Device* select(const Selector& selector, sour
 
 namespace sycl {
 
-inline constexpr candor::detail::aspect_filter default_selector_v{};
-inline constexpr candor::detail::aspect_filter cpu_selector_v{candor::detail::aspect_filter::bit(aspect::cpu)};
-inline constexpr candor::detail::aspect_filter gpu_selector_v{candor::detail::aspect_filter::bit(aspect::gpu)};
-inline constexpr candor::detail::aspect_filter accelerator_selector_v{
-    candor::detail::aspect_filter::bit(aspect::accelerator)};
+inline constexpr auto default_selector_v = candor::detail::predefined_selector::requiring<>();
+inline constexpr auto cpu_selector_v = candor::detail::predefined_selector::requiring<aspect::cpu>();
+inline constexpr auto gpu_selector_v = candor::detail::predefined_selector::requiring<aspect::gpu>();
+inline constexpr auto accelerator_selector_v = candor::detail::predefined_selector::requiring<aspect::accelerator>();
 
 candor::detail::aspect_filter aspect_selector(const std::vector<aspect>& required,
                                               const std::vector<aspect>& denied = {});

@@ -16,6 +16,10 @@ class half {
 
   template <class T> static constexpr bool is_narrow = std::is_same_v<T, half> || std::is_integral_v<T>;
 
+  template <class T>
+  using converts_to_float_only =
+      std::conjunction<std::is_class<T>, std::negation<std::is_same<T, half>>, std::is_convertible<T, float>,
+                       std::negation<std::is_convertible<T, half>>>;
   template <class T> static constexpr native native_of(T x) noexcept { return half(x).impl_; }
 
 public:
@@ -23,6 +27,12 @@ public:
 
   template <class T, candor::detail::when<std::is_arithmetic_v<T> || std::is_same_v<T, native>> = 0>
   constexpr half(T value) noexcept : impl_(static_cast<native>(value)) {}
+
+  template <class T, candor::detail::when<std::is_enum_v<T> && std::is_convertible_v<T, float>> = 0>
+  constexpr half(T value) noexcept : half(+value) {}
+  /// This takes a class that converts to a float, such as a swizzle of one element.
+  template <class T, candor::detail::when<converts_to_float_only<T>::value> = 0>
+  explicit constexpr half(const T& value) noexcept : half(static_cast<float>(value)) {}
 
   constexpr operator float() const noexcept { return impl_; }
 

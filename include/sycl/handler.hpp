@@ -188,8 +188,8 @@ public:
     copy_box(to, from.get(), from, where);
   }
 
-  template <class To, if_accessor<To> = 0>
-  void fill(const To& to, const typename To::value_type& pattern, CANDOR_CALLER) {
+  template <class T, int D, access_mode M, target G, access::placeholder P>
+  void fill(const accessor<T, D, M, G, P>& to, const candor::detail::as_given<T>& pattern, CANDOR_CALLER) {
     fill_box(to, &pattern, where);
   }
   template <class Accessor, if_accessor<Accessor> = 0> void update_host(const Accessor& accessor, CANDOR_CALLER) {

@@ -18,6 +18,8 @@ public:
 
   host_accessor() = default;
   CANDOR_ACCESSOR_CONSTRUCTORS(host_accessor, CANDOR_WITHOUT_HANDLER, nullptr)
+  /// DPC++ lets a command group make a host accessor for its host task. Constructing such an accessor does not block.
+  CANDOR_ACCESSOR_CONSTRUCTORS(host_accessor, CANDOR_WITH_HANDLER, group)
 
   template <class U, access_mode M, candor::detail::when<candor::detail::converts_to_reader<U, M, T, Mode>> = 0>
   host_accessor(const host_accessor<U, Dimensions, M>& other)
@@ -37,11 +39,21 @@ private:
                                                this->impl_.request(Mode, target::host_buffer, sizeof(T)),
                                                this->impl_.binding, where)) {}
 
+  template <class Buffer>
+  host_accessor(candor::detail::internal, Buffer& source, range<rank> extent, id<rank> offset,
+                const property_list& properties, handler& group, candor::source_location where)
+      : base(candor::detail::box_in_buffer<rank>::of(source, extent, offset, properties)) {
+    this->impl_.binding =
+        candor::detail::bind_buffer(candor::detail::private_access::impl(source),
+                                    this->impl_.request(Mode, target::host_task, sizeof(T)), &group, where);
+  }
+
   std::shared_ptr<candor::runtime::HostAccess> access_;
 };
 
 #define CANDOR_DEDUCED(Tag) host_accessor<T, D, Tag::mode>
 CANDOR_ACCESSOR_GUIDES(host_accessor, CANDOR_WITHOUT_HANDLER, CANDOR_DEDUCED)
+CANDOR_ACCESSOR_GUIDES(host_accessor, CANDOR_WITH_HANDLER, CANDOR_DEDUCED)
 #undef CANDOR_DEDUCED
 
 } // namespace sycl

@@ -55,6 +55,8 @@ public:
   T* get_decorated() const { return address_; }
   operator T*() const { return address_; }
   T* operator->() const { return address_; }
+  template <class U = T> U& operator*() const { return *address_; }
+  template <class U = T> U& operator[](difference_type index) const { return address_[index]; }
   void prefetch(std::size_t) const {} // No backend uses this hint.
 
 #define CANDOR_ORDER(op)                                                                                               \
@@ -66,7 +68,7 @@ public:
   CANDOR_ORDER(>=)
 #undef CANDOR_ORDER
 
-  // Dereferencing, subscripts and the other comparisons go through the conversion to a plain pointer.
+  // The other comparisons go through the conversion to a plain pointer.
   template <class N, candor::detail::when<std::is_convertible_v<N, difference_type>> = 0>
   friend multi_ptr operator+(const multi_ptr& p, const N& step) {
     return multi_ptr(p.address_ + static_cast<difference_type>(step));

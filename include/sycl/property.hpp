@@ -85,6 +85,12 @@ struct initialize_to_identity : candor::detail::flag_property<candor::detail::pr
 
 inline constexpr property::no_init no_init{};
 
+// The provisional SYCL 2020 standard had this spelling.
+namespace property {
+using noinit = no_init;
+} // namespace property
+inline constexpr property::no_init noinit{};
+
 template <class T> struct is_property : std::bool_constant<candor::detail::is_property<T>> {};
 template <class T> inline constexpr bool is_property_v = is_property<T>::value;
 

@@ -126,7 +126,8 @@ public:
   template <class From, class To> event copy(const From& from, const To& to, CANDOR_CALLER) const {
     return submit([&](handler& group) { group.copy(from, to, where); }, where);
   }
-  template <class To> event fill(const To& to, const typename To::value_type& pattern, CANDOR_CALLER) const {
+  template <class T, int D, access_mode M, target G, access::placeholder P>
+  event fill(const accessor<T, D, M, G, P>& to, const candor::detail::as_given<T>& pattern, CANDOR_CALLER) const {
     return submit([&](handler& group) { group.fill(to, pattern, where); }, where);
   }
   template <class Accessor> event update_host(const Accessor& accessor, CANDOR_CALLER) const {

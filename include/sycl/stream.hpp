@@ -14,6 +14,21 @@ struct stream_setting {
   int value;
 };
 
+template <class T> inline constexpr bool is_index_class = false;
+template <int D, bool W> inline constexpr bool is_index_class<sycl::item<D, W>> = true;
+template <int D> inline constexpr bool is_index_class<sycl::id<D>> = true;
+template <int D> inline constexpr bool is_index_class<sycl::range<D>> = true;
+template <int D> inline constexpr bool is_index_class<sycl::nd_range<D>> = true;
+template <int D> inline constexpr bool is_index_class<sycl::nd_item<D>> = true;
+template <int D> inline constexpr bool is_index_class<sycl::h_item<D>> = true;
+template <int D> inline constexpr bool is_index_class<sycl::group<D>> = true;
+
+/// This is true for the types that a stream prints itself. Other classes are left to the program's own operators.
+template <class T>
+inline constexpr bool is_printable =
+    !std::is_class_v<T> || is_short_real<T> || has_elements<T> || is_index_class<T> ||
+    std::is_same_v<T, stream_setting> || std::is_convertible_v<const T&, const volatile void*>;
+
 } // namespace candor::detail
 
 namespace sycl {
@@ -39,6 +54,11 @@ inline candor::detail::stream_setting setprecision(int digits) {
 }
 inline candor::detail::stream_setting setw(int width) { return {candor::detail::stream_entry::width, width}; }
 
+class stream;
+
+template <class T, candor::detail::when<candor::detail::is_printable<T>> = 0>
+const stream& operator<<(const stream& out, const T& value);
+
 class stream {
   using entry = candor::detail::stream_entry;
 
@@ -53,12 +73,9 @@ public:
   std::size_t get_max_statement_size() const noexcept { return per_work_item_; }
   CANDOR_PROPERTY_QUERIES(property_list())
 
-  template <class T> const stream& operator<<(const T& value) const {
-    print(value);
-    return *this;
-  }
-
 private:
+  template <class T, candor::detail::when<candor::detail::is_printable<T>>>
+  friend const stream& operator<<(const stream& out, const T& value);
   CANDOR_REFERENCE_SEMANTICS(stream)
 
   template <class = void> void add(entry::kind_type kind, std::uint64_t bits, std::uint32_t bytes = 0) const {
@@ -109,7 +126,7 @@ private:
           sizeof(T));
     else if constexpr (std::is_same_v<T, double>)
       add(entry::float64, __builtin_bit_cast(std::uint64_t, x));
-    else if constexpr (candor::detail::is_real<T>)
+    else if constexpr (candor::detail::is_real<T> || candor::detail::is_short_real<T>)
       add(entry::float32, __builtin_bit_cast(std::uint32_t, static_cast<float>(x)));
     else if constexpr (std::is_same_v<T, stream_manipulator>)
       add(entry::manipulator, static_cast<std::uint64_t>(x));
@@ -154,6 +171,12 @@ private:
   std::size_t total_;
   std::size_t per_work_item_;
 };
+
+template <class T, candor::detail::when<candor::detail::is_printable<T>>>
+const stream& operator<<(const stream& out, const T& value) {
+  out.print(value);
+  return out;
+}
 
 } // namespace sycl
 

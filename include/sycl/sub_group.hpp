@@ -2,6 +2,7 @@
 
 #include <sycl/access.hpp>
 #include <sycl/detail/builtins.hpp>
+#include <sycl/detail/elementwise.hpp>
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>
 
@@ -44,6 +45,20 @@ public:
   template <class T> T shuffle_up(T value, linear_id_type delta) const;
   template <class T> T shuffle_xor(T value, id_type mask) const;
 
+  /// These are DPC++'s older block loads and stores. The work-items take consecutive elements, so the elements of one
+  /// work-item's vec lie a whole sub-group apart. `Pointer` is a plain pointer or a multi_ptr.
+  template <class Pointer> auto load(Pointer from) const { return from[get_local_linear_id()]; }
+  template <int N, class Pointer> auto load(Pointer from) const {
+    using element = candor::detail::plain<decltype(*from)>;
+    return candor::detail::generate<vec<element, N>>([&](int i) { return from[striped(i)]; });
+  }
+  template <class Pointer, class T> void store(Pointer to, const T& value) const {
+    if constexpr (candor::detail::has_elements<T> && !std::is_same_v<T, candor::detail::plain<decltype(*to)>>)
+      for (int i = 0; i < candor::detail::shape_of<T>::count; ++i) to[striped(i)] = value[i];
+    else
+      to[get_local_linear_id()] = value;
+  }
+
   friend bool operator==(const sub_group&, const sub_group&) noexcept { return true; }
   friend bool operator!=(const sub_group&, const sub_group&) noexcept { return false; }
 
@@ -51,10 +66,17 @@ private:
   friend struct candor::detail::private_access;
   explicit sub_group(candor::detail::internal) noexcept {}
 
+  std::ptrdiff_t striped(int index) const noexcept {
+    return std::ptrdiff_t{index} * max_size() + get_local_linear_id();
+  }
   static linear_id_type max_size() noexcept { return __candor_sub_group_max_size(); }
   static linear_id_type work_group_size() noexcept {
     return static_cast<linear_id_type>(__candor_local_size(0) * __candor_local_size(1) * __candor_local_size(2));
   }
 };
+
+namespace ext::oneapi {
+using sycl::sub_group; // DPC++ had the class here first.
+} // namespace ext::oneapi
 
 } // namespace sycl

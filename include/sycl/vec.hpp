@@ -84,7 +84,8 @@ public:
     (candor::detail::append(next, first), ..., candor::detail::append(next, rest));
   }
 
-  template <class U, candor::detail::when<std::is_convertible_v<U, T>> = 0> constexpr vec& operator=(const U& each) {
+  template <class U = T, candor::detail::when<std::is_convertible_v<U, T>> = 0>
+  constexpr vec& operator=(const U& each) {
     const auto value = static_cast<T>(each); // The copy is needed because `each` may be one of the elements.
     for (int i = 0; i < N; ++i) elements_[i] = value;
     return *this;

@@ -16,15 +16,20 @@ template <class... A>
 using if_elementwise = when<(has_elements<A> || ...) || ((is_half<A> || ...) && !(std::is_floating_point_v<A> || ...))>;
 
 template <class A, class... Rest>
-inline constexpr bool are_like_scalars =
-    sizeof...(Rest) > 0 && std::is_arithmetic_v<A> &&
-    ((std::is_arithmetic_v<Rest> && std::is_integral_v<Rest> == std::is_integral_v<A> && sizeof(Rest) == sizeof(A)) &&
-     ...);
+inline constexpr bool are_equal_scalars =
+    sizeof...(Rest) > 0 && std::is_arithmetic_v<A> && (std::is_same_v<A, Rest> && ...);
 
-/// Enables an overload for a vec or an marray, for halves, or for scalars of the same kind and size. The last case
-/// exists because the standard lets a caller name the type of each argument.
+/// Enables an overload for a vec or an marray, for halves, or for scalars of one type. The last case exists because the
+/// standard lets a caller name the type of each argument.
 template <class... A>
-using if_generic = when<(has_elements<A> || ...) || (is_half<A> && ...) || are_like_scalars<A...>>;
+using if_generic = when<(has_elements<A> || ...) || (is_half<A> && ...) || are_equal_scalars<A...>>;
+
+/// The arguments of `upsample` may differ in sign.
+template <class... A> inline constexpr bool are_integer_halves = false;
+template <class High, class Low>
+inline constexpr bool are_integer_halves<High, Low> =
+    std::is_integral_v<High> && std::is_unsigned_v<Low> && sizeof(High) == sizeof(Low);
+template <class... A> using if_upsampled = when<(has_elements<A> || ...) || are_integer_halves<A...>>;
 
 template <class A, class... Rest> constexpr auto leading_shape() {
   if constexpr (has_elements<A>)
@@ -172,7 +177,8 @@ CANDOR_EXTEND(clamp) CANDOR_EXTEND(degrees) CANDOR_EXTEND(max) CANDOR_EXTEND(min
 CANDOR_EXTEND(radians) CANDOR_EXTEND(sign) CANDOR_EXTEND(step) CANDOR_EXTEND(abs) CANDOR_EXTEND(abs_diff)
 CANDOR_EXTEND(add_sat) CANDOR_EXTEND(clz) CANDOR_EXTEND(ctz) CANDOR_EXTEND(hadd) CANDOR_EXTEND(mad24)
 CANDOR_EXTEND(mad_hi) CANDOR_EXTEND(mad_sat) CANDOR_EXTEND(mul24) CANDOR_EXTEND(mul_hi) CANDOR_EXTEND(popcount)
-CANDOR_EXTEND(rhadd) CANDOR_EXTEND(rotate) CANDOR_EXTEND(sub_sat) CANDOR_EXTEND(upsample)
+CANDOR_EXTEND(rhadd) CANDOR_EXTEND(rotate) CANDOR_EXTEND(sub_sat)
+CANDOR_EXTEND_AS(same_type, candor::detail::if_upsampled<A...>, upsample)
 CANDOR_EXTEND_WITH_INT(ldexp) CANDOR_EXTEND_WITH_INT(pown) CANDOR_EXTEND_WITH_INT(rootn)
 CANDOR_EXTEND_AS(keep_half, candor::detail::if_generic<A...>, smoothstep)
 CANDOR_EXTEND_TO_VECTORS(fma) CANDOR_EXTEND_TO_VECTORS(isnormal) CANDOR_EXTEND_TO_VECTORS(nan)
@@ -260,18 +266,29 @@ CANDOR_ANY_OR_ALL(all, false)
 
 /// The standard allows these functions to be less precise. In Candor they are the precise functions.
 namespace native {
-using sycl::cos;
-using sycl::exp;
-using sycl::exp10;
-using sycl::exp2;
-using sycl::log;
-using sycl::log10;
-using sycl::log2;
+// The standard declares them for float alone, so an integer argument is not ambiguous here.
+#define CANDOR_FOR_INTEGERS_TOO(name)                                                                                  \
+  using sycl::name;                                                                                                    \
+  template <class T, candor::detail::when<std::is_integral_v<T>> = 0> float name(T x) noexcept {                       \
+    return sycl::name(static_cast<float>(x));                                                                          \
+  }
+CANDOR_FOR_INTEGERS_TOO(cos)
+CANDOR_FOR_INTEGERS_TOO(exp)
+CANDOR_FOR_INTEGERS_TOO(exp10)
+CANDOR_FOR_INTEGERS_TOO(exp2)
+CANDOR_FOR_INTEGERS_TOO(log)
+CANDOR_FOR_INTEGERS_TOO(log10)
+CANDOR_FOR_INTEGERS_TOO(log2)
+CANDOR_FOR_INTEGERS_TOO(rsqrt)
+CANDOR_FOR_INTEGERS_TOO(sin)
+CANDOR_FOR_INTEGERS_TOO(sqrt)
+CANDOR_FOR_INTEGERS_TOO(tan)
+#undef CANDOR_FOR_INTEGERS_TOO
 using sycl::powr;
-using sycl::rsqrt;
-using sycl::sin;
-using sycl::sqrt;
-using sycl::tan;
+template <class T, class U, candor::detail::when<std::is_integral_v<T> && std::is_integral_v<U>> = 0>
+float powr(T x, U y) noexcept {
+  return sycl::powr(static_cast<float>(x), static_cast<float>(y));
+}
 template <class = void> float divide(float x, float y) noexcept { return x / y; }
 template <class = void> float recip(float x) noexcept { return 1 / x; }
 template <class A, class B> candor::detail::operands<A, B> divide(const A& x, const B& y) noexcept { return x / y; }

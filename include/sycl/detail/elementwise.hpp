@@ -15,9 +15,18 @@ namespace no_adl {
 template <class Vec, int... Indices> class swizzle_view;
 } // namespace no_adl
 
-template <class T> struct shape_of {
-  static constexpr int count = 0; ///< A count of 0 marks a scalar.
+struct scalar_shape {
+  static constexpr int count = 0;
 };
+
+template <class T> struct shape_of;
+
+template <class T, int N> shape_of<sycl::vec<T, N>> shape_of_base(const sycl::vec<T, N>*);
+template <class T, std::size_t N> shape_of<sycl::marray<T, N>> shape_of_base(const sycl::marray<T, N>*);
+scalar_shape shape_of_base(...);
+
+/// A class that derives from a vec or an marray has the shape of that base. Any other type is a scalar.
+template <class T> struct shape_of : decltype(detail::shape_of_base(std::add_pointer_t<T>())){};
 
 template <class T, int N> struct shape_of<sycl::vec<T, N>> {
   static constexpr int count = N;
@@ -52,7 +61,9 @@ inline constexpr bool is_form_of<T, Value, std::enable_if_t<std::is_same_v<value
 /// This is true if `T` can be the other operand of a `Value`, either element by element or as one scalar for all
 /// elements.
 template <class T, class Value>
-inline constexpr bool is_operand_for = is_form_of<T, Value> || std::is_convertible_v<T, element_of<Value>>;
+inline constexpr bool is_operand_for =
+    is_form_of<T, Value> ||
+    std::disjunction_v<std::is_convertible<T, element_of<Value>>, std::is_convertible<T, Value>>;
 
 template <class A, class B, when<is_operand_for<B, value_form<A>>> = 0> value_form<A> common_form(int);
 template <class A, class B, when<is_operand_for<A, value_form<B>>> = 0> value_form<B> common_form(long);
@@ -63,8 +74,10 @@ template <class A, class B> using operands = decltype(common_form<A, B>(0));
 template <class Value, class T> constexpr element_of<Value> operand(const T& x, int index) {
   if constexpr (is_form_of<T, Value>)
     return x[index];
-  else
+  else if constexpr (std::is_convertible_v<T, element_of<Value>>)
     return static_cast<element_of<Value>>(x);
+  else
+    return static_cast<const Value&>(x)[index];
 }
 
 /// Returns the `Value` whose elements are `f(0)`, `f(1)` and so on.
@@ -91,7 +104,11 @@ template <class Element, class T> constexpr void append(Element*& next, const T&
 
 template <class T> using plain = std::remove_cv_t<std::remove_reference_t<T>>;
 
-template <class T> using if_writable = when<std::is_assignable_v<T, value_form<plain<T>>>>;
+/// An assignment to a `T` goes through this reference, since a derived class hides the assignments of its base.
+template <class T, class Value = value_form<plain<T>>>
+using assigned = std::conditional_t<std::is_convertible_v<std::remove_reference_t<T>*, Value*>, Value&, T&>;
+
+template <class T> using if_writable = when<std::is_assignable_v<assigned<T>, value_form<plain<T>>>>;
 
 namespace no_adl {
 
@@ -106,7 +123,7 @@ struct elementwise_operators {
   template <class A, class B = value_form<plain<A>>, class V = value_form<plain<A>>, if_writable<A> = 0,               \
             when<is_operand_for<B, V> && (for_reals || !is_real<element_of<V>>)> = 0>                                  \
   friend constexpr A& operator assign(A&& a, const B& b) {                                                             \
-    a = V(a) op b;                                                                                                     \
+    static_cast<assigned<A>>(a) = V(a) op b;                                                                                                     \
     return a;                                                                                                          \
   }
   CANDOR_ARITHMETIC(+, +=, true)

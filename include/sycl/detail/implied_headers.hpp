@@ -11,6 +11,8 @@
 #include <chrono>
 #include <climits>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <fstream>
@@ -20,3 +22,4 @@
 #include <mutex>
 #include <numeric>
 #include <sstream>
+#include <unordered_map>
