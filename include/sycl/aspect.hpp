@@ -1,9 +1,11 @@
 #pragma once
 
+#include <sycl/ext/aspects.hpp>
+
 #include <type_traits>
 
 // The order is part of the kernel image format.
-#define CANDOR_ASPECTS(X) CANDOR_STANDARD_ASPECTS(X) X(ext_intel_free_memory) X(ext_intel_device_info_uuid)
+#define CANDOR_ASPECTS(X) CANDOR_STANDARD_ASPECTS(X) CANDOR_EXTENSION_ASPECTS(X)
 #define CANDOR_STANDARD_ASPECTS(X)                                                                                     \
   X(cpu)                                                                                                               \
   X(gpu)                                                                                                               \

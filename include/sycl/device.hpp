@@ -8,6 +8,8 @@ namespace sycl {
 
 namespace ext::oneapi::experimental {
 enum class source_language : int { opencl, spirv, sycl };
+enum class architecture : std::uint64_t;
+enum class arch_category : std::uint32_t;
 } // namespace ext::oneapi::experimental
 
 namespace ext::oneapi {
@@ -31,6 +33,9 @@ public:
   bool is_gpu() const { return has(aspect::gpu); }
   bool is_accelerator() const { return has(aspect::accelerator); }
   CANDOR_GET_INFO
+
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture architecture) const;
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category category) const;
 
   /// Returns whether `build` accepts source in that language for this device.
   bool ext_oneapi_can_build(ext::oneapi::experimental::source_language language) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sycl/detail/collective.hpp>
+#include <sycl/detail/partial_group.hpp>
 
 namespace candor::detail {
 template <class Group> using if_sub_group = when<std::is_convertible_v<Group, sycl::sub_group>>;
@@ -14,13 +15,10 @@ template <> struct is_group<sub_group> : std::true_type {};
 template <class T> inline constexpr bool is_group_v = is_group<T>::value;
 
 template <class Group, candor::detail::when<is_group_v<Group>> = 0>
-void group_barrier(Group, memory_scope scope = Group::fence_scope) {
+void group_barrier(Group g, memory_scope scope = Group::fence_scope) {
   const bool wider = scope > Group::fence_scope;
   if (wider) __candor_fence(static_cast<int>(memory_order::release), static_cast<int>(scope));
-  if constexpr (std::is_same_v<Group, sub_group>)
-    __candor_sub_group_barrier();
-  else
-    __candor_barrier();
+  candor::detail::barrier(g);
   if (wider) __candor_fence(static_cast<int>(memory_order::acquire), static_cast<int>(scope));
 }
 

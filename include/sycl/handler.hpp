@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sycl/detail/device_global_copy.hpp>
 #include <sycl/detail/located.hpp>
 #include <sycl/detail/reduction_launch.hpp>
 #include <sycl/device_copyable.hpp>
@@ -63,6 +64,12 @@ class handler {
   template <class T>
   static constexpr bool is_accessor = std::is_class_v<T> && std::is_convertible_v<T, candor::detail::copy_end>;
   template <class T> using if_accessor = candor::detail::when<is_accessor<T>>;
+  template <class Pack> using properties = ext::oneapi::experimental::properties<Pack>;
+  template <class T, class Properties> using device_global = ext::oneapi::experimental::device_global<T, Properties>;
+
+  /// This adds a launch's kernel properties to the kernel's name.
+  template <class Name, class Pack, class Kernel>
+  using name_with = typename candor::detail::with_properties<Name, properties<Pack>, Kernel>::type;
 
 public:
   handler(const handler&) = delete;
@@ -89,6 +96,11 @@ public:
       launch<Name>(where, nd_range<1>(1, 1), kernel);
     else
       candor::detail::launch_task<Name>(*this, where, kernel);
+  }
+  template <class Name = candor::detail::unnamed_kernel, class Pack, class Kernel>
+  void single_task(const properties<Pack>& list, const Kernel& kernel, CANDOR_CALLER) {
+    candor::detail::set_launch_properties(*this, list, where);
+    single_task<name_with<Name, Pack, Kernel>>(kernel, where);
   }
 
   /// For a `sycl::kernel`. It takes accessors, local memory, USM pointers and plain values.
@@ -120,7 +132,7 @@ public:
     (set_arg(index++, arguments, {}), ...);
   }
 
-  /// After the index space come reductions, or an offset, and then the kernel.
+  /// After the index space may come a property list. Then come reductions, or an offset, and then the kernel.
 #define CANDOR_PARALLEL_FOR(Space)                                                                                     \
   template <class Name = candor::detail::unnamed_kernel, class... Rest>                                                \
   void parallel_for(candor::detail::located<Space> space, const Rest&... rest) {                                       \
@@ -136,6 +148,16 @@ public:
   template <class Name = candor::detail::unnamed_kernel, class Kernel, int D>
   void parallel_for_work_group(range<D> count, const Kernel& kernel, CANDOR_CALLER) {
     parallel_for_work_group<Name>(count, count * 0 + 1, kernel, where);
+  }
+  template <class Name = candor::detail::unnamed_kernel, class Pack, class Kernel, int D>
+  void parallel_for_work_group(range<D> count, range<D> size, const properties<Pack>& list, const Kernel& kernel,
+                               CANDOR_CALLER) {
+    candor::detail::set_launch_properties(*this, list, where);
+    parallel_for_work_group<name_with<Name, Pack, Kernel>>(count, size, kernel, where);
+  }
+  template <class Name = candor::detail::unnamed_kernel, class Pack, class Kernel, int D>
+  void parallel_for_work_group(range<D> count, const properties<Pack>& list, const Kernel& kernel, CANDOR_CALLER) {
+    parallel_for_work_group<Name>(count, count * 0 + 1, list, kernel, where);
   }
 
   template <class Task> void host_task(Task&& task, CANDOR_CALLER) {
@@ -154,6 +176,15 @@ public:
                 where);
   }
 
+  /// `function` puts work on the native queue of its `interop_handle`. Unlike a host task, it may be called before the
+  /// command's dependencies have finished: the native queue waits for them.
+  template <class Function> void ext_codeplay_enqueue_native_command(Function&& function, CANDOR_CALLER) {
+    static_assert(std::is_invocable_v<std::decay_t<Function>&, interop_handle&>,
+                  "a native command takes a sycl::interop_handle");
+    host_task(std::forward<Function>(function), where);
+    mark_native_command();
+  }
+
   /// Later commands of the queue wait for this one, which waits for all earlier ones, or else for `events`.
   void ext_oneapi_barrier(CANDOR_CALLER);
   void ext_oneapi_barrier(const std::vector<event>& events, CANDOR_CALLER);
@@ -168,6 +199,27 @@ public:
   }
   template <class T> void fill(void* to, const T& pattern, std::size_t count, CANDOR_CALLER) {
     fill_elements(to, &pattern, count, sizeof(T), where);
+  }
+
+  template <class T, class Properties>
+  void memcpy(device_global<T, Properties>& to, const void* from, std::size_t bytes = sizeof(T), std::size_t offset = 0,
+              CANDOR_CALLER) {
+    memcpy(to.template destination<char>(*this, offset, bytes, where), from, bytes, where);
+  }
+  template <class T, class Properties>
+  void memcpy(void* to, const device_global<T, Properties>& from, std::size_t bytes = sizeof(T), std::size_t offset = 0,
+              CANDOR_CALLER) {
+    memcpy(to, from.template source<char>(*this, offset, bytes, where), bytes, where);
+  }
+  template <class T, class Properties>
+  void copy(const candor::detail::innermost_element<T>* from, device_global<T, Properties>& to,
+            std::size_t count = candor::detail::element_count<T>, std::size_t first = 0, CANDOR_CALLER) {
+    copy(from, to.template destination<candor::detail::innermost_element<T>>(*this, first, count, where), count, where);
+  }
+  template <class T, class Properties>
+  void copy(const device_global<T, Properties>& from, candor::detail::innermost_element<T>* to,
+            std::size_t count = candor::detail::element_count<T>, std::size_t first = 0, CANDOR_CALLER) {
+    copy(from.template source<candor::detail::innermost_element<T>>(*this, first, count, where), to, count, where);
   }
 
   template <class From, class T, if_accessor<From> = 0> void copy(const From& from, T* to, CANDOR_CALLER) {
@@ -218,8 +270,15 @@ private:
       candor::detail::launch<Name>(*this, where, space, first, rest...);
   }
 
+  template <class Name, class Space, class Pack, class First, class... Rest>
+  void launch(location where, Space space, const properties<Pack>& list, const First& first, const Rest&... rest) {
+    candor::detail::set_launch_properties(*this, list, where);
+    launch<name_with<Name, Pack, First>>(where, space, first, rest...);
+  }
+
   void run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*call)(void*, candor::runtime::RunningTask*),
                    std::size_t size, bool interoperates, location where);
+  void mark_native_command();
   void launch_object(const kernel& object, const candor::detail::launch_request& request, location where);
   void set_value(int index, candor::detail::argument given, location where);
   void set_pointer(int index, const void* address, location where);

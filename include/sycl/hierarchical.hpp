@@ -3,10 +3,8 @@
 // needed. Lowering adapts the group built-ins to this (compiler/lower/passes/serial_groups.hpp).
 #pragma once
 
+#include <sycl/detail/assert_fail.hpp>
 #include <sycl/detail/launch.hpp>
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier): glibc declares it only without NDEBUG
-extern "C" void __assert_fail(const char*, const char*, unsigned, const char*) noexcept __attribute__((noreturn));
 
 namespace candor::detail {
 

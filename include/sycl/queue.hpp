@@ -14,6 +14,7 @@ class queue {
   template <class Selector> using if_selector = candor::detail::when<candor::detail::is_selector<Selector>>;
   using after = candor::detail::event_list;
   using unnamed = candor::detail::unnamed_kernel;
+  template <class T, class Properties> using device_global = ext::oneapi::experimental::device_global<T, Properties>;
 
 public:
   queue(CANDOR_CALLER) : queue(property_list(), where) {}
@@ -90,6 +91,18 @@ public:
     group.single_task<Name>(kernel, where);
     return group.finish();
   }
+  template <class Name = unnamed, class Pack, class Kernel>
+  event single_task(const ext::oneapi::experimental::properties<Pack>& list, const Kernel& kernel,
+                    CANDOR_CALLER) const {
+    return single_task<Name>(after(), list, kernel, where);
+  }
+  template <class Name = unnamed, class Pack, class Kernel>
+  event single_task(after dependencies, const ext::oneapi::experimental::properties<Pack>& list, const Kernel& kernel,
+                    CANDOR_CALLER) const {
+    handler group(*this, dependencies, where);
+    group.single_task<Name>(list, kernel, where);
+    return group.finish();
+  }
 
   event memcpy(void* to, const void* from, std::size_t bytes, after dependencies = {}, CANDOR_CALLER) const;
   event memset(void* to, int value, std::size_t bytes, after dependencies = {}, CANDOR_CALLER) const;
@@ -108,6 +121,37 @@ public:
     return group.finish();
   }
 
+  template <class T, class Properties>
+  event memcpy(device_global<T, Properties>& to, const void* from, std::size_t bytes = sizeof(T),
+               std::size_t offset = 0, after dependencies = {}, CANDOR_CALLER) const {
+    handler group(*this, dependencies, where);
+    group.memcpy(to, from, bytes, offset, where);
+    return group.finish();
+  }
+  template <class T, class Properties>
+  event memcpy(void* to, const device_global<T, Properties>& from, std::size_t bytes = sizeof(T),
+               std::size_t offset = 0, after dependencies = {}, CANDOR_CALLER) const {
+    handler group(*this, dependencies, where);
+    group.memcpy(to, from, bytes, offset, where);
+    return group.finish();
+  }
+  template <class T, class Properties>
+  event copy(const candor::detail::innermost_element<T>* from, device_global<T, Properties>& to,
+             std::size_t count = candor::detail::element_count<T>, std::size_t first = 0, after dependencies = {},
+             CANDOR_CALLER) const {
+    handler group(*this, dependencies, where);
+    group.copy(from, to, count, first, where);
+    return group.finish();
+  }
+  template <class T, class Properties>
+  event copy(const device_global<T, Properties>& from, candor::detail::innermost_element<T>* to,
+             std::size_t count = candor::detail::element_count<T>, std::size_t first = 0, after dependencies = {},
+             CANDOR_CALLER) const {
+    handler group(*this, dependencies, where);
+    group.copy(from, to, count, first, where);
+    return group.finish();
+  }
+
   /// After the index space may come dependencies; the rest is as for `handler::parallel_for`.
 #define CANDOR_PARALLEL_FOR(Space)                                                                                     \
   template <class Name = unnamed, class... Rest>                                                                       \
@@ -123,7 +167,9 @@ public:
 #undef CANDOR_PARALLEL_FOR
 
   // These take placeholder accessors.
-  template <class From, class To> event copy(const From& from, const To& to, CANDOR_CALLER) const {
+  template <class From, class To,
+            candor::detail::when<!candor::detail::is_device_global<From> && !candor::detail::is_device_global<To>> = 0>
+  event copy(const From& from, const To& to, CANDOR_CALLER) const {
     return submit([&](handler& group) { group.copy(from, to, where); }, where);
   }
   template <class T, int D, access_mode M, target G, access::placeholder P>

@@ -122,6 +122,20 @@ struct candor_capabilities {
 
 enum candor_peer_trait { CANDOR_PEER_ACCESS = 1 << 0, CANDOR_PEER_ATOMICS = 1 << 1 };
 
+/* Details of a GPU that only users' queries need. Each is 0 if the driver does not report it. */
+struct candor_hardware {
+  uint32_t version; /* NVIDIA's compute capability times 10, or Intel's IP version */
+  uint32_t memory_clock_mhz;
+  uint32_t memory_bus_bits;
+  /* The rest is for Intel's GPUs, whose compute units are their execution units. */
+  uint32_t device_id;
+  uint32_t slices;
+  uint32_t subslices_per_slice;
+  uint32_t units_per_subslice;
+  uint32_t threads_per_unit;
+  uint32_t simd_width;
+};
+
 /* The strings in the next two structures must stay valid for the life of the process. */
 struct candor_platform_info {
   const char* name;
@@ -166,6 +180,7 @@ struct candor_device_info {
   uint64_t cache_bytes;
   uint32_t cache_line_bytes;
   uint8_t uuid[16]; /* zeros if not known */
+  struct candor_hardware hardware;
 };
 
 /* The properties that the driver reports for a compiled kernel. */
@@ -228,6 +243,14 @@ struct candor_launch {
 /* Every allocation is aligned to this. */
 #define CANDOR_ALLOCATION_ALIGNMENT 128
 
+enum candor_stream_trait {
+  CANDOR_STREAM_IN_ORDER = 1 << 0,
+  CANDOR_STREAM_TIMED = 1 << 1, /* only such a stream records timed events */
+  /* These two are hints, which an adapter may ignore. */
+  CANDOR_STREAM_LOW_PRIORITY = 1 << 2,
+  CANDOR_STREAM_HIGH_PRIORITY = 1 << 3
+};
+
 enum candor_object {
   CANDOR_OBJECT_CONTEXT,
   CANDOR_OBJECT_STREAM,
@@ -237,8 +260,6 @@ enum candor_object {
   CANDOR_OBJECT_KERNEL,
   CANDOR_OBJECT_PROGRAM
 };
-
-enum candor_stream_trait { CANDOR_STREAM_IN_ORDER = 1 << 0, CANDOR_STREAM_TIMED = 1 << 1 };
 
 enum candor_language { CANDOR_LANGUAGE_OPENCL_C, CANDOR_LANGUAGE_SPIRV };
 
@@ -317,8 +338,8 @@ struct candor_adapter {
   candor_status (*kernel_load)(candor_session session, const void* binary, uint64_t bytes, const char* path,
                                const char* entry, candor_kernel* kernel, struct candor_kernel_info* info);
 
-  /* Only a `timed` stream records timed events. */
-  candor_status (*stream_create)(candor_session session, int timed, candor_stream* stream);
+  /* `traits` is a set of candor_stream_trait. The stream is in order whether or not the set says so. */
+  candor_status (*stream_create)(candor_session session, uint32_t traits, candor_stream* stream);
   /* Blocks until all commands of the stream have run. The calling thread may run them itself. */
   candor_status (*stream_wait)(candor_stream stream);
   candor_status (*stream_is_idle)(candor_stream stream, int* idle);

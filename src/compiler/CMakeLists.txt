@@ -44,6 +44,7 @@ add_executable(candor_lower
   lower/passes/computed_goto.cpp
   lower/passes/contraction.cpp
   lower/passes/conversions.cpp
+  lower/passes/device_variables.cpp
   lower/passes/flatten.cpp
   lower/passes/host_flags.cpp
   lower/passes/launch_sizes.cpp
@@ -75,6 +76,7 @@ add_executable(candor_lower
   lower/targets/cpu/lanes_below.cpp
   lower/targets/cpu/loops.cpp
   lower/targets/cpu/parallel_loop.cpp
+  lower/targets/cpu/partial_groups.cpp
   lower/targets/cpu/resumable.cpp
   lower/targets/cpu/symbols.cpp
   lower/targets/cpu/target.cpp

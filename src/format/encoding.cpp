@@ -21,8 +21,9 @@ CANDOR_JSON_FIELDS(Capture, name, kind, offset)
 CANDOR_JSON_FIELDS(Parameter, name, type, kind, offset, size, element, points_to_const, layout)
 CANDOR_JSON_FIELDS(AspectUse, aspect, file, line)
 CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimensions, index_type, closure_size,
-                   captures, constants, used_aspects, required_group_size, group_size_hint, required_aspects,
-                   required_sub_group_size, function, registered, parameters, integers, local_shapes, debug)
+                   captures, constants, used_aspects, required_group_size, group_size_hint, max_group_size,
+                   max_linear_group_size, required_aspects, required_sub_group_size, function, registered, parameters,
+                   integers, local_shapes, debug)
 CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size, sub_group_size, fp64, argument_alignment,
                    must_fit_any_group, portable)
 CANDOR_JSON_FIELDS(Specialization, key, bytes)
@@ -35,8 +36,10 @@ CANDOR_JSON_FIELDS(Interval, low, high)
 CANDOR_JSON_FIELDS(IntervalStep, operation, bits, operands, immediate)
 CANDOR_JSON_FIELDS(Footprint, capture, step, written)
 CANDOR_JSON_FIELDS(Footprints, steps, captures)
-CANDOR_JSON_FIELDS(Lowered, traps, checks, footprints, uses_unknown_pointers, has_atomics, atomic_captures, prints,
-                   static_local_bytes, sub_group_size, one_row, items_per_thread, private_bytes, work_bytes, cost)
+CANDOR_JSON_FIELDS(ImplicitArgument, kind, key, name)
+CANDOR_JSON_FIELDS(Lowered, traps, checks, footprints, uses_unknown_pointers, has_atomics, implicit_arguments,
+                   atomic_captures, prints, static_local_bytes, sub_group_size, one_row, items_per_thread,
+                   private_bytes, work_bytes, cost)
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }
 

@@ -74,6 +74,8 @@ struct KernelFacts {
   // These are the kernel's attributes, with their arguments in SYCL's order. An absent attribute is empty or 0.
   std::vector<uint64_t> required_group_size;
   std::vector<uint64_t> group_size_hint;
+  std::vector<uint64_t> max_group_size;
+  uint64_t max_linear_group_size = 0;
   std::vector<uint64_t> required_aspects;
   uint32_t required_sub_group_size = 0;
 };

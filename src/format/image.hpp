@@ -41,12 +41,25 @@ struct Header {
 };
 static_assert(sizeof(Header) == 64);
 
+/// The bitcode only declares a `device_global` or a `work_group_static`. Its name there has one of these prefixes, then
+/// a key that is the same in every file that can name the variable, then a dot and the symbol that Clang gave it.
+inline constexpr std::string_view device_global_prefix = "candor.device_global.";
+inline constexpr std::string_view local_static_prefix = "candor.local_static.";
+
+/// Beside the image is one such record for each `device_global` that its code uses, and then a record of zeros.
+struct DeviceGlobalRecord {
+  const void* variable;
+  uint64_t key;
+  uint64_t bytes;
+};
+
 /// The writable data of one kernel, which lies beside the image. A launch passes its address to the runtime.
 struct KernelRecord {
   const Header* image;
   uint64_t index;
-  const void* name_tag; ///< sycl/detail/kernel_entry.hpp describes this.
-  void* state;          ///< This belongs to the runtime, and starts as null.
+  const void* name_tag;                     ///< sycl/detail/kernel_entry.hpp describes this.
+  void* state;                              ///< This belongs to the runtime, and starts as null.
+  const DeviceGlobalRecord* device_globals; ///< This is null for source that was compiled at run time.
 };
 
 /// Beside the image is one such record for each `sycl::specialization_id` that its code reads, and then a record of

@@ -98,6 +98,18 @@ struct DeviceSpan {
   uint64_t bytes = 0;
 };
 
+/// A word that the runtime appends to the arguments of a kernel that needs it.
+struct ImplicitArgument {
+  /// The first two values are those of `candor::detail::implicit_argument` in the public headers.
+  enum class Kind { scratch_offset, architecture, device_global };
+
+  Kind kind = Kind::scratch_offset;
+  uint64_t key = 0;   ///< This identifies a `device_global`. The word is the address of its instance.
+  std::string name{}; ///< Messages use this name for that variable.
+
+  bool operator==(const ImplicitArgument&) const = default;
+};
+
 /// What the runtime has to know of a lowered binary.
 struct Lowered {
   std::vector<TrapSite> traps;
@@ -105,6 +117,7 @@ struct Lowered {
   Footprints footprints;              ///< The code is right only if they confirm `ArgumentAssumptions::no_alias`.
   bool uses_unknown_pointers = false; ///< The checked kernel uses pointers that are not its captures.
   bool has_atomics = false;
+  std::vector<ImplicitArgument> implicit_arguments; ///< These follow the closure and the global offset.
   /// On AMD's GPUs, the arguments end with a DeviceSpan for each of these captures.
   std::vector<uint32_t> atomic_captures;
   bool prints = false;

@@ -9,6 +9,7 @@ add_library(candor SHARED
   base/poller.cpp
   base/process.cpp
   base/shutdown.cpp
+  devices/architecture.cpp
   devices/backend.cpp
   devices/backend_report.cpp
   devices/context.cpp
@@ -38,6 +39,7 @@ add_library(candor SHARED
   operations/limits.cpp
   operations/operation.cpp
   operations/transfers.cpp
+  streams/native_command.cpp
   streams/node.cpp
   streams/print_log.cpp
   streams/running_task.cpp
@@ -84,6 +86,9 @@ add_library(candor SHARED
   api/registration.cpp
   api/sub_devices.cpp
   api/usm.cpp
+  api/ext/device_globals.cpp
+  api/ext/device_queries.cpp
+  api/ext/enqueue_functions.cpp
   api/ext/filter_selector.cpp
   api/ext/kernel_compiler.cpp
   api/ext/peers.cpp)

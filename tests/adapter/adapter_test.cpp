@@ -44,7 +44,7 @@ struct Opened {
   Opened() {
     OK(device_open(0, 0, &session));
     OK(device_info(0, 0, &info));
-    OK(stream_create(session, timed(), &stream));
+    OK(stream_create(session, timed() ? CANDOR_STREAM_TIMED : 0, &stream));
   }
 
   bool timed() const { return (info.features & CANDOR_FEATURE_PROFILING) != 0; }
@@ -137,7 +137,7 @@ TEST_CASE_FIXTURE(Opened, "a copy goes between a buffer and memory that only the
 TEST_CASE_FIXTURE(Opened, "events may be released before they are reached, and by the thousand") {
   candor_stream other = nullptr;
   void* block = nullptr;
-  OK(stream_create(session, false, &other));
+  OK(stream_create(session, 0, &other));
   OK(usm_allocate(session, CANDOR_USM_HOST, sizeof(int), &block));
   for (int round = 1; round <= 2000; ++round) {
     std::swap(stream, other);
@@ -158,7 +158,7 @@ TEST_CASE_FIXTURE(Opened, "one stream waits for another's event, and events tell
   void* block = nullptr;
   candor_event before = nullptr;
   candor_event after = nullptr;
-  OK(stream_create(session, timed(), &other));
+  OK(stream_create(session, timed() ? CANDOR_STREAM_TIMED : 0, &other));
   OK(usm_allocate(session, CANDOR_USM_DEVICE, bytes, &block));
   const uint64_t began = candor::adapter::monotonic_nanoseconds();
   OK(event_record(other, timed(), &before));

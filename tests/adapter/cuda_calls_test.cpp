@@ -160,3 +160,39 @@ TEST_CASE_FIXTURE(Gpu, "a buffer moves between backends, and a context does not"
   CHECK_EACH(result, i, 6);
   FAILURE("device-not-in-context", invalid, sycl::queue(cpu.get_context(), queue.get_device()));
 }
+
+TEST_CASE_FIXTURE(Gpu, "a queue's priority reaches its stream, and no other queue reuses that stream") {
+  const auto use = [](const sycl::property_list& properties) {
+    sycl::queue(sycl::gpu_selector_v, properties).single_task(Nothing()).wait();
+  };
+  use(sycl::ext::oneapi::property::queue::priority_high());
+  CHECK(driver.priority == -5);
+  use(sycl::ext::oneapi::property::queue::priority_low());
+  CHECK(driver.priority == 0);
+  CHECK(driver.calls["cuStreamCreateWithPriority"] == 2);
+}
+
+TEST_CASE_FIXTURE(Gpu, "the host waits neither before a native command nor after it") {
+  sycl::queue other(sycl::gpu_selector_v);
+  const sycl::event earlier = other.single_task(Nothing());
+  driver.calls.clear();
+  std::promise<int> awaited;
+  queue.submit([&](sycl::handler& group) {
+    group.depends_on(earlier);
+    group.ext_codeplay_enqueue_native_command([&](sycl::interop_handle&) {
+      const std::lock_guard lock(driver.mutex);
+      awaited.set_value(driver.calls["cuStreamWaitEvent"]);
+    });
+  });
+  CHECK(awaited.get_future().get() == 1);
+  queue.single_task(Nothing()).wait();
+  CHECK(driver.calls["cuStreamSynchronize"] + driver.calls["cuEventSynchronize"] == 1);
+}
+
+TEST_CASE_FIXTURE(Gpu, "the extensions' queries give the driver's numbers") {
+  namespace ext = sycl::ext::oneapi::experimental;
+  const sycl::device device = queue.get_device();
+  CHECK(device.get_info<ext::info::device::architecture>() == ext::architecture::nvidia_gpu_sm_90);
+  CHECK(device.get_info<sycl::ext::intel::info::device::memory_clock_rate>() == 2619);
+  CHECK(device.get_info<sycl::ext::intel::info::device::memory_bus_width>() == 5120);
+}

@@ -4,6 +4,7 @@
 #include <candor/backends.hpp>
 #include <sycl/backend/opencl.hpp>
 
+#include <future>
 #include <numeric>
 #include <thread>
 
@@ -334,4 +335,32 @@ TEST_CASE_FIXTURE(Own, "a context that the program no longer uses is released by
   CHECK(get_reference_count(brief) == before);
   CHECK(cell == 1);
   clReleaseContext(brief);
+}
+
+TEST_CASE_FIXTURE(Own, "the work of a native command runs between its dependencies and its dependents") {
+  cl_event gate = clCreateUserEvent(native, nullptr);
+  sycl::queue queue(context, device);
+  std::vector<int> cells(8, 1);
+  sycl::buffer<int> buffer(cells.data(), 8);
+  const auto fill = [&](const sycl::event& after, int value, size_t count, std::promise<void>& called) {
+    return queue.submit([&](sycl::handler& group) {
+      group.depends_on(after);
+      const sycl::accessor all(buffer, group);
+      group.ext_codeplay_enqueue_native_command([=, &called](const sycl::interop_handle& handle) {
+        clEnqueueFillBuffer(handle.get_native_queue<opencl>(), handle.get_native_mem<opencl>(all).at(0), &value,
+                            sizeof value, 0, count * sizeof value, 0, nullptr, nullptr);
+        called.set_value();
+      });
+    });
+  };
+  std::promise<void> first;
+  std::promise<void> second;
+  fill(sycl::make_event<opencl>({gate}, context), 2, 6, first);
+  const sycl::event last = fill({}, 3, 2, second);
+  second.get_future().wait();
+  CHECK(last.get_info<sycl::info::event::command_execution_status>() != sycl::info::event_command_status::complete);
+  clSetUserEventStatus(gate, CL_COMPLETE);
+  const sycl::host_accessor result(buffer);
+  CHECK(std::vector(result.begin(), result.end()) == std::vector{3, 3, 2, 2, 2, 2, 1, 1});
+  clReleaseEvent(gate);
 }

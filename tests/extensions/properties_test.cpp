@@ -98,4 +98,73 @@ TEST_CASE("the work-group query tells the limit that a launch enforces") {
   FAILURE("too-many-groups", nd_range, queue.parallel_for(too_many, [](sycl::nd_item<3>) {}));
 }
 
+TEST_CASE("a queue takes one priority") {
+  namespace property = oneapi::property::queue;
+  sycl::queue urgent{property::priority_high()};
+  sycl::queue idle{property::priority_low()};
+  CHECK((urgent.has_property<property::priority_high>() && !urgent.has_property<property::priority_low>()));
+  Shared<int> value(urgent, 1, 3);
+  const sycl::event added = idle.single_task([out = value.data()] { *out += 4; });
+  urgent.single_task(added, [out = value.data()] { *out *= 5; }).wait();
+  CHECK(value[0] == 35);
+  const sycl::property_list both{property::priority_low(), property::priority_normal()};
+  FAILURE("invalid-argument", invalid, const sycl::queue refused(both));
+}
+
+TEST_CASE("the host and a kernel agree on the architecture") {
+  using ext::arch_category;
+  using ext::architecture;
+  const sycl::device device;
+  const architecture own = device.get_info<ext::info::device::architecture>();
+  CHECK(device.ext_oneapi_architecture_is(own));
+  CHECK(device.is_cpu() == (own == architecture::x86_64));
+  const bool is_nvidia = device.ext_oneapi_architecture_is(arch_category::nvidia_gpu);
+  CHECK(is_nvidia == (device.get_backend() == sycl::backend::ext_oneapi_cuda));
+  const int branch = on_device([] {
+    int taken = 0;
+    ext::if_architecture_is<architecture::intel_gpu_bdw, architecture::x86_64>([&] { taken += 1; })
+        .else_if_architecture_is_ge<architecture::nvidia_gpu_sm_70>([&] { taken += 10; })
+        .else_if_architecture_is_le<architecture::intel_cpu_spr>([&] { taken += 100; })
+        .otherwise([&] { taken += 1000; });
+    return taken;
+  });
+  CHECK(branch == (device.is_cpu() ? 1 : is_nvidia ? 10 : 1000));
+}
+
+template <class Query> void check_query(sycl::aspect aspect) {
+  const sycl::device device;
+  INFO("aspect ", static_cast<int>(aspect));
+  if (device.has(aspect))
+    CHECK(device.get_info<Query>() != typename Query::return_type());
+  else
+    CHECK(failure_of([&] { device.get_info<Query>(); }).errc == sycl::errc::feature_not_supported);
+}
+
+TEST_CASE("each of Intel's device queries answers exactly if the device has its aspect") {
+  namespace info = sycl::ext::intel::info::device;
+  using enum sycl::aspect;
+  check_query<info::device_id>(ext_intel_device_id);
+  check_query<info::pci_address>(ext_intel_pci_address);
+  check_query<info::gpu_eu_count>(ext_intel_gpu_eu_count);
+  check_query<info::gpu_eu_simd_width>(ext_intel_gpu_eu_simd_width);
+  check_query<info::gpu_slices>(ext_intel_gpu_slices);
+  check_query<info::gpu_subslices_per_slice>(ext_intel_gpu_subslices_per_slice);
+  check_query<info::gpu_eu_count_per_subslice>(ext_intel_gpu_eu_count_per_subslice);
+  check_query<info::gpu_hw_threads_per_eu>(ext_intel_gpu_hw_threads_per_eu);
+  check_query<info::max_mem_bandwidth>(ext_intel_max_mem_bandwidth);
+  check_query<info::memory_clock_rate>(ext_intel_memory_clock_rate);
+  check_query<info::memory_bus_width>(ext_intel_memory_bus_width);
+  CHECK(sycl::device().has(ext_intel_gpu_eu_simd_width) == (sycl::device().get_backend() == sycl::backend::level_zero));
+}
+
+TEST_CASE("the clock advances from one kernel's start to its end") {
+  skip_unless(sycl::device().has(sycl::aspect::ext_oneapi_clock_sub_group), "the device has no clock");
+  CHECK(on_device([] {
+    const uint64_t start = ext::clock<ext::clock_scope::sub_group>();
+    for (int attempt = 0; attempt < 1'000'000; ++attempt)
+      if (ext::clock<ext::clock_scope::sub_group>() != start) return true;
+    return false;
+  }));
+}
+
 } // namespace

@@ -70,6 +70,8 @@ int attribute(int which) {
                                          {max_grid_x + 2, 65535},
                                          {multiprocessor_count, 132},
                                          {capability_major, 9},
+                                         {memory_clock_rate, 2619000},
+                                         {memory_bus_width, 5120},
                                          {managed_memory, 1},
                                          {concurrent_managed_access, model().has_concurrent_access},
                                          {max_shared_memory_opt_in, 232448}};
@@ -162,6 +164,11 @@ STAND_IN(cuLaunchKernel,
          });
 
 STAND_IN(cuStreamCreate, (Stream * stream, unsigned), *stream = reinterpret_cast<Stream>(new Context(current)));
+STAND_IN(cuCtxGetStreamPriorityRange, (int* lowest, int* highest), *lowest = 0, *highest = -5);
+STAND_IN(cuStreamCreateWithPriority, (Stream * stream, unsigned, int priority), {
+  cuda().priority = priority;
+  *stream = reinterpret_cast<Stream>(new Context(current));
+});
 STAND_IN(cuStreamGetCtx, (Stream stream, Context* context),
          *context = stream ? *reinterpret_cast<Context*>(stream) : current);
 STAND_IN(cuStreamSynchronize, (Stream), give_managed_memory(/*to_device=*/false));

@@ -12,6 +12,7 @@ namespace stand_in {
 struct Cuda : Calls {
   std::array<unsigned, 3> grid{};
   std::array<unsigned, 3> block{};
+  int priority = 0; ///< The latest stream that has a priority has this one.
   int max_threads = 1024;
   int opted_in_shared_bytes = 0;
 };

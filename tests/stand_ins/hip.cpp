@@ -243,6 +243,11 @@ STAND_IN(hipModuleLaunchKernel,
          });
 
 STAND_IN(hipStreamCreateWithFlags, (Stream * stream, unsigned), *stream = new ihipStream_t{current});
+STAND_IN(hipDeviceGetStreamPriorityRange, (int* lowest, int* highest), *lowest = 1, *highest = -1);
+STAND_IN(hipStreamCreateWithPriority, (Stream * stream, unsigned, int priority), {
+  require(priority == 1 || priority == -1, "a stream has the lowest or the highest priority");
+  *stream = new ihipStream_t{current};
+});
 STAND_IN(hipStreamGetDevice, (Stream stream, Device* device), *device = stream ? stream->device : current);
 STAND_IN(hipStreamSynchronize, (Stream stream), if (stream) stream->busy = false);
 STAND_IN(hipStreamQuery, (Stream stream), if (stream) stream->busy = false);

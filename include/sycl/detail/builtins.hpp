@@ -14,6 +14,9 @@ namespace candor::detail {
 enum class atomic_op : int { load, store, exchange, add, sub, bit_and, bit_or, bit_xor, min, max };
 enum class atomic_type : int { i32, u32, i64, u64, f32, f64 };
 
+/// The runtime appends each of these to the arguments of a kernel that asks for it.
+enum class implicit_argument : int { scratch_offset, architecture };
+
 } // namespace candor::detail
 
 extern "C" {
@@ -40,6 +43,15 @@ std::uint32_t __candor_shuffle(std::uint32_t value, std::uint32_t lane, bool div
 
 /// Returns a mask with one bit for each lane whose `vote` is true.
 std::uint64_t __candor_ballot(bool vote) noexcept;
+
+// These three are for a part of a sub-group. `members` has a bit for each of its lanes, and exactly those lanes make
+// the call with that set. A shuffle reads from one of them, and a ballot has no bits for other lanes.
+void __candor_partial_barrier(std::uint64_t members) noexcept;
+std::uint32_t __candor_partial_shuffle(std::uint32_t value, std::uint32_t lane, std::uint64_t members) noexcept;
+std::uint64_t __candor_partial_ballot(bool vote, std::uint64_t members) noexcept;
+
+/// Returns a set of lanes that make this call together, and that all get the same result. It has the caller's lane.
+std::uint64_t __candor_active_lanes() noexcept;
 
 /// Marks the kernel as hierarchical, which means that only the leader of each work-group runs.
 void __candor_enter_work_group() noexcept;
@@ -81,6 +93,9 @@ const void* __candor_specialization(const void* id) noexcept;
 
 /// Returns 1 / sqrt(x) within 2 units in the last place. Many processors have an instruction for that.
 float __candor_rsqrt(float x) noexcept;
+
+/// Returns a fact of the launch. `which` is a literal.
+std::uint64_t __candor_implicit_argument(candor::detail::implicit_argument which) noexcept;
 
 // Values are passed as their bits, and the result is the old value. `order` is a `sycl::memory_order`, and `scope` is a
 // `sycl::memory_scope`. If either is not a constant after inlining, the strongest one is used.

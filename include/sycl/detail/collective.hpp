@@ -12,6 +12,9 @@ namespace candor::detail {
 
 inline sycl::sub_group own_sub_group() noexcept { return private_access::make<sycl::sub_group>(); }
 
+inline void barrier(sycl::sub_group) { __candor_sub_group_barrier(); }
+template <int D> void barrier(sycl::group<D>) { __candor_barrier(); }
+
 /// Returns the `value` of the work-item in `lane`.
 template <bool Divergent = false, class T> T shuffle(T value, std::uint32_t lane) {
   constexpr std::size_t count = (sizeof(T) + 3) / 4;

@@ -15,8 +15,10 @@ template <class Name> inline char name_tag = 0;
 
 /// This is the entry point of a kernel. The plugin finds it by name, moves everything that it calls into the kernel
 /// image, and reads the kernel's facts from the template arguments. `Body` is the closure that a launch copies, and
-/// wraps the user's `Kernel`.
-template <kernel_kind Kind, int Dimensions, class Name, class Kernel, class Body> void kernel_entry(const Body* body) {
+/// wraps the user's `Kernel`. `Given` and `Embedded` are the property lists of the launch and of the functor.
+template <kernel_kind Kind, int Dimensions, class Name, class Kernel, class Body, class Given = void,
+          class Embedded = void>
+void kernel_entry(const Body* body) {
   (*body)();
 }
 

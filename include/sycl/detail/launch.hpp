@@ -3,6 +3,7 @@
 
 #include <candor/source_location.hpp>
 #include <sycl/detail/kernel_entry.hpp>
+#include <sycl/detail/launch_properties.hpp>
 #include <sycl/item.hpp>
 #include <sycl/nd_item.hpp>
 #include <sycl/specialization.hpp>
@@ -28,9 +29,12 @@ void set_launch(sycl::handler& group, const launch_request& request, source_loca
 
 template <kernel_kind Kind, int D, class Name, class Kernel, class Body>
 launch_request request_for(const Body& body, const sycl::nd_range<D>& space) {
-  using known_as = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
-  kernel_record* record =
-      __candor_kernel_of(reinterpret_cast<void (*)()>(&kernel_entry<Kind, D, Name, Kernel, Body>), &name_tag<known_as>);
+  using name = typename launched_as<Name>::name;
+  using given = typename launched_as<Name>::properties;
+  using embedded = typename embedded_properties<Kernel>::type;
+  using known_as = std::conditional_t<std::is_same_v<name, unnamed_kernel>, Kernel, name>;
+  kernel_record* record = __candor_kernel_of(
+      reinterpret_cast<void (*)()>(&kernel_entry<Kind, D, name, Kernel, Body, given, embedded>), &name_tag<known_as>);
   return {record,
           &body,
           D,
@@ -115,6 +119,7 @@ void launch(sycl::handler& group, source_location where, sycl::range<D> space, c
 
 template <class Name, int D, class Kernel>
 void launch(sycl::handler& group, source_location where, sycl::nd_range<D> space, const Kernel& kernel) {
+  if constexpr (has_embedded_properties<Kernel>) detail::set_embedded_properties(group, kernel, where);
   const nd_range_body<Kernel, D> body{kernel};
   set_launch(group, request_for<kernel_kind::nd_range, D, Name, Kernel>(body, space), where);
 }

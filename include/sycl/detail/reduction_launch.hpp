@@ -191,6 +191,7 @@ void launch_with_reductions(sycl::handler& group, source_location where, Space s
     launch_work<Name, First>(group, where, sycl::nd_range<1>(tiles.groups * tiles.local, tiles.local), &range, D,
                              tiled_work<First, D>{first, space, tiles}, rest...);
   } else {
+    if constexpr (has_embedded_properties<First>) detail::set_embedded_properties(group, first, where);
     const bool empty = space.get_global_range().size() == 0 && space.get_local_range().size() != 0;
     if (empty) space = {space.get_local_range(), space.get_local_range()};
     launch_work<Name, First>(group, where, space, nullptr, 0, nd_range_work<First, D>{first, empty}, rest...);

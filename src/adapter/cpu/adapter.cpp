@@ -104,7 +104,7 @@ void kernel_load(candor_session, const void* binary, uint64_t bytes, const char*
   *info = {.max_group_size = UINT32_MAX};
 }
 
-void stream_create(candor_session session, int, candor_stream* stream) { *stream = new candor_stream_t(*session); }
+void stream_create(candor_session session, uint32_t, candor_stream* stream) { *stream = new candor_stream_t(*session); }
 
 void stream_wait(candor_stream stream) {
   stream->wait_until(stream->end());

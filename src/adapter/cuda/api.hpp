@@ -73,6 +73,8 @@ struct Copy2d {
   X(pci_bus, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                                                                       \
   X(pci_device, CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                                                                 \
   X(pci_domain, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 50)                                                                 \
+  X(memory_clock_rate, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                                                      \
+  X(memory_bus_width, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)                                                 \
   X(l2_cache_size, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                                              \
   X(capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                                \
   X(capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                                \
@@ -139,6 +141,8 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuLaunchKernel, , Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**,  \
     void**)                                                                                                            \
   X(cuStreamCreate, , Stream*, unsigned)                                                                               \
+  X(cuStreamCreateWithPriority, , Stream*, unsigned, int)                                                              \
+  X(cuCtxGetStreamPriorityRange, , int*, int*)                                                                         \
   X(cuStreamGetCtx, , Stream, Context*)                                                                                \
   X(cuStreamSynchronize, , Stream)                                                                                     \
   X(cuStreamQuery, , Stream)                                                                                           \

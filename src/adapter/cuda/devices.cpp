@@ -35,6 +35,12 @@ PtxTarget target_for(int capability) {
   return {};
 }
 
+/// This is for attributes that NVIDIA has deprecated, and that a later driver may refuse.
+uint32_t attribute_or_zero(Device device, int which) {
+  int value = 0;
+  return cuDeviceGetAttribute.unchecked(&value, which, device) == success ? static_cast<uint32_t>(value) : 0;
+}
+
 uint32_t features_of(Device device) {
   const auto given = [&](int which, uint32_t feature) { return attribute(device, which) ? feature : 0; };
   return CANDOR_FEATURE_FP16 | CANDOR_FEATURE_FP64 | CANDOR_FEATURE_ATOMIC64 | CANDOR_FEATURE_PROFILING |
@@ -105,7 +111,10 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .global_memory_bytes = memory,
            .max_allocation_bytes = memory,
            .cache_bytes = get(l2_cache_size),
-           .cache_line_bytes = 128};
+           .cache_line_bytes = 128,
+           .hardware = {.version = static_cast<uint32_t>(major * 10 + minor),
+                        .memory_clock_mhz = attribute_or_zero(device, memory_clock_rate) / 1000,
+                        .memory_bus_bits = attribute_or_zero(device, memory_bus_width)}};
   Uuid uuid{};
   cuDeviceGetUuid(&uuid, device);
   std::memcpy(info->uuid, &uuid, sizeof uuid);

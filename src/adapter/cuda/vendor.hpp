@@ -22,6 +22,8 @@ int attribute(Device device, int which);
 namespace call {
 inline constexpr auto& memory_info = cuMemGetInfo;
 inline constexpr auto& stream_create = cuStreamCreate;
+inline constexpr auto& stream_create_with_priority = cuStreamCreateWithPriority;
+inline constexpr auto& priority_range = cuCtxGetStreamPriorityRange;
 inline constexpr auto& stream_wait = cuStreamSynchronize;
 inline constexpr auto& stream_query = cuStreamQuery;
 inline constexpr auto& stream_await = cuStreamWaitEvent;

@@ -99,10 +99,18 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   *kernel = reinterpret_cast<candor_kernel>(function);
 }
 
-void stream_create(candor_session session, int, candor_stream* stream) {
+void stream_create(candor_session session, uint32_t traits, candor_stream* stream) {
   const ActiveScope scope(session->scope);
   auto fresh = std::make_unique<candor_stream_t>(session);
-  call::stream_create(&fresh->native, stream_non_blocking);
+  if (traits & (CANDOR_STREAM_LOW_PRIORITY | CANDOR_STREAM_HIGH_PRIORITY)) {
+    int lowest = 0;
+    int highest = 0;
+    call::priority_range(&lowest, &highest);
+    call::stream_create_with_priority(&fresh->native, stream_non_blocking,
+                                      traits & CANDOR_STREAM_HIGH_PRIORITY ? highest : lowest);
+  } else {
+    call::stream_create(&fresh->native, stream_non_blocking);
+  }
   *stream = fresh.release();
 }
 

@@ -36,7 +36,9 @@ struct Properties {
   int max_threads_dim[3];
   int max_grid_size[3];
   int clock_rate;
-  int unused_1[4];
+  int memory_clock_rate;
+  int memory_bus_width;
+  int unused_1[2];
   int major;
   int minor;
   int multi_processor_count;
@@ -119,6 +121,8 @@ CANDOR_HIP_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(hipModuleLaunchKernel, Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream,     \
     void**, void**)                                                                                                    \
   X(hipStreamCreateWithFlags, Stream*, unsigned)                                                                       \
+  X(hipStreamCreateWithPriority, Stream*, unsigned, int)                                                               \
+  X(hipDeviceGetStreamPriorityRange, int*, int*)                                                                       \
   X(hipStreamSynchronize, Stream)                                                                                      \
   X(hipStreamQuery, Stream)                                                                                            \
   X(hipStreamWaitEvent, Stream, Event, unsigned)                                                                       \

@@ -86,7 +86,9 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
       .global_memory_bytes = device.total_global_mem,
       .max_allocation_bytes = device.total_global_mem,
       .cache_bytes = size(device.l2_cache_size),
-      .cache_line_bytes = 64};
+      .cache_line_bytes = 64,
+      .hardware = {.memory_clock_mhz = size(device.memory_clock_rate) / 1000,
+                   .memory_bus_bits = size(device.memory_bus_width)}};
   Uuid uuid{};
   hipDeviceGetUuid(&uuid, static_cast<Device>(ordinal));
   std::memcpy(info->uuid, &uuid, sizeof uuid);

@@ -20,6 +20,8 @@ void load_driver();
 namespace call {
 inline constexpr auto& memory_info = hipMemGetInfo;
 inline constexpr auto& stream_create = hipStreamCreateWithFlags;
+inline constexpr auto& stream_create_with_priority = hipStreamCreateWithPriority;
+inline constexpr auto& priority_range = hipDeviceGetStreamPriorityRange;
 inline constexpr auto& stream_wait = hipStreamSynchronize;
 inline constexpr auto& stream_query = hipStreamQuery;
 inline constexpr auto& stream_await = hipStreamWaitEvent;

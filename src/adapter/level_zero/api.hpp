@@ -32,6 +32,13 @@ using Module = _ze_module_handle_t*;
 using Pool = _ze_event_pool_handle_t*;
 using Queue = _ze_command_queue_handle_t*;
 
+/// This is ze_device_ip_version_ext_t, which came with version 1.5. It extends DeviceProperties.
+struct IpVersion {
+  int structure = 0x1000f;
+  const void* next = nullptr;
+  uint32_t ip_version{};
+};
+
 // X(our name, the header's name, value)
 #define CANDOR_LEVEL_ZERO_CONSTANTS(X)                                                                                 \
   X(not_ready, ZE_RESULT_NOT_READY, 1)                                                                                 \
@@ -56,6 +63,8 @@ using Queue = _ze_command_queue_handle_t*;
   X(memory_is_unknown, ZE_MEMORY_TYPE_UNKNOWN, 0)                                                                      \
   X(engine_computes, ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE, 1)                                                  \
   X(queue_asynchronous, ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS, 2)                                                         \
+  X(queue_priority_low, ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW, 1)                                                     \
+  X(queue_priority_high, ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH, 2)                                                   \
   X(pool_host_visible, ZE_EVENT_POOL_FLAG_HOST_VISIBLE, 1)                                                             \
   X(event_scope_host, ZE_EVENT_SCOPE_FLAG_HOST, 4)                                                                     \
   X(module_is_spirv, ZE_MODULE_FORMAT_IL_SPIRV, 0)                                                                     \

@@ -59,6 +59,22 @@ candor_capabilities capabilities_of(Device device) {
   return {code.fp16flags, code.fp32flags, code.fp64flags, all_atomic_traits, all_atomic_traits};
 }
 
+candor_hardware hardware_of(Device device) {
+  IpVersion ip; // A driver skips an extension that it does not know.
+  DeviceProperties general{.next = &ip};
+  zeDeviceGetProperties(device, &general);
+  const std::vector<MemoryProperties> memories = get_list<MemoryProperties>(zeDeviceGetMemoryProperties, device);
+  return {.version = ip.ip_version,
+          .memory_clock_mhz = memories.empty() ? 0 : memories.front().max_clock_rate,
+          .memory_bus_bits = memories.empty() ? 0 : memories.front().max_bus_width,
+          .device_id = general.device_id,
+          .slices = general.num_slices,
+          .subslices_per_slice = general.num_subslices_per_slice,
+          .units_per_subslice = general.num_eus_per_subslice,
+          .threads_per_unit = general.num_threads_per_eu,
+          .simd_width = general.physical_eu_simd_width};
+}
+
 } // namespace
 
 Error error_for(Result result, const char* call) {
@@ -147,7 +163,8 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .argument_alignment = 8,
            .local_memory_bytes = compute.max_shared_local_memory,
            .max_allocation_bytes = general.max_mem_alloc_size,
-           .cache_line_bytes = 64};
+           .cache_line_bytes = 64,
+           .hardware = hardware_of(device)};
   if (PciProperties pci;
       zeDevicePciGetPropertiesExt.unchecked && zeDevicePciGetPropertiesExt.unchecked(device, &pci) == 0)
     info->pci_address = pci_address_of(pci.address[0], pci.address[1], pci.address[2]);

@@ -64,7 +64,7 @@ void append(candor_stream stream, const std::function<void(List)>& command);
 /// stream is idle.
 Event unfinished_work(candor_stream stream);
 
-void stream_create(candor_session session, int timed, candor_stream* stream);
+void stream_create(candor_session session, uint32_t traits, candor_stream* stream);
 void stream_adopt(candor_session session, candor_object kind, candor_native native, candor_stream* stream,
                   uint32_t* traits);
 void stream_wait(candor_stream stream);

@@ -88,10 +88,12 @@ void append(candor_stream stream, const std::function<void(List)>& command) {
   zeCommandQueueExecuteCommandLists(stream->queue, 1, &list, nullptr);
 }
 
-void stream_create(candor_session session, int, candor_stream* stream) {
+void stream_create(candor_session session, uint32_t traits, candor_stream* stream) {
   const bool in_order = session->has_in_order_lists;
-  const QueueDescription description{
+  QueueDescription description{
       .ordinal = session->engine, .flags = in_order ? queue_in_order : 0U, .mode = queue_asynchronous};
+  if (traits & CANDOR_STREAM_LOW_PRIORITY) description.priority = queue_priority_low;
+  if (traits & CANDOR_STREAM_HIGH_PRIORITY) description.priority = queue_priority_high;
   List list = nullptr;
   zeCommandListCreateImmediate(session->context, session->device, &description, &list);
   *stream = new candor_stream_t{session, list, nullptr, in_order};

@@ -34,7 +34,7 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   *info = {.max_group_size = UINT32_MAX};
 }
 
-void stream_create(candor_session session, int, candor_stream* stream) {
+void stream_create(candor_session session, uint32_t, candor_stream* stream) {
   auto fresh = std::make_unique<candor_stream_t>(*session);
   olCreateQueue(session->device, &fresh->queue);
   *stream = fresh.release();

@@ -65,9 +65,18 @@ void free_memory(candor_session, uint64_t*) {
   throw Error{CANDOR_ERROR_UNSUPPORTED, "OpenCL does not tell how much memory is free"};
 }
 
-void stream_create(candor_session session, int timed, candor_stream* stream) {
-  *stream = new candor_stream_t{
-      *session, clCreateCommandQueue(session->context, session->device, timed ? queue_profiling_enable : 0)};
+/// Only a queue with a priority needs the newer function, which drivers of OpenCL 1.2 lack.
+Queue create_queue(const candor_session_t& session, uint32_t traits) {
+  const Flags flags = traits & CANDOR_STREAM_TIMED ? queue_profiling_enable : 0;
+  if (!(traits & (CANDOR_STREAM_LOW_PRIORITY | CANDOR_STREAM_HIGH_PRIORITY)) || !has_priorities(session.device))
+    return clCreateCommandQueue(session.context, session.device, flags);
+  const Flags priority = traits & CANDOR_STREAM_HIGH_PRIORITY ? queue_priority_high : queue_priority_low;
+  const std::array<Flags, 5> properties{queue_properties, flags, queue_priority, priority, 0};
+  return clCreateCommandQueueWithProperties(session.context, session.device, properties.data());
+}
+
+void stream_create(candor_session session, uint32_t traits, candor_stream* stream) {
+  *stream = new candor_stream_t{*session, create_queue(*session, traits)};
   session->own(session->streams, *stream);
 }
 

@@ -78,6 +78,12 @@ using EventCallback = void (*)(Event, int, void*);
   X(device_uuid, CL_DEVICE_UUID_KHR, 0x106a)                                                                           \
   X(device_pci_address, CL_DEVICE_PCI_BUS_INFO_KHR, 0x410f)                                                            \
   X(device_sub_group_sizes, CL_DEVICE_SUB_GROUP_SIZES_INTEL, 0x4108)                                                   \
+  X(device_ip_version, CL_DEVICE_IP_VERSION_INTEL, 0x4250)                                                             \
+  X(device_pci_id, CL_DEVICE_ID_INTEL, 0x4251)                                                                         \
+  X(device_slices, CL_DEVICE_NUM_SLICES_INTEL, 0x4252)                                                                 \
+  X(device_subslices_per_slice, CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL, 0x4253)                                      \
+  X(device_units_per_subslice, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL, 0x4254)                                          \
+  X(device_threads_per_unit, CL_DEVICE_NUM_THREADS_PER_EU_INTEL, 0x4255)                                               \
   X(device_host_usm, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, 0x4190)                                                    \
   X(device_own_usm, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 0x4191)                                                   \
   X(device_shared_usm, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0x4192)                                  \
@@ -102,6 +108,9 @@ using EventCallback = void (*)(Event, int, void*);
   X(queue_properties, CL_QUEUE_PROPERTIES, 0x1093)                                                                     \
   X(queue_out_of_order, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 1)                                                     \
   X(queue_profiling_enable, CL_QUEUE_PROFILING_ENABLE, 2)                                                              \
+  X(queue_priority, CL_QUEUE_PRIORITY_KHR, 0x1096)                                                                     \
+  X(queue_priority_high, CL_QUEUE_PRIORITY_HIGH_KHR, 1)                                                                \
+  X(queue_priority_low, CL_QUEUE_PRIORITY_LOW_KHR, 4)                                                                  \
   X(mem_read_write, CL_MEM_READ_WRITE, 1)                                                                              \
   X(mem_svm_fine_grain_buffer, CL_MEM_SVM_FINE_GRAIN_BUFFER, 1024)                                                     \
   X(mem_svm_atomics, CL_MEM_SVM_ATOMICS, 2048)                                                                         \
@@ -251,6 +260,7 @@ CANDOR_OPENCL_CONSTANTS(CANDOR_VENDOR_CONSTANT)
 #define CANDOR_OPENCL_CREATE_FUNCTIONS(X)                                                                              \
   X(clCreateContext, Context, const intptr_t*, unsigned, const Device*, ContextCallback, void*)                        \
   X(clCreateCommandQueue, Queue, Context, Device, Flags)                                                               \
+  X(clCreateCommandQueueWithProperties, Queue, Context, Device, const Flags*)                                          \
   X(clCreateBuffer, Memory, Context, Flags, size_t, void*)                                                             \
   X(clCreateSubBuffer, Memory, Memory, Flags, unsigned, const void*)                                                   \
   X(clCreateProgramWithSource, Program, Context, unsigned, const char**, const size_t*)                                \

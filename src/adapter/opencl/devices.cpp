@@ -119,7 +119,20 @@ std::vector<size_t> sub_group_sizes(Device device) {
   return sizes;
 }
 
+candor_hardware hardware_of(Device device) {
+  if (!has_extension(device, "cl_intel_device_attribute_query")) return {};
+  const auto number = [&](int which) { return get_or<uint32_t>(device, which, 0); };
+  return {.version = number(device_ip_version),
+          .device_id = number(device_pci_id),
+          .slices = number(device_slices),
+          .subslices_per_slice = number(device_subslices_per_slice),
+          .units_per_subslice = number(device_units_per_subslice),
+          .threads_per_unit = number(device_threads_per_unit)};
+}
+
 } // namespace
+
+bool has_priorities(Device device) { return has_extension(device, "cl_khr_priority_hints"); }
 
 bool is_pocl(Device device) {
   return get_text(clGetDeviceInfo, device, device_version).find("PoCL") != std::string::npos;
@@ -199,6 +212,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info) {
            .max_allocation_bytes = size(device_max_mem_alloc_size),
            .cache_bytes = size(device_global_mem_cache_size),
            .cache_line_bytes = number(device_global_mem_cacheline_size)};
+  if (type & device_type_gpu) info->hardware = hardware_of(device);
   if (has_extension(device, "cl_khr_device_uuid"))
     std::ranges::copy(get<std::array<uint8_t, sizeof info->uuid>>(clGetDeviceInfo, device, device_uuid), info->uuid);
   if (has_extension(device, "cl_khr_pci_bus_info")) {

@@ -12,6 +12,7 @@ void device_info(uint32_t platform, uint32_t index, candor_device_info* info);
 Platform platform_at(uint32_t platform);
 std::vector<Device> devices_of(uint32_t platform);
 
+bool has_priorities(Device device);
 bool is_pocl(Device device);
 bool has_intel_usm(Device device);
 

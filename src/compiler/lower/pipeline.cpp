@@ -6,6 +6,7 @@
 #include "compiler/lower/passes/atomics.hpp"
 #include "compiler/lower/passes/computed_goto.hpp"
 #include "compiler/lower/passes/contraction.hpp"
+#include "compiler/lower/passes/device_variables.hpp"
 #include "compiler/lower/passes/flatten.hpp"
 #include "compiler/lower/passes/host_flags.hpp"
 #include "compiler/lower/passes/launch_sizes.hpp"
@@ -60,6 +61,8 @@ LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::str
   // These make the kernel one function, of operations that the target can run.
   flatten(job);
   drop_subscripts(module, job.kernel);
+  place_local_statics(job);
+  add_implicit_arguments(job);
   narrow_long_double(job);
   math_to_intrinsics(module);
   expand_atomics(job);

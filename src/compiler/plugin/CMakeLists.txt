@@ -11,6 +11,7 @@ add_library(candor_plugin MODULE
   free_functions.cpp
   front_end.cpp
   kernels.cpp
+  missing_extensions.cpp
   options.cpp
   walking.cpp)
 add_library(candor_device_parse OBJECT
@@ -22,7 +23,7 @@ add_library(candor_device_parse OBJECT
   device_parse/matching.cpp
   device_parse/preprocessed.cpp)
 # The names of LLVM, which these files use, clash with those of Clang in a batch.
-add_library(candor_plugin_pass OBJECT code_hash.cpp device_code.cpp embed_pass.cpp roots.cpp)
+add_library(candor_plugin_pass OBJECT code_hash.cpp device_code.cpp device_variables.cpp embed_pass.cpp roots.cpp)
 
 foreach(part candor_plugin candor_device_parse candor_plugin_pass)
   candor_compile_in_batches(${part})

@@ -32,9 +32,11 @@ inline constexpr llvm::StringLiteral carrier = "__candor_device_code";
 inline constexpr llvm::StringLiteral device_parse = "candor.device_parse";
 
 /// Each of these is followed by an element of `DeviceCode`. A constant is written as its key, a space and its name.
+/// A global also has its size and a space after the key.
 inline constexpr llvm::StringLiteral image = "candor.image:";
 inline constexpr llvm::StringLiteral definition = "candor.definition:";
 inline constexpr llvm::StringLiteral constant = "candor.constant:";
+inline constexpr llvm::StringLiteral global = "candor.global:";
 
 /// All annotations start with this.
 inline constexpr llvm::StringLiteral prefix = "candor.";

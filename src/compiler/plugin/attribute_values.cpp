@@ -24,9 +24,21 @@ VarDecl* instantiated_local(const FunctionDecl& function, const VarDecl& pattern
   return nullptr;
 }
 
+/// The key of each of these has its name, followed by `_key` (sycl/ext/oneapi/kernel_properties/properties.hpp).
+constexpr StringRef kernel_properties[] = {
+    "work_group_size", "work_group_size_hint", "max_work_group_size", "max_linear_work_group_size",
+    "sub_group_size",  "device_has",           "nd_range_kernel",     "single_task_kernel"};
+
+/// Returns nothing unless the type is an instance of a class template of that name.
+ArrayRef<TemplateArgument> template_arguments_of(QualType type, StringRef name) {
+  const auto* record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  return record && record->getName() == name ? record->getTemplateArgs().asArray() : ArrayRef<TemplateArgument>();
+}
+
 class Reader {
 public:
-  Reader(Sema& sema, const FunctionDecl& function) : sema_(sema), function_(function) {}
+  Reader(Sema& sema, const FunctionDecl& function)
+      : sema_(sema), function_(function), location_(function.getLocation()) {}
 
   Attributes found;
 
@@ -42,6 +54,10 @@ public:
     SmallVector<Expr*, 4> arguments(attribute.args());
     if (llvm::any_of(arguments, [](const Expr* e) { return e->isInstantiationDependent(); }) && !instantiate(arguments))
       return;
+    if (name == "property") {
+      if (!read_property(arguments.front()->getType())) report_error("is not one of a kernel");
+      return;
+    }
     std::vector<uint64_t> values;
     for (const Expr* argument : arguments) {
       Expr::EvalResult result;
@@ -50,10 +66,21 @@ public:
       if (is_sizes && !result.Val.getInt().isStrictlyPositive()) return report_error("takes positive sizes");
       values.push_back(result.Val.getInt().getLimitedValue());
     }
-    if (name == "property")
-      store_property(values);
-    else
-      store(values);
+    store(values);
+  }
+
+  /// Reads a `property_value<Key, std::integral_constant<T, value>...>`. Returns false if it is no kernel property.
+  bool read_property(QualType type) {
+    const ArrayRef<TemplateArgument> arguments = template_arguments_of(type, "property_value");
+    if (arguments.empty()) return false;
+    name_ = arguments[0].getAsType()->getAsCXXRecordDecl()->getName();
+    if (!name_.consume_back("_key") || !llvm::is_contained(kernel_properties, name_)) return false;
+    std::vector<uint64_t> values;
+    for (const TemplateArgument& constant : arguments[1].pack_elements())
+      values.push_back(
+          template_arguments_of(constant.getAsType(), "integral_constant")[1].getAsIntegral().getLimitedValue());
+    store(values);
+    return true;
   }
 
 private:
@@ -96,35 +123,40 @@ private:
     for (const Stmt* child : node->children()) bind_locals(child, scope, bound);
   }
 
+  /// Stores the values of the attribute or the property `name_`.
   void store(const std::vector<uint64_t>& values) {
     if (name_ == "device_has") {
       if (llvm::any_of(values, [](uint64_t value) { return value >= std::size(aspect_names); }))
         return report_error("takes values of sycl::aspect");
-      found.device_has = values;
-    } else if (name_ == "reqd_sub_group_size") {
+      if (!found.device_has) found.device_has.emplace();
+      for (const uint64_t aspect : values)
+        if (!llvm::is_contained(*found.device_has, aspect)) found.device_has->push_back(aspect);
+    } else if (llvm::is_contained(values, 0)) {
+      report_error("takes positive sizes");
+    } else if (name_ == "single_task_kernel") {
+      found.kind = KernelKind::single_task;
+    } else if (name_ == "nd_range_kernel") {
+      if (values.size() != 1 || values[0] > 3) return report_error("takes 1, 2 or 3 dimensions");
+      found.kind = KernelKind::nd_range;
+      found.dimensions = values[0];
+    } else if (name_.ends_with("sub_group_size")) {
       if (values.size() != 1) return report_error("takes one size");
-      found.required_sub_group_size = std::min<uint64_t>(values[0], UINT32_MAX);
+      set_once(found.required_sub_group_size, static_cast<uint32_t>(std::min<uint64_t>(values[0], UINT32_MAX)));
+    } else if (name_ == "max_linear_work_group_size") {
+      if (values.size() != 1) return report_error("takes one size");
+      set_once(found.max_linear_group_size, values[0]);
     } else {
       if (values.empty() || values.size() > 3) return report_error("takes one to three sizes");
-      std::vector<uint64_t>& sizes =
-          name_ == "reqd_work_group_size" ? found.required_group_size : found.group_size_hint;
-      sizes = values;
+      set_once(name_ == "work_group_size_hint"  ? found.group_size_hint
+               : name_ == "max_work_group_size" ? found.max_group_size
+                                                : found.required_group_size,
+               values);
     }
   }
 
-  /// Stores a property of a free function. `function_property` in the headers defines the values.
-  void store_property(std::vector<uint64_t> values) {
-    constexpr StringRef names[] = {"nd_range_kernel", "single_task_kernel", "reqd_work_group_size",
-                                   "work_group_size_hint", "reqd_sub_group_size"};
-    if (values.empty() || values[0] >= std::size(names)) return report_error("is not one of a kernel");
-    name_ = names[values[0]];
-    values.erase(values.begin());
-    while (!values.empty() && values.back() == 0) values.pop_back();
-    if (values.empty() || llvm::is_contained(values, 0)) return report_error("takes positive sizes");
-    if (!name_.ends_with("_kernel")) return store(values);
-    if (values[0] > 3) return report_error("takes 1, 2 or 3 dimensions");
-    found.kind = name_ == names[0] ? KernelKind::nd_range : KernelKind::single_task;
-    found.dimensions = values[0];
+  template <class T> void set_once(T& field, const T& value) {
+    if (field != T() && field != value) return report_error("contradicts another attribute or property of the kernel");
+    field = value;
   }
 
   void report_error(StringRef rule) {
@@ -151,6 +183,16 @@ Attributes read_attributes(Sema& sema, const FunctionDecl& function) {
       if (const auto* attribute = type.getAttrAs<AnnotateTypeAttr>()) reader.read(*attribute);
   }
   return reader.found;
+}
+
+void add_properties(Sema& sema, const FunctionDecl& function, QualType list, Attributes& attributes) {
+  if (list->isVoidType()) return;
+  Reader reader(sema, function);
+  reader.found = attributes;
+  const QualType pack = template_arguments_of(list, "properties")[0].getAsType();
+  for (const TemplateArgument& property : template_arguments_of(pack, "property_pack")[0].pack_elements())
+    reader.read_property(property.getAsType());
+  attributes = reader.found;
 }
 
 bool is_in_candor_detail(const NamedDecl& declaration) {

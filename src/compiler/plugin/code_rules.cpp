@@ -86,6 +86,12 @@ bool allocates(const CXXRecordDecl& record) {
                             record.getName());
 }
 
+bool lives_on_device(const CXXRecordDecl& record) {
+  const std::string name = record.getQualifiedNameAsString();
+  return name == "sycl::ext::oneapi::experimental::device_global" ||
+         name == "sycl::ext::oneapi::experimental::work_group_static";
+}
+
 /// Returns the function that a call runs, if the source determines it.
 const FunctionDecl* target_of(const Stmt& node, const ASTContext& context) {
   const auto* call = dyn_cast<CallExpr>(&node);
@@ -192,6 +198,7 @@ void CodeRules::check_variable(const Stmt& node) {
     return;
   const CXXRecordDecl* record = variable->getType()->getAsCXXRecordDecl();
   if (record && record->hasDefinition() && record->isEmpty()) return; // An empty object has nothing to read.
+  if (record && lives_on_device(*record)) return;
   const VarDecl* initialized = variable->getInitializingDeclaration();
   const bool is_const = variable->getType().isConstant(sema_.Context) || variable->getType()->isReferenceType();
   if (is_const && (!initialized || !initialized->hasInit() || initialized->hasConstantInitialization())) return;

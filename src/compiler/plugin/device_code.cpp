@@ -1,6 +1,7 @@
 #include "compiler/plugin/device_code.hpp"
 
 #include "compiler/plugin/code_hash.hpp"
+#include "compiler/plugin/device_variables.hpp"
 #include "compiler/plugin/reachable_globals.hpp"
 #include "format/builtins.hpp"
 #include "format/image.hpp"
@@ -29,7 +30,7 @@ MapVector<GlobalValue*, uint64_t> key_constants(Module& source, ValueToValueMapT
     auto* id = dyn_cast<GlobalVariable>(user->getOperand(0));
     auto* copy = dyn_cast_or_null<CallInst>(copies.lookup(user));
     if (!id || !copy) continue;
-    const uint64_t key = hash_of((id->hasLocalLinkage() ? source.getSourceFileName() : "") + id->getName().str()).low;
+    const uint64_t key = key_of(*id);
     keys[id] = key;
     copy->setArgOperand(
         0, ConstantExpr::getIntToPtr(ConstantInt::get(Type::getInt64Ty(source.getContext()), key), id->getType()));
@@ -107,6 +108,8 @@ DeviceCode copy_device_code(Module& source, const Roots& roots) {
   DeviceCode code;
   const MapVector<GlobalValue*, uint64_t> constants = key_constants(source, copies);
   for (const auto& [id, key] : constants) code.constants.emplace_back(id->getName(), key);
+  code.globals = name_device_globals(source, copies);
+  name_local_statics(source, copies, *device);
   std::vector<Roots::Kernel> kernels;
   CodeHasher hasher;
   for (auto [entry, facts] : roots.kernels) {
@@ -115,7 +118,11 @@ DeviceCode copy_device_code(Module& source, const Roots& roots) {
     own.add(*entry);
     for (const auto& [id, key] : constants)
       if (own.globals.contains(id)) facts.constants.push_back(key);
-    if (!entry->hasLocalLinkage()) {
+    // Copies of a kernel differ if each uses a static device_global of its own file.
+    const auto is_own_global = [](const GlobalValue* each) {
+      return each->hasLocalLinkage() && is_device_global(*each);
+    };
+    if (!entry->hasLocalLinkage() && none_of(own.globals, is_own_global)) {
       facts.symbol = entry->getName();
       facts.code_hash = hasher.hash(own);
     }

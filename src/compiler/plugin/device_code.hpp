@@ -19,10 +19,17 @@ class ReachableGlobals;
 /// The device code of one source file. It refers to symbols by name, since the module that it is embedded in may come
 /// from another parse.
 struct DeviceCode {
+  /// A `device_global` that the code uses.
+  struct Global {
+    std::string name;
+    uint64_t key;
+    uint64_t bytes;
+  };
   std::vector<std::string> images;      ///< They hold the kernels in order, and the first has the exports.
   std::vector<std::string> definitions; ///< No other file may define these SYCL_EXTERNAL functions.
   /// This has the name and the key of each specialization_id.
   std::vector<std::pair<std::string, uint64_t>> constants;
+  std::vector<Global> globals;
 };
 
 /// The functions that the front-end half of the plugin has marked in a module.

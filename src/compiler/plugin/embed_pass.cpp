@@ -5,6 +5,7 @@
 #include "format/builtins.hpp"
 #include "format/image.hpp"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -65,11 +66,12 @@ Launches find_launches(Module& host, const Roots& roots) {
 
 /// Adds an array of image::KernelRecord for `count` kernels from the position `first`. Each launch gets the address of
 /// its kernel's record.
-GlobalVariable* add_records(Module& host, GlobalVariable* image, size_t first, size_t count, const Launches& launches) {
+GlobalVariable* add_records(Module& host, GlobalVariable* image, size_t first, size_t count, const Launches& launches,
+                            GlobalVariable* device_globals) {
   IRBuilder<> builder(host.getContext());
   PointerType* pointer = builder.getPtrTy();
   Constant* null = ConstantPointerNull::get(pointer);
-  StructType* record = StructType::get(pointer, builder.getInt64Ty(), pointer, pointer);
+  StructType* record = StructType::get(pointer, builder.getInt64Ty(), pointer, pointer, pointer);
   ArrayType* array = ArrayType::get(record, count);
   GlobalVariable* records = add_global(host, Constant::getNullValue(array), false, "candor.records");
 
@@ -81,7 +83,7 @@ GlobalVariable* add_records(Module& host, GlobalVariable* image, size_t first, s
       call->replaceAllUsesWith(builder.CreateConstInBoundsGEP1_64(record, records, index));
       call->eraseFromParent();
     }
-    values.push_back(ConstantStruct::get(record, image, builder.getInt64(index), name_tag, null));
+    values.push_back(ConstantStruct::get(record, image, builder.getInt64(index), name_tag, null, device_globals));
   }
   records->setInitializer(ConstantArray::get(array, values));
   return records;
@@ -100,6 +102,23 @@ GlobalVariable* add_constants(Module& host, const DeviceCode& code) {
   }
   values.push_back(Constant::getNullValue(record));
   return add_global(host, ConstantArray::get(ArrayType::get(record, values.size()), values), true, "candor.constants");
+}
+
+/// Adds an array of image::DeviceGlobalRecord.
+GlobalVariable* add_device_globals(Module& host, const DeviceCode& code) {
+  IRBuilder<> builder(host.getContext());
+  StructType* record = StructType::get(builder.getPtrTy(), builder.getInt64Ty(), builder.getInt64Ty());
+  SmallVector<Constant*> values;
+  for (const auto& [name, key, bytes] : code.globals) {
+    // If only the device parse names the variable, another file defines it.
+    GlobalVariable* variable = host.getOrInsertGlobal(name, ArrayType::get(builder.getInt8Ty(), bytes));
+    if (host.getDataLayout().getTypeAllocSize(variable->getValueType()) != bytes)
+      host.getContext().emitError("the device_global '" + demangle(name) +
+                                  "' has another size when __SYCL_DEVICE_ONLY__ is defined");
+    values.push_back(ConstantStruct::get(record, variable, builder.getInt64(key), builder.getInt64(bytes)));
+  }
+  values.push_back(Constant::getNullValue(record));
+  return add_global(host, ConstantArray::get(ArrayType::get(record, values.size()), values), true, "candor.globals");
 }
 
 Constant* function_named(Module& host, StringRef name) {
@@ -130,6 +149,7 @@ void add_missing_definitions(Module& host, const DeviceCode& code) {
 
 void embed_images(Module& host, const DeviceCode& code, const Launches& launches) {
   GlobalVariable* constants = add_constants(host, code);
+  GlobalVariable* device_globals = add_device_globals(host, code);
   size_t first = 0;
   for (const std::string& bytes : code.images) {
     const std::optional<image::View> view = image::View::open(bytes);
@@ -137,11 +157,12 @@ void embed_images(Module& host, const DeviceCode& code, const Launches& launches
     GlobalVariable* image =
         add_global(host, ConstantDataArray::getString(host.getContext(), bytes, false), true, "candor.image");
     image->setSection(image::section);
-    GlobalVariable* records = add_records(host, image, first, view->kernel_count(), launches);
+    GlobalVariable* records = add_records(host, image, first, view->kernel_count(), launches, device_globals);
     first += view->kernel_count();
-    appendToGlobalCtors(
-        host, add_hook(host, "__candor_register_image", {image, records, constants, add_imports(host, *view)}),
-        registration_priority);
+    appendToGlobalCtors(host,
+                        add_hook(host, "__candor_register_image",
+                                 {image, records, constants, device_globals, add_imports(host, *view)}),
+                        registration_priority);
     appendToGlobalDtors(host, add_hook(host, "__candor_unregister_image", {image}), registration_priority);
   }
 }

@@ -2,6 +2,7 @@
 #include "compiler/plugin/annotations.hpp"
 #include "compiler/plugin/attribute_spelling.hpp"
 #include "compiler/plugin/device_parse/device_parse.hpp"
+#include "compiler/plugin/missing_extensions.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -57,6 +58,8 @@ private:
     for (const std::string& name : parse.code.definitions) annotate(*carrier, annotation::definition + name);
     for (const auto& [name, key] : parse.code.constants)
       annotate(*carrier, annotation::constant + llvm::Twine(key) + " " + name);
+    for (const auto& [name, key, bytes] : parse.code.globals)
+      annotate(*carrier, annotation::global + llvm::Twine(key) + " " + llvm::Twine(bytes) + " " + name);
     annotate(*carrier, annotation::device_parse);
     compiler_.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(carrier));
   }
@@ -79,6 +82,7 @@ class Action : public PluginASTAction {
     if (compiler.getCodeGenOpts().getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
       compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     respell_kernel_attributes(compiler.getPreprocessor(), compiler.getFrontendOpts().Inputs[0].isPreprocessed());
+    explain_missing_extensions(compiler.getDiagnostics());
     return std::make_unique<HostConsumer>(compiler);
   }
 };

@@ -47,7 +47,7 @@ std::string name_of(const NamedDecl& declaration) {
   return name;
 }
 
-KernelFacts facts_of(const FunctionDecl& entry, const Options& options, AspectFinder& aspects) {
+KernelFacts facts_of(Sema& sema, const FunctionDecl& entry, const Options& options, AspectFinder& aspects) {
   const ASTContext& context = entry.getASTContext();
   const ArrayRef<TemplateArgument> arguments = entry.getTemplateSpecializationArgs()->asArray();
   const CXXRecordDecl* kernel = kernel_type_of(entry)->getAsCXXRecordDecl();
@@ -70,9 +70,13 @@ KernelFacts facts_of(const FunctionDecl& entry, const Options& options, AspectFi
   const FunctionDecl* function = function_of(entry);
   const FunctionDecl* called = function ? function : find_call_operator(entry.getBody(), kernel, seen);
   if (!called) return facts;
-  const Attributes& attributes = aspects.attributes_of(*called);
+  Attributes attributes = aspects.attributes_of(*called);
+  for (const TemplateArgument& list : arguments.take_back(2))
+    add_properties(sema, *called, list.getAsType(), attributes);
   facts.required_group_size = attributes.required_group_size;
   facts.group_size_hint = attributes.group_size_hint;
+  facts.max_group_size = attributes.max_group_size;
+  facts.max_linear_group_size = attributes.max_linear_group_size;
   facts.required_sub_group_size = attributes.required_sub_group_size;
   facts.required_aspects = attributes.device_has.value_or(std::vector<uint64_t>());
   if (function) describe_function(entry, attributes, facts);
@@ -112,7 +116,7 @@ std::vector<KernelFacts> describe_kernels(CompilerInstance& compiler, const Opti
   llvm::SmallPtrSet<const CXXRecordDecl*, 16> closures;
   std::vector<KernelFacts> all;
   for (const FunctionDecl* entry : entries) {
-    const KernelFacts& facts = all.emplace_back(facts_of(*entry, options, aspects));
+    const KernelFacts& facts = all.emplace_back(facts_of(compiler.getSema(), *entry, options, aspects));
     if (options.defers_errors) continue;
     if (const CXXRecordDecl* closure = kernel_type_of(*entry)->getAsCXXRecordDecl();
         closure && facts.function.empty() && closures.insert(closure).second)

@@ -47,6 +47,11 @@ void read_of_carrier(StringRef text, DeviceCode& code) {
   } else if (text.consume_front(annotation::constant)) {
     const uint64_t key = take_number(text);
     code.constants.emplace_back(text.drop_front(), key);
+  } else if (text.consume_front(annotation::global)) {
+    const uint64_t key = take_number(text);
+    text = text.drop_front();
+    const uint64_t bytes = take_number(text);
+    code.globals.push_back({text.drop_front().str(), key, bytes});
   }
 }
 

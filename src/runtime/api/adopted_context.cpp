@@ -30,6 +30,7 @@ void close_unused_adopted_devices(Device& primary, candor_native wanted) {
 /// Where the driver counts no references, the user may destroy the native context as soon as the SYCL context is gone.
 /// So the memory that has been freed in it has to be released first.
 void destroy_context(Context* context) {
+  context->device_globals.reset();
   for (const Device* device : context->devices) {
     const bool is_borrowed = device->adopted_context != 0 && !device->adapter.interop->retain;
     AllocationRetry retry;

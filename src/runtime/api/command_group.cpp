@@ -1,6 +1,7 @@
 #include "runtime/api/command_group.hpp"
 
 #include "diagnostic/log.hpp"
+#include "runtime/api/ext/device_globals.hpp"
 #include "runtime/base/extents.hpp"
 #include "runtime/operations/foreign_launch.hpp"
 #include "runtime/operations/function_launch.hpp"
@@ -179,7 +180,10 @@ void CommandGroup::build(Node& node) {
       return build_foreign_launch(action, launch);
     if (!action.kernel->facts.function.empty()) [[unlikely]]
       bind_function_arguments(action, launch);
-    return build_launch(action, launch, node.observer.get());
+    build_launch(action, launch, node.observer.get());
+    if (launch.implicit_arguments_position != 0) [[unlikely]]
+      bind_device_globals(*queue_, action, launch);
+    return;
   }
   if (const HostTask* task = action.as<HostTask>(); task && !task->interoperates) bring_accessors_to_host(node);
 }

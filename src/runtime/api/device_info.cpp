@@ -1,11 +1,9 @@
 #include "format/launch_abi.hpp"
 #include "runtime/api/handles.hpp"
 #include "runtime/base/extents.hpp"
-#include "runtime/memory/deferred_free.hpp"
 #include "runtime/streams/print_log.hpp"
 
 #include <sycl/detail/binding.hpp>
-#include <sycl/ext/intel/device_info.hpp>
 #include <sycl/platform.hpp>
 
 #include <algorithm>
@@ -64,13 +62,6 @@ template <class T> T of_opencl(const sycl::device& device, const char* descripto
   candor::runtime::raise(impl(device).about(
       candor::Report(candor::Code::invalid_argument, "only an OpenCL device has info::device::{}", descriptor)
           .fix("ask get_backend() first")));
-}
-
-candor::runtime::Device& having(const sycl::device& device, sycl::aspect aspect, const char* descriptor) {
-  if (device.has(aspect)) return impl(device);
-  candor::runtime::raise(impl(device).about(
-      candor::Report(candor::Code::not_supported, "the driver does not tell the device's {}", descriptor)
-          .fix("ask has(sycl::aspect::{}) first", candor::runtime::name_of(aspect))));
 }
 
 } // namespace
@@ -166,16 +157,4 @@ size_t sycl::khr::info::device::max_work_group_range_size::query(const sycl::dev
   const uint64_t* counts = facts(object).max_groups;
   return std::min<uint64_t>(
       candor::runtime::checked_product({{counts[0], counts[1], counts[2]}}, 1).value_or(INT64_MAX), INT64_MAX);
-}
-
-uint64_t sycl::ext::intel::info::device::free_memory::query(const sycl::device& object) {
-  candor::runtime::Device& device = having(object, aspect::ext_intel_free_memory, "free_memory");
-  candor::runtime::release_unused_memory();
-  uint64_t bytes = 0;
-  device.check(device.adapter.free_memory(device.session(), &bytes));
-  return bytes;
-}
-
-auto sycl::ext::intel::info::device::uuid::query(const sycl::device& object) -> return_type {
-  return std::to_array(having(object, aspect::ext_intel_device_info_uuid, "uuid").info.uuid);
 }

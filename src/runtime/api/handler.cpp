@@ -1,5 +1,6 @@
 // The members of `sycl::handler`. Each runs inside `called_at`, so that any failure has the user's line.
 #include "runtime/api/command_group.hpp"
+#include "runtime/api/ext/device_globals.hpp"
 #include "runtime/api/handles.hpp"
 #include "runtime/base/extents.hpp"
 #include "runtime/base/shutdown.hpp"
@@ -135,6 +136,11 @@ void handler::run_on_host(std::unique_ptr<void, void (*)(void*)> task, void (*ca
   });
 }
 
+void handler::mark_native_command() {
+  impl_->operation().name = "native command";
+  std::get<runtime::HostTask>(impl_->operation().kind).is_native_command = true;
+}
+
 void handler::ext_oneapi_barrier(location where) {
   impl_->begin_action("barrier", where).kind = runtime::Barrier{.waits_for_queue = !impl_->queue().streams.in_order};
 }
@@ -227,6 +233,16 @@ local_binding bind_local(sycl::handler& group, triple range, size_t element_size
   return called_at(impl(group).operation().where, [&] {
     return local_binding{impl(group).reserve_local(range, element_size, alignment), runtime::unique_id()};
   });
+}
+
+void set_scratch_size(sycl::handler& group, size_t bytes, source_location where) {
+  called_at(where, [&] {
+    impl(group).launch.local_scratch_offset = impl(group).reserve_local({{1, 1, bytes}}, 1, abi::local_alignment);
+  });
+}
+
+void* locate(sycl::handler& group, const device_global_part& part, source_location where) {
+  return called_at(where, [&] { return runtime::address_of(part, impl(group).queue(), where); });
 }
 
 stream_log* open_stream(sycl::handler& group, size_t characters, source_location where) {

@@ -35,9 +35,15 @@ std::vector<uint64_t> required_extents(const sycl::kernel& kernel, const sycl::d
 }
 
 size_t largest_group(const sycl::kernel& kernel, const sycl::device& device) {
-  const size_t limit = std::min(binary_for(kernel, device).info.max_group_size, impl(device).info.max_group_size);
+  const auto product = [](const std::vector<uint64_t>& extents) {
+    return std::accumulate(extents.begin(), extents.end(), size_t{1}, std::multiplies());
+  };
+  size_t limit = std::min(binary_for(kernel, device).info.max_group_size, impl(device).info.max_group_size);
+  const KernelFacts& facts = facts_of(kernel);
+  if (facts.max_linear_group_size != 0) limit = std::min(limit, facts.max_linear_group_size);
+  if (!facts.max_group_size.empty()) limit = std::min(limit, product(facts.max_group_size));
   const std::vector<uint64_t> required = required_extents(kernel, device);
-  return required.empty() ? limit : std::accumulate(required.begin(), required.end(), size_t{1}, std::multiplies());
+  return required.empty() ? limit : product(required);
 }
 
 sycl::range<3> as_range(const std::vector<uint64_t>& extents) {

@@ -4,11 +4,26 @@
 #include "runtime/base/check_mode.hpp"
 #include "runtime/base/shutdown.hpp"
 
+#include <sycl/ext/oneapi/queue_properties.hpp>
 #include <sycl/queue.hpp>
 
 using namespace candor;
 using detail::private_access;
 using runtime::impl;
+
+namespace {
+
+void check_priority(const sycl::property_list& properties, source_location where) {
+  using namespace sycl::ext::oneapi::property::queue;
+  const int count = properties.has_property<priority_low>() + properties.has_property<priority_normal>() +
+                    properties.has_property<priority_high>();
+  if (count > 1)
+    runtime::raise(Report(Code::invalid_argument, "the queue is given {} priorities", count)
+                       .at(where)
+                       .fix("keep one of priority_low, priority_normal and priority_high"));
+}
+
+} // namespace
 
 namespace sycl {
 
@@ -25,6 +40,7 @@ queue::queue(const context& owner, const device& target, const property_list& pr
 queue::queue(const context& owner, const device& target, const async_handler& handler, const property_list& properties,
              source_location where) {
   runtime::validate_check_mode(where);
+  check_priority(properties, where);
   runtime::Device& member = impl(owner).member(impl(target), where);
   if (properties.has_property<property::queue::enable_profiling>() && !target.has(aspect::queue_profiling))
     runtime::raise(

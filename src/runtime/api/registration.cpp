@@ -4,8 +4,10 @@
 #include "runtime/streams/stream.hpp"
 
 extern "C" void __candor_register_image(const candor::image::Header* image, candor::image::KernelRecord* records,
-                                        const candor::image::SpecializationRecord* constants, const void* /*imports*/) {
-  candor::runtime::register_image(image, records, constants);
+                                        const candor::image::SpecializationRecord* constants,
+                                        const candor::image::DeviceGlobalRecord* device_globals,
+                                        const void* /*imports*/) {
+  candor::runtime::register_image(image, records, constants, device_globals);
 }
 
 extern "C" void __candor_unregister_image(const candor::image::Header* image) {

@@ -6,6 +6,8 @@
 
 namespace candor::runtime {
 
+class DeviceGlobals;
+
 /// A set of devices with an async handler. Drivers know nothing of it: all contexts share each device's one session,
 /// except those that `make_context` has made from a native context.
 class Context {
@@ -26,6 +28,10 @@ public:
   const std::vector<Device*> devices;
   const sycl::async_handler handler;
   const sycl::property_list properties;
+
+  /// The context's instances of `device_global` variables. api/ext/device_globals.cpp makes this at its first use.
+  std::shared_ptr<DeviceGlobals> device_globals;
+  std::once_flag device_globals_made;
 };
 
 /// Returns the context of all of a platform's devices, which queues use unless they are given another.

@@ -142,6 +142,23 @@ bool Device::has(sycl::aspect aspect) const {
   case usm_system_allocations: return has(CANDOR_FEATURE_USM_SYSTEM) && !has_checked_kernels();
   case ext_intel_free_memory: return has(CANDOR_FEATURE_FREE_MEMORY);
   case ext_intel_device_info_uuid: return std::ranges::any_of(info.uuid, std::identity());
+  case ext_intel_pci_address: return info.pci_address != nullptr;
+  case ext_intel_device_id: return info.hardware.device_id != 0;
+  case ext_intel_gpu_eu_count:
+  case ext_intel_gpu_slices:
+  case ext_intel_gpu_subslices_per_slice:
+  case ext_intel_gpu_eu_count_per_subslice: return info.hardware.slices != 0;
+  case ext_intel_gpu_hw_threads_per_eu: return info.hardware.threads_per_unit != 0;
+  case ext_intel_gpu_eu_simd_width: return info.hardware.simd_width != 0;
+  case ext_intel_memory_clock_rate: return info.hardware.memory_clock_mhz != 0;
+  case ext_intel_memory_bus_width: return info.hardware.memory_bus_bits != 0;
+  case ext_oneapi_fragment:
+  case ext_oneapi_chunk:
+  case ext_oneapi_ballot_group:
+  case ext_oneapi_fixed_size_group:
+  case ext_oneapi_opportunistic_group: return !info.no_kernels;
+  case ext_oneapi_clock_sub_group: return !info.no_kernels && family_of(info) != TargetFamily::spirv;
+  case ext_oneapi_clock_work_group: return has(ext_oneapi_clock_sub_group) && family_of(info) != TargetFamily::amdgcn;
   default: return false;
   }
 }

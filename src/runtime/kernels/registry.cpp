@@ -16,6 +16,7 @@ struct Registry {
     const image::Header* header;
     image::KernelRecord* records;
     const image::SpecializationRecord* constants;
+    const image::DeviceGlobalRecord* device_globals;
   };
 
   std::mutex mutex;
@@ -32,13 +33,19 @@ void refuse_other_releases() {
   if (other) open_image(other);
 }
 
+const image::DeviceGlobalRecord* find_key(const image::DeviceGlobalRecord* list, uint64_t key) {
+  for (; list->variable; ++list)
+    if (list->key == key) return list;
+  return nullptr;
+}
+
 } // namespace
 
 void register_image(const image::Header* header, image::KernelRecord* records,
-                    const image::SpecializationRecord* constants) {
+                    const image::SpecializationRecord* constants, const image::DeviceGlobalRecord* device_globals) {
   if (header->version != image::version) guard_backend_loading(refuse_other_releases);
   const std::lock_guard lock(never_destroyed<Registry>().mutex);
-  never_destroyed<Registry>().images.push_back({header, records, constants});
+  never_destroyed<Registry>().images.push_back({header, records, constants, device_globals});
 }
 
 void unregister_image(const image::Header* header) {
@@ -68,8 +75,8 @@ std::vector<image::View> with_imports(const image::View& first) {
   std::vector<image::View> all;
   {
     const std::lock_guard lock(never_destroyed<Registry>().mutex);
-    for (const auto& [header, records, constants] : never_destroyed<Registry>().images)
-      if (const std::optional<image::View> view = image::View::open(header)) all.push_back(*view);
+    for (const Registry::Entry& entry : never_destroyed<Registry>().images)
+      if (const std::optional<image::View> view = image::View::open(entry.header)) all.push_back(*view);
   }
   return image::with_imports(first, all, [](const image::View& one, const image::View& other) {
     return Library(one.bytes().data()).holds(other.bytes().data());
@@ -79,9 +86,9 @@ std::vector<image::View> with_imports(const image::View& first) {
 std::vector<image::KernelRecord*> all_kernel_records() {
   std::vector<image::KernelRecord*> all;
   const std::lock_guard lock(never_destroyed<Registry>().mutex);
-  for (const auto& [header, records, constants] : never_destroyed<Registry>().images)
-    if (const std::optional<image::View> view = image::View::open(header))
-      for (size_t i = 0; i < view->kernel_count(); ++i) all.push_back(records + i);
+  for (const Registry::Entry& entry : never_destroyed<Registry>().images)
+    if (const std::optional<image::View> view = image::View::open(entry.header))
+      for (size_t i = 0; i < view->kernel_count(); ++i) all.push_back(entry.records + i);
   return all;
 }
 
@@ -91,6 +98,24 @@ std::optional<uint64_t> specialization_key(const void* id) {
     for (const image::SpecializationRecord* constant = entry.constants; constant->key != 0; ++constant)
       if (constant->id == id) return constant->key;
   return std::nullopt;
+}
+
+const image::DeviceGlobalRecord* find_device_global(const image::KernelRecord& kernel, uint64_t key) {
+  if (!kernel.device_globals) return nullptr;
+  if (const image::DeviceGlobalRecord* own = find_key(kernel.device_globals, key)) return own;
+
+  std::vector<const image::DeviceGlobalRecord*> candidates;
+  {
+    const std::lock_guard lock(never_destroyed<Registry>().mutex);
+    for (const Registry::Entry& entry : never_destroyed<Registry>().images)
+      if (entry.header->version == image::version)
+        if (const image::DeviceGlobalRecord* found = find_key(entry.device_globals, key)) candidates.push_back(found);
+  }
+  // As for an imported function, a definition in the kernel's own library comes first.
+  if (candidates.size() > 1)
+    for (const Library own(kernel.image); const image::DeviceGlobalRecord* candidate : candidates)
+      if (own.holds(candidate)) return candidate;
+  return candidates.empty() ? nullptr : candidates.front();
 }
 
 } // namespace candor::runtime

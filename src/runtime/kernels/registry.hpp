@@ -5,10 +5,10 @@
 
 namespace candor::runtime {
 
-/// Adds an image, with the records of its kernels and its specialization constants. If another release has built the
-/// image, no backend can be loaded while it is registered, since the program's calls may not follow this release's ABI.
+/// Adds an image, with the records of its kernels and its variables. If another release has built the image, no backend
+/// can be loaded while it is registered, since the program's calls may not follow this release's ABI.
 void register_image(const image::Header* header, image::KernelRecord* records,
-                    const image::SpecializationRecord* constants);
+                    const image::SpecializationRecord* constants, const image::DeviceGlobalRecord* device_globals);
 
 void unregister_image(const image::Header* header);
 
@@ -23,5 +23,9 @@ std::vector<image::KernelRecord*> all_kernel_records();
 
 /// Returns the key of a `sycl::specialization_id`, or nothing if no kernel reads it.
 std::optional<uint64_t> specialization_key(const void* id);
+
+/// Returns the `device_global` that a kernel knows by this key, or null. It may be named only by a function that the
+/// kernel imports.
+const image::DeviceGlobalRecord* find_device_global(const image::KernelRecord& kernel, uint64_t key);
 
 } // namespace candor::runtime

@@ -32,7 +32,7 @@ const void* LogMemory::read_bytes(const void* from, size_t bytes) {
   const std::lock_guard lock(mutex);
   candor_stream& stream = by_device[&device_];
   const candor_copy region{place_of(copy_.get()), place_of(from), bytes, 1, bytes, bytes};
-  candor_status status = stream ? nullptr : device_.adapter.stream_create(device_.session(), /*timed=*/0, &stream);
+  candor_status status = stream ? nullptr : device_.adapter.stream_create(device_.session(), /*traits=*/0, &stream);
   if (!status) status = device_.adapter.copy(stream, &region);
   if (!status) status = device_.adapter.stream_wait(stream);
   if (status && status->kind != CANDOR_ERROR_DEVICE_FAULT) {

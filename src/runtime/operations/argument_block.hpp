@@ -56,6 +56,9 @@ public:
   }
   template <class T> void append(const T& value) { append(&value, sizeof value); }
 
+  /// Replaces a word that was appended when the block had `position` bytes.
+  void set_appended(size_t position, uint64_t word) { write(position, &word, sizeof word); }
+
   /// Replaces the contents with a copy of another block's.
   void assign(const ArgumentBlock& other) {
     size_ = 0;

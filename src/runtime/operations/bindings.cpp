@@ -1,5 +1,6 @@
 #include "runtime/operations/bindings.hpp"
 
+#include "runtime/devices/architecture.hpp"
 #include "runtime/memory/usm.hpp"
 
 #include <sycl/detail/binding.hpp>
@@ -64,6 +65,18 @@ DeviceSpan device_span_of(const Operation& operation, const Capture& capture) {
   return is_own ? DeviceSpan{reinterpret_cast<uintptr_t>(need.address), need.bytes()} : DeviceSpan{};
 }
 
+uint64_t local_scratch_offset(const Operation& operation, const LaunchBuilder& launch) {
+  if (operation.kernel->facts.kind != KernelKind::nd_range || launch.request.user_dimensions != 0)
+    raise(operation.about(
+        Report(Code::invalid_argument, "get_work_group_scratch_memory is called in a kernel that has no work-groups")
+            .fix("launch an nd_range, or use a plain array inside the kernel")));
+  if (!launch.local_scratch_offset)
+    raise(operation.about(
+        Report(Code::invalid_argument, "the kernel calls get_work_group_scratch_memory, and its launch gives no size")
+            .fix("add work_group_scratch_size(bytes) to the properties of the launch")));
+  return *launch.local_scratch_offset;
+}
+
 } // namespace
 
 [[gnu::noinline, gnu::hot]] void check_bindings(const Operation& operation, const LaunchBuilder& launch) {
@@ -87,6 +100,17 @@ void bind_captures(Operation& operation) {
     const uint64_t data = has_parameters ? need->place.offset : reinterpret_cast<uintptr_t>(need->address);
     operation.arguments.set_capture(capture.offset + offsetof(detail::buffer_binding, data), data);
     if (has_parameters) parameters.back().memory = {need->place.memory, 0};
+  }
+}
+
+void bind_implicit_arguments(Operation& operation, LaunchBuilder& launch) {
+  launch.implicit_arguments_position = operation.arguments.size();
+  for (const ImplicitArgument& argument : launch.binary->lowered.implicit_arguments) {
+    uint64_t word = 0;
+    if (argument.kind == ImplicitArgument::Kind::scratch_offset) word = local_scratch_offset(operation, launch);
+    if (argument.kind == ImplicitArgument::Kind::architecture)
+      word = static_cast<uint64_t>(architecture_of(operation.device->info));
+    operation.arguments.append(word);
   }
 }
 

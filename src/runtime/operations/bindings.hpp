@@ -15,4 +15,8 @@ void bind_captures(Operation& operation);
 /// Appends to the arguments the bounds of the allocations that `Lowered::atomic_captures` asks for.
 void bind_device_spans(Operation& operation, const Binary& binary);
 
+/// Appends the words of `Lowered::implicit_arguments`. That of a `device_global` is left 0 for the command group to
+/// set.
+void bind_implicit_arguments(Operation& operation, LaunchBuilder& launch);
+
 } // namespace candor::runtime

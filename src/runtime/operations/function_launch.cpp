@@ -58,12 +58,15 @@ void bind_arguments(Operation& operation, LaunchBuilder& launch) {
 void choose_groups(const Operation& operation, LaunchBuilder& launch) {
   detail::launch_request& request = launch.request;
   const candor_device_info& info = operation.device->info;
-  const std::vector<uint64_t>& required = operation.kernel->facts.required_group_size;
+  const KernelFacts& facts = operation.kernel->facts;
+  const std::vector<uint64_t>& required = facts.required_group_size;
   request.user_dimensions = 0;
   uint64_t local[3];
   uint64_t room = std::min(abi::range_block, info.max_group_size);
+  if (facts.max_linear_group_size != 0) room = std::min(room, facts.max_linear_group_size);
   for (size_t axis = 0; axis < 3; ++axis) {
     uint64_t size = std::min<uint64_t>(room, info.max_local[axis]);
+    if (axis < facts.max_group_size.size()) size = std::min(size, facts.max_group_size.rbegin()[axis]);
     while (request.global[2 - axis] % size != 0) --size;
     room /= size;
     const uint64_t required_size = axis < required.size() ? required.rbegin()[axis] : 1;

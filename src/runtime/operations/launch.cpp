@@ -207,6 +207,8 @@ void build_launch(Operation& operation, LaunchBuilder& launch, CommandObserver* 
   launch.binary = &binary;
   check_resources(operation, launch);
 
+  if (!binary.lowered.implicit_arguments.empty()) [[unlikely]]
+    bind_implicit_arguments(operation, launch);
   if (!binary.lowered.atomic_captures.empty()) [[unlikely]]
     bind_device_spans(operation, binary);
   if (device.is_builtin_cpu()) {

@@ -26,6 +26,8 @@ struct LaunchBuilder {
   std::shared_ptr<const Bundle> bundle; ///< This comes from `use_kernel_bundle`.
   SpecializationConstants constants;
   size_t local_bytes = 0;
+  std::optional<size_t> local_scratch_offset; ///< The memory of `work_group_scratch_size` starts here.
+  size_t implicit_arguments_position = 0;     ///< This is their place in the argument block, or 0 if there are none.
   std::vector<Argument> arguments;
 
   // These two are filled in only for a command that has an observer.

@@ -77,6 +77,8 @@ public:
                  .fact("dimension", dimension(i))
                  .fix("give a local range of at least 1, or launch a plain range and let the runtime choose"));
     check_group_size(info_.max_group_size, 0);
+    if (request_.user_dimensions == 0 && (facts_.max_linear_group_size != 0 || !facts_.max_group_size.empty()))
+      check_declared_limits();
     for (int i = 0; i < 3; ++i) {
       if (local[i] > info_.max_local[2 - i]) refuse_extent(i);
       if (global[i] % local[i] != 0) refuse_remainder(i);
@@ -118,6 +120,26 @@ public:
 
 private:
   [[noreturn]] void fail(Report report) const { raise(operation_.about(report)); }
+
+  /// Checks the properties by which a kernel limits its own work-groups.
+  [[gnu::noinline]] void check_declared_limits() const {
+    const triple& local = request_.local;
+    const uint64_t size = local[0] * local[1] * local[2];
+    if (const uint64_t limit = facts_.max_linear_group_size; limit != 0 && size > limit)
+      fail(with_range(
+               Report(Code::group_too_large,
+                      "the work-group has too many work-items for the kernel's max_linear_work_group_size: {} > {}",
+                      size, limit))
+               .limit(size, limit)
+               .fix("use a local range of at most {} work-items in all, or raise that property", limit));
+    const std::vector<uint64_t>& limits = facts_.max_group_size;
+    if (std::ranges::equal(std::span(local.values).last(limits.size()), limits, std::less_equal())) return;
+    fail(with_range(Report(Code::group_too_large,
+                           "the local range is {}, and the kernel's max_work_group_size is {{{}}}", text(local),
+                           join(limits)))
+             .limit(text(local), format("{{{}}}", join(limits)))
+             .fix("keep each dimension within that size, or raise that property"));
+  }
 
   uint64_t most_groups(int i) const {
     const uint64_t by_items = info_.max_axis_items / std::max<uint64_t>(request_.local[i], 1);

@@ -63,7 +63,8 @@ struct Prefetch {};
 /// Calls a function on a host worker.
 struct HostTask {
   void (*call)(void* closure, RunningTask* task);
-  bool interoperates; ///< The function takes a `sycl::interop_handle`.
+  bool interoperates;             ///< The function takes a `sycl::interop_handle`.
+  bool is_native_command = false; ///< The function only puts work on the native stream (streams/native_command.hpp).
 };
 
 /// Stands for the life of a `sycl::host_accessor`.

@@ -5,17 +5,31 @@
 #include "runtime/scheduling/scheduler.hpp"
 #include "runtime/streams/running_task.hpp"
 
+#include <sycl/ext/oneapi/queue_properties.hpp>
+
 #include <algorithm>
 
 namespace candor::runtime {
+namespace {
+
+uint32_t stream_traits_for(const sycl::property_list& properties) {
+  namespace extension = sycl::ext::oneapi::property::queue;
+  uint32_t traits = 0;
+  if (properties.has_property<sycl::property::queue::in_order>()) traits |= CANDOR_STREAM_IN_ORDER;
+  if (properties.has_property<sycl::property::queue::enable_profiling>()) traits |= CANDOR_STREAM_TIMED;
+  if (properties.has_property<extension::priority_low>()) traits |= CANDOR_STREAM_LOW_PRIORITY;
+  if (properties.has_property<extension::priority_high>()) traits |= CANDOR_STREAM_HIGH_PRIORITY;
+  return traits;
+}
+
+} // namespace
 
 Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_handler& handler,
              const sycl::property_list& properties)
     : device(device), context(std::move(owner)), properties(properties),
       errors(destroyed_outside_locks(std::make_shared<ErrorSink>(handler ? handler : context->handler))),
       is_profiled(properties.has_property<sycl::property::queue::enable_profiling>()),
-      is_observed(observer().follows_commands()),
-      streams(device, errors, properties.has_property<sycl::property::queue::in_order>(), is_profiled) {
+      is_observed(observer().follows_commands()), streams(device, errors, stream_traits_for(properties)) {
   ++queue_count_;
 }
 

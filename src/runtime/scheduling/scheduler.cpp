@@ -6,6 +6,7 @@
 #include "runtime/scheduling/recovery.hpp"
 #include "runtime/scheduling/storage.hpp"
 #include "runtime/scheduling/user_mutex.hpp"
+#include "runtime/streams/native_command.hpp"
 #include "runtime/streams/running_task.hpp"
 
 #include <thread>
@@ -57,20 +58,29 @@ void tear_down(Node& node, NodeList& ready) noexcept {
     release_waiters(node, ready);
 }
 
-void run_on_worker(Node& node) {
+void run_after_dependencies(Node& node) {
   for (const NodeRef& dependency : node.edges.dependencies) wait_for_device(*dependency);
+  restore_contents(node);
+  UserMutexLock user_mutexes(node);
+  if (node.operation().runs_on_host()) {
+    RunningTask task(node);
+    note_writes(node);
+    task.run();
+  } else {
+    node.destination->issue(node, StreamGroup::Blocking::allowed);
+    note_writes(node);
+  }
+  user_mutexes.write_back();
+}
+
+void run_on_worker(Node& node) {
   try {
-    restore_contents(node);
-    UserMutexLock user_mutexes(node);
-    if (node.operation().runs_on_host()) {
-      RunningTask task(node);
+    if (can_enqueue_natively(node) && !needs_user_mutex(node) && has_contents(node)) {
+      enqueue_natively(node);
       note_writes(node);
-      task.run();
     } else {
-      node.destination->issue(node, StreamGroup::Blocking::allowed);
-      note_writes(node);
+      run_after_dependencies(node);
     }
-    user_mutexes.write_back();
   } catch (...) {
     report_and_cancel(node);
   }

@@ -16,9 +16,7 @@ std::shared_ptr<StreamGroup> transfer_queue(Device& device) {
   auto& [mutex, by_device] = never_destroyed<TransferQueues>();
   const std::lock_guard lock(mutex);
   std::shared_ptr<StreamGroup>& queue = by_device[&device];
-  if (!queue)
-    queue = std::make_shared<StreamGroup>(device, std::make_shared<ErrorSink>(nullptr), /*in_order=*/false,
-                                          /*is_profiled=*/false);
+  if (!queue) queue = std::make_shared<StreamGroup>(device, std::make_shared<ErrorSink>(nullptr), /*traits=*/0);
   return queue;
 }
 

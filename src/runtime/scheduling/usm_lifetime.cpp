@@ -123,6 +123,11 @@ void free_usm(void* address, source_location where) {
   if (!address || is_forked()) return;
   where = intern(where);
   observer().freeing(address, where);
+  free_own_usm(address, where);
+}
+
+void free_own_usm(void* address, source_location where) {
+  if (is_forked()) return;
   const UsmAllocation allocation = unregister_usm(address, where);
   called_at(where, [&] {
     if (!observer().freed(allocation, where)) release_when_unused(allocation, where);

@@ -24,8 +24,7 @@ Stream& RunningTask::share_stream() {
   return *shared_stream_;
 }
 
-void RunningTask::run() {
-  node_.host_times[Node::started] = now_in_nanoseconds();
+void RunningTask::call() {
   task_of_thread = &node_;
   try {
     if (const HostTask* task = operation().as<HostTask>())
@@ -37,6 +36,11 @@ void RunningTask::run() {
   }
   task_of_thread = nullptr;
   for (const std::shared_ptr<TextLog>& text : std::exchange(node_.resources.text_logs, {})) text->print();
+}
+
+void RunningTask::run() {
+  node_.host_times[Node::started] = now_in_nanoseconds();
+  call();
   if (shared_stream_) shared_stream_->wait_for_users_work();
   node_.host_times[Node::ended] = now_in_nanoseconds();
 }

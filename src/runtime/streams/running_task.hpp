@@ -13,8 +13,10 @@ public:
   RunningTask(const RunningTask&) = delete;
   RunningTask& operator=(const RunningTask&) = delete;
 
-  /// Calls the task's function, whose exception goes to the node's error sink. Then it waits for the work that the task
-  /// has put on the native stream.
+  /// Calls the task's function, whose exception goes to the node's error sink.
+  void call();
+
+  /// Does the same, and then waits for the work that the task has put on the native stream.
   void run();
 
   /// Returns the node of the task whose function the calling thread is in, or null.

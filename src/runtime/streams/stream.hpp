@@ -21,7 +21,8 @@ namespace candor::runtime {
 class Stream {
 public:
   /// Returns an idle stream of the device, whose failures go to `errors`. Streams are reused and never destroyed.
-  static Stream& acquire(Device& device, bool timed, std::shared_ptr<ErrorSink> errors);
+  /// `traits` is a set of `candor_stream_trait`.
+  static Stream& acquire(Device& device, uint32_t traits, std::shared_ptr<ErrorSink> errors);
 
   /// Does the same as `acquire`, for a stream of the user's that the adapter has adopted.
   static Stream& adopt(NativeRef users, candor_stream adopted, std::shared_ptr<ErrorSink> errors);
@@ -132,13 +133,13 @@ private:
     std::span<const std::byte> closure() const;
   };
 
-  enum class Kind { plain, timed, adopted };
+  enum class Kind { own, adopted };
 
   static constexpr double little_work = 1 << 26; ///< This counts instructions.
 
   // stream_pool.cpp
-  Stream(Device& device, Kind kind);
-  static Stream& take(Device& device, Kind kind, std::shared_ptr<ErrorSink> errors);
+  Stream(Device& device, Kind kind, uint32_t traits);
+  static Stream& take(Device& device, Kind kind, uint32_t traits, std::shared_ptr<ErrorSink> errors);
   static bool poll_watched();
 
   // stream_issue.cpp. All but the last need the lock.
@@ -174,6 +175,7 @@ private:
   Stream* next_ = nullptr;
 
   const Kind kind_;
+  const uint32_t traits_;
   candor_stream native_ = nullptr;
   NativeRef adopted_;
   LightMutex mutex_;

@@ -3,10 +3,15 @@
 #include <algorithm>
 
 namespace candor::runtime {
+namespace {
 
-StreamGroup::StreamGroup(Device& device, std::shared_ptr<ErrorSink> errors, bool in_order, bool is_profiled)
-    : device(device), errors(std::move(errors)), in_order(in_order),
-      is_timed_(is_profiled || (observer().records_times() && device.has(CANDOR_FEATURE_PROFILING))) {}
+bool is_traced(const Device& device) { return observer().records_times() && device.has(CANDOR_FEATURE_PROFILING); }
+
+} // namespace
+
+StreamGroup::StreamGroup(Device& device, std::shared_ptr<ErrorSink> errors, uint32_t traits)
+    : device(device), errors(std::move(errors)), in_order((traits & CANDOR_STREAM_IN_ORDER) != 0),
+      traits_(traits | CANDOR_STREAM_IN_ORDER | (is_traced(device) ? CANDOR_STREAM_TIMED : 0)) {}
 
 void StreamGroup::release() {
   if (is_forked()) return;
@@ -41,7 +46,7 @@ bool StreamGroup::can_follow_dependencies(const Node& node) const {
 }
 
 Stream& StreamGroup::add_stream(source_location where) {
-  Stream& fresh = called_at(where, [&]() -> Stream& { return Stream::acquire(device, is_timed_, errors); });
+  Stream& fresh = called_at(where, [&]() -> Stream& { return Stream::acquire(device, traits_, errors); });
   streams_[stream_count_] = &fresh;
   tsan::release(this);
   stream_count_.fetch_add(1, std::memory_order_release);

@@ -13,7 +13,8 @@ public:
   enum class Blocking { forbidden, allowed };
 
   /// An in-order group has one stream, and any other has up to four. They are acquired when they are first needed.
-  StreamGroup(Device& device, std::shared_ptr<ErrorSink> errors, bool in_order, bool is_profiled);
+  /// `traits` is a set of `candor_stream_trait`.
+  StreamGroup(Device& device, std::shared_ptr<ErrorSink> errors, uint32_t traits);
   StreamGroup(const StreamGroup&) = delete;
   StreamGroup& operator=(const StreamGroup&) = delete;
   ~StreamGroup() { release(); }
@@ -68,7 +69,7 @@ private:
     return {streams_.data(), tsan::acquired(this, stream_count_.load(std::memory_order_acquire))};
   }
 
-  const bool is_timed_;
+  const uint32_t traits_; ///< Each new stream gets these.
   std::atomic<bool> is_shared_ = false;
   LightMutex mutex_;
   std::array<Stream*, max_streams> streams_{}; ///< This only grows, so waits read it without the lock.

@@ -209,6 +209,8 @@ void Stream::run(Node& node) {
       completions_.push_back({.position = node.position, .keep_alive = event});
       check(device.adapter.interop->await_native(native_, event->handle), node);
     }
+  } else if (operation.is<HostTask>()) {
+    record_end(node); // An adapter may know nothing of the work of a native command, until an event follows it.
   } else if (!operation.is<Marker>()) {
     run_transfer(node);
   }
@@ -276,7 +278,7 @@ void Stream::watch(Node& node) {
       completions_.push_back({.position = node.position, .observed = NodeRef(&node)});
     if (follows_other_streams) [[unlikely]]
       await_dependencies(node);
-    const bool is_timed = node.is_profiled || kind_ == Kind::timed;
+    const bool is_timed = node.is_profiled || (traits_ & CANDOR_STREAM_TIMED);
     if (is_timed) [[unlikely]]
       check(device.adapter.event_record(native_, /*timed=*/true, &node.start_event), node);
     const bool has_resources = node.resources.keep_alive || !node.resources.text_logs.empty();

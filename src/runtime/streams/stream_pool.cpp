@@ -6,17 +6,17 @@
 
 namespace candor::runtime {
 
-Stream::Stream(Device& device, Kind kind) : device(device), kind_(kind), traps_(device) {
-  if (kind != Kind::adopted)
-    device.check(device.adapter.stream_create(device.session(), kind == Kind::timed, &native_));
+Stream::Stream(Device& device, Kind kind, uint32_t traits)
+    : device(device), kind_(kind), traits_(traits), traps_(device) {
+  if (kind != Kind::adopted) device.check(device.adapter.stream_create(device.session(), traits, &native_));
 }
 
-Stream& Stream::acquire(Device& device, bool timed, std::shared_ptr<ErrorSink> errors) {
-  return take(device, timed ? Kind::timed : Kind::plain, std::move(errors));
+Stream& Stream::acquire(Device& device, uint32_t traits, std::shared_ptr<ErrorSink> errors) {
+  return take(device, Kind::own, traits, std::move(errors));
 }
 
 Stream& Stream::adopt(NativeRef users, candor_stream adopted, std::shared_ptr<ErrorSink> errors) {
-  Stream& stream = take(users->device, Kind::adopted, std::move(errors));
+  Stream& stream = take(users->device, Kind::adopted, /*traits=*/0, std::move(errors));
   // The former native stream was kept until now, since a thread that waited for its last command may still have been
   // using it.
   const auto release = stream.device.adapter.interop->stream_release;
@@ -33,10 +33,10 @@ std::pair<candor_object, candor_native> Stream::native() const {
   return {CANDOR_OBJECT_STREAM, handle};
 }
 
-Stream& Stream::take(Device& device, Kind kind, std::shared_ptr<ErrorSink> errors) {
+Stream& Stream::take(Device& device, Kind kind, uint32_t traits, std::shared_ptr<ErrorSink> errors) {
   const auto claim = [&](Stream& stream) {
-    if (&stream.device != &device || stream.kind_ != kind || stream.in_use_ || stream.in_use_.exchange(true))
-      return false;
+    const bool fits = &stream.device == &device && stream.kind_ == kind && stream.traits_ == traits;
+    if (!fits || stream.in_use_ || stream.in_use_.exchange(true)) return false;
     tsan::acquire(&stream.in_use_);
     if (stream.is_idle()) return true;
     stream.in_use_ = false;
@@ -47,7 +47,7 @@ Stream& Stream::take(Device& device, Kind kind, std::shared_ptr<ErrorSink> error
   while (found && !claim(*found)) found = found->next_;
   if (!found) {
     set_device_drain(drain_all);
-    found = new Stream(device, kind);
+    found = new Stream(device, kind, traits);
     do tsan::release(&first_);
     while (!first_.compare_exchange_weak(found->next_, found));
   }

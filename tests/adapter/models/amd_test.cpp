@@ -16,6 +16,17 @@ TEST_SUITE("hip.radeon-without-hmm") {
 }
 
 TEST_SUITE("hip.mi300") {
+  TEST_CASE("the architecture comes from the processor's name") {
+    namespace ext = sycl::ext::oneapi::experimental;
+    CHECK(sycl::device().get_info<ext::info::device::architecture>() == ext::architecture::amd_gpu_gfx942);
+  }
+
+  TEST_CASE("a queue's priority reaches its stream") {
+    const Count created("hipStreamCreateWithPriority");
+    sycl::queue(sycl::ext::oneapi::property::queue::priority_low()).single_task([] {}).wait();
+    CHECK(created() == 1);
+  }
+
   TEST_CASE_FIXTURE(InOrder, "ordinary memory, which kernels can use, can be filled") {
     REQUIRE(queue.get_device().has(sycl::aspect::usm_system_allocations));
     std::vector<double> cells(101, 1);

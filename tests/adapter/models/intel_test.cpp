@@ -33,6 +33,11 @@ struct Gated : InOrder {
 } // namespace
 
 TEST_SUITE("level_zero.data-center-max") {
+  TEST_CASE("the architecture comes from the IP version") {
+    namespace ext = sycl::ext::oneapi::experimental;
+    CHECK(sycl::device().get_info<ext::info::device::architecture>() == ext::architecture::intel_gpu_pvc);
+  }
+
   TEST_CASE_FIXTURE(InOrder, "a driver with in-order lists gets no barriers, whatever API it reports") {
     const Count barriers("zeCommandListAppendBarrier");
     for (int i = 0; i < 10; ++i) launch();

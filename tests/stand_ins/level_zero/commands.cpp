@@ -56,7 +56,7 @@ candor_stream new_stream(const QueueDescription* description) {
   check_type(description);
   require(description->ordinal == compute_engine, "kernels go to an engine that computes");
   candor_stream stream = nullptr;
-  check(engine().table.stream_create(engine().session, true, &stream));
+  check(engine().table.stream_create(engine().session, CANDOR_STREAM_TIMED, &stream));
   return stream;
 }
 

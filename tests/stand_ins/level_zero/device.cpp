@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 #include <dlfcn.h>
+#include <utility>
 
 using namespace stand_in;
 
@@ -58,11 +59,16 @@ Result allocate(Kind kind, size_t bytes, size_t alignment, void** address) {
 
 void describe(DeviceProperties* to) {
   const bool in_hertz = to->structure == device_properties_in_hertz;
+  if (auto* ip = static_cast<IpVersion*>(const_cast<void*>(std::exchange(to->next, nullptr))))
+    answer(ip, {.ip_version = 12 << 22 | 60 << 14 | 7});
   if (!in_hertz) check_type(to);
   *to = {.structure = to->structure,
          .type = device_type_gpu,
          .vendor_id = 0x8086,
+         .device_id = 0xbd5,
          .max_mem_alloc_size = memory_bytes,
+         .num_threads_per_eu = 8,
+         .physical_eu_simd_width = 16,
          .num_eus_per_subslice = 8,
          .num_subslices_per_slice = 1,
          .num_slices = 1,

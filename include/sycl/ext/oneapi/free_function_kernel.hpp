@@ -1,28 +1,12 @@
 // Kernels that are plain functions, with parameters in the place of captures.
 #pragma once
 
+#include <sycl/ext/oneapi/kernel_properties/properties.hpp>
 #include <sycl/ext/oneapi/this_work_item.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/queue.hpp>
 
-#ifdef __clang__
-#define SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(property)                                                                    \
-  __attribute__((annotate("candor.attribute:property", (property).kind, (property).a, (property).b, (property).c)))
-#else
-#define SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(property)
-#endif
-
 namespace candor::detail {
-
-/// The plugin knows these numbers. Values that a property does not have are 0.
-struct function_property {
-  enum which : int { nd_range_kernel, single_task_kernel, work_group_size, work_group_size_hint, sub_group_size };
-
-  which kind;
-  std::size_t a = 0;
-  std::size_t b = 0;
-  std::size_t c = 0;
-};
 
 /// In a kernel's entry, it stands where a functor's type would.
 template <auto* Function> struct function_tag;
@@ -62,15 +46,6 @@ template <auto* Function, class Name = unnamed_kernel> [[gnu::used]] kernel_reco
 
 namespace sycl::ext::oneapi::experimental {
 
-#define CANDOR_FUNCTION_PROPERTY(name, ...)                                                                            \
-  inline constexpr candor::detail::function_property name { candor::detail::function_property::name, __VA_ARGS__ }
-template <int Dimensions> CANDOR_FUNCTION_PROPERTY(nd_range_kernel, Dimensions);
-CANDOR_FUNCTION_PROPERTY(single_task_kernel, 1);
-template <std::size_t... Extents> CANDOR_FUNCTION_PROPERTY(work_group_size, Extents...);
-template <std::size_t... Extents> CANDOR_FUNCTION_PROPERTY(work_group_size_hint, Extents...);
-template <std::uint32_t Size> CANDOR_FUNCTION_PROPERTY(sub_group_size, Size);
-#undef CANDOR_FUNCTION_PROPERTY
-
 template <auto* Function> struct kernel_function_s {};
 template <auto* Function> inline constexpr kernel_function_s<Function> kernel_function;
 
@@ -105,9 +80,12 @@ template <bundle_state State> template <auto* Function> bool kernel_bundle<State
 
 namespace candor::detail {
 
+template <class T> inline constexpr bool is_kernel_function = false;
+template <auto* Function> inline constexpr bool is_kernel_function<experimental::kernel_function_s<Function>> = true;
+
 template <int D, auto* Function, class... Arguments>
-void launch_with(sycl::handler& group, source_location where, sycl::nd_range<D> space,
-                 sycl::ext::oneapi::experimental::kernel_function_s<Function>, const Arguments&... arguments) {
+void launch_function(sycl::handler& group, source_location where, sycl::nd_range<D> space,
+                     experimental::kernel_function_s<Function>, const Arguments&... arguments) {
   const auto body = body_of<Function>::of(arguments...);
   launch_request request = request_for_object(space);
   request.kernel = record_of_function<Function>();
@@ -115,38 +93,4 @@ void launch_with(sycl::handler& group, source_location where, sycl::nd_range<D> 
   set_launch(group, request, where);
 }
 
-template <int D, class... Arguments>
-void launch_with(sycl::handler& group, source_location where, sycl::nd_range<D> space, const sycl::kernel& kernel,
-                 const Arguments&... arguments) {
-  group.set_args(arguments...);
-  group.parallel_for(located<sycl::nd_range<D>>(space, where), kernel);
-}
-
-template <class... Rest> void launch_with(const sycl::queue& queue, source_location where, const Rest&... rest) {
-  queue.submit([&](sycl::handler& group) { launch_with(group, where, rest...); }, where);
-}
-
 } // namespace candor::detail
-
-namespace sycl::ext::oneapi::experimental {
-
-/// After the space comes a `kernel_function<f>` or a `sycl::kernel`, and then its arguments. `target` is a queue or a
-/// handler.
-#define CANDOR_ND_LAUNCH(D)                                                                                            \
-  template <class Target, class... Rest>                                                                               \
-  void nd_launch(Target&& target, candor::detail::located<nd_range<D>> space, const Rest&... rest) {                   \
-    candor::detail::launch_with(target, space.where, space.value, rest...);                                            \
-  }
-CANDOR_ND_LAUNCH(1)
-CANDOR_ND_LAUNCH(2)
-CANDOR_ND_LAUNCH(3)
-#undef CANDOR_ND_LAUNCH
-
-template <class... Rest> void single_task(candor::detail::located<queue> target, const Rest&... rest) {
-  candor::detail::launch_with(target.value, target.where, nd_range<1>(1, 1), rest...);
-}
-template <class... Rest> void single_task(handler& group, const Rest&... rest) {
-  candor::detail::launch_with(group, {}, nd_range<1>(1, 1), rest...);
-}
-
-} // namespace sycl::ext::oneapi::experimental

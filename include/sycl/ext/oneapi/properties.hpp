@@ -11,10 +11,21 @@ enum class property_id {
   build_options,
   contiguous_memory,
   data_placement,
+  device_has,
+  device_image_scope,
   full_group,
+  host_access,
   include_files,
+  max_linear_work_group_size,
+  max_work_group_size,
+  nd_range_kernel,
   registered_names,
   save_log,
+  single_task_kernel,
+  sub_group_size,
+  work_group_scratch_size,
+  work_group_size,
+  work_group_size_hint,
 };
 
 /// This is the base of each key whose values are types of their own, such as `sub_group_size_key`.

@@ -16,6 +16,11 @@ namespace sycl::ext::oneapi::property::queue {
 /// so it has nothing more to save, and the events stay valid.
 struct discard_events : candor::detail::extension_queue_flag<0> {};
 
+// A queue may have one of these. They are hints for the driver's scheduler.
+struct priority_normal : candor::detail::extension_queue_flag<3> {};
+struct priority_low : candor::detail::extension_queue_flag<4> {};
+struct priority_high : candor::detail::extension_queue_flag<5> {};
+
 } // namespace sycl::ext::oneapi::property::queue
 
 namespace sycl::ext::intel::property::queue {

@@ -11,7 +11,7 @@ uint64_t Job::group_size_bound() const {
 
 uint64_t Job::argument_bytes() const {
   return abi::argument_bytes(facts.closure_size, request.variant.offset) +
-         lowered.atomic_captures.size() * sizeof(DeviceSpan);
+         lowered.implicit_arguments.size() * sizeof(uint64_t) + lowered.atomic_captures.size() * sizeof(DeviceSpan);
 }
 
 std::optional<uint64_t> closure_offset_of(const Job& job, const LoadInst& load) {
@@ -19,6 +19,8 @@ std::optional<uint64_t> closure_offset_of(const Job& job, const LoadInst& load) 
   const Value* base =
       load.getPointerOperand()->stripAndAccumulateConstantOffsets(job.module->getDataLayout(), offset, true);
   if (base != job.kernel->getArg(0) || offset.slt(abi::closure_offset)) return std::nullopt;
+  // What comes after the global offset is appended only once the runtime has chosen the variant.
+  if (offset.uge(abi::argument_bytes(job.facts.closure_size, job.request.variant.offset))) return std::nullopt;
   return offset.getZExtValue() - abi::closure_offset;
 }
 

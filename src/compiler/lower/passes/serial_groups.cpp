@@ -24,8 +24,10 @@ void for_each_builtin(Function& function, function_ref<void(Builtin, CallInst&, 
 void drop_communication(Function& function) {
   for_each_builtin(function, [](Builtin builtin, CallInst& call, IRBuilder<>& builder) {
     if (info_of(builtin).is_barrier()) call.eraseFromParent();
-    if (builtin == Builtin::shuffle) replace(call, call.getArgOperand(0));
-    if (builtin == Builtin::ballot) replace(call, builder.CreateZExt(call.getArgOperand(0), call.getType()));
+    if (builtin == Builtin::shuffle || builtin == Builtin::partial_shuffle) replace(call, call.getArgOperand(0));
+    if (builtin == Builtin::ballot || builtin == Builtin::partial_ballot)
+      replace(call, builder.CreateZExt(call.getArgOperand(0), call.getType()));
+    if (builtin == Builtin::active_lanes) replace(call, builder.getInt64(1));
   });
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/plugin/device_parse/macros.hpp"
 #include "compiler/plugin/device_parse/matching.hpp"
 #include "compiler/plugin/free_functions.hpp"
+#include "compiler/plugin/missing_extensions.hpp"
 #include "compiler/plugin/rules.hpp"
 
 #include <clang/AST/GlobalDecl.h>
@@ -115,6 +116,7 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& device, StringRef file) override {
     respell_kernel_attributes(device.getPreprocessor(), getCurrentInput().isPreprocessed());
+    explain_missing_extensions(device.getDiagnostics());
     if (device.getFrontendOpts().ProgramAction == frontend::ParseSyntaxOnly)
       return std::make_unique<DeviceConsumer>(device, task_, nullptr);
     std::unique_ptr<CodeGenerator> generator = CreateLLVMCodeGen(device, file, context_);

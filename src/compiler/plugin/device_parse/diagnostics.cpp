@@ -86,10 +86,13 @@ private:
 
 } // namespace
 
+void chain_consumer(DiagnosticsEngine& engine, std::unique_ptr<DiagnosticConsumer> second) {
+  engine.setClient(new CountingChain(engine, std::move(second)));
+}
+
 std::shared_ptr<PrintedWarnings> record_warnings(CompilerInstance& host) {
   auto printed = std::make_shared<PrintedWarnings>();
-  DiagnosticsEngine& engine = host.getDiagnostics();
-  engine.setClient(new CountingChain(engine, std::make_unique<Recorder>(printed)));
+  chain_consumer(host.getDiagnostics(), std::make_unique<Recorder>(printed));
   return printed;
 }
 

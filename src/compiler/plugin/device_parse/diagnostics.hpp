@@ -8,6 +8,7 @@
 namespace clang {
 class CompilerInstance;
 class DiagnosticConsumer;
+class DiagnosticsEngine;
 } // namespace clang
 
 namespace candor {
@@ -21,5 +22,8 @@ std::shared_ptr<PrintedWarnings> record_warnings(clang::CompilerInstance& host);
 /// Returns a consumer that prints in the host's format. It leaves out the warnings in `printed`, and those about the
 /// command line and about a precompiled header.
 std::unique_ptr<clang::DiagnosticConsumer> new_printer(clang::CompilerInstance& host, const PrintedWarnings& printed);
+
+/// Gives each diagnostic to `second` after the engine's present consumer has had it.
+void chain_consumer(clang::DiagnosticsEngine& engine, std::unique_ptr<clang::DiagnosticConsumer> second);
 
 } // namespace candor

@@ -9,6 +9,7 @@
 #include "compiler/lower/passes/math_libraries.hpp"
 #include "compiler/lower/targets/cpu/lanes_below.hpp"
 #include "compiler/lower/targets/cpu/loops.hpp"
+#include "compiler/lower/targets/cpu/partial_groups.hpp"
 #include "compiler/lower/targets/cpu/symbols.hpp"
 #include "compiler/lower/targets/cpu/vectorize.hpp"
 
@@ -156,6 +157,7 @@ std::string lower_for_cpu(Job& job) {
   machine.adopt(module);
   tune(job);
 
+  expand_partial_groups(module);
   const bool sub_groups = observes_sub_groups(job);
   const uint64_t scratch = scratch_per_sub_group(job);
   const uint32_t required = job.facts.required_sub_group_size;

@@ -34,6 +34,17 @@ public:
     return shuffle(builder, value, lane);
   }
   virtual Value* ballot(IRBuilderBase& builder, Value* vote) const = 0;
+
+  // In these, `members` has 64 bits, and a ballot may have votes of other lanes too. The defaults are for a GPU whose
+  // warps always run in step.
+  virtual void partial_barrier(IRBuilderBase& builder, Value* /*members*/) const { sub_group_barrier(builder); }
+  virtual Value* partial_shuffle(IRBuilderBase& builder, Value* value, Value* lane, Value* /*members*/) const {
+    return shuffle(builder, value, lane);
+  }
+  virtual Value* partial_ballot(IRBuilderBase& builder, Value* vote, Value* /*members*/) const {
+    return ballot(builder, vote);
+  }
+  virtual Value* active_lanes(IRBuilderBase& builder) const { return ballot(builder, builder.getTrue()); }
 };
 
 /// Replaces the id built-ins. In a range kernel, the threads past the end of the range return at once. In the wide

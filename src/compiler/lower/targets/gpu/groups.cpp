@@ -32,22 +32,46 @@ Constant* shared_memory(Module& module, StringRef name, uint64_t bytes) {
 
 bool divides_warps(const Job& job) { return job.lowered.sub_group_size < job.warp_size; }
 
-Value* expand_shuffle(const Job& job, const Grid& grid, IRBuilderBase& builder, const CallInst& call) {
+/// Translates between the lanes of a sub-group and those of its warp, which may hold several sub-groups.
+struct WarpLanes {
+  Value* to_warp(Value* lane) const {
+    if (!divides_warps(job)) return lane;
+    return builder.CreateOr(grid.first_lane(job, builder), builder.CreateAnd(lane, job.lowered.sub_group_size - 1));
+  }
+
+  Value* set_to_warp(Value* lanes) const {
+    if (!divides_warps(job)) return lanes;
+    return builder.CreateShl(lanes, builder.CreateZExt(grid.first_lane(job, builder), lanes->getType()));
+  }
+
+  /// Emits the sub-group's part of a set of the warp's lanes, in 64 bits.
+  Value* set_from_warp(Value* lanes) const {
+    if (divides_warps(job)) {
+      lanes = builder.CreateLShr(lanes, builder.CreateZExt(grid.first_lane(job, builder), lanes->getType()));
+      lanes = builder.CreateAnd(lanes, maskTrailingOnes<uint64_t>(job.lowered.sub_group_size));
+    }
+    return builder.CreateZExt(lanes, builder.getInt64Ty());
+  }
+
+  const Job& job;
+  const Grid& grid;
+  IRBuilderBase& builder;
+};
+
+Value* expand_shuffle(const WarpLanes& lanes, const CallInst& call) {
   Value* value = call.getArgOperand(0);
-  Value* lane = call.getArgOperand(1);
-  if (divides_warps(job))
-    lane = builder.CreateOr(grid.first_lane(job, builder), builder.CreateAnd(lane, job.lowered.sub_group_size - 1));
+  Value* lane = lanes.to_warp(call.getArgOperand(1));
+  if (builtin_of(call) == Builtin::partial_shuffle)
+    return lanes.grid.partial_shuffle(lanes.builder, value, lane, lanes.set_to_warp(call.getArgOperand(2)));
   const bool is_divergent = literal_argument(call, 2) != 0;
-  return is_divergent ? grid.divergent_shuffle(builder, value, lane) : grid.shuffle(builder, value, lane);
+  return is_divergent ? lanes.grid.divergent_shuffle(lanes.builder, value, lane)
+                      : lanes.grid.shuffle(lanes.builder, value, lane);
 }
 
-Value* expand_ballot(const Job& job, const Grid& grid, IRBuilderBase& builder, const CallInst& call) {
-  Value* votes = grid.ballot(builder, call.getArgOperand(0));
-  if (divides_warps(job)) {
-    votes = builder.CreateLShr(votes, builder.CreateZExt(grid.first_lane(job, builder), votes->getType()));
-    votes = builder.CreateAnd(votes, maskTrailingOnes<uint64_t>(job.lowered.sub_group_size));
-  }
-  return builder.CreateZExt(votes, call.getType());
+Value* expand_partial_ballot(const WarpLanes& lanes, const CallInst& call) {
+  Value* members = call.getArgOperand(1);
+  Value* votes = lanes.grid.partial_ballot(lanes.builder, call.getArgOperand(0), lanes.set_to_warp(members));
+  return lanes.builder.CreateAnd(lanes.set_from_warp(votes), members);
 }
 
 } // namespace
@@ -80,14 +104,22 @@ void expand_group_builtins(Job& job, const Grid& grid, Value* scratch, Value* lo
     const std::optional<Builtin> builtin = builtin_of(*call);
     if (!builtin) continue;
     IRBuilder<> builder(call);
+    const WarpLanes lanes{job, grid, builder};
     switch (*builtin) {
     case Builtin::local_memory: replace(*call, local_memory); break;
     case Builtin::group_scratch: replace(*call, scratch); break;
     case Builtin::sub_group_max_size: replace(*call, builder.getInt32(job.lowered.sub_group_size)); break;
     case Builtin::sub_group_lane: replace(*call, grid.lane(job, builder)); break;
     case Builtin::sub_group_id: replace(*call, grid.sub_group_id(job, builder)); break;
-    case Builtin::shuffle: replace(*call, expand_shuffle(job, grid, builder, *call)); break;
-    case Builtin::ballot: replace(*call, expand_ballot(job, grid, builder, *call)); break;
+    case Builtin::shuffle:
+    case Builtin::partial_shuffle: replace(*call, expand_shuffle(lanes, *call)); break;
+    case Builtin::ballot: replace(*call, lanes.set_from_warp(grid.ballot(builder, call->getArgOperand(0)))); break;
+    case Builtin::partial_ballot: replace(*call, expand_partial_ballot(lanes, *call)); break;
+    case Builtin::active_lanes: replace(*call, lanes.set_from_warp(grid.active_lanes(builder))); break;
+    case Builtin::partial_barrier:
+      grid.partial_barrier(builder, lanes.set_to_warp(call->getArgOperand(0)));
+      call->eraseFromParent();
+      break;
     case Builtin::barrier:
       grid.barrier(builder);
       call->eraseFromParent();

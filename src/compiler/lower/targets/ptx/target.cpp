@@ -61,11 +61,28 @@ private:
   }
 
   Value* divergent_shuffle(IRBuilderBase& builder, Value* value, Value* lane) const override {
-    return shuffle_among(builder, builder.CreateIntrinsic(Intrinsic::nvvm_activemask, {}), value, lane);
+    return shuffle_among(builder, active_lanes(builder), value, lane);
   }
 
   Value* ballot(IRBuilderBase& builder, Value* vote) const override {
     return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {members(builder), vote});
+  }
+
+  void partial_barrier(IRBuilderBase& builder, Value* lanes) const override {
+    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {builder.CreateTrunc(lanes, builder.getInt32Ty())});
+  }
+
+  Value* partial_shuffle(IRBuilderBase& builder, Value* value, Value* lane, Value* lanes) const override {
+    return shuffle_among(builder, builder.CreateTrunc(lanes, builder.getInt32Ty()), value, lane);
+  }
+
+  Value* partial_ballot(IRBuilderBase& builder, Value* vote, Value* lanes) const override {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync,
+                                   {builder.CreateTrunc(lanes, builder.getInt32Ty()), vote});
+  }
+
+  Value* active_lanes(IRBuilderBase& builder) const override {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_activemask, {});
   }
 
   const Job& job_;

@@ -127,6 +127,29 @@ private:
     return instruction(builder, "GroupIAdd", votes, {builder.getInt32(sub_group), builder.getInt32(reduce), own});
   }
 
+  // A control barrier and a group operation need the whole sub-group, and Intel's shuffle does not. The drivers that
+  // have that shuffle run a sub-group in step, so a part of one only has to order its memory accesses.
+  void partial_barrier(IRBuilderBase& builder, Value* /*members*/) const override {
+    if (has_one_lane()) return;
+    instruction(builder, "MemoryBarrier", builder.getVoidTy(),
+                {builder.getInt32(sub_group), builder.getInt32(semantics_of(AtomicOrdering::SequentiallyConsistent))});
+  }
+
+  Value* partial_ballot(IRBuilderBase& builder, Value* vote, Value* /*members*/) const override {
+    Value* own = builder.CreateZExt(vote, builder.getInt32Ty());
+    Value* votes = builder.getInt64(0);
+    for (unsigned other = 0; other < job_.lowered.sub_group_size; ++other) {
+      Value* theirs = builder.CreateAnd(shuffle(builder, own, builder.getInt32(other)), 1);
+      votes = builder.CreateOr(builder.CreateShl(builder.CreateZExt(theirs, builder.getInt64Ty()), other), votes);
+    }
+    return votes;
+  }
+
+  /// Only a newer extension of SPIR-V could tell which other lanes are active, so each work-item is alone.
+  Value* active_lanes(IRBuilderBase& builder) const override {
+    return builder.CreateShl(builder.getInt64(1), builder.CreateZExt(lane(job_, builder), builder.getInt64Ty()));
+  }
+
   const Job& job_;
 };
 
