@@ -8,8 +8,20 @@ function(add_sycl_to_target)
     message(FATAL_ERROR "usage: add_sycl_to_target(TARGET name [SOURCES files...])")
   endif()
   get_property(compiler GLOBAL PROPERTY CANDOR_COMPILER)
-  set_target_properties(${arg_TARGET} PROPERTIES CXX_COMPILER_LAUNCHER "${compiler};--in-place-of"
-                        CXX_SCAN_FOR_MODULES OFF)
+  get_property(launcher TARGET ${arg_TARGET} PROPERTY CXX_COMPILER_LAUNCHER)
+  if(launcher MATCHES --in-place-of)
+    return()
+  endif()
+
+  # src/compiler/driver/launcher.hpp describes these options.
+  list(TRANSFORM launcher PREPEND --launcher=)
+  if(NOT (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION MATCHES "^22[.]"))
+    list(APPEND launcher --foreign)
+    get_property(linker_launcher TARGET ${arg_TARGET} PROPERTY CXX_LINKER_LAUNCHER)
+    set_property(TARGET ${arg_TARGET} PROPERTY CXX_LINKER_LAUNCHER ${compiler} --add-runtimes ${linker_launcher})
+  endif()
+  set_property(TARGET ${arg_TARGET} PROPERTY CXX_COMPILER_LAUNCHER ${compiler} ${launcher} --in-place-of)
+  set_property(TARGET ${arg_TARGET} PROPERTY CXX_SCAN_FOR_MODULES OFF)
   # target_link_libraries would force the project to use, or not to use, PRIVATE and PUBLIC.
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY LINK_LIBRARIES Candor::sycl)
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Candor::sycl)

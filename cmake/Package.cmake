@@ -16,7 +16,14 @@ install(TARGETS candor_driver candor_cli RUNTIME DESTINATION bin)
 install(TARGETS candor_lower candor_plugin candor_probe candor_supervisor ${adapters}
         RUNTIME DESTINATION lib/candor LIBRARY DESTINATION lib/candor)
 install(FILES ${CANDOR_BIN_DIR}/sycl-ls DESTINATION bin)
-install(DIRECTORY ${CANDOR_PRIVATE_DIR}/ DESTINATION lib/candor FILES_MATCHING PATTERN *.bc PATTERN libcandor-tbb.so)
+# Tools search /usr and /usr/local anyway. Elsewhere, a Clang in the same prefix keeps its own configuration file.
+install(CODE "
+  if(NOT CMAKE_INSTALL_PREFIX MATCHES [[/usr(/local)?/?$]]
+     AND NOT EXISTS \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin/clang++.cfg\")
+    file(INSTALL [[${CANDOR_BIN_DIR}/clang++.cfg]] DESTINATION \"\${CMAKE_INSTALL_PREFIX}/bin\")
+  endif()")
+install(DIRECTORY ${CANDOR_PRIVATE_DIR}/ DESTINATION lib/candor FILES_MATCHING PATTERN *.bc PATTERN libcandor-tbb.so
+        PATTERN libsycl.so)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES LICENSE NOTICE DESTINATION share/doc/candor)
 

@@ -8,10 +8,13 @@ target_compile_options(candor_llvm_headers INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O
 # Loading all of LLVM would slow each start of the driver, so it links the little that it needs.
 find_library(CANDOR_LLVM_SUPPORT libLLVMSupport.a PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(CANDOR_LLVM_DEMANGLE libLLVMDemangle.a PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
-add_executable(candor_driver driver/command_line.cpp driver/main.cpp driver/response_file.cpp)
+add_executable(candor_driver driver/command_line.cpp driver/launcher.cpp driver/main.cpp driver/response_file.cpp)
 target_link_libraries(candor_driver PRIVATE candor_diagnostic candor_llvm_headers ${CANDOR_LLVM_SUPPORT}
                       ${CANDOR_LLVM_DEMANGLE})
 set_target_properties(candor_driver PROPERTIES OUTPUT_NAME candor++ RUNTIME_OUTPUT_DIRECTORY ${CANDOR_BIN_DIR})
+configure_file(driver/clang++.cfg ${CANDOR_BIN_DIR}/clang++.cfg COPYONLY)
+# Builds for DPC++ look for a library of this name. It has a folder of its own, so that DPC++ itself never finds it.
+file(CONFIGURE OUTPUT ${CANDOR_PRIVATE_DIR}/sycl/libsycl.so CONTENT "INPUT(../../libcandor.so.0)\n")
 
 add_subdirectory(plugin)
 add_subdirectory(device_library)

@@ -172,3 +172,36 @@ def test_kernels_cannot_take_the_hosts_side_from_a_module(shop):
         result = shop.attempt(shop.compiler, "-std=c++20", "-c", *user)
         assert result.returncode == 1
         assert "cannot use the module 'kernels', which tests __SYCL_DEVICE_ONLY__" in result.stderr
+
+
+def test_commands_that_link_no_program_get_no_library(shop, source):
+    shop.compile(shop.write("all.hpp", ""), "-o", "all.hpp.pch")
+    assert (shop.folder / "all.hpp.pch").read_bytes().startswith(b"CPCH")
+    assert shop.attempt(shop.compiler, "-target", "x86_64-linux-gnu", "-v").returncode == 0
+    shop.compile("-c", source)
+    shop.compile("-r", "a.o", "-o", "part.o")
+    shop.compile("part.o", "-lsycl", "-o", "a")
+    assert shop.run("./a") == "7"
+
+
+@pytest.mark.parametrize("model", [["-fp-model=precise"], ["-fp-model", "precise"]])
+def test_flags_of_intels_compiler(shop, model):
+    flags = "-xHost", "-foffload-fp32-prec-div", "-fno-offload-fp32-prec-sqrt", "--cuda-gpu-arch=sm_80", *model
+    command = shop.attempt(shop.compiler, "-###", "-Werror", "-c", shop.write("a.cpp", ""), "-qopenmp", *flags)
+    assert command.returncode == 0, command.stderr
+    assert '"-fopenmp"' in command.stderr
+    assert '"contract=on"' in command.stderr
+    assert "oneMKL was built by DPC++" in shop.attempt(shop.compiler, "a.cpp", "-qmkl=parallel").stderr
+
+
+def test_a_constant_from_another_file_is_refused_when_the_kernel_is_compiled(shop):
+    text = """
+    extern const int later[2], elsewhere[2];
+    template <class T> struct Table { static const T values[2]; };
+    void f(sycl::queue q, int* p) { q.single_task([=] { *p = later[*p] + Table<int>::values[*p] + elsewhere[*p]; }); }
+    const int later[2] = {1, 2};
+    template <class T> const T Table<T>::values[2] = {3, 4};
+    """
+    errors = shop.attempt(shop.compiler, "-c", shop.write("a.cpp", text)).stderr
+    assert "cannot use 'elsewhere', whose value is in another file" in errors
+    assert errors.count("error: ") == 1

@@ -4,15 +4,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-import pytest
-
 EXAMPLE = Path(__file__).parents[2] / "examples/saxpy.cpp"
-
-
-@pytest.fixture
-def prefix(shop, packages):
-    shop.run("tar", "-xf", packages[".gz"])
-    return next(shop.folder.glob("candor-*")).rename(shop.folder / "moved here")
 
 
 def check_installation(shop, prefix):
@@ -56,22 +48,15 @@ def test_a_precompiled_program_needs_only_the_runtime_which_is_small(shop, prefi
     assert "1048576 of 1048576" in shop.run_without_build("./saxpy", LD_LIBRARY_PATH=shop.folder / "runtime")
 
 
-def test_a_cmake_project_whose_compiler_is_gcc(shop, prefix):
-    project = f"""cmake_minimum_required(VERSION 3.20)
-    project(App CXX)
-    find_package(Candor 0.1 REQUIRED)
-    add_executable(app "{EXAMPLE}")
-    add_sycl_to_target(TARGET app)
-    target_link_libraries(app m)
-    """
-    shop.write("CMakeLists.txt", project, prelude="")
-    shop.run("cmake", "-S.", "-Bout", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_COMPILER=g++")
-    shop.run("cmake", "--build", "out")
-    assert "1048576 of 1048576" in shop.run("out/app")
-
-
 def test_pkg_config(shop, prefix):
     flags = shop.run("pkg-config", "--cflags", "--libs", "candor", PKG_CONFIG_PATH=prefix / "lib/pkgconfig")
     shop.run(prefix / "bin/candor++", "-c", EXAMPLE)
     shop.run("g++", "saxpy.o", *shlex.split(flags), "-o", "saxpy")
     assert "1048576 of 1048576" in shop.run("./saxpy")
+
+
+def test_make_install_keeps_the_configuration_of_a_clang_in_the_prefix(shop, checkout):
+    (shop.folder / "bin").mkdir()
+    shop.write("bin/clang++.cfg", "-Wall", prelude="")
+    shop.run("make", "-C", checkout, "install", f"BUILD={shop.build}", f"PREFIX={shop.folder}", MAKEFLAGS="")
+    assert (shop.folder / "bin/clang++.cfg").read_text() == "-Wall"

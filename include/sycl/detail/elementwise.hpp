@@ -123,7 +123,7 @@ struct elementwise_operators {
   template <class A, class B = value_form<plain<A>>, class V = value_form<plain<A>>, if_writable<A> = 0,               \
             when<is_operand_for<B, V> && (for_reals || !is_real<element_of<V>>)> = 0>                                  \
   friend constexpr A& operator assign(A&& a, const B& b) {                                                             \
-    static_cast<assigned<A>>(a) = V(a) op b;                                                                                                     \
+    static_cast<assigned<A>>(a) = V(a) op b;                                                                           \
     return a;                                                                                                          \
   }
   CANDOR_ARITHMETIC(+, +=, true)

@@ -1,6 +1,7 @@
 #include "compiler/driver/command_line.hpp"
 
 #include "compiler/driver/response_file.hpp"
+#include "diagnostic/settings.hpp"
 #include "diagnostic/text.hpp"
 
 #include <algorithm>
@@ -13,12 +14,69 @@ namespace {
 bool has_separate_value(std::string_view flag) { return flag == "-Xs" || flag.starts_with("-Xsycl-target-"); }
 
 /// DPC++'s flags choose targets, split images and tune a device link. Lowering at run time leaves them no work.
+/// Division and square roots are correctly rounded without being asked.
 bool is_dpcpp_flag(std::string_view flag) {
-  constexpr std::string_view prefixes[] = {
-      "-fsycl",        "-fno-sycl",    "-sycl-std=",         "-Xs",
-      "-Xarch_device", "-Wno-sycl-",   "--offload-arch=",    "--offload-compress",
-      "--cuda-path=",  "--rocm-path=", "-ftarget-register-", "-fpreview-breaking-changes"};
+  constexpr std::string_view prefixes[] = {"-fsycl",
+                                           "-fno-sycl",
+                                           "-sycl-std=",
+                                           "-Xs",
+                                           "-Xarch_device",
+                                           "-Wno-sycl-",
+                                           "--offload-arch=",
+                                           "--offload-compress",
+                                           "--cuda-path=",
+                                           "--rocm-path=",
+                                           "-ftarget-register-",
+                                           "-fpreview-breaking-changes",
+                                           "--cuda-gpu-arch=",
+                                           "-foffload-fp32-prec-",
+                                           "-fno-offload-fp32-prec-"};
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return flag.starts_with(prefix); });
+}
+
+/// Returns Clang's spelling of a flag that only Intel's compiler has, and any other flag as it is.
+std::string respelled(const std::string& flag) {
+  constexpr std::pair<std::string_view, std::string_view> spellings[] = {{"-qopenmp", "-fopenmp"},
+                                                                         {"-fiopenmp", "-fopenmp"},
+                                                                         {"-qopenmp-simd", "-fopenmp-simd"},
+                                                                         {"-xHost", "-march=native"},
+                                                                         {"-xhost", "-march=native"},
+                                                                         {"-qtbb", "-ltbb"},
+                                                                         {"-fp-model=precise", "-ffp-model=precise"},
+                                                                         {"-fp-model=strict", "-ffp-model=strict"},
+                                                                         {"-fp-model=fast", "-ffp-model=fast"}};
+  for (const auto& [intels, clangs] : spellings)
+    if (flag == intels) return std::string(clangs);
+  if (flag == "-qmkl" || flag.starts_with("-qmkl="))
+    throw std::invalid_argument(
+        format("'{}' is not supported: oneMKL was built by DPC++, and cannot take Candor's queues", flag));
+  return flag;
+}
+
+/// Whether Clang will link a program or a shared library. If not, Candor's library must stay off its command line,
+/// where it would count as an input.
+bool links(std::span<const std::string> arguments) {
+  constexpr std::string_view other_results[] = {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "--precompile"};
+  constexpr std::string_view with_value[] = {
+      "-o", "-target", "-I", "-isystem", "-iquote", "-idirafter", "-include", "-include-pch", "-isysroot", "--sysroot",
+      "-D", "-U",      "-L", "-MF",      "-MT",     "-MQ",        "-Xclang",  "-Xlinker",     "-mllvm"};
+  constexpr std::string_view header_suffixes[] = {".h", ".hh", ".hpp", ".hxx", ".H"};
+  bool has_input = false;
+  std::string_view language = "none";
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const std::string_view argument = arguments[i];
+    if (std::ranges::count(other_results, argument) != 0) return false;
+    if (std::ranges::count(with_value, argument) != 0) {
+      ++i;
+    } else if (argument.starts_with("-x")) {
+      language = argument == "-x" && i + 1 < arguments.size() ? arguments[++i] : argument.substr(2);
+    } else if (argument == "-" || !argument.starts_with('-')) {
+      const auto ends_with = [&](std::string_view suffix) { return argument.ends_with(suffix); };
+      has_input |=
+          language == "none" ? std::ranges::none_of(header_suffixes, ends_with) : !language.ends_with("-header");
+    }
+  }
+  return has_input;
 }
 
 /// The plugin's argument for a -D or -U that is meant for device code alone.
@@ -64,9 +122,9 @@ std::string_view device_contraction(std::span<const std::string> flags, std::spa
 }
 
 /// Whether candor++ has to see a flag before Clang does.
-bool concerns_driver(std::string_view flag) {
-  return (is_dpcpp_flag(flag) && flag != "-fsycl") || flag.starts_with("-fcandor-") || flag == "-fcoverage-mapping" ||
-         !contraction_in(flag).empty();
+bool concerns_driver(const std::string& flag) {
+  return respelled(flag) != flag || flag == "-r" || (is_dpcpp_flag(flag) && flag != "-fsycl") ||
+         flag.starts_with("-fcandor-") || flag == "-fcoverage-mapping" || !contraction_in(flag).empty();
 }
 
 /// A response file without such a flag stays one, since it may be too long for a command line.
@@ -84,14 +142,15 @@ std::vector<std::string> with_response_files(std::span<const std::string> given)
 
 } // namespace
 
-std::vector<std::string> clang_arguments(std::span<const std::string> given, const std::string& prefix) {
+std::vector<std::string> clang_command(std::span<const std::string> given, const std::string& prefix) {
   const std::vector<std::string> arguments = with_response_files(given);
   std::vector<std::string> users;
   std::vector<std::string> plugins_own;
   std::vector<std::string> device_flags;
   std::string index_type = "size_t";
   for (size_t i = 0; i < arguments.size(); ++i) {
-    const std::string& argument = arguments[i];
+    const bool is_split_model = arguments[i] == "-fp-model" && i + 1 < arguments.size();
+    const std::string argument = respelled(is_split_model ? "-fp-model=" + arguments[++i] : arguments[i]);
     if (argument.starts_with("-fsycl-id-queries-range="))
       index_type = index_type_in(argument);
     else if (argument == "-fsycl-id-queries-fit-in-int")
@@ -119,10 +178,13 @@ std::vector<std::string> clang_arguments(std::span<const std::string> given, con
 
   // Clang is told to be silent about the flags that this step (compiling, or linking) has no use for.
   const std::string plugin = prefix + "/lib/candor/candor-plugin.so";
-  std::vector<std::string> result{"--start-no-unused-arguments",     "-fplugin=" + plugin,
-                                  "-fpass-plugin=" + plugin,         "-fplugin-arg-candor-index=" + index_type,
-                                  "-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1",
+  std::vector<std::string> result{settings::llvm_folder() + "/bin/clang++",
+                                  "--start-no-unused-arguments",
+                                  "-fplugin=" + plugin,
+                                  "-fpass-plugin=" + plugin,
+                                  "-fplugin-arg-candor-index=" + index_type,
                                   "--end-no-unused-arguments"};
+  result.insert(result.end() - 1, std::begin(sycl_macros), std::end(sycl_macros));
   // Named again, /usr/include would come before the C++ library's headers, whose #include_next then finds nothing.
   if (prefix != "/usr") result.insert(result.end() - 1, {"-isystem", prefix + "/include"});
   result.insert(result.end() - 1, plugins_own.begin(), plugins_own.end());
@@ -131,13 +193,11 @@ std::vector<std::string> clang_arguments(std::span<const std::string> given, con
     result.insert(result.end() - 1, {"-mllvm", "-emptyline-comment-coverage=false"});
   result.insert(result.end(), users.begin(), users.end());
 
-  // A library counts as an input, and would turn `candor++ -v` or the making of a precompiled header into a link.
-  const auto is_input = [](const std::string& a) { return a == "-" || !a.starts_with('-'); };
-  const auto is_header = [](const std::string& a) { return a.ends_with("c++-header"); };
-  if (std::ranges::any_of(users, is_input) && std::ranges::none_of(users, is_header))
-    // -fno-sycl undoes a -fsycl in a response file, which would start Clang's own two-pass mode.
-    result.insert(result.end(), {"--start-no-unused-arguments", "-fno-sycl", "-L" + prefix + "/lib", "-lcandor",
-                                 "-Xlinker", "-rpath", "-Xlinker", prefix + "/lib", "--end-no-unused-arguments"});
+  // This undoes a -fsycl in a response file, which would start Clang's own two-pass mode.
+  result.insert(result.end(), {"--start-no-unused-arguments", "-fno-sycl", "--end-no-unused-arguments"});
+  if (links(users))
+    result.insert(result.end() - 1, {"-L" + prefix + "/lib", "-L" + prefix + "/lib/candor/sycl", "-lcandor", "-Xlinker",
+                                     "-rpath", "-Xlinker", prefix + "/lib"});
   return result;
 }
 

@@ -6,8 +6,11 @@
 
 namespace candor {
 
-/// The arguments for `clang++` that do what `candor++ arguments` asks. `prefix` holds `include` and `lib`.
+/// The flags for the macros that the standard wants predefined.
+inline constexpr const char* sycl_macros[] = {"-DSYCL_LANGUAGE_VERSION=202012L", "-D__SYCL_SINGLE_SOURCE__=1"};
+
+/// Returns the `clang++` command that does what `candor++ arguments` asks. `prefix` holds `include` and `lib`.
 /// Throws `std::invalid_argument` for a bad value of a SYCL flag.
-std::vector<std::string> clang_arguments(std::span<const std::string> arguments, const std::string& prefix);
+std::vector<std::string> clang_command(std::span<const std::string> arguments, const std::string& prefix);
 
 } // namespace candor

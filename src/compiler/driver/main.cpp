@@ -1,8 +1,10 @@
 // candor++: clang++ with Candor's plugin, headers and library.
 #include "compiler/driver/command_line.hpp"
+#include "compiler/driver/launcher.hpp"
 #include "diagnostic/report.hpp"
 #include "diagnostic/settings.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -10,24 +12,29 @@
 
 namespace {
 
-/// Returns only if Clang could not be started.
-candor::Diagnostic become_clang(std::vector<std::string> arguments) {
-  using namespace candor;
-  // As a CMake compiler launcher, candor++ is given the project's own compiler, and takes its place.
-  if (arguments.size() >= 2 && arguments[0] == "--in-place-of")
-    arguments.erase(arguments.begin(), arguments.begin() + 2);
+using namespace candor;
 
+std::vector<std::string> command_for(const std::vector<std::string>& arguments) {
+  if (!arguments.empty() && arguments.front() == "--add-runtimes")
+    return link_command({arguments.begin() + 1, arguments.end()});
   const std::string prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-  std::string clang = settings::llvm_folder() + "/bin/clang++";
-  arguments = clang_arguments(arguments, prefix);
-  std::vector<char*> argv{clang.data()};
-  for (std::string& argument : arguments) argv.push_back(argument.data());
+  const bool is_launcher = std::ranges::count(arguments, "--in-place-of") != 0;
+  return is_launcher ? compile_command(arguments, prefix) : clang_command(arguments, prefix);
+}
+
+/// Replaces this process by the command. It returns only if the command could not be started.
+Diagnostic execute(std::vector<std::string> command) {
+  std::vector<char*> argv;
+  argv.reserve(command.size() + 1);
+  for (std::string& argument : command) argv.push_back(argument.data());
   argv.push_back(nullptr);
-  execv(clang.c_str(), argv.data());
+  execvp(argv.front(), argv.data());
 
   const int error = errno;
-  return Report(Code::toolchain_missing, "cannot run {}: {}", clang, describe_errno(error))
-      .fix("install Clang 22: sudo apt-get install clang-22")
+  Report failure(Code::toolchain_missing, "cannot run {}: {}", command.front(), describe_errno(error));
+  if (!command.front().starts_with(settings::llvm_folder()))
+    return failure.fix("install it, or take it out of CMake's launcher or compiler settings").diagnostic();
+  return failure.fix("install Clang 22: sudo apt-get install clang-22")
       .fix("or set {} to the folder that holds its bin and lib", settings::llvm_dir.name)
       .diagnostic();
 }
@@ -36,7 +43,7 @@ candor::Diagnostic become_clang(std::vector<std::string> arguments) {
 
 int main(int argc, char** argv) {
   try {
-    std::fprintf(stderr, "candor++: error: %s\n", become_clang({argv + 1, argv + argc}).text().c_str());
+    std::fprintf(stderr, "candor++: error: %s\n", execute(command_for({argv + 1, argv + argc})).text().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "candor++: error: %s\n", error.what());
   }

@@ -86,6 +86,12 @@ bool allocates(const CXXRecordDecl& record) {
                             record.getName());
 }
 
+/// The member of a template may still be waiting for its instantiation.
+bool is_defined_elsewhere(const VarDecl& variable) {
+  return variable.hasDefinition() == VarDecl::DeclarationOnly && !variable.getAnyInitializer() &&
+         !variable.getTemplateInstantiationPattern();
+}
+
 bool lives_on_device(const CXXRecordDecl& record) {
   const std::string name = record.getQualifiedNameAsString();
   return name == "sycl::ext::oneapi::experimental::device_global" ||
@@ -201,6 +207,10 @@ void CodeRules::check_variable(const Stmt& node) {
   if (record && lives_on_device(*record)) return;
   const VarDecl* initialized = variable->getInitializingDeclaration();
   const bool is_const = variable->getType().isConstant(sema_.Context) || variable->getType()->isReferenceType();
+  if (is_const && is_defined_elsewhere(*variable))
+    return refuse(
+        cast<Expr>(node).getExprLoc(), "a kernel cannot use " + quoted(*variable) + ", whose value is in another file",
+        "define it in a header as 'inline constexpr'; SYCL_EXTERNAL shares only functions and device_global variables");
   if (is_const && (!initialized || !initialized->hasInit() || initialized->hasConstantInitialization())) return;
   refuse(cast<Expr>(node).getExprLoc(),
          "a kernel cannot use " + quoted(*variable) + ", a " + (variable->isStaticLocal() ? "static" : "global") +
