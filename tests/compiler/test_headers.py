@@ -83,3 +83,10 @@ def test_dpcpps_header_paths_and_version_macros(shop):
     }
     static_assert(name_of(sycl::aspect::fp64) == "fp64");"""
     shop.compile("-fsyntax-only", "-Wall", shop.write("a.cpp", text, ""))
+
+
+def test_no_header_mentions_the_device_macros(shop):
+    """Even a comment would make a precompiled header or a module that includes SYCL count as testing the macro."""
+    headers = list((shop.build / "include").rglob("*.hpp"))
+    assert headers
+    assert [path.name for path in headers if re.search("__SYCL_DEVICE_ONLY__|__SPIR", path.read_text())] == []

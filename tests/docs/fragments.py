@@ -26,6 +26,17 @@ cells[1023] = 21;
 EXAMPLE
 queue.wait(); std::cout << cells[1023];"""
 
+DEVICE_GLOBAL = """#include <sycl/sycl.hpp>
+#include <iostream>
+EXAMPLE
+int main() {
+  sycl::queue queue{sycl::property::queue::in_order()};
+  queue.single_task([] { counter = static_cast<int>(100 * weights[1]); });
+  int value = 0;
+  queue.copy(counter, &value).wait();
+  std::cout << value;
+}"""
+
 CLUSTERS = """#include <candor/backends.hpp>
 #include <iostream>
 EXAMPLE
@@ -70,6 +81,7 @@ int main() {
 FRAGMENTS = {
     "errors": ("main.cpp", MAIN.format(ERRORS), f"{CPP} && ./main", "8192 {...group-too-large..."),
     "device-macro": ("main.cpp", MAIN.format(IS_DEVICE), f"{CPP} && ./main", "then on the host"),
+    "extensions": ("main.cpp", DEVICE_GLOBAL, f"{CPP} && ./main", "50"),
     "from-source": ("main.cpp", MAIN.format(FROM_SOURCE), f"{CPP} && ./main", "42"),
     "clusters": (
         "main.cpp",

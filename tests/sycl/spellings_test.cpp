@@ -22,6 +22,7 @@ TEST_CASE("a kernel can take its index by reference") {
 }
 
 TEST_CASE("a sub-group has DPC++'s older shuffles") {
+  skip_without_sub_groups_of(8);
   sycl::queue q;
   Shared<sycl::uint4> found(q, 64);
   q.parallel_for(sycl::nd_range<1>(64, 64), [out = found.data()](sycl::nd_item<1> item) {
@@ -52,6 +53,7 @@ TEST_CASE("the descriptors of SYCL 1.2.1 answer") {
 TEST_CASE("an nd_range starts empty") { CHECK(sycl::nd_range<3>().get_global_range().size() == 0); }
 
 TEST_CASE("a sub-group has DPC++'s older block loads and stores") {
+  skip_without_sub_groups_of(8);
   sycl::queue q;
   Shared<int> values(q, 256);
   std::iota(values.begin(), values.end(), 0);

@@ -5,10 +5,12 @@
 
 // clang-format off
 #define CANDOR_EVERYDAY_WORDS(X) \
-  X(A) X(B) X(C) X(D) X(E) X(F) X(G) X(H) X(K) X(L) X(M) X(N) X(O) X(P) X(S) X(T) X(U) X(V) X(W) X(Axis) X(Bit) \
-  X(Body) X(Buffer) X(Byte) X(Bytes) X(Char) X(Count) X(Element) X(End) X(First) X(Flag) X(Index) X(Key) X(Kind) \
-  X(Mode) X(Name) X(Offset) X(Pointer) X(Position) X(Rank) X(Real) X(Result) X(Size) X(State) X(Step) X(Tag) \
-  X(Value) X(Vec) X(Vector) X(Word) X(ldg) X(one) X(pi) X(real) X(square) X(zero)
+  X(A) X(B) X(C) X(D) X(E) X(F) X(G) X(H) X(K) X(L) X(M) X(N) X(O) X(P) X(S) X(T) X(U) X(V) X(W) X(Access) X(All) \
+  X(Axis) X(Bit) X(Body) X(Bound) X(Buffer) X(Byte) X(Bytes) X(Char) X(Count) X(Element) X(End) X(First) X(Flag) \
+  X(Function) X(Group) X(High) X(Index) X(Kernel) X(Key) X(Kind) X(Lanes) X(Last) X(Low) X(Mode) X(Name) X(Offset) \
+  X(Op) X(Pack) X(Pointer) X(Position) X(Range) X(Rank) X(Real) X(Result) X(Scope) X(Size) X(Space) X(State) X(Step) \
+  X(Tag) X(Task) X(Type) X(Value) X(Vec) X(Vector) X(Word) X(input) X(ldg) X(one) X(output) X(pi) X(real) X(square) \
+  X(zero)
 // clang-format on
 
 #define CANDOR_PRAGMA(text) _Pragma(#text)
@@ -38,9 +40,12 @@ CANDOR_EVERYDAY_WORDS(CANDOR_PUSH_MACRO)
 #undef U
 #undef V
 #undef W
+#undef Access
+#undef All
 #undef Axis
 #undef Bit
 #undef Body
+#undef Bound
 #undef Buffer
 #undef Byte
 #undef Bytes
@@ -50,27 +55,43 @@ CANDOR_EVERYDAY_WORDS(CANDOR_PUSH_MACRO)
 #undef End
 #undef First
 #undef Flag
+#undef Function
+#undef Group
+#undef High
 #undef Index
+#undef Kernel
 #undef Key
 #undef Kind
+#undef Lanes
+#undef Last
+#undef Low
 #undef Mode
 #undef Name
 #undef Offset
+#undef Op
+#undef Pack
 #undef Pointer
 #undef Position
+#undef Range
 #undef Rank
 #undef Real
 #undef Result
+#undef Scope
 #undef Size
+#undef Space
 #undef State
 #undef Step
 #undef Tag
+#undef Task
+#undef Type
 #undef Value
 #undef Vec
 #undef Vector
 #undef Word
+#undef input
 #undef ldg
 #undef one
+#undef output
 #undef pi
 #undef real
 #undef square

@@ -25,7 +25,7 @@ struct Uuid {
   char bytes[16];
 };
 
-/// This is hipDeviceProp_t of ROCm 5. Later releases keep it as hipDeviceProp_tR0000, behind the same symbol.
+/// hipDeviceProp_t had this layout in ROCm 5. Later releases keep it as hipDeviceProp_tR0000, behind the same symbol.
 struct Properties {
   char name[256];
   size_t total_global_mem;

@@ -40,6 +40,15 @@ bool is_about_unknown_name(StringRef message) {
   return llvm::any_of(starts, [&](StringRef start) { return message.starts_with(start); });
 }
 
+/// Returns whether the text ends with a qualifier such as `experimental::`, or with an alias for a namespace of SYCL's.
+bool ends_with_sycl_scope(StringRef text) {
+  if (!text.consume_back("::")) return false;
+  size_t length = 0;
+  while (length < text.size() && isAsciiIdentifierContinue(text.drop_back(length).back())) ++length;
+  const StringRef scope = text.take_back(length);
+  return scope == "experimental" || scope == "intel" || text.contains(("namespace " + scope + " = sycl::").str());
+}
+
 const MissingExtension* extension_with_name(const clang::Diagnostic& error) {
   SmallString<128> message;
   error.FormatDiagnostic(message);
@@ -48,8 +57,7 @@ const MissingExtension* extension_with_name(const clang::Diagnostic& error) {
   const auto [file, offset] = error.getSourceManager().getDecomposedSpellingLoc(error.getLocation());
   const StringRef source = error.getSourceManager().getBufferData(file);
   // A common word such as `matrix` counts only if Clang has looked for it in one of SYCL's scopes.
-  const bool is_in_sycl = message.str().contains("'sycl::") || source.take_front(offset).ends_with("experimental::") ||
-                          source.take_front(offset).ends_with("intel::");
+  const bool is_in_sycl = message.str().contains("'sycl::") || ends_with_sycl_scope(source.take_front(offset));
   // The error is at the first unknown part of a qualified name, and a later part may tell the extension.
   const StringRef written =
       source.drop_front(offset).take_while([](char each) { return isAsciiIdentifierContinue(each) || each == ':'; });

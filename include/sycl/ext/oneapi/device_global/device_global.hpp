@@ -64,7 +64,7 @@ public:
   device_global(const device_global&&) = delete;
   device_global& operator=(const device_global&) = delete;
 
-  /// With a destructor, the host has the variable even if only code under `__SYCL_DEVICE_ONLY__` names it.
+  /// With a destructor, the host has the variable even if only the device parse names it.
   ~device_global() {}
 
   T& get() noexcept { return storage_.value; }
