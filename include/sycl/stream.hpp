@@ -175,7 +175,7 @@ private:
 template <class T, candor::detail::when<candor::detail::is_printable<T>>>
 const stream& operator<<(const stream& out, const T& value) {
   out.print(value);
-  return out;
+  return out; // NOLINT(bugprone-return-const-ref-from-parameter): the standard has this signature
 }
 
 } // namespace sycl

@@ -92,6 +92,7 @@ std::vector<BackendReport> list_backends(Machine& machine, Depth depth, const En
   for (const BackendTraits& backend : backends_by_preference)
     if (is_wanted(backend.name)) machine.begin_backend(backend.name, changes);
   std::vector<BackendReport> all;
+  all.reserve(std::size(backends_by_preference));
   for (const BackendTraits& backend : backends_by_preference)
     all.push_back(is_wanted(backend.name) ? machine.backend(backend.name, changes)
                                           : BackendReport{.name = std::string(backend.name)});

@@ -119,7 +119,12 @@ TEST_CASE("is_device() is folded, so the other branch may call the host") {
   const auto where = [](int n) { return candor::is_device() ? n : static_cast<int>(std::to_string(n).size()); };
   CHECK(on_device(where, 1234) == 1234);
   CHECK(where(1234) == 4);
-  CHECK(__SYCL_SINGLE_SOURCE__ == 1);
+#ifdef __SYCL_SINGLE_SOURCE__
+  constexpr bool is_single_source = __SYCL_SINGLE_SOURCE__ == 1;
+#else
+  constexpr bool is_single_source = false;
+#endif
+  CHECK(is_single_source);
 }
 
 TEST_CASE("a failed assertion stops its work-item, is reported with its line, and leaves the device working") {

@@ -154,11 +154,12 @@ TEST_CASE("each work-group has its own instance of a work_group_static") {
   CHECK_EACH(results, i, mirror_of(i) + 10'000 * (i / group_size) + 500);
 }
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): an array is the usual type of a device_global
+// An array is the usual type of a device_global, and these initial values cannot throw.
+// NOLINTBEGIN(modernize-avoid-c-arrays, bugprone-throwing-static-initialization)
 ext::device_global<int[4]> table;
 ext::device_global<const float[3]> weights{0.5, 2, 4};
-// NOLINTEND(modernize-avoid-c-arrays)
 ext::device_global<int, decltype(ext::properties{ext::device_image_scope, ext::host_access_read})> counter{7};
+// NOLINTEND(modernize-avoid-c-arrays, bugprone-throwing-static-initialization)
 
 void count_one(decltype(counter)& variable) {
   sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(variable.get()) += 1;

@@ -23,7 +23,7 @@ TEST_CASE("a property list has one type for every order of its properties") {
 TEST_CASE("a property list keeps the values of its run-time properties") {
   std::string log;
   const ext::properties list{ext::save_log(&log), ext::full_group, ext::build_options("-O1")};
-  const ext::properties copy = list;
+  const ext::properties copy = list; // NOLINT(performance-unnecessary-copy-initialization): this tests a copy
   CHECK(copy.get_property<ext::save_log_key>().log == &log);
   CHECK(copy.get_property<ext::build_options_key>().words == std::vector<std::string>{"-O1"});
 

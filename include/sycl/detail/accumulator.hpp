@@ -22,7 +22,7 @@ template <class T, class Op, bool HasIdentity> struct combiner {
   static partial partial_of(const T& x) { return static_cast<value>(x); }
 
   partial operator()(const partial& a, const partial& b) const {
-    const auto apply = [this](const value& x, const value& y) {
+    const auto apply = [&](const value& x, const value& y) {
       if constexpr (sums_in_float)
         return x + y;
       else

@@ -37,6 +37,7 @@ template <class T, class Properties>
 inline constexpr bool is_device_global<experimental::device_global<T, Properties>> = true;
 
 template <class T> using innermost_element = std::remove_const_t<std::remove_all_extents_t<T>>;
+// NOLINTNEXTLINE(bugprone-sizeof-expression): a type that is no array has one element
 template <class T> inline constexpr std::size_t element_count = sizeof(T) / sizeof(innermost_element<T>);
 
 } // namespace candor::detail

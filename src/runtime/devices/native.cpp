@@ -12,7 +12,12 @@ Native::Native(Device& device, candor_object kind, candor_native handle, bool ha
 }
 
 Native::~Native() {
-  if (owned_ && !is_forked()) device.check_release(device.adapter.interop->release(device.session(), kind, handle));
+  if (!owned_ || is_forked()) return;
+  try {
+    device.check_release(device.adapter.interop->release(device.session(), kind, handle));
+  } catch (...) {
+    print_unthrowable("", current_failure([](Report&) {})); // The device could not be opened.
+  }
 }
 
 NativeRef Native::take(Device& device, candor_object kind, candor_native handle) {

@@ -75,7 +75,7 @@ public:
         return false;
       }
       if (found != unpaired.begin() && ours->isLambda()) host_only_ = unpaired.front().name;
-      const Member given = *found;
+      const Member given = std::move(*found);
       unpaired.erase(found);
       if (!compare(given, wanted, name, is_user_code && ours->isLambda() ? given.place : place)) return false;
     }

@@ -37,7 +37,7 @@ template <class T, class Properties> class device_global {
 public:
   using element_type = std::remove_extent_t<T>;
 
-  constexpr device_global() : storage_{} {}
+  constexpr device_global() noexcept(std::is_nothrow_default_constructible_v<T>) : storage_{} {}
 
   // The arguments are no longer constant expressions here, so `device_global<float> x{0.5}` would be a narrowing.
 #pragma GCC diagnostic push
