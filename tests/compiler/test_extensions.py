@@ -17,7 +17,8 @@ def errors_of(shop, source):
 
 
 def extensions_named_in(text):
-    return re.findall(r"note: this belongs to (\w+), an extension of DPC\+\+ that Candor does not implement", text)
+    names = re.findall(r"note: this belongs to (\w+), an extension of DPC\+\+ that Candor does not implement", text)
+    return list(dict.fromkeys(names))  # Clang may report one name twice, before and after it has corrected a typo.
 
 
 def test_an_error_names_the_extension_that_is_missing(shop):
