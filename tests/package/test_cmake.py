@@ -95,8 +95,9 @@ def test_a_missing_runtime_is_named_with_its_package(shop):
 def test_the_files_of_both_compilers_have_coverage(shop, prefix):
     configure(shop, prefix, "-DCMAKE_CXX_FLAGS=--coverage")
     assert build_and_run(shop) == "7 2"
-    for name, line in ("app", "sycl::queue q;"), ("other", "int total()"):
-        report = shop.run(LLVM / "bin/llvm-cov", "gcov", "--stdout", f"out/CMakeFiles/app.dir/{name}.cpp.gcda")
+    llvm_gcov = [LLVM / "bin/llvm-cov", "gcov"]
+    for gcov, name, line in (llvm_gcov, "app", "sycl::queue q;"), (["gcov"], "other", "int total()"):
+        report = shop.run(*gcov, "--stdout", f"out/CMakeFiles/app.dir/{name}.cpp.gcda")
         assert [each.split(":")[0].strip() for each in report.splitlines() if line in each] == ["1"]
 
 
