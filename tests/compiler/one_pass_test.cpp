@@ -143,6 +143,17 @@ TEST_CASE("a failed assertion stops its work-item, is reported with its line, an
   CHECK(on_device([](int n) { return n + 1; }, 1) == 2);
 }
 
+TEST_CASE("an assertion's text is reported if a library passes it on") {
+  sycl::queue queue;
+  const auto stop = [](const char* why) { __assert_fail(why, "", 0, ""); };
+  const auto body = [=](sycl::id<1> i) {
+    if (i == 3) stop("too few rows");
+    if (i == 100) stop("too many rows");
+  };
+  const auto failure = FAILURE("kernel-trap", kernel, queue.parallel_for(10, body).wait());
+  CHECK(failure.message == "a work-item failed the assertion `too few rows`");
+}
+
 TEST_CASE("a captured array is read in place, with any index") {
   sycl::queue queue;
   std::array<int, 200> squares{};

@@ -93,7 +93,9 @@ TEST_CASE("the work-group query tells the limit that a launch enforces") {
   CHECK(queue.get_device().get_info<ext::info::device::max_work_groups<1>>()[0] == most[2]);
   CHECK(queue.get_device().get_info<ext::info::device::max_global_work_groups>() >= std::min<size_t>(most[0], INT_MAX));
   CHECK(queue.get_device().get_info<oneapi::info::device::num_compute_units>() >= 1);
-  skip_unless(most[0] < INT64_MAX, "the device has no limit below that of the index type");
+  CHECK(std::max({most[0], most[1], most[2]}) <= INT_MAX);
+  CHECK(queue.get_device().get_info<ext::info::device::max_global_work_groups>() <= INT_MAX);
+  if (most[0] == INT_MAX) return; // The device may allow more than the query can tell.
   const sycl::nd_range<3> too_many({most[0] + 1, 1, 1}, {1, 1, 1});
   FAILURE("too-many-groups", nd_range, queue.parallel_for(too_many, [](sycl::nd_item<3>) {}));
 }

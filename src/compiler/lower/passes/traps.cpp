@@ -11,7 +11,8 @@
 namespace candor::lower {
 namespace {
 
-/// A call of `void candor.trap()` does not return. Its attributes hold the TrapSite.
+/// A call of `void candor.trap(...)` does not return. Its attributes hold the TrapSite. If it has an argument, that is
+/// the text of an assertion, which may become a constant when the function is inlined.
 constexpr StringLiteral trap_name = "candor.trap";
 
 /// A call of `void candor.report(i32 site)` stands for the code that fills in the abi::TrapRecord.
@@ -30,13 +31,18 @@ std::string thrown_type(const CallInst& allocation) {
   return "an exception";
 }
 
+std::string describe_assertion(const CallInst& call, unsigned index) {
+  const std::string text = text_argument(call, index);
+  return text.empty() ? "failed an assertion" : format("failed the assertion `{}`", text);
+}
+
 std::optional<TrapSite> trap_for(const CallInst& call) {
   const StringRef symbol = callee_of(call);
   if (symbol.empty() || !call.getCalledFunction()->isDeclaration()) return std::nullopt;
   const std::string signature = demangle(symbol);
   const std::string name = signature.substr(0, signature.find('('));
   const auto assertion = [&](unsigned index) {
-    return TrapSite{.what = format("failed the assertion `{}`", text_argument(call, index)), .assertion = true};
+    return TrapSite{.what = describe_assertion(call, index), .assertion = true};
   };
   if (name == "__assert_fail") return assertion(0);
   if (name == "std::__glibcxx_assert_fail") return assertion(3);
@@ -54,7 +60,12 @@ std::optional<TrapSite> trap_for(const CallInst& call) {
 
 void add_trap(Instruction& before, const TrapSite& site) {
   IRBuilder<> builder(&before);
-  CallInst* trap = builder.CreateCall(before.getModule()->getOrInsertFunction(trap_name, builder.getVoidTy()));
+  SmallVector<Value*, 1> text;
+  if (const auto* call = dyn_cast<CallInst>(&before);
+      call && callee_of(*call) == "__assert_fail" && !isa<Constant>(call->getArgOperand(0)))
+    text.push_back(call->getArgOperand(0));
+  FunctionType* type = FunctionType::get(builder.getVoidTy(), /*isVarArg=*/true);
+  CallInst* trap = builder.CreateCall(before.getModule()->getOrInsertFunction(trap_name, type), text);
   trap->addFnAttr(Attribute::get(builder.getContext(), "what", site.what));
   trap->addFnAttr(Attribute::NoMerge);
   if (site.assertion) trap->addFnAttr(Attribute::get(builder.getContext(), "assertion"));
@@ -81,8 +92,9 @@ void number_traps(Job& job) {
     IRBuilder<> builder(trap);
     FunctionCallee report = job.module->getOrInsertFunction(report_name, builder.getVoidTy(), builder.getInt32Ty());
     builder.CreateCall(report, builder.getInt32(job.lowered.traps.size()))->addFnAttr(Attribute::Cold);
-    job.lowered.traps.push_back(
-        {trap->getFnAttr("what").getValueAsString().str(), place_of(*trap), trap->hasFnAttr("assertion")});
+    std::string what =
+        trap->arg_empty() ? trap->getFnAttr("what").getValueAsString().str() : describe_assertion(*trap, 0);
+    job.lowered.traps.push_back({std::move(what), place_of(*trap), trap->hasFnAttr("assertion")});
     BasicBlock* block = trap->getParent();
     changeToUnreachable(trap);
     ReplaceInstWithInst(block->getTerminator(), ReturnInst::Create(builder.getContext()));
