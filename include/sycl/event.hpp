@@ -94,6 +94,14 @@ public:
   event_list(const std::vector<sycl::event>& all) noexcept : event_list(all.data(), all.size()) {}
   event_list(const std::initializer_list<sycl::event>& all) noexcept : event_list(all.begin(), all.size()) {}
 
+  /// This takes a class that converts to an event, such as a library's future. Like any temporary, `converted` lives
+  /// until the end of the caller's statement.
+  template <class T, when<!std::is_base_of_v<sycl::event, T> && std::is_convertible_v<const T&, sycl::event>> = 0>
+  event_list(const T& source, sycl::event&& converted = sycl::event()) : event_list(&converted, 1) {
+    const sycl::event event = source;
+    converted = event;
+  }
+
   const sycl::event* begin() const noexcept { return first_; }
   const sycl::event* end() const noexcept { return first_ + count_; }
 

@@ -53,6 +53,30 @@ TEST_CASE("the operators of a vec take a derived class, and a class that convert
   CHECK(sycl::all(point + point - Step() == sycl::int2(12, 24)));
 }
 
+TEST_CASE("a dependency may be a class that converts to an event") {
+  struct Future {
+    operator sycl::event() const { return event; }
+    sycl::event event;
+  };
+  sycl::queue queue;
+  Shared<int> value(queue, 1, 1);
+  int* const p = value.data();
+  sycl::buffer<int> gate(1);
+  std::optional<sycl::host_accessor<int>> closed(gate);
+  const Future first{queue.submit([&](sycl::handler& group) {
+    const sycl::accessor held(gate, group);
+    group.single_task([=] { *p += 1; });
+  })};
+  const Future second{queue.submit([&](sycl::handler& group) {
+    group.depends_on(first);
+    group.single_task([=] { *p *= 3; });
+  })};
+  const sycl::event last = queue.parallel_for(1, second, [=](size_t) { *p += 10; });
+  closed.reset();
+  last.wait();
+  CHECK(value[0] == 16);
+}
+
 TEST_CASE("a half is made from whatever converts to a float") {
   enum { three = 3 };
   const sycl::half from_enum = three;
