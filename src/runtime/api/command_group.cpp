@@ -1,6 +1,5 @@
 #include "runtime/api/command_group.hpp"
 
-#include "diagnostic/log.hpp"
 #include "runtime/api/ext/device_globals.hpp"
 #include "runtime/base/extents.hpp"
 #include "runtime/operations/foreign_launch.hpp"
@@ -46,15 +45,8 @@ private:
 /// Allocates USM for the runtime's own use. The result keeps the context alive, and frees the memory in the end.
 std::shared_ptr<void> allocate_owned(const Queue& queue, sycl::usm::alloc kind, size_t bytes, source_location where) {
   const UsmAllocation wanted{.kind = kind, .device = &queue.device, .context = queue.context.get(), .where = where};
-  void* const memory = allocate_usm(wanted, alignof(std::max_align_t), bytes, 1);
-  if (!memory) throw sycl::exception(*last_allocation_failure());
-  return {memory, [context = queue.context, where = intern(where)](void* address) {
-            try {
-              free_usm(address, where);
-            } catch (const std::exception& error) {
-              log::unthrowable(error.what());
-            }
-          }};
+  OwnUsm memory = allocate_own_usm(wanted, alignof(std::max_align_t), bytes);
+  return {memory.release(), [context = queue.context, free = memory.get_deleter()](void* address) { free(address); }};
 }
 
 } // namespace

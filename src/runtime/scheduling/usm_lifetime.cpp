@@ -72,6 +72,13 @@ std::optional<Report> allocate_block(UsmAllocation& wanted, candor_session sessi
   return std::nullopt;
 }
 
+void unregister_and_release(void* address, source_location where) {
+  const UsmAllocation allocation = unregister_usm(address, where);
+  called_at(where, [&] {
+    if (!observer().freed(allocation, where)) release_when_unused(allocation, where);
+  });
+}
+
 } // namespace
 
 void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t element_size) {
@@ -123,15 +130,22 @@ void free_usm(void* address, source_location where) {
   if (!address || is_forked()) return;
   where = intern(where);
   observer().freeing(address, where);
-  free_own_usm(address, where);
+  unregister_and_release(address, where);
 }
 
-void free_own_usm(void* address, source_location where) {
-  if (is_forked()) return;
-  const UsmAllocation allocation = unregister_usm(address, where);
-  called_at(where, [&] {
-    if (!observer().freed(allocation, where)) release_when_unused(allocation, where);
-  });
+void FreeOwnUsm::operator()(void* address) const noexcept {
+  try {
+    if (!is_forked()) unregister_and_release(address, where);
+  } catch (...) {
+    print_unthrowable("", current_failure([](Report&) {}));
+  }
+}
+
+OwnUsm allocate_own_usm(const UsmAllocation& wanted, size_t alignment, size_t bytes) {
+  const FreeOwnUsm free{intern(wanted.where)};
+  OwnUsm memory(allocate_usm(wanted, alignment, bytes, 1), free);
+  if (!memory) throw sycl::exception(*last_allocation_failure());
+  return memory;
 }
 
 void release_when_unused(const UsmAllocation& allocation, source_location where) {

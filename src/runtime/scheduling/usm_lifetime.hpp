@@ -12,8 +12,16 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
 /// Frees an allocation without waiting for the commands in flight. Throws unless `address` starts a live allocation.
 void free_usm(void* address, source_location where);
 
-/// Does the same for the runtime's own memory, which commands are allowed to be using still.
-void free_own_usm(void* address, source_location where);
+/// Frees the runtime's own memory, which commands may still be using. It prints a failure.
+struct FreeOwnUsm {
+  void operator()(void* address) const noexcept;
+
+  source_location where;
+};
+using OwnUsm = std::unique_ptr<void, FreeOwnUsm>;
+
+/// Allocates memory for the runtime's own use. Throws where `allocate_usm` would return null.
+OwnUsm allocate_own_usm(const UsmAllocation& wanted, size_t alignment, size_t bytes);
 
 /// Releases an allocation that has left the table: now, or once the commands of its lifetime have finished.
 void release_when_unused(const UsmAllocation& allocation, source_location where);

@@ -20,31 +20,20 @@ public:
   }
 
   /// Returns the variable's instance for the queue's device. `bytes` is the size of the whole object.
-  std::byte* instance_of(const detail::device_global_header& variable, size_t bytes, const Queue& queue,
-                         source_location where) {
+  void* instance_of(const detail::device_global_header& variable, size_t bytes, const Queue& queue,
+                    source_location where) {
     const Key key{&queue.device, number_of(variable)};
     {
       const std::lock_guard lock(mutex_);
       if (const auto known = instances_.find(key); known != instances_.end()) return known->second.get();
     }
     // If another thread makes the instance meanwhile, this one is freed after the lock has been released.
-    Instance fresh = make_instance(&variable, bytes, queue, where);
+    OwnUsm fresh = make_instance(&variable, bytes, queue, where);
     const std::lock_guard lock(mutex_);
     return instances_.try_emplace(key, std::move(fresh)).first->second.get();
   }
 
 private:
-  struct Free {
-    void operator()(std::byte* instance) const noexcept {
-      try {
-        free_own_usm(instance, {});
-      } catch (...) {
-        print_unthrowable("", current_failure([](Report&) {}));
-      }
-    }
-  };
-
-  using Instance = std::unique_ptr<std::byte, Free>;
   using Key = std::pair<const Device*, uint64_t>;
 
   static uint64_t number_of(const detail::device_global_header& variable) {
@@ -53,12 +42,12 @@ private:
     return number.load();
   }
 
-  static Instance make_instance(const void* initial, size_t bytes, const Queue& user, source_location where) {
+  static OwnUsm make_instance(const void* initial, size_t bytes, const Queue& user, source_location where) {
     const UsmAllocation wanted{
         .kind = sycl::usm::alloc::device, .device = &user.device, .context = user.context.get(), .where = where};
-    Instance instance(static_cast<std::byte*>(allocate_usm(wanted, CANDOR_ALLOCATION_ALIGNMENT, bytes, 1)));
-    if (!instance)
-      raise(Report(*last_allocation_failure()).note("cause", "the memory is for the instance of a device_global"));
+    OwnUsm instance = with_context(
+        [](Report& failure) { failure.note("cause", "the memory is for the instance of a device_global"); },
+        [&] { return allocate_own_usm(wanted, CANDOR_ALLOCATION_ALIGNMENT, bytes); });
     allow_leak(instance.get()); // A default context never ends.
     // The user's queue may be held up by anything, so the copy has a queue of its own.
     const sycl::queue copier(detail::private_access::make<sycl::context>(user.context), handle(user.device), {}, where);
@@ -67,7 +56,7 @@ private:
   }
 
   std::mutex mutex_;
-  std::map<Key, Instance> instances_;
+  std::map<Key, OwnUsm> instances_;
 };
 
 void bind_device_globals(const Queue& queue, Operation& operation, const LaunchBuilder& launch) {
@@ -81,7 +70,7 @@ void bind_device_globals(const Queue& queue, Operation& operation, const LaunchB
             Report(Code::kernel_not_supported, "the device_global `{}` has no object on the host", argument.name)
                 .fix("in a kernel from source, allocate device USM instead, and pass its address as an argument")));
       const auto& variable = *static_cast<const detail::device_global_header*>(record->variable);
-      const std::byte* instance =
+      const void* instance =
           DeviceGlobals::of(*queue.context).instance_of(variable, record->bytes, queue, operation.where);
       operation.arguments.set_appended(position, reinterpret_cast<uintptr_t>(instance));
     }
@@ -100,9 +89,9 @@ void* address_of(const detail::device_global_part& part, const Queue& queue, sou
               .at(where)
               .fix("memcpy counts bytes, and copy counts elements; the count comes before the position"));
   }
-  std::byte* const instance =
+  void* const instance =
       DeviceGlobals::of(*queue.context).instance_of(*part.variable, part.variable_bytes, queue, where);
-  return instance + part.value_offset + part.first * part.element_bytes;
+  return static_cast<std::byte*>(instance) + part.value_offset + part.first * part.element_bytes;
 }
 
 } // namespace candor::runtime
