@@ -51,6 +51,10 @@ template <class Cells> void apply(const Cells& data, Step step, unsigned number,
   }
 }
 
+bool is_live(const void* memory, const sycl::queue& queue) {
+  return sycl::get_pointer_type(memory, queue.get_context()) != sycl::usm::alloc::unknown;
+}
+
 class Scenario {
 public:
   explicit Scenario(Listener& listener) : listener_(listener) {
@@ -132,7 +136,8 @@ private:
     for (const int index : {0, 2})
       while (!listener_.attempt([&] { queues_[index].wait(); })) {
       }
-    listener_.attempt([&] { sycl::free(memory, queues_[0]); });
+    while (!listener_.attempt([&] { sycl::free(memory, queues_[0]); }) && is_live(memory, queues_[0])) {
+    }
   }
 
   Listener& listener_;
@@ -226,6 +231,31 @@ TEST_CASE("each allocation on the host may fail") {
     });
     CHECK(tried > 80);
   }
+}
+
+TEST_CASE("memory in use stays allocated if freeing it finds no host memory") {
+  const faults::Exempt exempt;
+  become_two_devices();
+  faults::memory_stays_out = false;
+  sycl::queue queue;
+  long refusals = 0;
+  for (bool has_failed = true; has_failed; refusals += has_failed) {
+    Listener listener;
+    const long objects_before = stand_in::live_objects;
+    void* const memory = sycl::malloc_shared(cells, queue);
+    std::atomic<bool> may_end = false;
+    queue.submit([&](sycl::handler& group) { group.host_task([&] { may_end.wait(false); }); });
+    faults::allocation_fuse.arm(refusals);
+    has_failed = !listener.attempt([&] { sycl::free(memory, queue); });
+    faults::allocation_fuse.disarm();
+    CHECK(is_live(memory, queue) == has_failed);
+    may_end = true;
+    may_end.notify_one();
+    queue.wait();
+    if (is_live(memory, queue)) sycl::free(memory, queue);
+    CHECK(faults::comes_true([&] { return stand_in::live_objects <= objects_before; }));
+  }
+  CHECK(refusals > 0);
 }
 
 TEST_CASE("asynchronous errors outlast a delivery that finds no memory") {

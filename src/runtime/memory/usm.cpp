@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <shared_mutex>
 
 namespace candor::runtime {
@@ -58,14 +57,19 @@ void register_usm(const UsmAllocation& allocation) {
   never_destroyed<Table>().live[allocation.address] = allocation;
 }
 
-UsmAllocation unregister_usm(void* address, source_location where) {
+UsmEntry unregister_usm(void* address, source_location where) {
   Table& table = never_destroyed<Table>();
   std::unique_lock lock(table.mutex);
   auto entry = table.live.extract(reinterpret_cast<uintptr_t>(address));
   if (entry) table.freed[table.free_count++ % table.freed.size()] = {entry.mapped(), where};
   lock.unlock();
   if (!entry) raise(explain_bad_free(address).at(where));
-  return std::move(entry.mapped());
+  return entry;
+}
+
+void restore_usm(UsmEntry entry) noexcept {
+  const std::lock_guard lock(never_destroyed<Table>().mutex);
+  never_destroyed<Table>().live.insert(std::move(entry));
 }
 
 candor_status release_block(const UsmAllocation& allocation) {

@@ -6,6 +6,7 @@
 
 #include <sycl/usm.hpp>
 
+#include <map>
 #include <optional>
 
 namespace candor::runtime {
@@ -41,8 +42,13 @@ UsmKind kind_of(sycl::usm::alloc kind);
 /// Adds an allocation to the table.
 void register_usm(const UsmAllocation& allocation);
 
+using UsmEntry = std::map<uintptr_t, UsmAllocation>::node_type;
+
 /// Takes the allocation that starts at `address` out of the table. If there is none, this throws and says why.
-UsmAllocation unregister_usm(void* address, source_location where);
+UsmEntry unregister_usm(void* address, source_location where);
+
+/// Undoes `unregister_usm`, without allocating.
+void restore_usm(UsmEntry entry) noexcept;
 
 /// Returns the allocation's block to the adapter at once.
 candor_status release_block(const UsmAllocation& allocation);

@@ -20,9 +20,14 @@ public:
   /// Hands the memory to the list of deferred frees. Commands that are submitted from now on do not keep it in use.
   void defer() && {
     end_epoch_ = begin_epoch();
-    auto moved = std::make_unique<DeferredUsm>(std::move(*this));
-    ++moved->allocation_.device->deferred_frees;
-    defer_free(std::move(moved));
+    Device& device = *allocation_.device;
+    ++device.deferred_frees;
+    try {
+      defer_free(std::make_unique<DeferredUsm>(std::move(*this)));
+    } catch (...) {
+      --device.deferred_frees;
+      throw;
+    }
   }
 
   Blocker poll() override {
@@ -72,10 +77,30 @@ std::optional<Report> allocate_block(UsmAllocation& wanted, candor_session sessi
   return std::nullopt;
 }
 
+/// Returns false if no command may use the memory any more. If this throws, the caller still owns the memory.
+bool defer_if_in_use(const UsmAllocation& allocation) {
+  DeferredUsm memory(allocation);
+  if (memory.poll() == DeferredFree::Blocker::none) return false;
+  std::move(memory).defer();
+  return true;
+}
+
+void release_now(const UsmAllocation& allocation, source_location where) {
+  if (const candor_status status = release_block(allocation)) raise(allocation.device->report(*status).at(where));
+}
+
 void unregister_and_release(void* address, source_location where) {
-  const UsmAllocation allocation = unregister_usm(address, where);
+  UsmEntry entry = unregister_usm(address, where);
   called_at(where, [&] {
-    if (!observer().freed(allocation, where)) release_when_unused(allocation, where);
+    if (observer().freed(entry.mapped(), where)) return;
+    try {
+      if (defer_if_in_use(entry.mapped())) return;
+    } catch (...) {
+      // Deferring needs host memory. Without it, the allocation stays live, and the program can free it again.
+      restore_usm(std::move(entry));
+      throw;
+    }
+    release_now(entry.mapped(), where);
   });
 }
 
@@ -149,9 +174,7 @@ OwnUsm allocate_own_usm(const UsmAllocation& wanted, size_t alignment, size_t by
 }
 
 void release_when_unused(const UsmAllocation& allocation, source_location where) {
-  DeferredUsm memory(allocation);
-  if (memory.poll() != DeferredFree::Blocker::none) return std::move(memory).defer();
-  if (const candor_status status = release_block(allocation)) raise(allocation.device->report(*status).at(where));
+  if (!defer_if_in_use(allocation)) release_now(allocation, where);
 }
 
 } // namespace candor::runtime
