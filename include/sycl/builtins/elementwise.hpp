@@ -264,33 +264,44 @@ V select(const A& if_false, const B& if_true, const C& condition) noexcept {
 CANDOR_ANY_OR_ALL(any, true)
 CANDOR_ANY_OR_ALL(all, false)
 
-/// The standard allows these functions to be less precise. In Candor they are the precise functions.
+/// The standard allows these functions to be less precise, and has them only for floats. Those of doubles are precise.
 namespace native {
-// The standard declares them for float alone, so an integer argument is not ambiguous here.
-#define CANDOR_FOR_INTEGERS_TOO(name)                                                                                  \
-  using sycl::name;                                                                                                    \
-  template <class T, candor::detail::when<std::is_integral_v<T>> = 0> float name(T x) noexcept {                       \
-    return sycl::name(static_cast<float>(x));                                                                          \
+#define CANDOR_EXTEND_NATIVE(name)                                                                                     \
+  template <class... A, candor::detail::if_elementwise<A...> = 0> auto name(const A&... x) noexcept {                  \
+    return candor::detail::apply_elementwise<candor::detail::conversion::same_type>(                                   \
+        [](auto... each) { return native::name(each...); }, x...);                                                     \
   }
-CANDOR_FOR_INTEGERS_TOO(cos)
-CANDOR_FOR_INTEGERS_TOO(exp)
-CANDOR_FOR_INTEGERS_TOO(exp10)
-CANDOR_FOR_INTEGERS_TOO(exp2)
-CANDOR_FOR_INTEGERS_TOO(log)
-CANDOR_FOR_INTEGERS_TOO(log10)
-CANDOR_FOR_INTEGERS_TOO(log2)
-CANDOR_FOR_INTEGERS_TOO(rsqrt)
-CANDOR_FOR_INTEGERS_TOO(sin)
-CANDOR_FOR_INTEGERS_TOO(sqrt)
-CANDOR_FOR_INTEGERS_TOO(tan)
-#undef CANDOR_FOR_INTEGERS_TOO
-using sycl::powr;
+#define CANDOR_NATIVE(name, precise)                                                                                   \
+  template <class = void> float name(float x) noexcept { return __candor_approximate(precise(x)); }                    \
+  template <class = void> double name(double x) noexcept { return sycl::name(x); }                                     \
+  template <class T, candor::detail::when<std::is_integral_v<T>> = 0> float name(T x) noexcept {                       \
+    return native::name(static_cast<float>(x));                                                                        \
+  }                                                                                                                    \
+  CANDOR_EXTEND_NATIVE(name)
+CANDOR_NATIVE(cos, __builtin_cosf)
+CANDOR_NATIVE(exp, __builtin_expf)
+CANDOR_NATIVE(exp10, __builtin_exp10f)
+CANDOR_NATIVE(exp2, __builtin_exp2f)
+CANDOR_NATIVE(log, __builtin_logf)
+CANDOR_NATIVE(log10, __builtin_log10f)
+CANDOR_NATIVE(log2, __builtin_log2f)
+CANDOR_NATIVE(rsqrt, __candor_rsqrt)
+CANDOR_NATIVE(sin, __builtin_sinf)
+CANDOR_NATIVE(sqrt, __builtin_sqrtf)
+CANDOR_NATIVE(tan, __builtin_tanf)
+
+template <class = void> float powr(float x, float y) noexcept { return __candor_approximate(__builtin_powf(x, y)); }
+template <class = void> double powr(double x, double y) noexcept { return sycl::powr(x, y); }
 template <class T, class U, candor::detail::when<std::is_integral_v<T> && std::is_integral_v<U>> = 0>
 float powr(T x, U y) noexcept {
-  return sycl::powr(static_cast<float>(x), static_cast<float>(y));
+  return native::powr(static_cast<float>(x), static_cast<float>(y));
 }
-template <class = void> float divide(float x, float y) noexcept { return x / y; }
-template <class = void> float recip(float x) noexcept { return 1 / x; }
+CANDOR_EXTEND_NATIVE(powr)
+#undef CANDOR_NATIVE
+#undef CANDOR_EXTEND_NATIVE
+
+template <class = void> float divide(float x, float y) noexcept { return __candor_approximate(x / y); }
+template <class = void> float recip(float x) noexcept { return __candor_approximate(1 / x); }
 template <class A, class B> candor::detail::operands<A, B> divide(const A& x, const B& y) noexcept { return x / y; }
 template <class T> candor::detail::value_form<T> recip(const T& x) noexcept { return 1 / x; }
 } // namespace native

@@ -108,7 +108,7 @@ CANDOR_OTHER_SIGNATURES(double, , 0x1.fffffffffffffp-1)
 #undef CANDOR_OTHER_SIGNATURES
 
 template <class = void> float rsqrt(float x) noexcept { return __candor_rsqrt(x); }
-template <class = void> double rsqrt(double x) noexcept { return 1 / sycl::sqrt(x); }
+template <class = void> double rsqrt(double x) noexcept { return __candor_double_rsqrt(x); }
 
 template <class = void> float nan(std::uint32_t code) noexcept { return sycl::bit_cast<float>(code | 0x7fc00000U); }
 template <class = void> double nan(std::uint64_t code) noexcept {
@@ -172,9 +172,9 @@ template <class T> T minmag(T x, T y) {
 template <class T> T pown(T x, int n) {
   const int low = n % 256; // A float holds n - low exactly.
   const T size = sycl::fabs(x);
-  const T power = static_cast<long long>(static_cast<T>(n)) == n
-                      ? sycl::pow(size, static_cast<T>(n))
-                      : sycl::pow(size, static_cast<T>(n - low)) * sycl::pow(size, static_cast<T>(low));
+  const bool is_exact = sizeof(T) > sizeof n || (n >= -(1 << 24) && n <= 1 << 24);
+  const T power = is_exact ? sycl::pow(size, static_cast<T>(n))
+                           : sycl::pow(size, static_cast<T>(n - low)) * sycl::pow(size, static_cast<T>(low));
   return n % 2 != 0 ? sycl::copysign(power, x) : power;
 }
 

@@ -20,12 +20,16 @@ add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/checks.bc VERBATIM
 
 # These are linked after a kernel has been inlined, so each of their functions has to be whole.
 set(libraries ${CANDOR_PRIVATE_DIR}/device-library.bc ${CANDOR_PRIVATE_DIR}/checks.bc)
-foreach(name corrections elementary)
-  add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/${name}.bc DEPENDS ${name}.cpp reals.hpp VERBATIM
+function(candor_add_math_library name source)
+  set(output ${CANDOR_PRIVATE_DIR}/${name}.bc)
+  add_custom_command(OUTPUT ${output} DEPENDS ${source} DEPFILE ${name}.d VERBATIM
     COMMAND ${llvm_bin}/clang++ ${math_flags} -O2 -fno-slp-vectorize -fno-unroll-loops -mllvm -inline-threshold=10000
-            -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cpp -o ${CANDOR_PRIVATE_DIR}/${name}.bc)
-  list(APPEND libraries ${CANDOR_PRIVATE_DIR}/${name}.bc)
-endforeach()
+            -I${PROJECT_SOURCE_DIR}/src ${ARGN} -MD -MF ${name}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${output})
+  set(libraries ${libraries} ${output} PARENT_SCOPE)
+endfunction()
+candor_add_math_library(corrections corrections.cpp)
+candor_add_math_library(elementary elementary/elementary.cpp)
+candor_add_math_library(elementary-nvidia elementary/elementary.cpp -DCANDOR_FOR_NVIDIA)
 
 # The scalar math functions of libclc, so that a GPU needs no more than its driver.
 function(candor_extract_math family triple)

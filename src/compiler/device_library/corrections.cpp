@@ -11,9 +11,6 @@ namespace {
 /// Returns `result`, or `x` if that is a zero. libclc's functions lose the sign of a zero.
 double keeping_zero(double x, double result) { return x == 0 ? x : result; }
 
-template <class T> constexpr int digits = sizeof(T) == 4 ? __FLT_MANT_DIG__ : __DBL_MANT_DIG__;
-template <class T> constexpr int bias = sizeof(T) == 4 ? __FLT_MAX_EXP__ - 1 : __DBL_MAX_EXP__ - 1;
-
 /// Returns 2 to the power of `exponent`, which must be a normal number.
 template <class T> T power_of_two(int exponent) {
   if constexpr (sizeof(T) == 4)

@@ -38,6 +38,8 @@ template <class T> bool isnan(T x) { return __builtin_isnan(x); }
 template <class T> bool isinf(T x) { return __builtin_isinf(x); }
 template <class T> bool isfinite(T x) { return __builtin_isfinite(x); }
 
+template <class T> constexpr int digits = sizeof(T) == 4 ? __FLT_MANT_DIG__ : __DBL_MANT_DIG__;
+template <class T> constexpr int bias = sizeof(T) == 4 ? __FLT_MAX_EXP__ - 1 : __DBL_MAX_EXP__ - 1;
 template <class T> constexpr T infinity = __builtin_inff();
 template <class T> constexpr T not_a_number = __builtin_nanf("");
 template <class T> constexpr T max = sizeof(T) == 4 ? __FLT_MAX__ : __DBL_MAX__;

@@ -152,10 +152,12 @@ StringRef math_stem(const Function& function) { return find_math(function)->name
 bool is_library_intrinsic(const Instruction& instruction) { return find_library_intrinsic(instruction) != nullptr; }
 
 void math_to_intrinsics(Module& module) {
-  for (CallInst* call : calls_of(module, Builtin::rsqrt)) {
-    IRBuilder<> builder(call);
-    replace(*call, call_math(builder, "rsqrt", {call->getArgOperand(0)}));
-  }
+  for (const Builtin builtin : {Builtin::rsqrt, Builtin::double_rsqrt})
+    for (CallInst* call : calls_of(module, builtin)) {
+      IRBuilder<> builder(call);
+      builder.setFastMathFlags(call->getFastMathFlags());
+      replace(*call, call_math(builder, "rsqrt", {call->getArgOperand(0)}));
+    }
   for (CallInst* call : all_of_type<CallInst>(module)) {
     const MathFunction* math = call->getCalledFunction() ? find_math(*call->getCalledFunction()) : nullptr;
     if (!math) continue;
@@ -166,9 +168,18 @@ void math_to_intrinsics(Module& module) {
   }
 }
 
-void expand_rsqrt_as_division(Module& module) {
-  for (CallInst* call : calls_of(module, "rsqrtf")) {
+void mark_approximations(Module& module) {
+  for (CallInst* marker : calls_of(module, Builtin::approximate)) {
+    Value* result = marker->getArgOperand(0);
+    if (isa<Instruction>(result) && isa<FPMathOperator>(result)) cast<Instruction>(result)->setHasApproxFunc(true);
+    replace(*marker, result);
+  }
+}
+
+void expand_rsqrt_as_division(Module& module, StringRef name) {
+  for (CallInst* call : calls_of(module, name)) {
     IRBuilder<> builder(call);
+    builder.setFastMathFlags(call->getFastMathFlags());
     Value* root = builder.CreateUnaryIntrinsic(Intrinsic::sqrt, call->getArgOperand(0));
     replace(*call, builder.CreateFDiv(ConstantFP::get(call->getType(), 1), root));
   }
@@ -178,6 +189,7 @@ void math_to_calls(Module& module) {
   for (Instruction* instruction : all_of_type<Instruction>(module)) {
     if (instruction->getNumOperands() == 0 || !instruction->getOperand(0)->getType()->isFloatingPointTy()) continue;
     IRBuilder<> builder(instruction);
+    if (isa<FPMathOperator>(instruction)) builder.setFastMathFlags(instruction->getFastMathFlags());
     Value* expanded = nullptr;
     if (instruction->getOpcode() == Instruction::FRem)
       expanded = call_math(builder, "fmod", {instruction->getOperand(0), instruction->getOperand(1)});

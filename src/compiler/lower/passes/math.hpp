@@ -21,8 +21,11 @@ void math_to_intrinsics(Module& module);
 /// Turns the intrinsics that need a library into calls of libm.
 void math_to_calls(Module& module);
 
-/// Computes each `rsqrt` as a square root and a division.
-void expand_rsqrt_as_division(Module& module);
+/// Gives the operations of `sycl::native` the flag `afn`, which -ffast-math gives to all. It must run before inlining.
+void mark_approximations(Module& module);
+
+/// Computes each call of `name`, which is `rsqrt` or `rsqrtf`, as a square root and a division.
+void expand_rsqrt_as_division(Module& module, StringRef name);
 
 /// Calls the form of a libm function that suits the type of the first argument.
 Value* call_math(IRBuilder<>& builder, StringRef stem, ArrayRef<Value*> arguments);
