@@ -1,24 +1,13 @@
-// This header implements hierarchical kernels. The first work-item of each work-group runs the whole group, and each
-// parallel_for_work_item is a loop. Variables in work-group scope are thus that work-item's own, and no barrier is
-// needed. Lowering adapts the group built-ins to this (compiler/lower/passes/serial_groups.hpp).
+// This header implements hierarchical kernels. As it is written here, the first work-item of each work-group runs the
+// whole group, and each parallel_for_work_item is a loop. Lowering adapts the group built-ins to that
+// (compiler/lower/passes/serial_groups.hpp), and then shares the loops out among the work-items where it can
+// (compiler/lower/passes/work_item_loops.hpp).
 #pragma once
 
 #include <sycl/detail/assert_fail.hpp>
 #include <sycl/detail/launch.hpp>
 
-namespace candor::detail {
-
-/// Lowering inlines `function` here, so that its work-item queries give `local_id`.
-template <class Function, class Item, int D>
-void run_work_item(const Function& function, Item item, sycl::id<D> local_id, bool has_others) {
-  __candor_enter_work_item(on_axis<0>(local_id, 0), on_axis<1>(local_id, 0), on_axis<2>(local_id, 0), has_others);
-  if constexpr (std::is_invocable_v<const Function&, Item>)
-    function(std::move(item));
-  else
-    function(item);
-}
-
-} // namespace candor::detail
+#include <new>
 
 namespace sycl {
 
@@ -70,30 +59,94 @@ private:
   plain_item logical_;
 };
 
+/// The class has room for the largest group, but touches only the elements of the actual one. Lowering removes the
+/// rest.
 template <class T, int Dimensions = 1> class private_memory {
-  static constexpr std::size_t max_work_items = 1024;
-
 public:
-  private_memory(const group<Dimensions>& own) {
-    if (own.get_local_linear_range() > max_work_items)
+  private_memory(const group<Dimensions>&) {
+    if (count() > max_work_items)
       __assert_fail("private_memory is in a group of at most 1024 work-items", __FILE__, __LINE__, __func__);
+    if constexpr (!std::is_trivially_default_constructible_v<T>)
+      for (std::size_t i = 0; i < count(); ++i) ::new (static_cast<void*>(slots_ + i)) slot;
   }
 
-  T& operator()(const h_item<Dimensions>& item) { return values_[item.get_physical_local().get_linear_id()]; }
+  private_memory(const private_memory& other) {
+    for (std::size_t i = 0; i < count(); ++i) ::new (static_cast<void*>(slots_ + i)) slot(other.slots_[i]);
+  }
+
+  private_memory& operator=(const private_memory& other) {
+    if (this != &other)
+      for (std::size_t i = 0; i < count(); ++i) slots_[i] = other.slots_[i];
+    return *this;
+  }
+
+  ~private_memory() {
+    if constexpr (!std::is_trivially_destructible_v<T>)
+      for (std::size_t i = 0; i < count(); ++i) slots_[i].~slot();
+  }
+
+  T& operator()(const h_item<Dimensions>& item) {
+    return slots_[__candor_private_index(this, item.get_physical_local().get_linear_id())].value;
+  }
 
 private:
-  T values_[max_work_items];
+  static constexpr std::size_t max_work_items = 1024;
+
+  /// This wrapper can be copied even if `T` is an array.
+  struct slot {
+    T value;
+  };
+
+  std::size_t count() const {
+    return __candor_private_count(this, __candor_local_size(0) * __candor_local_size(1) * __candor_local_size(2));
+  }
+
+  union { // The union keeps the elements from being constructed and destroyed implicitly.
+    slot slots_[max_work_items];
+  };
 };
+
+} // namespace sycl
+
+namespace candor::detail {
+
+/// Runs the work-item with the logical id x, y, z. Lowering inlines `function` here, so that its work-item queries give
+/// the physical id, and so that it knows which variables belong to one work-item.
+template <class Function, int D>
+void run_work_item(const Function& function, const sycl::range<D>& logical, std::size_t x, std::size_t y,
+                   std::size_t z) {
+  const std::size_t on_axes[] = {x, y, z};
+  sycl::id<D> index;
+  index[0] = on_axes[D - 1];
+  if constexpr (D > 1) index[1] = on_axes[D - 2];
+  if constexpr (D > 2) index[2] = x;
+  const bool has_others = logical.size() > 1 || private_access::make<sycl::group<D>>().get_local_linear_range() > 1;
+  __candor_enter_work_item(x % __candor_local_size(0), y % __candor_local_size(1), z % __candor_local_size(2),
+                           has_others);
+  auto item = private_access::make<sycl::h_item<D>>(index, logical);
+  if constexpr (std::is_invocable_v<const Function&, sycl::h_item<D>>)
+    function(std::move(item));
+  else
+    function(item);
+}
+
+} // namespace candor::detail
+
+namespace sycl {
 
 template <int Dimensions>
 template <class Function>
 void group<Dimensions>::parallel_for_work_item(range_type logical, const Function& function) const noexcept {
-  const bool has_others = logical.size() > 1 || get_local_linear_range() > 1;
-  for (std::size_t i = 0; i < logical.size(); ++i) {
-    const auto item =
-        candor::detail::private_access::make<h_item<Dimensions>>(candor::detail::delinearize(i, logical), logical);
-    candor::detail::run_work_item(function, item, item.get_physical_local_id(), has_others);
-  }
+  using candor::detail::on_axis;
+  const std::size_t sizes[] = {on_axis<0>(logical, 1), on_axis<1>(logical, 1), on_axis<2>(logical, 1)};
+  __candor_begin_work_items();
+  const std::size_t first[] = {__candor_first_work_item(0), __candor_first_work_item(1), __candor_first_work_item(2)};
+  const std::size_t step[] = {__candor_work_item_step(0), __candor_work_item_step(1), __candor_work_item_step(2)};
+  for (std::size_t z = first[2]; z < sizes[2]; z += step[2])
+    for (std::size_t y = first[1]; y < sizes[1]; y += step[1])
+      for (std::size_t x = first[0]; x < sizes[0]; x += step[0])
+        candor::detail::run_work_item(function, logical, x, y, z);
+  __candor_end_work_items();
 }
 
 template <int Dimensions>

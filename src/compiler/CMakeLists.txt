@@ -8,8 +8,9 @@ target_compile_options(candor_llvm_headers INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O
 # Loading all of LLVM would slow each start of the driver, so it links the little that it needs.
 find_library(CANDOR_LLVM_SUPPORT libLLVMSupport.a PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(CANDOR_LLVM_DEMANGLE libLLVMDemangle.a PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
-add_executable(candor_driver driver/command_line.cpp driver/launcher.cpp driver/main.cpp driver/response_file.cpp)
-target_link_libraries(candor_driver PRIVATE candor_diagnostic candor_llvm_headers ${CANDOR_LLVM_SUPPORT}
+add_executable(candor_driver driver/command_line.cpp driver/header_cache.cpp driver/launcher.cpp driver/main.cpp
+               driver/response_file.cpp)
+target_link_libraries(candor_driver PRIVATE candor_toolchain candor_llvm_headers ${CANDOR_LLVM_SUPPORT}
                       ${CANDOR_LLVM_DEMANGLE})
 set_target_properties(candor_driver PROPERTIES OUTPUT_NAME candor++ RUNTIME_OUTPUT_DIRECTORY ${CANDOR_BIN_DIR})
 configure_file(driver/clang++.cfg ${CANDOR_BIN_DIR}/clang++.cfg COPYONLY)
@@ -57,12 +58,16 @@ add_executable(candor_lower
   lower/passes/long_double.cpp
   lower/passes/math.cpp
   lower/passes/math_libraries.cpp
+  lower/passes/outlining.cpp
+  lower/passes/polling.cpp
   lower/passes/print_log.cpp
   lower/passes/rounding.cpp
+  lower/passes/scalars.cpp
   lower/passes/serial_groups.cpp
   lower/passes/specialization_constants.cpp
   lower/passes/strict_math.cpp
   lower/passes/traps.cpp
+  lower/passes/work_item_loops.cpp
   lower/checks/accesses.cpp
   lower/checks/checker.cpp
   lower/checks/convergence.cpp
@@ -75,20 +80,26 @@ add_executable(candor_lower
   lower/targets/gpu/layout.cpp
   lower/targets/gpu/libclc.cpp
   lower/targets/gpu/unsupported.cpp
+  lower/targets/cpu/callees.cpp
+  lower/targets/cpu/division.cpp
   lower/targets/cpu/item.cpp
   lower/targets/cpu/lanes_below.cpp
   lower/targets/cpu/loops.cpp
+  lower/targets/cpu/masked_accesses.cpp
   lower/targets/cpu/parallel_loop.cpp
   lower/targets/cpu/partial_groups.cpp
   lower/targets/cpu/resumable.cpp
+  lower/targets/cpu/rows.cpp
   lower/targets/cpu/symbols.cpp
   lower/targets/cpu/target.cpp
   lower/targets/cpu/vector_math.cpp
   lower/targets/cpu/vectorize.cpp
   lower/targets/cpu/widen.cpp
+  lower/targets/cpu/widen_clamps.cpp
   lower/targets/cpu/widen_memory.cpp
   lower/targets/ptx/ptxas_bugs.cpp
   lower/targets/ptx/target.cpp
+  lower/targets/ptx/unrolling.cpp
   lower/targets/amdgcn/atomics.cpp
   lower/targets/amdgcn/target.cpp
   lower/targets/spirv/aggregates.cpp

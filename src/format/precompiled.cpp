@@ -90,7 +90,8 @@ bool runs_on(const Target& made_for, const Target& device) {
 bool covers(const Variant& made_for, const Variant& launch) {
   return (made_for.local[0] == 0 || made_for.local == launch.local) && made_for.wide == launch.wide &&
          made_for.offset == launch.offset && made_for.constants == launch.constants &&
-         made_for.checks == launch.checks && made_for.assumptions == ArgumentAssumptions();
+         made_for.constants_vary == launch.constants_vary && made_for.checks == launch.checks &&
+         made_for.assumptions == ArgumentAssumptions();
 }
 
 } // namespace candor::precompiled

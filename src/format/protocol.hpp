@@ -43,6 +43,15 @@ struct ArgumentAssumptions {
 
 static_assert(std::has_unique_object_representations_v<ArgumentAssumptions>);
 
+/// An integer in the closure.
+struct Scalar {
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+  uint64_t value = 0;
+
+  bool operator==(const Scalar&) const = default;
+};
+
 /// What a lowered kernel may assume about its launches. The runtime checks that at each launch.
 struct Variant {
   /// This is the work-group size with the fastest dimension first, or zeros for any size.
@@ -50,13 +59,19 @@ struct Variant {
   /// Unless this is set, there are at most INT_MAX work-items, and a GPU has a thread for each.
   bool wide = false;
   bool offset = false; ///< Unless this is set, the global offset is zero.
+  /// If this is set, the values of `constants` come as implicit arguments, and their bytes here are zeros.
+  bool constants_vary = false;
   std::vector<Specialization> constants;
   uint32_t checks = 0; ///< This is a set of abi::Check.
   ArgumentAssumptions assumptions;
+  std::vector<Scalar> scalars{}; ///< The code has these values built in.
 
+  /// Compares all but `scalars`, which a launch does not look up but compares with its closure.
   bool operator==(const Variant& other) const {
     return assumptions == other.assumptions && local == other.local && wide == other.wide && offset == other.offset &&
-           checks == other.checks && (constants.empty() ? other.constants.empty() : constants == other.constants);
+           checks == other.checks &&
+           (constants.empty() ? other.constants.empty()
+                              : constants == other.constants && constants_vary == other.constants_vary);
   }
 };
 
@@ -101,10 +116,12 @@ struct DeviceSpan {
 /// A word that the runtime appends to the arguments of a kernel that needs it.
 struct ImplicitArgument {
   /// The first two values are those of `candor::detail::implicit_argument` in the public headers.
-  enum class Kind { scratch_offset, architecture, device_global };
+  enum class Kind { scratch_offset, architecture, device_global, constant };
 
   Kind kind = Kind::scratch_offset;
-  uint64_t key = 0;   ///< This identifies a `device_global`. The word is the address of its instance.
+  /// This identifies a specialization constant, or a `device_global`, for which the word is its instance's address.
+  uint64_t key = 0;
+  uint32_t word = 0;  ///< The word has the constant's bytes from 8 times this on.
   std::string name{}; ///< Messages use this name for that variable.
 
   bool operator==(const ImplicitArgument&) const = default;
@@ -117,6 +134,8 @@ struct Lowered {
   Footprints footprints;              ///< The code is right only if they confirm `ArgumentAssumptions::no_alias`.
   bool uses_unknown_pointers = false; ///< The checked kernel uses pointers that are not its captures.
   bool has_atomics = false;
+  /// The code would be faster if it knew these. It is worth lowering again if one stays below its `value`.
+  std::vector<Scalar> scalars;
   std::vector<ImplicitArgument> implicit_arguments; ///< These follow the closure and the global offset.
   /// On AMD's GPUs, the arguments end with a DeviceSpan for each of these captures.
   std::vector<uint32_t> atomic_captures;

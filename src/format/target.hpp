@@ -35,6 +35,9 @@ struct TargetTraits {
   /// Lowering can give each thread several work-items of a large range.
   bool coarsens_threads = false;
 
+  /// The driver loads a kernel's code quickly, but may first wait for the kernels that are running.
+  bool loads_when_idle = false;
+
   /// A GPU's driver may abort the process when a kernel faults.
   bool fault_may_abort = false;
 
@@ -49,8 +52,8 @@ struct TargetTraits {
 inline constexpr std::array<TargetTraits, 5> target_traits{{
     {.name = "none"},
     {.name = "cpu", .runs_on_host = true, .forward_compatible = true},
-    {.name = "ptx", .has_warps = true, .coarsens_threads = true, .forward_compatible = true},
-    {.name = "amdgcn", .has_warps = true, .fault_may_abort = true},
+    {.name = "ptx", .has_warps = true, .coarsens_threads = true, .loads_when_idle = true, .forward_compatible = true},
+    {.name = "amdgcn", .has_warps = true, .loads_when_idle = true, .fault_may_abort = true},
     {.name = "spirv",
      .takes_memory_as_parameters = true,
      .fault_may_abort = true,

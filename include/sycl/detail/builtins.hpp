@@ -53,7 +53,7 @@ std::uint64_t __candor_partial_ballot(bool vote, std::uint64_t members) noexcept
 /// Returns a set of lanes that make this call together, and that all get the same result. It has the caller's lane.
 std::uint64_t __candor_active_lanes() noexcept;
 
-/// Marks the kernel as hierarchical, which means that only the leader of each work-group runs.
+/// Marks the kernel as hierarchical, which means that it has the effect of running only the leader of each work-group.
 void __candor_enter_work_group() noexcept;
 bool __candor_is_hierarchical() noexcept;
 
@@ -64,6 +64,19 @@ void __candor_enter_work_item(std::size_t id_0, std::size_t id_1, std::size_t id
 /// Makes the rest of the calling function one work-item of a plain range, with this id and size on each axis.
 void __candor_enter_range_item(std::size_t id_0, std::size_t id_1, std::size_t id_2, std::size_t size_0,
                                std::size_t size_1, std::size_t size_2) noexcept;
+
+// These two enclose the loops of a `parallel_for_work_item`.
+void __candor_begin_work_items() noexcept;
+void __candor_end_work_items() noexcept;
+
+// These give the start and the step of such a loop. They are 0 and 1 if the leader runs all work-items.
+std::size_t __candor_first_work_item(int axis) noexcept;
+std::size_t __candor_work_item_step(int axis) noexcept;
+
+// These return their second argument, which counts or indexes the elements of a `private_memory`. If each work-item has
+// a copy of its own, they return 1 and 0 instead.
+std::size_t __candor_private_count(const volatile void* array, std::size_t count) noexcept;
+std::size_t __candor_private_index(const volatile void* array, std::size_t index) noexcept;
 
 /// Returns the start of the memory that is divided among the local accessors.
 void* __candor_local_memory() noexcept;
@@ -93,6 +106,10 @@ const void* __candor_specialization(const void* id) noexcept;
 
 /// Returns 1 / sqrt(x) within 2 units in the last place. Many processors have an instruction for that.
 float __candor_rsqrt(float x) noexcept;
+double __candor_double_rsqrt(double x) noexcept;
+
+/// Returns `result`, and lets the operation that has computed it in the same expression be less precise.
+float __candor_approximate(float result) noexcept;
 
 /// Returns a fact of the launch. `which` is a literal.
 std::uint64_t __candor_implicit_argument(candor::detail::implicit_argument which) noexcept;

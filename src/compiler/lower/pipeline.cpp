@@ -15,11 +15,15 @@
 #include "compiler/lower/passes/local_variables.hpp"
 #include "compiler/lower/passes/long_double.hpp"
 #include "compiler/lower/passes/math.hpp"
+#include "compiler/lower/passes/outlining.hpp"
+#include "compiler/lower/passes/polling.hpp"
 #include "compiler/lower/passes/print_log.hpp"
 #include "compiler/lower/passes/rounding.hpp"
+#include "compiler/lower/passes/scalars.hpp"
 #include "compiler/lower/passes/specialization_constants.hpp"
 #include "compiler/lower/passes/strict_math.hpp"
 #include "compiler/lower/passes/traps.hpp"
+#include "compiler/lower/passes/work_item_loops.hpp"
 #include "compiler/lower/targets/amdgcn/target.hpp"
 #include "compiler/lower/targets/cpu/target.hpp"
 #include "compiler/lower/targets/ptx/target.hpp"
@@ -41,6 +45,14 @@ std::unique_ptr<TargetInfo> make_target(const candor::Target& target) {
   throw Failure{Report(Code::build_failed, "the request names no target")};
 }
 
+/// Inlines the out-of-line functions, since only the kernel itself gets checks. It first fixes where they round, so
+/// that a checked kernel has the same results as an unchecked one.
+void inline_for_checks(Job& job) {
+  decide_rounding(job);
+  forget_out_of_line_functions(*job.module);
+  flatten(job);
+}
+
 } // namespace
 
 LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::string> images, LLVMContext& context) {
@@ -50,30 +62,36 @@ LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::str
   Module& module = *job.module;
 
   // These passes need the functions as the source has them.
-  set_specialization_constants(job);
+  declare_specialization_constants(job);
   relax_strict_math(module);
+  mark_approximations(module);
   allow_contraction(module);
   strip_host_flags(job);
+  choose_out_of_line_functions(job);
   prepare_checks(job);
   mark_traps(module);
   remove_computed_gotos(module);
 
   // These make the kernel one function, of operations that the target can run.
   flatten(job);
-  drop_subscripts(module, job.kernel);
   place_local_statics(job);
   add_implicit_arguments(job);
   narrow_long_double(job);
   math_to_intrinsics(module);
+  distribute_work_item_loops(job);
   expand_atomics(job);
   expand_address_space_queries(job);
   check_legality(job);
   target->expand_unsupported_operations(module);
+  if (request.variant.checks != 0 && any_of(module, is_out_of_line)) inline_for_checks(job);
+  make_polling_volatile(job);
   add_checks(job);
   decide_rounding(job);
 
   // These use what the variant knows about the launch, and expand the built-ins that are the same on all targets.
+  define_specialization_constants(job);
   use_assumptions(job);
+  specialize_scalars(job);
   place_local_variables(job);
   expand_print_log(job);
   expand_trap_reports(job);

@@ -7,20 +7,23 @@
 
 namespace candor::lower {
 
-void prepare_for_vectorizing(Function& function) {
-  run_passes(*function.getParent(), "function(scalarizer<load-store>)");
+void prepare_for_vectorizing(Module& module) {
+  run_passes(module, "function(scalarizer<load-store>)");
   // Hints that hold for one work-item say nothing of a vector of them.
-  for (IntrinsicInst* hint : all_of_type<IntrinsicInst>(function))
+  for (IntrinsicInst* hint : all_of_type<IntrinsicInst>(module))
     if (hint->isAssumeLikeIntrinsic() && hint->getType()->isVoidTy()) hint->eraseFromParent();
-  prepare_for_plan(function);
+  prepare_for_plan(module);
 }
 
-void prepare_for_plan(Function& function) {
-  run_passes(*function.getParent(), "function(lower-switch)");
-  for (UnreachableInst* end : all_of_type<UnreachableInst>(function))
-    ReplaceInstWithInst(end, ReturnInst::Create(function.getContext()));
-  run_passes(*function.getParent(), "function(unreachableblockelim,mergereturn,fix-irreducible,loop-simplify,"
-                                    "unify-loop-exits,adce,loop-simplify,lcssa)");
+void prepare_for_plan(Module& module) {
+  run_passes(module, "function(lower-switch)");
+  for (UnreachableInst* end : all_of_type<UnreachableInst>(module)) {
+    Type* result = end->getFunction()->getReturnType();
+    ReplaceInstWithInst(
+        end, ReturnInst::Create(end->getContext(), result->isVoidTy() ? nullptr : Constant::getNullValue(result)));
+  }
+  run_passes(module, "function(unreachableblockelim,mergereturn,fix-irreducible,loop-simplify,"
+                     "unify-loop-exits,adce,loop-simplify,lcssa)");
 }
 
 LanePlan::LanePlan(Function& function, ArrayRef<Shape> parameters) : dominators_(function), loops_(dominators_) {

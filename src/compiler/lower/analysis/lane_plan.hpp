@@ -22,12 +22,12 @@
 
 namespace candor::lower {
 
-/// Puts a function into the form that `LanePlan` needs: no switch, one return, and loops in LCSSA form with one entry,
-/// one latch and one exit block.
-void prepare_for_plan(Function& function);
+/// Puts each function into the form that `LanePlan` needs: no switch, one return, and loops in LCSSA form with one
+/// entry, one latch and one exit block.
+void prepare_for_plan(Module& module);
 
-/// Does the same for a function that is to be vectorised, and also splits its vector values into scalars.
-void prepare_for_vectorizing(Function& function);
+/// Does the same for code that is to be vectorised, and also splits its vector values into scalars.
+void prepare_for_vectorizing(Module& module);
 
 class LanePlan {
 public:

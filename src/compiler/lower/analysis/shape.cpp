@@ -75,6 +75,28 @@ Shape of_arithmetic(const Instruction& instruction, ShapeOf shape_of) {
   }
 }
 
+/// Returns the shape of a select whose condition may well be the same in all lanes, because it is uniform or compares
+/// an id with a bound. The vectoriser checks at run time that all lanes take one strided side.
+Shape of_select(const SelectInst& select, ShapeOf shape_of) {
+  const Shape a = shape_of(select.getTrueValue());
+  const Shape b = shape_of(select.getFalseValue());
+  const auto* test = dyn_cast<ICmpInst>(select.getCondition());
+  const bool tests_id = test && !shape_of(test).is_uniform() && shape_of(test->getOperand(0)) != varying &&
+                        shape_of(test->getOperand(1)) != varying;
+  if (!tests_id && !shape_of(select.getCondition()).is_uniform()) return varying;
+  if (tests_id && a.is_uniform() != b.is_uniform()) return a.is_uniform() ? b : a;
+  return a.is_strided() ? meet(a, b) : varying;
+}
+
+/// Returns the shape of a clamp that has a strided operand.
+Shape of_clamp(const Instruction& clamp, ShapeOf shape_of) {
+  if (const auto* select = dyn_cast<SelectInst>(&clamp)) return of_select(*select, shape_of);
+  const Shape a = shape_of(clamp.getOperand(0));
+  const Shape b = shape_of(clamp.getOperand(1));
+  if (isa<MinMaxIntrinsic>(clamp)) return a.is_uniform() ? b : b.is_uniform() ? a : varying;
+  return a.is_strided() && b.is_uniform() ? strided(clamp, a.stride, false) : varying;
+}
+
 /// Returns whether an instruction with uniform operands can run once for all lanes.
 bool can_run_once(const Instruction& instruction) {
   return !instruction.isVolatile() &&
@@ -95,6 +117,11 @@ Shape meet(Shape a, Shape b) {
   return {a.kind, a.stride, a.no_signed_wrap && b.no_signed_wrap};
 }
 
+bool is_clamp(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return isa<SelectInst, MinMaxIntrinsic>(instruction) || (call && call->getIntrinsicID() == Intrinsic::usub_sat);
+}
+
 Shape derive_shape(const Instruction& instruction, ShapeOf shape_of) {
   if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
     return strided(instruction, private_stride(*variable), false);
@@ -109,6 +136,7 @@ Shape derive_shape(const Instruction& instruction, ShapeOf shape_of) {
     return shape_of(instruction.getOperand(0)).is_uniform() || shape_of(instruction.getOperand(1)).is_uniform()
                ? uniform
                : varying;
+  if (is_clamp(instruction) && any_operand(Shape::strided)) return of_clamp(instruction, shape_of);
   if (any_operand(Shape::varying)) return varying;
   if (!any_operand(Shape::strided)) return can_run_once(instruction) ? uniform : varying;
   if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return of_address(*address, shape_of);

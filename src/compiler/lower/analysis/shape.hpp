@@ -27,6 +27,10 @@ struct Shape {
 /// Returns the most exact shape that describes both `a` and `b`.
 Shape meet(Shape a, Shape b);
 
+/// Returns whether an instruction is of a kind that can keep an index within bounds: a minimum, a maximum, a saturating
+/// subtraction or a select. Away from the bounds, it keeps the index's stride.
+bool is_clamp(const Instruction& instruction);
+
 /// Returns the shape of an instruction that is not a phi, from those of its operands.
 Shape derive_shape(const Instruction& instruction, function_ref<Shape(const Value*)> shape_of);
 

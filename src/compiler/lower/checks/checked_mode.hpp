@@ -8,9 +8,6 @@ namespace candor::lower {
 /// In a checked variant, keeps what the checks need from being optimised away. In any other, drops it.
 void prepare_checks(Job& job);
 
-/// Drops the built-in by which accessors report their subscripts, in all functions but `except`.
-void drop_subscripts(Module& module, const Function* except = nullptr);
-
 /// In a checked variant, adds a check to each access and each barrier of the kernel. Recursive functions stay
 /// unchecked.
 void add_checks(Job& job);

@@ -82,6 +82,11 @@ SmallVector<Access> accesses_of(Function& kernel) {
   return all;
 }
 
+/// Drops the built-in by which accessors report their subscripts.
+void drop_subscripts(Module& module) {
+  for (CallInst* call : calls_of(module, Builtin::subscript)) replace(*call, call->getArgOperand(0));
+}
+
 void link_checks(Module& module) {
   link_library(module, "checks.bc");
   for (Function& function : module) {
@@ -170,11 +175,6 @@ void Checker::report_if(Value* failed, abi::Rank rank, uint32_t site, uint32_t c
   report->addFnAttr(Attribute::NoMerge); // A shared call would have its arguments computed on the hot path.
   if (rank != abi::Rank::race) ReplaceInstWithInst(end, ReturnInst::Create(getContext()));
   SetInsertPoint(next);
-}
-
-void drop_subscripts(Module& module, const Function* except) {
-  for (CallInst* call : calls_of(module, Builtin::subscript))
-    if (call->getFunction() != except) replace(*call, call->getArgOperand(0));
 }
 
 void prepare_checks(Job& job) {

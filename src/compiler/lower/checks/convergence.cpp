@@ -19,7 +19,7 @@ bool all_reach_each_barrier(const Job& job) {
       replace(*instruction,
               IRBuilder<>(instruction).CreateLoad(instruction->getType(), kernel.getArg(0), /*isVolatile=*/true));
   }
-  prepare_for_plan(kernel);
+  prepare_for_plan(*copy);
   const LanePlan plan(kernel, Shape{Shape::uniform});
   return all_of(calls_of(*copy, Builtin::barrier), [&](const CallInst* barrier) {
     return barrier->getFunction() == &kernel && plan.is_converged(barrier->getParent());

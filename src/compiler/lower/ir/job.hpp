@@ -15,6 +15,7 @@ struct Job {
   Function* kernel = nullptr; ///< This is `void (ptr arguments)`, where the arguments start with an abi::LaunchHeader.
   Lowered lowered;            ///< The passes fill this in for the runtime.
   uint64_t local_variable_bytes = 0; ///< The variables of `group_local_memory` take this many bytes.
+  bool leader_only = false;          ///< The leader does the work of its whole group, as in a hierarchical kernel.
   uint32_t warp_size = 0;            ///< On a GPU, this many threads run in step. A sub-group may be a part of them.
 
   /// Returns the number of work-items in a work-group, or the largest possible number if the variant does not fix it.

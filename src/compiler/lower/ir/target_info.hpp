@@ -23,7 +23,8 @@ public:
   /// Returns whether a kernel can read a cycle counter.
   virtual bool has_clock() const { return true; }
 
-  virtual bool supports_recursion() const { return true; }
+  /// Returns whether a kernel can call functions that are not inlined, including recursive ones.
+  virtual bool supports_calls() const { return true; }
 
   /// Returns whether the binary keeps its line tables if the kernel was compiled with debug information.
   virtual bool keeps_line_tables() const { return false; }
@@ -44,8 +45,8 @@ public:
   /// Rewrites the operations that the back end lacks, or for which it would call a library that the device lacks.
   virtual void expand_unsupported_operations(Module& module) const = 0;
 
-  /// Replaces the calls of libm that the target's math library gets wrong. This runs before contraction.
-  virtual void correct_math(Module&) const {}
+  /// Replaces the operations that may be approximate by the target's faster forms, if it has any.
+  virtual void approximate_math(Module&) const {}
 
   /// Emits a work-group barrier that ignores work-items that have ended, and returns the number of those whose `vote`
   /// is true as a 32-bit value. Checked mode needs it unless one thread runs the group. By default it throws a Failure.

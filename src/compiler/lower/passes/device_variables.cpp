@@ -18,7 +18,8 @@ SmallVector<GlobalVariable*> variables_with_prefix(Module& module, StringRef pre
   return found;
 }
 
-/// Gives the uses of a variable to an address that the kernel computes at its start, and erases the variable.
+} // namespace
+
 void replace_variable(Job& job, GlobalVariable& variable, Value* address, std::string_view kind) {
   convertUsersOfConstantsToInstructions(&variable);
   for (User* user : variable.users()) {
@@ -34,8 +35,7 @@ void replace_variable(Job& job, GlobalVariable& variable, Value* address, std::s
   variable.eraseFromParent();
 }
 
-/// Emits a load of an implicit argument at the kernel's start, and adds the argument if the kernel lacks it.
-Value* load_implicit(Job& job, const ImplicitArgument& argument, Type* type) {
+Value* load_implicit_argument(Job& job, const ImplicitArgument& argument, Type* type) {
   std::vector<ImplicitArgument>& all = job.lowered.implicit_arguments;
   if (!is_contained(all, argument)) all.push_back(argument);
   const uint64_t position = job.argument_bytes() - (all.end() - find(all, argument)) * sizeof(uint64_t);
@@ -43,8 +43,6 @@ Value* load_implicit(Job& job, const ImplicitArgument& argument, Type* type) {
   IRBuilder<> builder(&job.kernel->getEntryBlock().front());
   return load_at(builder, type, job.kernel->getArg(0), position);
 }
-
-} // namespace
 
 void place_local_statics(Job& job) {
   for (GlobalVariable* variable : variables_with_prefix(*job.module, image::local_static_prefix)) {
@@ -67,14 +65,14 @@ void add_implicit_arguments(Job& job) {
   for (CallInst* call : calls_of(*job.module, Builtin::implicit_argument)) {
     if (call->getFunction() != job.kernel) continue; // check_legality refuses this.
     const auto kind = static_cast<ImplicitArgument::Kind>(literal_argument(*call, 0));
-    replace(*call, load_implicit(job, {.kind = kind}, call->getType()));
+    replace(*call, load_implicit_argument(job, {.kind = kind}, call->getType()));
   }
   for (GlobalVariable* variable : variables_with_prefix(*job.module, image::device_global_prefix)) {
     StringRef rest = variable->getName().drop_front(image::device_global_prefix.size());
     ImplicitArgument argument{.kind = ImplicitArgument::Kind::device_global};
     rest.consumeInteger(10, argument.key);
     argument.name = demangle(rest.drop_front());
-    replace_variable(job, *variable, load_implicit(job, argument, variable->getType()), "device_global");
+    replace_variable(job, *variable, load_implicit_argument(job, argument, variable->getType()), "device_global");
   }
 }
 

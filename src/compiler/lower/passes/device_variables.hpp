@@ -12,4 +12,11 @@ void place_local_statics(Job& job);
 /// those words in `Lowered::implicit_arguments`.
 void add_implicit_arguments(Job& job);
 
+/// Emits a load of an implicit argument at the kernel's start, and adds the argument if the kernel lacks it.
+Value* load_implicit_argument(Job& job, const ImplicitArgument& argument, Type* type);
+
+/// Gives the uses of a variable to an address that the kernel computes at its start, and erases the variable. Messages
+/// call the variable a `kind`.
+void replace_variable(Job& job, GlobalVariable& variable, Value* address, std::string_view kind);
+
 } // namespace candor::lower

@@ -4,7 +4,7 @@
 
 namespace candor::lower {
 
-/// Inlines every function that is not recursive into the kernel, and makes indirect calls direct.
+/// Inlines every function that is neither recursive nor out of line, and makes indirect calls direct.
 void flatten(Job& job);
 
 } // namespace candor::lower

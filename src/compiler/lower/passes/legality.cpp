@@ -29,12 +29,12 @@ void check_call(const Job& job, const CallInst& call) {
   if (!callee) refuse(call, "a call through a pointer that cannot be resolved", "call the function by its name");
   const StringRef name = callee->getName();
   if (builtin_of(call) || is_placeholder(call)) {
-    if (call.getFunction() != job.kernel && callee->isDeclaration())
+    if (call.getFunction() != job.kernel && callee->isDeclaration() && builtin_of(call) != Builtin::subscript)
       refuse(call, "recursion through a function that uses a work-item function or may stop the kernel",
              "write the recursion as a loop");
     return;
   }
-  if (call.getFunction() == job.kernel && !callee->isDeclaration() && !job.target->supports_recursion())
+  if (call.getFunction() == job.kernel && !callee->isDeclaration() && !job.target->supports_calls())
     refuse(call, format("recursion through `{}`, which SPIR-V does not have", demangle(name)),
            "write the recursion as a loop");
   if (callee->getIntrinsicID() == Intrinsic::vastart)

@@ -1,6 +1,7 @@
 #include "compiler/lower/passes/serial_groups.hpp"
 
 #include "compiler/lower/passes/traps.hpp"
+#include "compiler/lower/passes/work_item_loops.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -82,6 +83,8 @@ Value* place_among_sub_groups(IRBuilder<>& builder, CallInst& marker, bool lane)
 /// Rewrites a work-item of `parallel_for_work_item`. Such work-items are the iterations of a loop, so none can wait for
 /// a later one. Every group function has a barrier, and that barrier becomes a trap.
 void rewrite_work_item(CallInst& marker) {
+  for (AllocaInst* variable : all_of_type<AllocaInst>(*marker.getFunction()))
+    variable->setName(work_item_variable_prefix);
   Value* has_others = marker.getArgOperand(axes);
   for_each_builtin(*marker.getFunction(), [&](Builtin builtin, CallInst& call, IRBuilder<>& builder) {
     if (info_of(builtin).is_barrier()) {
@@ -104,10 +107,10 @@ void rewrite_work_item(CallInst& marker) {
 
 SerialGroups::SerialGroups(Job& job) : job_(job) {
   const SmallVector<CallInst*> markers = calls_of(*job.module, Builtin::enter_work_group);
-  hierarchical_ = !markers.empty();
+  job.leader_only |= !markers.empty();
   for (CallInst* marker : markers) marker->eraseFromParent();
   for (CallInst* call : calls_of(*job.module, Builtin::is_hierarchical))
-    replace(*call, ConstantInt::getBool(call->getContext(), hierarchical_));
+    replace(*call, ConstantInt::getBool(call->getContext(), job.leader_only));
 }
 
 void SerialGroups::rewrite_work_item_functions(function_ref<void(Function&)> inline_callees) const {
@@ -124,7 +127,7 @@ void SerialGroups::rewrite_work_item_functions(function_ref<void(Function&)> inl
 
 void SerialGroups::rewrite_kernel() const {
   if (job_.facts.kind != KernelKind::nd_range) make_group_of_one(*job_.kernel);
-  if (hierarchical_) drop_communication(*job_.kernel);
+  if (job_.leader_only) drop_communication(*job_.kernel);
 }
 
 } // namespace candor::lower

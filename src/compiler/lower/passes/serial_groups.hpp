@@ -21,7 +21,6 @@ public:
 
 private:
   Job& job_;
-  bool hierarchical_;
 };
 
 } // namespace candor::lower

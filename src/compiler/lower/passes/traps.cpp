@@ -101,6 +101,8 @@ void number_traps(Job& job) {
   }
 }
 
+bool is_trap_report(const Instruction& instruction) { return callee_of(instruction) == report_name; }
+
 void expand_trap_reports(Job& job) {
   const SmallVector<CallInst*> reports = calls_of(*job.module, report_name);
   if (reports.empty()) job.lowered.traps.clear();

@@ -16,6 +16,9 @@ void add_trap(Instruction& before, const TrapSite& site);
 /// `job.lowered`.
 void number_traps(Job& job);
 
+/// Returns whether an instruction is such a report.
+bool is_trap_report(const Instruction& instruction);
+
 /// Replaces those reports by the code that writes the record.
 void expand_trap_reports(Job& job);
 

@@ -109,6 +109,9 @@ std::string lower_for_amdgcn(Job& job) {
   const Machine machine("amdgcn-amd-amdhsa", target.processor, format("+wavefrontsize{}", target.sub_group_size));
   // A launch may need all of the local memory, so the back end must not keep private arrays there.
   set_option("disable-promote-alloca-to-lds", "true");
+  use_elementary_functions(module, "elementary.bc");
+  expand_rsqrt_as_division(module, "rsqrt");
+  apply_math_corrections(module);
   pin_layout(module);
   place_variables(module);
   machine.adopt(module);
@@ -120,7 +123,6 @@ std::string lower_for_amdgcn(Job& job) {
   map_to_grid(job, grid);
   make_amdgcn_entry(job);
   simplify(module, machine.get());
-  inline_elementary_functions(module); // libclc's own functions have no subnormal results.
   link_libclc(module, "math-amdgcn.bc");
   module.setModuleFlag(Module::Error, "amdhsa_code_object_version", target.features == "code-object-v4" ? 400 : 500);
   run_passes(module, "default<O3>", machine.get());

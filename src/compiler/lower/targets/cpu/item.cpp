@@ -2,9 +2,44 @@
 
 #include "compiler/lower/ir/geometry.hpp"
 
+#include <cmath>
+
 namespace candor::lower {
 
 namespace parameter = item_parameter;
+
+namespace {
+
+using Gains = DenseMap<const Callees::Form*, double>;
+
+/// Returns by how many a function's cheap accesses outnumber those that would be gathers or scatters.
+double gain_of(Function& function, const LanePlan& plan, Callees& callees, Gains& known) {
+  // This much arithmetic on floats makes up for one gather.
+  constexpr double operations_per_gather = 4;
+  constexpr double iterations_per_loop = 8;
+  double gain = 0;
+  for (const Instruction& instruction : instructions(function)) {
+    const Loop* loop = plan.loop_of(instruction.getParent());
+    const double frequency = std::pow(iterations_per_loop, loop ? loop->getLoopDepth() : 0);
+    if (const Callees::Form* form = callees.form_called_by(instruction, plan)) {
+      if (!known.contains(form)) {
+        const double own = gain_of(*form->scalar, *form->plan, callees, known);
+        known[form] = own;
+      }
+      gain += frequency * known[form];
+    }
+    if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isFloatingPointTy())
+      gain += frequency / operations_per_gather;
+    const Value* address = getLoadStorePointerOperand(&instruction);
+    if (!address) continue;
+    const Shape shape = plan.shape(address);
+    const auto size = static_cast<int64_t>(function.getDataLayout().getTypeAllocSize(getLoadStoreType(&instruction)));
+    gain += shape.is_uniform() || (shape.is_strided() && shape.stride == size) ? frequency : -frequency;
+  }
+  return gain;
+}
+
+} // namespace
 
 std::array<Shape, parameter::count> Packing::shapes() const {
   constexpr Shape consecutive{Shape::strided, 1, true};
@@ -74,24 +109,19 @@ Packing pack_group(const Job& job, std::optional<unsigned> width) {
           .partial = x == 0 || job.group_size_bound() % *width != 0};
 }
 
-bool gains_from_vectorizing(Function& item, const LanePlan& plan) {
-  // Loops dominate the time, so if there are any, only the accesses in them count.
-  const bool has_loops = any_of(plan.steps(), [](const LanePlan::Step& step) { return step.loop != nullptr; });
-  int cheap = 0;
-  int scattered = 0;
-  for (const Instruction& instruction : instructions(item)) {
-    // Lanes perform an atomic one after the other, so a lane that spins until another acts would never end.
+bool gains_from_vectorizing(Function& item, const LanePlan& plan, Callees& callees) {
+  // Lanes perform an atomic one after the other, so a lane that spins until another acts would never end.
+  for (const Instruction& instruction : instructions(item))
     if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction) && plan.loop_of(instruction.getParent())) return false;
-    const Value* address = getLoadStorePointerOperand(&instruction);
-    if (!address || (has_loops && !plan.loop_of(instruction.getParent()))) continue;
-    const Shape shape = plan.shape(address);
-    const auto size = static_cast<int64_t>(item.getDataLayout().getTypeAllocSize(getLoadStoreType(&instruction)));
-    if (shape.is_uniform() || (shape.is_strided() && shape.stride == size))
-      ++cheap;
-    else
-      ++scattered;
-  }
-  return scattered <= cheap;
+  Gains known;
+  return gain_of(item, plan, callees, known) >= 0;
+}
+
+bool clamps_id(Function& item) {
+  if (item.size() != 1) return false;
+  const LanePlan plan(item, Packing().shapes());
+  return any_of(instructions(item),
+                [&](const Instruction& each) { return is_clamp(each) && plan.shape(&each).is_strided(); });
 }
 
 } // namespace candor::lower

@@ -1,7 +1,7 @@
 // The item function is the kernel as a function of one work-item, with its ids as parameters.
 #pragma once
 
-#include "compiler/lower/analysis/lane_plan.hpp"
+#include "compiler/lower/targets/cpu/callees.hpp"
 
 namespace candor::lower {
 
@@ -39,6 +39,9 @@ void make_item_function(Job& job, unsigned sub_group_size);
 Packing pack_group(const Job& job, std::optional<unsigned> width);
 
 /// Returns whether a kernel that could also run one work-item at a time is likely to be faster in vectors.
-bool gains_from_vectorizing(Function& item, const LanePlan& plan);
+bool gains_from_vectorizing(Function& item, const LanePlan& plan, Callees& callees);
+
+/// Returns whether a function of one block clamps a value that is computed from the work-item's id.
+bool clamps_id(Function& item);
 
 } // namespace candor::lower

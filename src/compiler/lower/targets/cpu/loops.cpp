@@ -50,10 +50,15 @@ public:
 
   /// Calls the code of the work-items with `values`. `mask` is null for a single work-item.
   CallInst* run(const Resumable& body, Value* mask, Value* frame, uint32_t point, Value* state = nullptr) {
+    body.function->addFnAttr(Attribute::AlwaysInline);
+    return call(body, mask, frame, getInt32(point), state);
+  }
+
+  /// Does the same for any resume point, and does not ask for the call to be inlined.
+  CallInst* call(const Resumable& body, Value* mask, Value* frame, Value* point, Value* state = nullptr) {
     SmallVector<Value*> all(values);
     if (mask) all.push_back(mask);
-    all.append({frame, state ? state : ConstantPointerNull::get(getPtrTy()), getInt32(point)});
-    body.function->addFnAttr(Attribute::AlwaysInline);
+    all.append({frame, state ? state : ConstantPointerNull::get(getPtrTy()), point});
     body.function->setLinkage(GlobalValue::InternalLinkage);
     return CreateCall(body.function, all);
   }
@@ -84,7 +89,8 @@ public:
   GroupLoops(Job& job, const Resumable& body, Packing packing, uint64_t scratch_bytes)
       : b_(job), body_(body), packing_(packing), frames_offset_(alignTo(scratch_bytes, abi::work_alignment)) {
     for (unsigned axis = 0; axis < 3; ++axis) local_size_[axis] = b_.geometry.local_size(axis);
-    group_size_ = b_.CreateMul(b_.CreateMul(local_size_[0], local_size_[1]), local_size_[2]);
+    group_size_ =
+        job.leader_only ? b_.getInt64(1) : b_.CreateMul(b_.CreateMul(local_size_[0], local_size_[1]), local_size_[2]);
     const uint64_t frames = body.barriers == 0 ? 1 : divideCeil(job.group_size_bound(), packing.width);
     // If only the first work-items are active, as in a tree reduction, unrolling lets LLVM delete the code of the other
     // sub-groups.
@@ -103,6 +109,8 @@ public:
       copy(b_.geometry.split(group, x_groups, y_groups), &b_.values[parameter::group_id]);
       if (body_.barriers == 0)
         for_each_sub_group([&](Value* mask, Value* frame) { b_.run(body_, mask, frame, Resumable::start); });
+      else if (body_.barriers > max_separate_phases && !body_.in_lockstep)
+        run_phases_in_one_loop();
       else
         run_phases();
       return b_.plus(group, 1);
@@ -121,14 +129,20 @@ private:
   /// Emits a phase in which each sub-group has its own resume point. In a valid kernel, all sub-groups stop at the same
   /// barrier. With separate points, work-items that return before a barrier do no harm, as on NVIDIA's GPUs.
   void run_independent_phase(uint32_t point, Value* next_point) {
+    resume_sub_groups(point == Resumable::start ? nullptr : b_.getInt32(point), next_point,
+                      [&](Value* mask, Value* frame) { return b_.run(body_, mask, frame, point); });
+  }
+
+  /// Emits `resume` for each sub-group that has stopped at `point`, or for all if that is null. It then leaves the
+  /// latest point of any sub-group in `next_point`.
+  void resume_sub_groups(Value* point, Value* next_point, function_ref<Value*(Value* mask, Value* frame)> resume) {
     b_.CreateStore(b_.getInt32(Resumable::finished), next_point);
     for_each_sub_group([&](Value* mask, Value* frame) {
       BasicBlock* due = b_.new_block();
       BasicBlock* ran = b_.new_block();
-      b_.CreateCondBr(point == Resumable::start ? b_.getTrue() : b_.CreateICmpEQ(load_point(frame), b_.getInt32(point)),
-                      due, ran);
+      b_.CreateCondBr(point ? b_.CreateICmpEQ(load_point(frame), point) : b_.getTrue(), due, ran);
       b_.SetInsertPoint(due);
-      b_.CreateStore(b_.run(body_, mask, frame, point), frame);
+      b_.CreateStore(resume(mask, frame), frame);
       b_.CreateBr(ran);
       b_.SetInsertPoint(ran);
       Value* so_far = load_point(next_point);
@@ -170,6 +184,22 @@ private:
       phase(point);
       b_.CreateBr(choose);
     }
+    b_.SetInsertPoint(done);
+  }
+
+  /// Emits one loop for all phases. Each round resumes the sub-groups that have stopped at the latest point.
+  void run_phases_in_one_loop() {
+    body_.function->addFnAttr(Attribute::NoInline);
+    Value* next_point = variable(b_.getInt32Ty());
+    b_.CreateStore(b_.getInt32(Resumable::start), next_point);
+    for_each_sub_group([&](Value*, Value* frame) { b_.CreateStore(b_.getInt32(Resumable::start), frame); });
+    BasicBlock* round = b_.new_block();
+    BasicBlock* done = b_.new_block();
+    b_.CreateBr(round);
+    b_.SetInsertPoint(round);
+    Value* point = load_point(next_point);
+    resume_sub_groups(point, next_point, [&](Value* mask, Value* frame) { return b_.call(body_, mask, frame, point); });
+    b_.CreateCondBr(b_.CreateICmpEQ(load_point(next_point), b_.getInt32(Resumable::finished)), done, round);
     b_.SetInsertPoint(done);
   }
 
@@ -215,7 +245,7 @@ private:
   uint64_t frames_offset_;
   bool unrolls_;
   std::array<Value*, 3> local_size_{};
-  Value* group_size_;
+  Value* group_size_; ///< This many work-items of a group run.
 };
 
 } // namespace

@@ -6,6 +6,11 @@
 
 namespace candor::lower {
 
+/// Up to this many barriers, each phase between two of them gets its own loop over the sub-groups. With more, all
+/// phases share one loop that calls the kernel's code, so that the time of lowering stays in proportion to the kernel's
+/// size.
+inline constexpr uint32_t max_separate_phases = 64;
+
 /// Adds the loops of a range kernel or a single task. `vectorized`, if it has a function, runs `width` work-items of a
 /// row at once, and `item` runs the rest. `independent` says that no work-item writes memory that another one uses.
 void add_range_loops(Job& job, const Resumable& item, const Resumable& vectorized, unsigned width, bool independent);

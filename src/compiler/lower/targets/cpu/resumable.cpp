@@ -23,7 +23,7 @@ std::optional<SmallPtrSet<const Value*, 32>> group_uniform_values(Function& func
   const SmallVector<CallInst*> barriers = calls_of(*function.getParent(), Builtin::barrier);
   if (shapes.empty() || barriers.empty() || any_of(all_of_type<LoadInst>(function), std::mem_fn(&LoadInst::isAtomic)))
     return std::nullopt;
-  prepare_for_plan(function);
+  prepare_for_plan(*function.getParent());
   const LanePlan plan(function, shapes);
   SmallPtrSet<const Value*, 32> common;
   for (const Instruction& instruction : instructions(function)) {

@@ -7,9 +7,13 @@
 #include "compiler/lower/passes/bfloat.hpp"
 #include "compiler/lower/passes/math.hpp"
 #include "compiler/lower/passes/math_libraries.hpp"
+#include "compiler/lower/passes/outlining.hpp"
+#include "compiler/lower/targets/cpu/division.hpp"
 #include "compiler/lower/targets/cpu/lanes_below.hpp"
 #include "compiler/lower/targets/cpu/loops.hpp"
+#include "compiler/lower/targets/cpu/masked_accesses.hpp"
 #include "compiler/lower/targets/cpu/partial_groups.hpp"
+#include "compiler/lower/targets/cpu/rows.hpp"
 #include "compiler/lower/targets/cpu/symbols.hpp"
 #include "compiler/lower/targets/cpu/vectorize.hpp"
 
@@ -25,6 +29,9 @@ namespace candor::lower {
 namespace {
 
 constexpr unsigned default_sub_group_size = 16;
+
+/// Math functions are inlined up to this many instructions. Each becomes several in vectors, and slows lowering down.
+constexpr unsigned max_inlined_math = 1500;
 constexpr StringLiteral cleanup_passes =
     "function(simplifycfg,instcombine<no-verify-fixpoint>,early-cse<memssa>,adce,simplifycfg)";
 
@@ -71,38 +78,48 @@ uint64_t estimate_cost(Function& item) {
 }
 
 /// Returns the item function vectorised for `packing.width` lanes. Unless that is `required`, it returns null if scalar
-/// code is likely to be faster.
-Function* vectorize_item(Job& job, Packing packing, bool required, const VectorMath& math) {
-  prepare_for_vectorizing(*job.kernel);
+/// code is likely to be faster. It may narrow the vectors of a range.
+Function* vectorize_item(Job& job, Packing& packing, bool required, const VectorMath& math) {
+  // Rows are often a multiple of 4 KiB apart, and the first cache then holds only this many at once.
+  constexpr unsigned max_rows = 8;
+  prepare_for_vectorizing(*job.module);
+  if (unroll_walks_along_rows(*job.kernel, packing.shapes()) && job.facts.kind == KernelKind::range)
+    packing.width = max_rows;
+  combine_loads_into_rows(*job.kernel, packing.shapes());
   const LanePlan plan(*job.kernel, packing.shapes());
-  if (!required && !gains_from_vectorizing(*job.kernel, plan)) return nullptr;
-  return vectorize(*job.kernel, plan, packing.width, packing.partial, math);
+  Callees callees;
+  if (!required && !gains_from_vectorizing(*job.kernel, plan, callees)) return nullptr;
+  return vectorize(*job.kernel, plan, packing.width, packing.partial, math, callees);
 }
 
 /// Chooses the vector width of a range kernel. Each further register is another chain of work that hides a loop's
 /// latency, as long as no register is spilled. The end of a row runs one work-item at a time, so short rows get short
 /// vectors.
 unsigned range_width(Job& job) {
-  const auto carried =
-      count_if(all_of_type<PHINode>(*job.kernel), [](const PHINode* phi) { return !phi->getType()->isIntegerTy(64); });
+  unsigned carried = 0; // A 64-bit integer is mostly a uniform index.
+  for (const PHINode* phi : all_of_type<PHINode>(*job.kernel))
+    carried += phi->getType()->isIntegerTy(64) ? 0 : phi->getType()->isDoubleTy() ? 2 : 1;
   return job.request.variant.assumptions.large_range && (register_bits(job.request.target) == 512 || carried <= 3) ? 32
                                                                                                                    : 16;
 }
 
 /// Lowers a range kernel or a single task. LLVM vectorises the loop over the work-items only if that loop is innermost,
-/// so a kernel with loops goes through Candor's vectoriser. So does a kernel with branches and long rows, since LLVM
-/// would run both sides under masks even where all lanes take one side.
+/// so a kernel with loops or calls goes through Candor's vectoriser. So does a kernel with branches and long rows,
+/// since LLVM would run both sides under masks even where all lanes take one side. And so does a kernel with clamped
+/// indices, for which LLVM would use gathers everywhere, and not only at the edges.
 void lower_range(Job& job, const VectorMath& math) {
-  const bool loops = has_loops(*job.kernel);
+  const bool loops = has_loops(*job.kernel) || any_of(*job.module, is_out_of_line);
   const bool independent = !loops && all_of_type<AllocaInst>(*job.kernel).empty();
   const bool can_stop = !job.lowered.checks.empty(); // LLVM does not vectorise a loop that reports findings.
-  const bool branches = job.kernel->size() > 1 && job.request.variant.assumptions.large_range;
-  const unsigned width = range_width(job);
-  Function* vectorized = (loops || can_stop || branches) && job.facts.kind == KernelKind::range
-                             ? vectorize_item(job, {.width = width}, false, math)
-                             : nullptr;
+  const bool has_fallbacks = any_of(all_of_type<CallInst>(*job.kernel), is_math_fallback);
+  const bool branches = job.kernel->size() > 1 && (job.request.variant.assumptions.large_range || has_fallbacks);
+  Packing packing{.width = range_width(job)};
+  Function* vectorized =
+      job.facts.kind == KernelKind::range && (loops || can_stop || branches || clamps_id(*job.kernel))
+          ? vectorize_item(job, packing, false, math)
+          : nullptr;
   const Resumable item = make_resumable(*job.kernel);
-  add_range_loops(job, item, vectorized ? make_resumable(*vectorized) : Resumable(), width, independent);
+  add_range_loops(job, item, vectorized ? make_resumable(*vectorized) : Resumable(), packing.width, independent);
 }
 
 /// Lets each sub-group prefetch the cache line after its own, which the next sub-group will read. A sub-group may walk
@@ -124,8 +141,9 @@ void prefetch_for_next_sub_group(Function& body) {
 void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& machine, const VectorMath& math) {
   Packing packing = pack_group(job, sub_groups ? std::optional(job.lowered.sub_group_size) : std::nullopt);
   const bool barriers = !calls_of(*job.module, Builtin::barrier).empty();
-  Function* body =
-      sub_groups || job.group_size_bound() > 1 ? vectorize_item(job, packing, sub_groups || barriers, math) : nullptr;
+  const bool has_many_barriers = calls_of(*job.module, Builtin::barrier).size() > max_separate_phases;
+  const bool has_lanes = !job.leader_only && (sub_groups || job.group_size_bound() > 1);
+  Function* body = has_lanes ? vectorize_item(job, packing, sub_groups || barriers, math) : nullptr;
   if (body) {
     job.kernel->eraseFromParent();
     run_passes(*job.module, cleanup_passes, machine.get());
@@ -136,7 +154,7 @@ void lower_groups(Job& job, bool sub_groups, uint64_t scratch, const Machine& ma
     packing = {};
   }
   // Checked mode relies on the order in which the sub-groups run.
-  const bool may_share = barriers && job.request.variant.checks == 0;
+  const bool may_share = barriers && job.request.variant.checks == 0 && !has_many_barriers;
   add_group_loops(job, make_resumable(*body, may_share ? shapes_in_group() : SmallVector<Shape>()), packing,
                   job.local_variable_bytes + scratch * divideCeil(job.group_size_bound(), packing.width));
 }
@@ -166,11 +184,13 @@ std::string lower_for_cpu(Job& job) {
   make_item_function(job, job.lowered.sub_group_size);
   simplify(module, machine.get());
   math_to_calls(module);
-  if (register_bits(job.request.target) >= 256) inline_elementary_functions(module);
-  if (register_bits(job.request.target) < 512) expand_rsqrt_as_division(module);
+  if (job.target->has_fma(*Type::getFloatTy(module.getContext())))
+    use_elementary_functions(module, "elementary.bc", max_inlined_math);
+  if (register_bits(job.request.target) < 512) expand_rsqrt_as_division(module, "rsqrtf");
+  expand_rsqrt_as_division(module, "rsqrt");
   avoid_imprecise_math(module);
   make_lgamma_reentrant(module);
-  for (const AllocaInst* variable : all_of_type<AllocaInst>(*job.kernel))
+  for (const AllocaInst* variable : all_of_type<AllocaInst>(module))
     job.lowered.private_bytes += variable->getAllocationSize(module.getDataLayout()).value_or(TypeSize::getZero());
   job.lowered.cost = estimate_cost(*job.kernel);
 
@@ -184,7 +204,9 @@ std::string lower_for_cpu(Job& job) {
   tune(job);
   math.offer_to_loops(module);
   run_passes(module, "always-inline,default<O3>", machine.get());
+  if (add_fast_integer_division(module)) run_passes(module, "function(early-cse,loop-mssa(licm))", machine.get());
   math.use_widest_forms(module);
+  rewrite_masked_accesses(module, machine);
   add_debugger_symbols(job);
   return link_shared_object(machine.object(module), system_libraries());
 }

@@ -1,6 +1,7 @@
 #include "compiler/lower/targets/cpu/vector_math.hpp"
 
 #include "compiler/lower/passes/math.hpp"
+#include "compiler/lower/passes/math_libraries.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -127,7 +128,8 @@ void VectorMath::offer_to_loops(Module& module) const {
   SetVector<GlobalValue*> offered;
   for (CallInst* call : all_of_type<CallInst>(module)) {
     Function* scalar = call->getCalledFunction();
-    if (!has(*scalar)) continue;
+    // In a loop that LLVM has vectorised, a fallback would run for all arguments.
+    if (!has(*scalar) || is_math_fallback(call)) continue;
     SmallVector<std::string> names;
     for (unsigned bits = 128; bits <= register_bits_; bits *= 2) {
       Function* form = vector_form(module, scalar->getName(), vector_of(call->getType(), bits), call->arg_size());

@@ -2,6 +2,7 @@
 // which LLVM then puts back into SSA form.
 #include "compiler/lower/targets/cpu/vectorize.hpp"
 
+#include "compiler/lower/passes/outlining.hpp"
 #include "compiler/lower/targets/cpu/widen.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -13,9 +14,9 @@ namespace {
 
 class Vectorizer {
 public:
-  Vectorizer(Function& item, const LanePlan& plan, unsigned width, const VectorMath& math)
-      : item_(item), plan_(plan), builder_(item.getContext()), widener_(builder_, width, math),
-        mask_type_(widener_.wide_type(builder_.getInt1Ty())) {}
+  Vectorizer(Function& item, const LanePlan& plan, unsigned width, const VectorMath& math, Callees& callees)
+      : item_(item), plan_(plan), width_(width), math_(math), callees_(callees), builder_(item.getContext()),
+        widener_(builder_, width, math), mask_type_(widener_.wide_type(builder_.getInt1Ty())) {}
 
   Function* run(bool partial) {
     declare();
@@ -48,10 +49,13 @@ private:
       parameters.push_back(plan_.shape(&argument).kind == Shape::varying ? widener_.wide_type(argument.getType())
                                                                          : argument.getType());
     parameters.push_back(mask_type_);
-    wide_ = Function::Create(FunctionType::get(builder_.getVoidTy(), parameters, false), GlobalValue::InternalLinkage,
-                             "sub_group", item_.getParent());
+    Type* result = item_.getReturnType()->isVoidTy() ? builder_.getVoidTy() : widener_.wide_type(item_.getReturnType());
+    const bool is_callee = is_out_of_line(item_);
+    wide_ = Function::Create(FunctionType::get(result, parameters, false), GlobalValue::InternalLinkage,
+                             is_callee ? item_.getName() + ".vector" : Twine("sub_group"), item_.getParent());
+    // The first parameter of the item function is the kernel's arguments, whose attributes hold for all lanes.
     wide_->setAttributes(AttributeList::get(item_.getContext(), item_.getAttributes().getFnAttrs(), {},
-                                            {item_.getAttributes().getParamAttrs(0)}));
+                                            {is_callee ? AttributeSet() : item_.getAttributes().getParamAttrs(0)}));
   }
 
   BasicBlock* new_block() { return BasicBlock::Create(builder_.getContext(), "", wide_); }
@@ -139,6 +143,8 @@ private:
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
         define(instruction, read(inputs_of(*phi)));
+      } else if (Callees::Form* form = callees_.form_called_by(instruction, plan_)) {
+        define(instruction, emit_call(cast<CallInst>(instruction), *form, mask));
       } else {
         const auto operands = map_to_vector(instruction.operand_values(), [&](Value* v) { return wide_value_of(v); });
         define(instruction, widener_.widen(instruction, plan_.shape(&instruction), operands, mask));
@@ -148,10 +154,25 @@ private:
     emit_branch(step, mask);
   }
 
+  WideValue emit_call(const CallInst& call, Callees::Form& form, Value* mask) {
+    if (!form.vectorized)
+      form.vectorized = vectorize(*form.scalar, *form.plan, width_, /*partial=*/true, math_, callees_);
+    SmallVector<Value*> arguments;
+    for (Value* argument : call.args()) {
+      const WideValue value = wide_value_of(argument);
+      arguments.push_back(value.shape.is_uniform() ? value.scalar : value.vector);
+    }
+    arguments.push_back(mask);
+    return {{Shape::varying}, nullptr, builder_.CreateCall(form.vectorized, arguments)};
+  }
+
   void emit_branch(const Step& step, Value* mask) {
     const auto* branch = dyn_cast<BranchInst>(step.block->getTerminator());
     if (!branch) {
-      builder_.CreateRetVoid();
+      // The function has one return, at which all lanes arrive together.
+      Value* result = cast<ReturnInst>(step.block->getTerminator())->getReturnValue();
+      builder_.Insert(
+          ReturnInst::Create(builder_.getContext(), result ? widener_.vector(wide_value_of(result)) : nullptr));
       return;
     }
     const auto take = [&](unsigned side) {
@@ -212,6 +233,9 @@ private:
 
   Function& item_;
   const LanePlan& plan_;
+  unsigned width_;
+  const VectorMath& math_;
+  Callees& callees_;
   IRBuilder<> builder_;
   Widener widener_;
   Type* mask_type_;
@@ -228,8 +252,9 @@ private:
 
 } // namespace
 
-Function* vectorize(Function& item, const LanePlan& plan, unsigned width, bool partial, const VectorMath& math) {
-  return Vectorizer(item, plan, width, math).run(partial);
+Function* vectorize(Function& item, const LanePlan& plan, unsigned width, bool partial, const VectorMath& math,
+                    Callees& callees) {
+  return Vectorizer(item, plan, width, math, callees).run(partial);
 }
 
 } // namespace candor::lower

@@ -2,6 +2,7 @@
 
 #include "compiler/lower/checks/guards.hpp"
 #include "compiler/lower/targets/cpu/lanes_below.hpp"
+#include "compiler/lower/targets/cpu/rows.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ConstantFolding.h>
@@ -186,6 +187,11 @@ Value* Widener::widen_call(const CallInst& call, ArrayRef<WideValue> operands, V
 
 Value* Widener::widen_operation(const Instruction& instruction, ArrayRef<WideValue> operands, Value* mask) {
   if (const auto* call = dyn_cast<CallInst>(&instruction)) return widen_call(*call, operands, mask);
+  if (const auto* read = dyn_cast<LoadInst>(&instruction); read && read->isSimple() && is_row(*read->getType()))
+    return load_rows(*read, operands[0], mask);
+  if (isa<ExtractElementInst>(instruction) && is_row(*instruction.getOperand(0)->getType()) && width_ % 4 == 0)
+    if (const auto* index = dyn_cast<ConstantInt>(instruction.getOperand(1)))
+      return column_of(operands[0], index->getZExtValue());
   if (!all_of(instruction.operand_values(), fits_vector)) return replicate(instruction, operands, mask);
   if (const auto* write = dyn_cast<StoreInst>(&instruction); write && write->isSimple()) {
     store(*write, operands[0], operands[1], mask);
@@ -276,6 +282,7 @@ WideValue Widener::widen(const Instruction& instruction, Shape shape, ArrayRef<W
   if (shape.is_uniform()) return {shape, copy(instruction, scalars, instruction.getType())};
   WideValue lanes{shape, nullptr, widen_operation(instruction, operands, mask)};
   if (!shape.is_strided()) return lanes;
+  if (is_clamp(instruction)) return strided_clamp(instruction, lanes, operands);
 
   // Lane 0 may be inactive. Its value must still be the one that the stride implies, so the copy may not yield poison.
   if (instruction.getOpcode() == Instruction::Or) {

@@ -46,7 +46,13 @@ private:
   WideValue shuffle(const WideValue& value, const WideValue& lane, Shape shape);
   WideValue private_copies(const AllocaInst& variable, Shape shape);
 
+  // widen_clamps.cpp. These complete a `result` that has only its shape and its vector.
+  WideValue strided_clamp(const Instruction& clamp, WideValue result, ArrayRef<WideValue> operands);
+  WideValue strided_select(WideValue result, ArrayRef<WideValue> operands);
+
   // widen_memory.cpp
+  Value* load_rows(const LoadInst& load, const WideValue& address, Value* mask);
+  Value* column_of(const WideValue& rows, unsigned index);
   Value* load(const LoadInst& load, const WideValue& address, Value* mask);
   void store(const StoreInst& store, const WideValue& value, const WideValue& address, Value* mask);
   Value* address_of(const WideValue& strided, unsigned lane);

@@ -2,6 +2,8 @@
 // lane.
 #include "compiler/lower/targets/cpu/widen.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
+
 namespace candor::lower {
 
 Value* Widener::is_contiguous(const WideValue& address, Type* element) {
@@ -37,6 +39,54 @@ Value* Widener::load(const LoadInst& load, const WideValue& address, Value* mask
   Value* in_a_row = is_contiguous(address, element);
   if (in_a_row != builder_.getFalse() || !address.shape.is_strided()) return choose(in_a_row, contiguous, gather);
   return choose(builder_.CreateAnd(address.exact, is_full(mask)), spread, gather);
+}
+
+/// Inactive lanes read a constant, so that there is no branch for each lane.
+Value* Widener::load_rows(const LoadInst& load, const WideValue& address, Value* mask) {
+  const auto load_from = [&](function_ref<Value*(unsigned)> place_of) {
+    Value* rows = PoisonValue::get(wide_type(load.getType()));
+    for (unsigned lane = 0; lane < width_; ++lane)
+      rows = with_lane(rows, lane, builder_.CreateAlignedLoad(load.getType(), place_of(lane), Align(1)));
+    return rows;
+  };
+  const auto scattered = [&] {
+    Module& module = *builder_.GetInsertBlock()->getModule();
+    Constant* zeros = module.getOrInsertGlobal("zero_row", load.getType(), [&] {
+      return new GlobalVariable(module, load.getType(), true, GlobalValue::PrivateLinkage,
+                                Constant::getNullValue(load.getType()), "zero_row");
+    });
+    Value* places = builder_.CreateSelect(mask, vector(address), builder_.CreateVectorSplat(width_, zeros));
+    return load_from([&](unsigned lane) { return builder_.CreateExtractElement(places, lane); });
+  };
+  if (!address.shape.is_strided()) return scattered();
+  const auto spread = [&] { return load_from([&](unsigned lane) { return address_of(address, lane); }); };
+  return choose(builder_.CreateAnd(address.exact, is_full(mask)), spread, scattered);
+}
+
+/// Emits the element `index` of each lane's row. Each shuffle stays within 16 bytes, which x86 does fastest, and the
+/// columns of the same rows have most of them in common.
+Value* Widener::column_of(const WideValue& rows, unsigned index) {
+  const unsigned length = cast<FixedVectorType>(rows.vector->getType()->getArrayElementType())->getNumElements();
+  const auto every_nth_row = [&](unsigned first) {
+    SmallVector<Value*> taken;
+    for (unsigned lane = first; lane < width_; lane += length) taken.push_back(lane_of(rows, lane));
+    return taken.size() == 1 ? taken[0] : concatenateVectors(builder_, taken);
+  };
+  // Takes runs of elements from `a` and `b` in turn, from the lower or the upper half of each 16 bytes.
+  const auto interleave = [&](Value* a, Value* b, unsigned run, bool upper) {
+    SmallVector<int> taken;
+    for (unsigned i = 0; i < width_; ++i) {
+      const unsigned turn = i % length / run;
+      taken.push_back(turn % 2 * width_ + i / length * length + (upper ? length / 2 : 0) + turn / 2 * run + i % run);
+    }
+    return builder_.CreateShuffleVector(a, b, taken);
+  };
+  const auto pair_from = [&](unsigned first) {
+    Value* even = every_nth_row(first);
+    return interleave(even, every_nth_row(first + 1), 1, index >= length / 2);
+  };
+  Value* low = pair_from(0);
+  return length == 2 ? low : interleave(low, pair_from(2), 2, index % 2 != 0);
 }
 
 void Widener::store(const StoreInst& store, const WideValue& value, const WideValue& address, Value* mask) {

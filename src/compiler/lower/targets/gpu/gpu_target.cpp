@@ -1,6 +1,5 @@
 #include "compiler/lower/targets/gpu/gpu_target.hpp"
 
-#include "compiler/lower/passes/math_libraries.hpp"
 #include "compiler/lower/targets/gpu/unsupported.hpp"
 
 namespace candor::lower {
@@ -16,7 +15,5 @@ SyncScope::ID GpuTarget::sync_scope(LLVMContext& context, sycl::memory_scope sco
 }
 
 void GpuTarget::expand_unsupported_operations(Module& module) const { expand_unsupported_gpu_operations(module); }
-
-void GpuTarget::correct_math(Module& module) const { apply_math_corrections(module); }
 
 } // namespace candor::lower

@@ -13,7 +13,6 @@ public:
   SyncScope::ID sync_scope(LLVMContext& context, sycl::memory_scope scope) const override;
 
   void expand_unsupported_operations(Module& module) const override;
-  void correct_math(Module& module) const override;
 };
 
 } // namespace candor::lower

@@ -9,6 +9,7 @@
 #include "compiler/lower/targets/gpu/layout.hpp"
 #include "compiler/lower/targets/gpu/libclc.hpp"
 #include "compiler/lower/targets/ptx/ptxas_bugs.hpp"
+#include "compiler/lower/targets/ptx/unrolling.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -18,6 +19,7 @@ namespace candor::lower {
 namespace {
 
 constexpr unsigned warp_size = 32;
+constexpr StringLiteral elementary_library = "elementary-nvidia.bc";
 
 class CudaGrid : public Grid {
 public:
@@ -155,12 +157,6 @@ void keep_system_scope(Module& module) {
   }
 }
 
-/// Replaces `rsqrt` by its instruction, which is within 2 units in the last place, as `sycl::rsqrt` has to be.
-void use_rsqrt_instruction(Module& module) {
-  for (CallInst* call : calls_of(module, "rsqrtf"))
-    replace(*call, IRBuilder<>(call).CreateIntrinsic(Intrinsic::nvvm_rsqrt_approx_f, {call->getArgOperand(0)}));
-}
-
 void make_ptx_entry(Job& job) {
   Function& kernel = *job.kernel;
   LLVMContext& context = kernel.getContext();
@@ -206,9 +202,10 @@ std::string lower_for_ptx(Job& job) {
   keep_subnormals_in_atomics(module);
   keep_system_scope(module);
   math_to_calls(module);
-  inline_elementary_functions(module, Intrinsic::nvvm_ex2_approx_ftz);
-  use_rsqrt_instruction(module);
+  use_elementary_functions(module, elementary_library);
+  apply_math_corrections(module);
   link_libclc(module, "math-ptx.bc");
+  unroll_loops_of_loads(job);
   run_passes(module, "default<O3>", machine.get());
   return work_around_ptxas_bugs(machine.assembly(module));
 }
@@ -220,6 +217,8 @@ class PtxTarget final : public GpuTarget {
     adapt_standard_atomics(module);
     GpuTarget::expand_unsupported_operations(module);
   }
+
+  void approximate_math(Module& module) const override { use_approximations(module, elementary_library); }
 
   Value* counting_barrier(IRBuilderBase& builder, bool vote) const override {
     InlineAsm* barrier = InlineAsm::get(FunctionType::get(builder.getInt32Ty(), builder.getInt32Ty(), false),

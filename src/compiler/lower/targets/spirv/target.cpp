@@ -5,6 +5,7 @@
 #include "compiler/lower/ir/memory_file.hpp"
 #include "compiler/lower/passes/bfloat.hpp"
 #include "compiler/lower/passes/math.hpp"
+#include "compiler/lower/passes/math_libraries.hpp"
 #include "compiler/lower/targets/gpu/gpu_target.hpp"
 #include "compiler/lower/targets/gpu/grid.hpp"
 #include "compiler/lower/targets/gpu/layout.hpp"
@@ -274,6 +275,9 @@ std::string emit(const Machine& machine, Module& module) {
 std::string lower_for_spirv(Job& job) {
   set_option("spirv-ext", "+SPV_INTEL_subgroups");
   Module& module = *job.module;
+  // Intel's CPU runtime has one `rsqrt` for vectors and another for the work-items that are left over.
+  for (const StringRef name : {"rsqrt", "rsqrtf"}) expand_rsqrt_as_division(module, name);
+  apply_math_corrections(module);
   // A driver optimises for its own device, and some drivers lack instructions that LLVM's own preparation for a machine
   // would introduce.
   const Machine machine(format("spirv64{}-unknown-unknown", job.request.target.processor), "", "",
@@ -306,14 +310,8 @@ std::string lower_for_spirv(Job& job) {
 }
 
 class SpirvTarget final : public GpuTarget {
-  bool supports_recursion() const override { return false; }
+  bool supports_calls() const override { return false; }
   bool has_clock() const override { return false; }
-
-  void correct_math(Module& module) const override {
-    // Intel's CPU runtime has one `rsqrt` for vectors and another for the work-items that are left over.
-    expand_rsqrt_as_division(module);
-    GpuTarget::correct_math(module);
-  }
 
   std::string generate_code(Job& job) const override { return lower_for_spirv(job); }
 };

@@ -1,0 +1,151 @@
+// Code that lowering replaces by a faster form for the usual values, and kernels that are too large to inline.
+#include "support/testing.hpp"
+
+#include <candor/checks.hpp>
+
+#include <random>
+
+TEST_CASE_TEMPLATE("integers divide exactly by a value in each lane and by a common one", T, int8_t, uint16_t, int32_t,
+                   uint32_t, int64_t, uint64_t) {
+  constexpr size_t count = 2048;
+  sycl::queue queue;
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): the same values in every run
+  Shared<T> dividends(queue, count);
+  Shared<T> divisors(queue, count);
+  for (size_t i = 0; i < count; ++i) {
+    // The first half has small values only, so that whole vectors take the fast path for 64-bit integers.
+    const unsigned shift = i < count / 2 ? 33 : 0;
+    divisors[i] = static_cast<T>(random() >> (shift + random() % (64 - shift)));
+    if (divisors[i] == 0 || divisors[i] == T(-1)) divisors[i] = 3;
+    dividends[i] = static_cast<T>(random() >> shift);
+    if (i % 3 == 0) dividends[i] = dividends[i] / divisors[i] * divisors[i];
+  }
+  Shared<T> out(queue, 4 * count);
+  for (const T common : {T(1), T(7), T(49), std::numeric_limits<T>::max(), T(-3)}) {
+    queue.parallel_for(count, [=, a = dividends.data(), b = divisors.data(), out = out.data()](sycl::id<1> i) {
+      out[i] = a[i] / b[i];
+      out[count + i] = a[i] % b[i];
+      out[2 * count + i] = a[i] / common;
+      out[3 * count + i] = a[i] % common;
+    });
+    queue.wait();
+    const auto divisor = [&](size_t i) { return i < 2 * count ? divisors[i % count] : common; };
+    CHECK_EACH(out, i, i / count % 2 == 0 ? dividends[i % count] / divisor(i) : dividends[i % count] % divisor(i));
+  }
+}
+
+TEST_CASE("a stencil with clamped indices is right at its edges") {
+  sycl::queue queue;
+  for (const int n : {5, 100, 1000}) {
+    Shared<int> in(queue, n);
+    Shared<int> out(queue, n);
+    for (int i = 0; i < n; ++i) in[i] = i * i % 101;
+    const auto stencil = [n, in = in.data()](size_t index) {
+      const int i = index;
+      return in[std::max(i - 20, 0)] + 3 * in[std::min(i + 3, n - 1)] + 5 * in[index > 0 ? index - 1 : 0] +
+             7 * in[i + 1 < n ? i + 1 : i - 1] + 11 * in[std::clamp(n - 10 - i, 0, n - 1)];
+    };
+    queue.parallel_for(n, [=, out = out.data()](sycl::id<1> i) { out[i] = stencil(i); }).wait();
+    CHECK_EACH(out, i, stencil(i));
+  }
+}
+
+namespace {
+
+struct Mixer {
+  uint32_t words[5];
+};
+
+/// Inlining would copy the lowest level 4^Level times.
+template <int Level> uint32_t mix(Mixer state, const uint32_t* table, uint32_t& calls) {
+  if constexpr (Level == 0) {
+    ++calls;
+    for (uint32_t round = 0; round < state.words[0] % 3 + 1; ++round)
+      state.words[1 + round] = state.words[round] * 2654435761U + table[state.words[4] % 16];
+    return state.words[1] ^ state.words[2] >> 3 ^ state.words[3] << 5;
+  } else {
+    state.words[0] += mix<Level - 1>(state, table, calls);
+    state.words[4] ^= mix<Level - 1>(state, table, calls);
+    if (state.words[4] % 4 != 0) state.words[2] += mix<Level - 1>(state, table, calls);
+    return mix<Level - 1>(state, table, calls) + state.words[0];
+  }
+}
+
+} // namespace
+
+TEST_CASE("a kernel calls the functions that inlining would multiply") {
+  skip_unless(!runs_spirv() && !candor::is_checking(), "all functions are inlined there");
+  sycl::queue queue;
+  Shared<uint32_t> out(queue, 96);
+  const auto work = [table = std::array<uint32_t, 16>{9, 8, 7, 6, 5, 4, 3, 2, 1}](uint32_t i) {
+    uint32_t calls = 0;
+    const uint32_t mixed = mix<6>({{i, 1, 2, 3, i * i}}, table.data(), calls);
+    return mixed + calls;
+  };
+  queue.parallel_for(sycl::nd_range<1>(96, 24), [=, out = out.data()](sycl::nd_item<1> item) {
+    out[item.get_global_id(0)] = work(item.get_global_id(0));
+  });
+  queue.wait();
+  CHECK_EACH(out, i, work(i));
+}
+
+TEST_CASE("a kernel with very many barriers") {
+  static constexpr int rounds = 40;
+  sycl::queue queue;
+  Shared<uint32_t> out(queue, 128);
+  queue.parallel_for(sycl::nd_range<1>(128, 64), [out = out.data()](sycl::nd_item<1> item) {
+    uint32_t value = item.get_local_id(0);
+    [&]<int... Round>(std::integer_sequence<int, Round...>) {
+      ((value += sycl::reduce_over_group(item.get_group(), value * (Round + 3), sycl::plus<>())), ...);
+    }(std::make_integer_sequence<int, rounds>());
+    out[item.get_global_id(0)] = value;
+  });
+  queue.wait();
+  uint32_t added = 0;
+  for (uint32_t round = 0; round < rounds; ++round) added += (63 * 32 + 64 * added) * (round + 3);
+  CHECK_EACH(out, i, i % 64 + added);
+}
+
+TEST_CASE("work-groups that wait for each other through ordinary memory get on") {
+  const sycl::backend backend = sycl::device().get_backend();
+  skip_unless(backend == sycl::backend::cuda && !candor::is_checking(), "this race is only meant to work on a GPU");
+  constexpr int count = 2048;
+  sycl::queue queue;
+  Shared<int> depths(queue, count, -1);
+  depths[count - 1] = 0;
+  queue.parallel_for(sycl::nd_range<1>(64, 1), [depths = depths.data()](sycl::nd_item<1> item) {
+    for (int k = count - 1 - static_cast<int>(item.get_global_id(0)); k > 0;)
+      if (const int depth = depths[k]; depth >= 0) {
+        depths[k - 1] = depth + 1;
+        k -= 64;
+      }
+  });
+  queue.wait();
+  CHECK_EACH(depths, i, count - 1 - i);
+}
+
+TEST_CASE_TEMPLATE("work-items walk along rows, and read whole structures from anywhere", T, int32_t, float, int64_t) {
+  constexpr size_t rows = 300;
+  sycl::queue queue;
+  for (const size_t columns : {1, 4, 23}) {
+    Shared<T> matrix(queue, rows * columns);
+    Shared<std::array<T, 4>> records(queue, rows);
+    Shared<T> out(queue, 2 * rows);
+    for (size_t i = 0; i < matrix.size(); ++i) matrix[i] = T(i * i % 31);
+    for (size_t i = 0; i < rows; ++i) records[i] = {T(i), T(i % 3), T(i % 5), T(i % 7)};
+    const auto work = [columns, matrix = matrix.data(), records = records.data()](size_t i) {
+      T sum = 0;
+      for (size_t j = 0; j < columns; ++j) sum += matrix[i * columns + j] * T(j + 1);
+      // A work-item that skips this would read far outside of the array.
+      if (const size_t place = i % 5 == 0 ? size_t{1} << 40 : i * 7 % rows; place < rows * columns)
+        sum += records[place][0] + 2 * records[place][1] + 3 * records[place][2] + 4 * records[place][3];
+      return sum - records[i][0] * records[i][1] + records[i][2] * records[i][3];
+    };
+    queue.parallel_for(rows, [=, out = out.data()](sycl::id<1> i) { out[i] = work(i); });
+    queue.parallel_for(sycl::nd_range<1>(rows, 20), [=, out = out.data() + rows](sycl::nd_item<1> item) {
+      out[item.get_global_id(0)] = work(item.get_global_id(0));
+    });
+    queue.wait();
+    CHECK_EACH(out, i, work(i % rows));
+  }
+}
