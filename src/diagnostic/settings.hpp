@@ -34,6 +34,7 @@ inline constexpr Setting log_loader{"UR_LOG_LOADER"}; ///< support/backend_table
 inline constexpr Setting dpctl_verbosity{"DPCTL_VERBOSITY"};
 inline constexpr Setting cache_dir{"CANDOR_CACHE_DIR"};
 inline constexpr Setting cache_mebibytes{"CANDOR_CACHE_MIB"};
+inline constexpr Setting cache_headers{"CANDOR_CACHE_HEADERS"};
 inline constexpr Setting lowering_seconds{"CANDOR_LOWERING_SECONDS"};
 inline constexpr Setting llvm_dir{"CANDOR_LLVM_DIR"};
 

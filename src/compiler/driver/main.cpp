@@ -1,5 +1,6 @@
 // candor++: clang++ with Candor's plugin, headers and library.
 #include "compiler/driver/command_line.hpp"
+#include "compiler/driver/header_cache.hpp"
 #include "compiler/driver/launcher.hpp"
 #include "diagnostic/report.hpp"
 #include "diagnostic/settings.hpp"
@@ -19,7 +20,11 @@ std::vector<std::string> command_for(const std::vector<std::string>& arguments) 
     return link_command({arguments.begin() + 1, arguments.end()});
   const std::string prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   const bool is_launcher = std::ranges::count(arguments, "--in-place-of") != 0;
-  return is_launcher ? compile_command(arguments, prefix) : clang_command(arguments, prefix);
+  std::vector<std::string> command =
+      is_launcher ? compile_command(arguments, prefix) : clang_command(arguments, prefix);
+  // Another launcher, such as ccache, would not cache a compilation that reads a precompiled header.
+  if (command.front().starts_with(settings::llvm_folder())) use_cached_header(command, prefix);
+  return command;
 }
 
 /// Replaces this process by the command. It returns only if the command could not be started.
