@@ -65,6 +65,7 @@ candor_add_test_program(device_tests
   compiler/control_flow_test.cpp
   compiler/device_parse_test.cpp
   compiler/assumptions_test.cpp
+  compiler/fast_paths_test.cpp
   compiler/integer_test.cpp
   compiler/one_pass_test.cpp
   compiler/ptxas_test.cpp
@@ -82,6 +83,7 @@ candor_add_test_program(device_tests
   sycl/free_function_test.cpp
   sycl/group_sync_test.cpp
   sycl/group_test.cpp
+  sycl/hierarchical_test.cpp
   sycl/image_test.cpp
   sycl/kernel_bundle_test.cpp
   sycl/kernel_compiler_test.cpp
@@ -105,7 +107,7 @@ candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MODEL=ar
 candor_run_on(device_tests cpu,intel,level_zero-stand-in ARGUMENTS "--test-case=*all devices*")
 
 # These kernels are too large to take through every stand-in and every offline compiler as well.
-candor_add_test_program(math_tests EXTENDED sycl/complex_test.cpp sycl/math_edges_test.cpp)
+candor_add_test_program(math_tests EXTENDED sycl/complex_test.cpp sycl/every_float_test.cpp sycl/math_edges_test.cpp)
 add_sycl_to_target(TARGET math_tests)
 foreach(driver cpu cuda intel pocl)
   candor_run_on(math_tests ${driver})

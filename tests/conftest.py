@@ -96,7 +96,7 @@ class Workshop:
             start += (size + 7) // 8 * 8
 
     def entries(self):
-        return sorted(self.cache.iterdir())
+        return sorted(path for path in self.cache.iterdir() if ".header" not in path.name and path.suffix != ".history")
 
 
 def pytest_sessionfinish(session):

@@ -84,6 +84,10 @@ public:
   CANDOR_GET_INFO
 
   /// A query for one device may lower the kernel for that device.
+  template <class Descriptor, class... Arguments>
+  typename Descriptor::return_type ext_oneapi_get_info(const Arguments&... arguments) const {
+    return Descriptor::query(*this, arguments...);
+  }
   template <class Descriptor> typename Descriptor::return_type get_info(const device& target) const {
     return Descriptor::query(*this, target);
   }

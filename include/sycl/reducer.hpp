@@ -51,12 +51,13 @@ namespace sycl {
 
 template <class T, class Op, int Dimensions = 0, std::size_t Extent = 1, bool HasIdentity = true> class reducer;
 
-/// A reducer refers to a partial result that the launch keeps for the work-item.
-template <class T, class Op, bool HasIdentity>
-class reducer<T, Op, 0, 1, HasIdentity>
-    : public candor::detail::reducer_operations<reducer<T, Op, 0, 1, HasIdentity>, T, Op> {
+/// A reducer refers to a partial result that the launch keeps for the work-item. `Extent` is that of the array, if the
+/// reducer is for one of its elements.
+template <class T, class Op, std::size_t Extent, bool HasIdentity>
+class reducer<T, Op, 0, Extent, HasIdentity>
+    : public candor::detail::reducer_operations<reducer<T, Op, 0, Extent, HasIdentity>, T, Op> {
   using combiner = candor::detail::combiner<T, Op, HasIdentity>;
-  using accumulator = candor::detail::accumulator<combiner>;
+  using accumulator = candor::detail::accumulator_for<combiner, Extent>;
 
 public:
   using value_type = T;
@@ -85,7 +86,8 @@ private:
 
 template <class T, class Op, std::size_t Extent, bool HasIdentity> class reducer<T, Op, 1, Extent, HasIdentity> {
   using combiner = candor::detail::combiner<T, Op, HasIdentity>;
-  using accumulator = candor::detail::accumulator<combiner>;
+  using accumulator = candor::detail::accumulator_for<combiner, Extent>;
+  using element = reducer<T, Op, 0, Extent, HasIdentity>;
 
 public:
   using value_type = T;
@@ -95,8 +97,8 @@ public:
   reducer(const reducer&) = delete;
   reducer& operator=(const reducer&) = delete;
 
-  reducer<T, Op, 0, 1, HasIdentity> operator[](std::size_t index) const {
-    return candor::detail::private_access::make<reducer<T, Op, 0, 1, HasIdentity>>(combine_, results_ + index);
+  element operator[](std::size_t index) const {
+    return candor::detail::private_access::make<element>(combine_, results_ + index);
   }
 
   template <bool Known = HasIdentity, candor::detail::when<Known> = 0> T identity() const { return combine_.identity; }

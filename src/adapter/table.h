@@ -376,6 +376,13 @@ struct candor_adapter {
    * null if there is no peer access. */
   candor_status (*peer_traits)(candor_session session, candor_session peer, uint32_t* traits);
   candor_status (*peer_enable)(candor_session session, candor_session peer, int enabled);
+
+  /* Compiles a binary from candor-lower into the device's machine code, which `kernel_load` takes too and loads sooner.
+   * It does not wait for running kernels. The code is valid until the thread's next call, and has no bytes if the
+   * driver cannot make it. The entry is null if the binaries are machine code already, or if the driver never returns
+   * it. */
+  candor_status (*assemble)(candor_session session, const void* binary, uint64_t bytes, const void** code,
+                            uint64_t* code_bytes);
 };
 
 __attribute__((visibility("default"))) const struct candor_adapter* candor_adapter_table(void);

@@ -23,14 +23,19 @@ add_library(candor SHARED
   memory/log_memory.cpp
   memory/pointers.cpp
   memory/usm.cpp
+  cache/history.cpp
+  cache/kernel_cache.cpp
+  kernels/background.cpp
   kernels/bundle.cpp
   kernels/constants.cpp
   kernels/kernel.cpp
-  kernels/kernel_cache.cpp
+  kernels/loading.cpp
   kernels/precompiled.cpp
   kernels/registry.cpp
   kernels/requirements.cpp
+  kernels/scalar_profile.cpp
   kernels/source_compiler.cpp
+  kernels/variants.cpp
   operations/assumptions.cpp
   operations/bindings.cpp
   operations/foreign_launch.cpp

@@ -15,10 +15,25 @@ namespace fs = std::filesystem;
 bool is_entry_name(std::string_view name) {
   constexpr size_t key_digits = 32;
   if (name.find_first_not_of("0123456789abcdef") != key_digits) return false;
-  return name.substr(key_digits).starts_with(".kernel") || name.substr(key_digits).starts_with(".source");
+  constexpr std::string_view kinds[] = {".kernel", ".source", ".code", ".history", ".header"};
+  return std::ranges::any_of(kinds, [&](std::string_view kind) { return name.substr(key_digits).starts_with(kind); });
 }
 
 } // namespace
+
+std::error_code make_folder(fs::path folder) {
+  if (!folder.has_filename()) folder = folder.parent_path();
+  std::error_code error;
+  if (folder.has_parent_path()) fs::create_directories(folder.parent_path(), error);
+  if (!error && mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) error = {errno, std::generic_category()};
+  return error;
+}
+
+std::string stamp_of(const std::string& path) {
+  struct stat file{};
+  stat(path.c_str(), &file);
+  return format("{}@{}.{} {}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec, path);
+}
 
 std::vector<File> files_in(const std::string& folder) {
   std::vector<File> files;

@@ -14,6 +14,13 @@ struct File {
   int64_t last_use;
 };
 
+/// Creates a folder that is private from the start, whatever the umask.
+std::error_code make_folder(std::filesystem::path folder);
+
+/// Returns the size and the time of any file, a space and its path. An entry that was made from the file depends on
+/// that.
+std::string stamp_of(const std::string& path);
+
 /// Returns the entries, including unfinished ones, with the least recently used first. The list is empty if the folder
 /// does not exist.
 std::vector<File> files_in(const std::string& folder);

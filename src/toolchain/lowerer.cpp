@@ -1,10 +1,10 @@
 #include "toolchain/lowerer.hpp"
 
 #include "diagnostic/settings.hpp"
+#include "toolchain/cache_folder.hpp"
 #include "toolchain/lower_process.hpp"
 
 #include <sched.h>
-#include <sys/stat.h>
 #include <thread>
 #include <unistd.h>
 
@@ -13,12 +13,6 @@ namespace {
 
 /// An idle process keeps its memory, so only this many outlast a burst of requests.
 constexpr size_t max_idle_processes = 4;
-
-unsigned usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(getpid(), sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return std::max(std::thread::hardware_concurrency(), 1U); // The machine has more cores than the set can hold.
-}
 
 Lowerer::Answer without_verdict(const Report& why) { return {{.failure = why.diagnostic()}, "", false}; }
 
@@ -101,15 +95,22 @@ Lowerer::Answer Lowerer::lower(const LowerRequest& request, std::span<const imag
   return answer;
 }
 
+unsigned usable_cores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(getpid(), sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+  return std::max(std::thread::hardware_concurrency(), 1U); // The machine has more cores than the set can hold.
+}
+
 std::string lowering_identity(const std::string& folder) {
   std::string text = CANDOR_VERSION;
-  for (const std::string& path : {folder + "/candor-lower", folder + "/device-library.bc", folder + "/checks.bc",
-                                  folder + "/corrections.bc", folder + "/elementary.bc", folder + "/math-ptx.bc",
-                                  folder + "/math-amdgcn.bc", settings::llvm_folder() + "/lib/libLLVM.so.22.1"}) {
-    struct stat file{};
-    if (stat(path.c_str(), &file) == 0)
-      text += format(" {}@{}.{}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
-  }
+  // An installation may be moved, so the paths are left out.
+  const auto add = [&](const std::string& path) {
+    text += ' ' + std::string(split(cache::stamp_of(path), ' ').front());
+  };
+  for (const char* name : {"candor-lower", "device-library.bc", "checks.bc", "corrections.bc", "elementary.bc",
+                           "elementary-nvidia.bc", "math-ptx.bc", "math-amdgcn.bc"})
+    add(folder + '/' + name);
+  add(settings::llvm_folder() + "/lib/libLLVM.so.22.1");
   return text;
 }
 

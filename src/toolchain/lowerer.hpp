@@ -53,4 +53,7 @@ private:
 /// Returns a string that changes whenever candor-lower, its bitcode libraries or its LLVM do. It starts no process.
 std::string lowering_identity(const std::string& folder);
 
+/// Returns the number of cores that the process may run on.
+unsigned usable_cores();
+
 } // namespace candor

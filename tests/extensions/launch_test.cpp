@@ -217,3 +217,18 @@ TEST_CASE("each context has its own instance of a device_global") {
 }
 
 } // namespace
+
+TEST_CASE("a kernel tells how many of its work-groups run at once") {
+  using Query = sycl::ext::oneapi::experimental::info::kernel_queue_specific::max_num_work_groups;
+  sycl::queue queue;
+  const sycl::device device = queue.get_device();
+  queue.parallel_for<class Resident>(sycl::nd_range<1>(64, 64), [](sycl::nd_item<1>) {}).wait();
+  const sycl::kernel kernel =
+      sycl::get_kernel_bundle<Resident, sycl::bundle_state::executable>(queue.get_context()).get_kernel<Resident>();
+  const size_t local_bytes = device.get_info<sycl::info::device::local_mem_size>();
+  const size_t with_all_memory = kernel.ext_oneapi_get_info<Query>(queue, 64, local_bytes);
+  CHECK(with_all_memory >= 1);
+  CHECK(with_all_memory <= device.get_info<sycl::info::device::max_compute_units>());
+  CHECK(kernel.ext_oneapi_get_info<Query>(queue, sycl::range<2>(8, 8), 0) >= with_all_memory);
+  CHECK(kernel.ext_oneapi_get_info<Query>(queue, 64, local_bytes + 1) == 0);
+}

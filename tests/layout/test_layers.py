@@ -25,7 +25,7 @@ LAYERS = {
     "runtime": [
         ["base"],
         ["devices"],
-        ["memory"],
+        ["memory", "cache"],
         ["kernels"],
         ["operations"],
         ["streams"],

@@ -108,6 +108,15 @@ extern "C" Result cuModuleLoadDataEx(Module* module, const void*, unsigned count
   return result;
 }
 
+// The stand-in's machine code is the PTX behind a mark.
+thread_local std::string linked;
+STAND_IN(cuLinkCreate_v2, (unsigned, int*, void**, Linker* linker), *linker = new_handle<Linker>());
+STAND_IN(cuLinkAddData_v2, (Linker, int kind, void* text, size_t bytes, const char*, unsigned, int*, void**),
+         require(kind == jit_input_ptx && static_cast<char*>(text)[bytes - 1] == 0, "PTX ends with a null byte");
+         linked = "machine code of " + std::string(static_cast<char*>(text)));
+STAND_IN(cuLinkComplete, (Linker, void** code, size_t* bytes), *code = linked.data(); *bytes = linked.size());
+STAND_IN(cuLinkDestroy, (Linker), linked.clear());
+
 STAND_IN(cuInit, (unsigned flags), require(flags == 0, "cuInit has no flags"); static const pid_t starter = getpid();
          if (getpid() != starter) return 3 /* CUDA_ERROR_NOT_INITIALIZED */);
 STAND_IN(cuDriverGetVersion, (int* version), *version = 13000);

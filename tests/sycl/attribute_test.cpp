@@ -68,3 +68,21 @@ TEST_CASE("a launch must be what the kernel requires, and the device must have i
               queue.single_task([]() [[sycl::device_has(sycl::aspect::fp64, sycl::aspect::custom)]] {}));
   CHECK(mentions(lacking, "the aspect custom"));
 }
+
+namespace {
+
+template <int Size> auto kernel_with_local_constant(size_t* out) {
+  [[maybe_unused]] constexpr int size = Size;
+  return [=](sycl::nd_item<1> item)
+             [[sycl::reqd_sub_group_size(size)]] { *out = item.get_sub_group().get_max_local_range()[0]; };
+}
+
+} // namespace
+
+TEST_CASE("an attribute's argument may be a local constant of a function template") {
+  skip_without_sub_groups_of(16);
+  sycl::queue queue;
+  Shared<size_t> size(queue, 1);
+  queue.parallel_for(sycl::nd_range<1>(1, 1), kernel_with_local_constant<16>(size.data())).wait();
+  CHECK(size[0] == 16);
+}

@@ -94,3 +94,27 @@ TEST_CASE("reductions in flight together do not mix, and a float sum is the same
   CHECK(sums[0] == doctest::Approx(12.090146));
   CHECK_EACH(sums, i, sums[0]);
 }
+
+TEST_CASE("histograms are right beside a sum, launch after launch") {
+  constexpr size_t count = 40'000;
+  sycl::queue queue;
+  Shared<int> counts(queue, 100, 1);
+  Shared<int64_t> least(queue, 5000);
+  Shared<int> sum(queue, 1);
+  const auto counting = sycl::reduction(sycl::span<int, 100>(counts.data(), 100), sycl::plus<>());
+  const auto lowering = sycl::reduction(sycl::span<int64_t, 5000>(least.data(), 5000), sycl::minimum<>(),
+                                        sycl::property::reduction::initialize_to_identity());
+  const auto summing = sycl::reduction(sum.data(), sycl::plus<>());
+  const auto work = [](size_t i, auto& each_count, auto& total, auto& each_least) {
+    if (i % 100 != 7) ++each_count[i % 100];
+    each_least[i % 4000].combine(-static_cast<int64_t>(i));
+    total += 1;
+  };
+  queue.parallel_for(sycl::range<1>(count), counting, summing, lowering, work).wait();
+  queue.parallel_for(sycl::nd_range<2>({200, 200}, {4, 10}), counting, summing, lowering,
+                     [=](sycl::nd_item<2> item, auto&... reducers) { work(item.get_global_linear_id(), reducers...); });
+  queue.wait();
+  CHECK_EACH(counts, i, i == 7 ? 1 : 801);
+  CHECK_EACH(least, i, i < 4000 ? -static_cast<int64_t>(36'000 + i) : INT64_MAX);
+  CHECK(sum[0] == 2 * count);
+}

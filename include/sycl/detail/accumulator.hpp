@@ -1,6 +1,7 @@
 // This header keeps a work-item's running result of a reduction.
 #pragma once
 
+#include <sycl/atomic_ref.hpp>
 #include <sycl/detail/collective.hpp>
 #include <sycl/functional.hpp>
 
@@ -97,5 +98,41 @@ public:
 private:
   partial total_;
 };
+
+/// Work-items share this accumulator, and update it atomically.
+template <class T, class Op, sycl::memory_scope Scope> struct shared_accumulator {
+  void add(const combiner<T, Op, true>&, T value) {
+    const sycl::atomic_ref<T, sycl::memory_order::relaxed, Scope> atomic(total);
+    if constexpr (is_operation<Op, std::plus>) atomic.fetch_add(value);
+    if constexpr (is_operation<Op, std::bit_and>) atomic.fetch_and(value);
+    if constexpr (is_operation<Op, std::bit_or>) atomic.fetch_or(value);
+    if constexpr (is_operation<Op, std::bit_xor>) atomic.fetch_xor(value);
+    if constexpr (is_operation<Op, sycl::minimum>) atomic.fetch_min(value);
+    if constexpr (is_operation<Op, sycl::maximum>) atomic.fetch_max(value);
+  }
+
+  T total;
+};
+
+/// A histogram has too many elements for each work-item to have its own. Its work-items share them if atomics give the
+/// same result in any order: those of a work-group if the elements fit in local memory, and otherwise all.
+template <class Combiner, std::size_t Extent> struct accumulator_choice {
+  static constexpr bool is_shared = false;
+  using type = accumulator<Combiner>;
+};
+
+template <class T, class Op, std::size_t Extent> struct accumulator_choice<combiner<T, Op, true>, Extent> {
+  template <template <class> class... Families> static constexpr bool is_one_of = (is_operation<Op, Families> || ...);
+  static constexpr bool is_shared =
+      Extent > 32 && std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8) &&
+      is_one_of<std::plus, std::bit_and, std::bit_or, std::bit_xor, sycl::minimum, sycl::maximum>;
+  static constexpr bool is_local = Extent * sizeof(T) <= 8192;
+  using type = std::conditional_t<
+      is_shared, shared_accumulator<T, Op, is_local ? sycl::memory_scope::work_group : sycl::memory_scope::device>,
+      accumulator<combiner<T, Op, true>>>;
+};
+
+template <class Combiner, std::size_t Extent>
+using accumulator_for = typename accumulator_choice<Combiner, Extent>::type;
 
 } // namespace candor::detail

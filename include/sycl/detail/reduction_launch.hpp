@@ -21,14 +21,25 @@ tiling tile_range(sycl::handler& group, triple range);
 
 inline constexpr std::size_t scratch_alignment = 128;
 
+/// The scratch memory starts with this. Both words are zero between launches.
+struct scratch_header {
+  std::uint32_t finished_groups;
+  std::uint32_t histogram_state;
+};
+
+template <class Reduction>
+using accumulator_choice_of = accumulator_choice<typename Reduction::combiner, Reduction::extent>;
+template <class Reduction> inline constexpr bool is_histogram = accumulator_choice_of<Reduction>::is_shared;
+
 template <class Reduction> constexpr std::size_t scratch_for(std::size_t groups) {
-  const std::size_t bytes = groups * Reduction::extent * sizeof(typename Reduction::partial);
+  const std::size_t bytes =
+      (is_histogram<Reduction> ? 1 : groups) * Reduction::extent * sizeof(typename Reduction::partial);
   return (bytes + scratch_alignment - 1) / scratch_alignment * scratch_alignment;
 }
 
 /// This holds a work-item's partial results for one reduction. It has no pointer, so that lowering can keep it in
 /// registers.
-template <class Reduction> class work_item_results {
+template <class Reduction, bool = is_histogram<Reduction>> class work_item_results {
   using partial = typename Reduction::partial;
   using accumulator_type = accumulator<typename Reduction::combiner>;
   static constexpr std::size_t extent = Reduction::extent;
@@ -36,6 +47,14 @@ template <class Reduction> class work_item_results {
 public:
   explicit work_item_results(const Reduction& reduction) {
     for (accumulator_type& result : values_) result = accumulator_type(reduction.combine);
+  }
+
+  template <int D> static void initialize(const Reduction&, sycl::group<D> group, unsigned char*& scratch) {
+    claim_scratch(scratch, group.get_group_linear_range());
+  }
+
+  template <int D> void start(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) {
+    initialize(reduction, group, scratch);
   }
 
   auto reducer(const Reduction& reduction) {
@@ -74,24 +93,112 @@ private:
   };
 };
 
+/// A histogram has one array of results in the scratch memory. If it is small, each work-group first fills an array of
+/// its own in local memory.
+template <class Reduction> class work_item_results<Reduction, true> {
+  using choice = accumulator_choice_of<Reduction>;
+  using value = typename Reduction::partial;
+  using total = shared_accumulator<value, decltype(Reduction::combiner::op), sycl::memory_scope::device>;
+
+public:
+  explicit work_item_results(const Reduction&) {}
+
+  template <int D> static void initialize(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) {
+    total* const totals = claim_scratch(scratch);
+    for_own_elements(group, [&](std::size_t e) { totals[e].total = reduction.combine.identity; });
+  }
+
+  template <int D> void start(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) {
+    [[maybe_unused]] total* const totals = claim_scratch(scratch);
+    if constexpr (choice::is_local) {
+      values_ = static_cast<typename choice::type*>(
+          __candor_local_variable(Reduction::extent * sizeof(value), alignof(value)));
+      for_own_elements(group, [&](std::size_t e) { values_[e].total = reduction.combine.identity; });
+    } else {
+      values_ = totals;
+    }
+  }
+
+  auto reducer(const Reduction& reduction) {
+    return private_access::make<typename Reduction::reducer>(reduction.combine, values_);
+  }
+
+  template <int D> void publish(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) const {
+    [[maybe_unused]] total* const totals = claim_scratch(scratch);
+    if constexpr (choice::is_local)
+      for_own_elements(group, [&](std::size_t e) {
+        if (values_[e].total != reduction.combine.identity) totals[e].add(reduction.combine, values_[e].total);
+      });
+  }
+
+  template <int D> static void finish(const Reduction& reduction, sycl::group<D> group, unsigned char*& scratch) {
+    total* const totals = claim_scratch(scratch);
+    using atomic = sycl::atomic_ref<value, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+    for_own_elements(group, [&](std::size_t e) { reduction.finish(e, atomic(totals[e].total).load()); });
+  }
+
+private:
+  template <int D, class Use> static void for_own_elements(sycl::group<D> group, const Use& use) {
+    for (std::size_t e = group.get_local_linear_id(); e < Reduction::extent; e += group.get_local_linear_range())
+      use(e);
+  }
+
+  static total* claim_scratch(unsigned char*& scratch) {
+    return reinterpret_cast<total*>(std::exchange(scratch, scratch + scratch_for<Reduction>(1)));
+  }
+
+  typename choice::type* values_ = nullptr;
+};
+
+using scratch_word = sycl::atomic_ref<std::uint32_t, sycl::memory_order::acq_rel, sycl::memory_scope::device>;
+
+/// The first work-group that gets here calls `initialize`. The others wait for it, which is safe since it is running.
+template <int D, class Initialize>
+void once_per_launch(sycl::group<D> group, std::uint32_t& word, const Initialize& initialize) {
+  enum : std::uint32_t { untouched, busy, ready };
+  const scratch_word state(word);
+  std::uint32_t seen = untouched;
+  if (group.leader() && (seen = state.load()) == untouched) state.compare_exchange_strong(seen, busy);
+  seen = broadcast(group, seen, 0);
+  if (seen == untouched) {
+    initialize();
+    __candor_barrier();
+    if (group.leader()) state.store(ready);
+  } else if (group.leader()) {
+    while (seen != ready) seen = state.load();
+  }
+}
+
 template <class Work, class... Reducers> void run_work(const Work& work, Reducers&&... reducers) { work(reducers...); }
 
 template <int D, class Work, class... Reductions>
 void run_and_reduce(void* scratch, const Work& work, const Reductions&... reductions,
                     work_item_results<Reductions>&&... results) {
-  run_work(work, results.reducer(reductions)...);
-
+  constexpr bool has_histograms = (is_histogram<Reductions> || ...);
   const auto group = private_access::make<sycl::group<D>>();
+  scratch_header& header = *static_cast<scratch_header*>(scratch);
   unsigned char* const start = static_cast<unsigned char*>(scratch) + scratch_alignment;
   unsigned char* next = start;
+  if constexpr (has_histograms) {
+    once_per_launch(group, header.histogram_state, [&] { (results.initialize(reductions, group, next), ...); });
+    next = start;
+    (results.start(reductions, group, next), ...);
+    __candor_barrier();
+  }
+
+  run_work(work, results.reducer(reductions)...);
+
+  if constexpr (has_histograms) __candor_barrier();
+  next = start;
   (results.publish(reductions, group, next), ...);
-  const sycl::atomic_ref<std::uint32_t, sycl::memory_order::acq_rel, sycl::memory_scope::device> finished(
-      *static_cast<std::uint32_t*>(scratch));
+  if constexpr (has_histograms) __candor_barrier();
+  const scratch_word finished(header.finished_groups);
   const bool last = group.leader() && finished.fetch_add(1) + 1 == group.get_group_linear_range();
   if (!broadcast(group, last, 0)) return;
   next = start;
   (results.finish(reductions, group, next), ...);
   if (last) finished.store(0, sycl::memory_order::relaxed);
+  if (has_histograms && last) header.histogram_state = 0;
 }
 
 template <class Run> struct body_with_scratch {

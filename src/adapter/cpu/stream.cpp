@@ -14,6 +14,11 @@ constexpr std::chrono::microseconds poll_interval{50};
 constexpr int polls_before_sleep = 20;
 constexpr int spins_before_sleep = 1000;
 
+/// A worker that has slept for this long ends, and so does one that would have to sleep beside too many others.
+constexpr std::chrono::microseconds longest_sleep = std::chrono::seconds(2);
+constexpr unsigned max_sleeping_workers = 8;
+std::atomic<unsigned> sleeping_workers = 0;
+
 /// A queue that has grown past this many blocks frees them once it is empty.
 constexpr size_t kept_blocks = 1 << 14;
 
@@ -140,11 +145,21 @@ void Stream::work() {
     } else if (end() != seen || done_ != done_before) {
       idle_polls = 0;
     } else if (running_ || ++idle_polls == polls_before_sleep) { // Polling would only take time from a long kernel.
-      worker_asleep_ = true;
-      work_arrived_.wait(lock, [this] { return !worker_asleep_; });
+      if (!sleep(lock)) return;
       idle_polls = 0;
     }
   }
+}
+
+bool Stream::sleep(std::unique_lock<std::mutex>& lock) {
+  const auto is_woken = [this] { return !worker_asleep_; };
+  worker_asleep_ = true;
+  work_arrived_.wait_for(lock, ++sleeping_workers <= max_sleeping_workers ? longest_sleep : poll_interval, is_woken);
+  --sleeping_workers;
+  // While another thread runs the work, it may still have to hand the rest over.
+  if (running_) work_arrived_.wait_for(lock, longest_sleep, is_woken);
+  if (std::exchange(worker_asleep_, false) && !running_ && has_reached(end())) has_worker_ = false;
+  return has_worker_;
 }
 
 } // namespace candor::adapter::cpu

@@ -81,6 +81,9 @@ private:
   void wake_worker();
   void work();
 
+  /// Returns false if the worker should end. The next operation then starts another.
+  bool sleep(std::unique_lock<std::mutex>& lock);
+
   Team& team_;
   std::mutex mutex_;
   std::vector<Block, Allocator> pending_;

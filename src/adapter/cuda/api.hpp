@@ -7,6 +7,7 @@
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
+struct CUlinkState_st;
 struct CUmod_st;
 struct CUstream_st;
 
@@ -18,6 +19,7 @@ using Address = unsigned long long;
 using Context = CUctx_st*;
 using Event = CUevent_st*;
 using Function = CUfunc_st*;
+using Linker = CUlinkState_st*;
 using Module = CUmod_st*;
 using Stream = CUstream_st*;
 
@@ -90,6 +92,7 @@ struct Copy2d {
   X(function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                   \
   X(jit_error_log, CU_JIT_ERROR_LOG_BUFFER, 5)                                                                         \
   X(jit_error_log_size, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                                         \
+  X(jit_input_ptx, CU_JIT_INPUT_PTX, 1)                                                                                \
   X(launch_buffer_pointer, CU_LAUNCH_PARAM_BUFFER_POINTER, 1)                                                          \
   X(launch_buffer_size, CU_LAUNCH_PARAM_BUFFER_SIZE, 2)                                                                \
   X(stream_non_blocking, CU_STREAM_NON_BLOCKING, 1)                                                                    \
@@ -133,6 +136,10 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuMemsetD16Async, , Address, unsigned short, size_t, Stream)                                                       \
   X(cuMemsetD32Async, , Address, unsigned, size_t, Stream)                                                             \
   X(cuMemPrefetchAsync, , Address, size_t, Device, Stream)                                                             \
+  X(cuLinkCreate, _v2, unsigned, int*, void**, Linker*)                                                                \
+  X(cuLinkAddData, _v2, Linker, int, void*, size_t, const char*, unsigned, int*, void**)                               \
+  X(cuLinkComplete, , Linker, void**, size_t*)                                                                         \
+  X(cuLinkDestroy, , Linker)                                                                                           \
   X(cuModuleLoadDataEx, , Module*, const void*, unsigned, int*, void**)                                                \
   X(cuModuleGetFunction, , Function*, Module, const char*)                                                             \
   X(cuFuncGetModule, , Module*, Function)                                                                              \

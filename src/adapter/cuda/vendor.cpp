@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 namespace candor::adapter::cuda {
 namespace {
@@ -111,6 +112,20 @@ uint64_t bytes_from(void* address) {
   size_t bytes = 0;
   cuMemGetAddressRange(&start, &bytes, address_of(address));
   return start + bytes - address_of(address);
+}
+
+std::string machine_code_of(const std::string& binary) {
+  Linker linker = nullptr;
+  cuLinkCreate(0, nullptr, nullptr, &linker);
+  const std::unique_ptr<CUlinkState_st, Result (*)(Linker)> owner(linker, cuLinkDestroy.unchecked);
+  void* code = nullptr;
+  size_t bytes = 0;
+  // Loading the PTX itself reports the error, with the compiler's log.
+  if (cuLinkAddData.unchecked(linker, jit_input_ptx, const_cast<char*>(binary.c_str()), binary.size() + 1, "kernel", 0,
+                              nullptr, nullptr) != success ||
+      cuLinkComplete.unchecked(linker, &code, &bytes) != success)
+    return "";
+  return {static_cast<const char*>(code), bytes};
 }
 
 Function load(const std::string& binary, const char* entry, Module& module) {

@@ -19,6 +19,8 @@ CANDOR_CUDA_NEWER_FUNCTIONS(CANDOR_CUDA_FUNCTION)
 void load_driver();
 int attribute(Device device, int which);
 
+inline constexpr bool assembles = true;
+
 namespace call {
 inline constexpr auto& memory_info = cuMemGetInfo;
 inline constexpr auto& stream_create = cuStreamCreate;

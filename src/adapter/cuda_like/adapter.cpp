@@ -1,6 +1,7 @@
 // The code that the CUDA and HIP backends share. It is compiled once for each, with that backend's folder on the
 // include path and CANDOR_VENDOR as the name of its namespace.
 #include "adapter/fill.hpp"
+#include "support/thread_object.hpp"
 #include "vendor.hpp"
 
 #include <array>
@@ -97,6 +98,14 @@ void kernel_load(candor_session session, const void* binary, uint64_t bytes, con
   *info = prepare(session->scope, function);
   info->program = as_native(module);
   *kernel = reinterpret_cast<candor_kernel>(function);
+}
+
+void assemble(candor_session session, const void* binary, uint64_t bytes, const void** code, uint64_t* code_bytes) {
+  const ActiveScope scope(session->scope);
+  std::string& kept = thread_object<std::string>();
+  kept = machine_code_of({static_cast<const char*>(binary), bytes});
+  *code = kept.data();
+  *code_bytes = kept.size();
 }
 
 void stream_create(candor_session session, uint32_t traits, candor_stream* stream) {
@@ -296,4 +305,5 @@ constexpr candor_interop interop{.make_current = entry<make_current>,
 } // namespace
 } // namespace candor::adapter::CANDOR_VENDOR
 
-CANDOR_DEFINE_ADAPTER(vendor, &interop, nullptr, nullptr, nullptr, entry<peer_traits>, entry<peer_enable>)
+CANDOR_DEFINE_ADAPTER(vendor, &interop, nullptr, nullptr, nullptr, entry<peer_traits>, entry<peer_enable>,
+                      assembles ? entry<assemble> : nullptr)

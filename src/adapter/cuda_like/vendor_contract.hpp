@@ -31,6 +31,9 @@ void* allocate(candor_usm_kind kind, uint64_t bytes);
 void deallocate(candor_usm_kind kind, void* address);
 /// Returns the number of bytes from the address to the end of its allocation.
 uint64_t bytes_from(void* address);
+
+/// Returns what `load` would make of a binary, or an empty string if that fails. It is called only if `assembles`.
+std::string machine_code_of(const std::string& binary);
 Function load(const std::string& binary, const char* entry, Module& module);
 candor_kernel_info prepare(const Scope& scope, Function function);
 bool is_stream_of(const Scope& scope, Stream stream);

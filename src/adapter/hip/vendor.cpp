@@ -104,6 +104,8 @@ uint64_t bytes_from(void* address) {
   return as_native(start) + bytes - as_native(address);
 }
 
+std::string machine_code_of(const std::string& binary) { return binary; }
+
 Function load(const std::string& binary, const char* entry, Module& module) {
   // Some releases go on reading the code object after the call.
   if (const Result result = hipModuleLoadData.unchecked(&module, intern(binary)))

@@ -17,6 +17,8 @@ CANDOR_HIP_NEWER_FUNCTIONS(CANDOR_HIP_FUNCTION)
 
 void load_driver();
 
+inline constexpr bool assembles = false;
+
 namespace call {
 inline constexpr auto& memory_info = hipMemGetInfo;
 inline constexpr auto& stream_create = hipStreamCreateWithFlags;

@@ -95,9 +95,12 @@ private:
     for (const Expr* argument : arguments) bind_locals(argument, scope, bound);
 
     SmallVector<Expr*, 4> instantiated;
-    if (sema_.SubstExprs(arguments, false, template_arguments(), instantiated)) return false;
-    arguments = instantiated;
-    return true;
+    const bool has_failed = sema_.SubstExprs(arguments, false, template_arguments(), instantiated);
+    // Clang would take a local constant that is a whole argument for a use, and try to capture it in the finished
+    // lambda.
+    sema_.DiscardCleanupsInEvaluationContext();
+    if (!has_failed) arguments = instantiated;
+    return !has_failed;
   }
 
   /// Returns the arguments of all templates around the function. Clang's own list stops at a generic lambda.

@@ -30,6 +30,7 @@ void wait_for_node(Node& node, source_location where) {
     });
   runtime::wait(node);
   runtime::Cleanup::wait_for(node.errors.get());
+  runtime::use_idle_drivers();
 }
 
 } // namespace

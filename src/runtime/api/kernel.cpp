@@ -7,6 +7,8 @@
 #include <sycl/kernel_bundle.hpp>
 
 #include <algorithm>
+#include <sycl/ext/oneapi/experimental/launch_queries.hpp>
+
 #include <numeric>
 #include <sstream>
 
@@ -140,6 +142,24 @@ range<3> info::kernel_device_specific::global_work_size::query(const sycl::kerne
   const candor_device_info& info = binary_for(object, target).device.info;
   return {info.max_groups[2] * info.max_local[2], info.max_groups[1] * info.max_local[1],
           info.max_groups[0] * info.max_local[0]};
+}
+
+size_t ext::oneapi::experimental::info::kernel_queue_specific::max_num_work_groups::query(const sycl::kernel& object,
+                                                                                          const queue& on,
+                                                                                          size_t group_size,
+                                                                                          size_t local_bytes) {
+  if (group_size == 0) refuse_query(object, "max_num_work_groups", "a work-group cannot have no work-items");
+  const runtime::Binary& binary = binary_for(object, on.get_device());
+  const candor_device_info& info = binary.device.info;
+  local_bytes += binary.lowered.static_local_bytes;
+  if (group_size > largest_group(object, on.get_device()) || local_bytes > info.local_memory_bytes) return 0;
+  if (!binary.device.target_traits().has_warps) return info.type == CANDOR_DEVICE_CPU ? info.compute_units : 1;
+  // What one work-group may have of threads, registers and local memory is a lower bound for a compute unit.
+  constexpr uint64_t groups_per_unit = 16;
+  const uint64_t warps = runtime::divide_up(group_size, binary.device.sub_group_sizes().back());
+  return info.compute_units *
+         std::min({groups_per_unit, info.local_memory_bytes / std::max<uint64_t>(local_bytes, 1),
+                   runtime::divide_up(binary.info.max_group_size, binary.device.sub_group_sizes().back()) / warps});
 }
 
 } // namespace sycl

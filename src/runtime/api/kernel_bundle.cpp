@@ -90,6 +90,7 @@ any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl:
     merged->constants.add(impl(each).constants);
     merged->names.insert(impl(each).names.begin(), impl(each).names.end());
   }
+  if (state == sycl::bundle_state::executable) runtime::called_at(where, [&] { merged->build(); });
   return private_access::make<any_bundle>(merged);
 }
 

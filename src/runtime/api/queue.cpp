@@ -46,6 +46,7 @@ queue::queue(const context& owner, const device& target, const async_handler& ha
     runtime::raise(
         impl(target).about(Report(Code::not_supported, "enable_profiling needs the aspect queue_profiling")).at(where));
   impl_ = std::make_shared<runtime::Queue>(member, private_access::impl(owner), handler, properties);
+  if (!runtime::is_forked()) runtime::Kernel::load_ahead(member);
 }
 
 backend queue::get_backend() const noexcept { return impl_->device.platform.backend; }

@@ -13,6 +13,7 @@ namespace candor::runtime {
 namespace {
 
 std::atomic<bool> is_watched = false;
+std::atomic<bool> exit_has_begun = false;
 std::atomic<bool> exiting = false;
 std::atomic<void (*)()> device_drain = nullptr;
 
@@ -47,6 +48,7 @@ void set_device_drain(void (*drain)()) { device_drain = drain; }
 
 void finish_work() {
   if (is_forked()) return;
+  exit_has_begun = true;
   // A host task that calls `exit` cannot wait for itself.
   if (on_host_worker()) return stop_polling();
   wait_for_host_pool();
@@ -64,6 +66,8 @@ void watch_process() {
   std::atexit(finish_work);
   if (!is_watched.exchange(true)) pthread_atfork(nullptr, nullptr, [] { process_is_forked = true; });
 }
+
+bool has_begun_to_exit() { return exit_has_begun; }
 
 bool is_exiting() { return exiting; }
 

@@ -19,6 +19,9 @@ void finish_work();
 /// the caller is about to submit to finish.
 void check_not_forked(source_location where);
 
+/// Returns whether `exit` has begun to wait for the submitted work.
+bool has_begun_to_exit();
+
 /// Returns whether `exit` has let the submitted work finish.
 bool is_exiting();
 

@@ -1,12 +1,13 @@
 // An entry is one file, named by its key: the binary, its description, and a trailer. The binary comes
 // first so that the file of a CPU kernel is itself a shared object.
-#include "runtime/kernels/kernel_cache.hpp"
+#include "runtime/cache/kernel_cache.hpp"
 
 #include "diagnostic/log.hpp"
 #include "diagnostic/settings.hpp"
 #include "runtime/base/failure.hpp"
 #include "runtime/base/observer.hpp"
 #include "runtime/base/process.hpp"
+#include "runtime/devices/exit_handlers.hpp"
 #include "toolchain/cache_folder.hpp"
 #include "toolchain/lowerer.hpp"
 
@@ -15,6 +16,7 @@
 #include <fcntl.h>
 #include <filesystem>
 #include <fstream>
+#include <gnu/libc-version.h>
 #include <sstream>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -49,15 +51,6 @@ std::optional<CacheEntry> read_entry(const fs::path& path, Hash key) {
   return std::nullopt;
 }
 
-/// Creates a folder that is private from the start, whatever the umask.
-std::error_code make_folder(fs::path folder) {
-  if (!folder.has_filename()) folder = folder.parent_path();
-  std::error_code error;
-  if (folder.has_parent_path()) fs::create_directories(folder.parent_path(), error);
-  if (!error && mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) error = {errno, std::generic_category()};
-  return error;
-}
-
 /// Returns the path of an entry, or an empty string if there is no usable cache.
 std::string path_of(Hash key, std::string_view kind) {
   const std::string folder = settings::cache_folder();
@@ -87,7 +80,7 @@ void keep_to_limit(const fs::path& folder, Hash key, uint64_t written) {
 class FileLock {
 public:
   explicit FileLock(const std::string& entry) : path_(entry + ".lock") {
-    if (entry.empty() || make_folder(fs::path(entry).parent_path())) return;
+    if (entry.empty() || cache::make_folder(fs::path(entry).parent_path())) return;
     file_ = open(path_.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
     while (file_ >= 0 && flock(file_, LOCK_EX) != 0 && errno == EINTR) {
     }
@@ -114,7 +107,7 @@ std::error_code write_entry(const fs::path& path, Hash key, const CacheEntry& en
   const Hash checksum = hash_of(bytes);
   bytes.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
 
-  std::error_code error = make_folder(path.parent_path());
+  std::error_code error = cache::make_folder(path.parent_path());
   if (error) return error;
   std::string temporary = path.string() + ".XXXXXX";
   const int file = mkostemp(temporary.data(), O_CLOEXEC);
@@ -132,6 +125,25 @@ Lowerer::Answer lower(const LowerRequest& request, std::span<const image::View> 
   const std::string name = format("lower {}", kernel);
   const Activity activity("lowering", name);
   return lowerer.lower(request, images, kernel);
+}
+
+/// Returns the driver's machine code for a binary, from the cache if that has it. It is empty if there is none.
+std::string machine_code_of(Hash binary_key, const std::string& binary, Device& device) {
+  const Hash key = hash_of(binary_key.hex() + device.info.driver_version);
+  if (std::optional<CacheEntry> cached = read_from_cache(key, "code")) return std::move(cached->binary);
+  const void* code = nullptr;
+  uint64_t bytes = 0;
+  const DriverStartup startup; // The driver may start its compiler now.
+  device.check(device.adapter.assemble(device.session(), binary.data(), binary.size(), &code, &bytes));
+  CacheEntry entry{{static_cast<const char*>(code), bytes}};
+  if (bytes != 0) write_to_cache(key, "code", entry);
+  return entry.binary;
+}
+
+LoweredCode code_of(Hash key, CacheEntry entry, Device& device) {
+  LoweredCode code{decode_reply(entry.description).lowered, std::move(entry.binary), std::move(entry.path)};
+  if (device.adapter.assemble && !code.path.empty()) code.machine_code = machine_code_of(key, code.binary, device);
+  return code;
 }
 
 } // namespace
@@ -156,25 +168,40 @@ void write_to_cache(Hash key, std::string_view kind, CacheEntry& entry) {
             folder, error.message(), settings::cache_dir.name);
 }
 
-LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel,
-                             std::string_view machine) {
-  const std::string& identity = never_destroyed([] { return new std::string(lowering_identity(private_folder())); });
-  std::string inputs = format("{}\n{}\n{}", identity, machine, encode(request));
-  for (const image::View& image : images) inputs += image.hash().hex();
-  const Hash key = hash_of(inputs);
-  std::optional<FileLock> lock;
-  std::optional<CacheEntry> cached = read_from_cache(key, "kernel");
-  if (!cached) {
-    lock.emplace(path_of(key, "kernel"));
-    cached = read_from_cache(key, "kernel");
-  }
-  if (cached) return {decode_reply(cached->description).lowered, std::move(cached->binary), cached->path};
+Hash hash_of_images(std::span<const image::View> images) {
+  std::string hashes;
+  for (const image::View& image : images) hashes += image.hash().hex();
+  return hash_of(hashes);
+}
 
-  auto [reply, binary, is_verdict] = lower(request, images, kernel);
-  if (reply.failure) raise(Report(*reply.failure));
-  CacheEntry entry{std::move(binary), encode(reply)};
-  write_to_cache(key, "kernel", entry);
-  return {reply.lowered, std::move(entry.binary), entry.path};
+Hash key_for(Hash images, const Device& device, std::string_view subject) {
+  const std::string& identity = never_destroyed([] { return new std::string(lowering_identity(private_folder())); });
+  // CPU code is tuned for the model, and linked against this C library.
+  return hash_of(
+      format("{}\n{} {}\n{}\n{}", identity, device.info.name, gnu_get_libc_version(), subject, images.hex()));
+}
+
+std::optional<LoweredCode> cached_code(const LowerRequest& request, Hash images, Device& device) {
+  const Hash key = key_for(images, device, encode(request));
+  std::optional<CacheEntry> entry = read_from_cache(key, "kernel");
+  return entry ? std::optional(code_of(key, std::move(*entry), device)) : std::nullopt;
+}
+
+LoweredCode lower_with_cache(const LowerRequest& request, std::span<const image::View> images, std::string_view kernel,
+                             Device& device) {
+  const Hash key = key_for(hash_of_images(images), device, encode(request));
+  std::optional<FileLock> lock;
+  std::optional<CacheEntry> entry = read_from_cache(key, "kernel");
+  if (!entry) {
+    lock.emplace(path_of(key, "kernel"));
+    entry = read_from_cache(key, "kernel");
+  }
+  if (!entry) {
+    auto [reply, binary, is_verdict] = lower(request, images, kernel);
+    if (reply.failure) raise(Report(*reply.failure));
+    write_to_cache(key, "kernel", entry.emplace(std::move(binary), encode(reply)));
+  }
+  return code_of(key, std::move(*entry), device);
 }
 
 } // namespace candor::runtime

@@ -1,5 +1,6 @@
 #include "runtime/kernels/bundle.hpp"
 
+#include "runtime/kernels/background.hpp"
 #include "runtime/kernels/requirements.hpp"
 
 #include <algorithm>
@@ -24,6 +25,20 @@ bool Bundle::has(const Device& device) const {
 const BundledKernel* Bundle::find(const Kernel& kernel) const {
   const auto found = std::ranges::find(kernels, &kernel, &BundledKernel::kernel);
   return found == kernels.end() ? nullptr : &*found;
+}
+
+void Bundle::build() const {
+  std::vector<std::pair<Kernel*, Device*>> jobs;
+  for (const BundledKernel& held : kernels)
+    for (Device* device : devices)
+      if (held.kernel->origin == Kernel::Origin::single_source && !unmet_requirement(*held.kernel, *device))
+        jobs.emplace_back(held.kernel, device);
+  const std::vector<Specialization> values = constants.for_lowering();
+  run_in_parallel(jobs.size(), [&](size_t number) {
+    const auto [kernel, device] = jobs[number];
+    with_context([&](Report& report) { device->about(report).kernel(kernel->facts.name); },
+                 [&] { kernel->build(*device, values); });
+  });
 }
 
 const Binary& BundledKernel::binary_on(Device& device) const {

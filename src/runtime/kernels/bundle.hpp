@@ -35,6 +35,9 @@ public:
   /// Returns null if the bundle does not hold the kernel.
   const BundledKernel* find(const Kernel& kernel) const;
 
+  /// Lowers and loads each kernel for each device that can run it, several at once.
+  void build() const;
+
   const std::shared_ptr<Context> context;
   std::vector<Device*> devices;
   std::vector<BundledKernel> kernels;

@@ -1,16 +1,7 @@
 #include "runtime/kernels/kernel.hpp"
 
-#include "diagnostic/log.hpp"
-#include "diagnostic/settings.hpp"
-#include "format/launch_abi.hpp"
-#include "runtime/base/observer.hpp"
-#include "runtime/devices/exit_handlers.hpp"
-#include "runtime/kernels/kernel_cache.hpp"
-#include "runtime/kernels/precompiled.hpp"
 #include "runtime/kernels/registry.hpp"
 
-#include <chrono>
-#include <gnu/libc-version.h>
 #include <unordered_map>
 
 namespace candor::runtime {
@@ -28,12 +19,6 @@ std::string identity_of(KernelFacts facts) {
   facts.debug = false;
   for (AspectUse& use : facts.used_aspects) use.file.clear();
   return encode(facts);
-}
-
-void suggest_precompiling(Report& failure, const std::string& why_not) {
-  if (failure.diagnostic().code != info_of(Code::toolchain_missing).name) return;
-  if (!why_not.empty()) failure.note("cause", "the precompiled kernels cannot serve, since {}", why_not);
-  failure.fix("or, on a machine that has LLVM, run `candor precompile` on the program");
 }
 
 } // namespace
@@ -68,61 +53,6 @@ Kernel& Kernel::intern(image::KernelRecord& record) {
   tsan::release(kernel);
   std::atomic_ref(record.state).store(kernel, std::memory_order_release);
   return *kernel;
-}
-
-size_t Kernel::count_specialized_variants(const Device& device, const Variant& like) const {
-  size_t count = 0;
-  for (const Binary* binary = binaries_.load(std::memory_order_acquire); binary; binary = binary->next)
-    count += &binary->device == &device &&
-             (binary->variant.local[0] != 0 || binary->variant.assumptions != ArgumentAssumptions()) &&
-             binary->variant.constants == like.constants && binary->variant.checks == like.checks;
-  return count;
-}
-
-const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& device, Variant variant) {
-  static const size_t most = settings::specialize.flag_or(true) ? max_variants : 0;
-  const auto find_within_bound = [&] {
-    if (const Binary* exact = find(device, variant); exact || count_specialized_variants(device, variant) < most)
-      return exact;
-    variant.local = {};
-    variant.assumptions = {};
-    return find(device, variant);
-  };
-  if (const Binary* known = find_within_bound()) return *known;
-  const std::lock_guard lock(building_);
-  if (const Binary* known = find_within_bound()) return *known;
-
-  const auto start = std::chrono::steady_clock::now();
-  const std::string name = format("prepare {}", facts.name);
-  const Activity activity("lowering", name, source_location(facts.file.c_str(), facts.line));
-  const std::vector<image::View> images = with_imports(open_image(record.image));
-  LowerRequest request{record.index, device.target(), variant};
-  if (facts.constants.empty() && images.size() == 1) request.variant.constants.clear(); // The kernel reads none.
-
-  LoweredCode code;
-  Precompiled stored = find_precompiled(request, images);
-  if (std::optional<precompiled::Entry>& entry = stored.entry) {
-    if (entry->reply.failure) raise(Report(*entry->reply.failure));
-    if (const Binary* loaded = find(device, entry->request.variant)) return publish_as(*loaded, variant);
-    request = entry->request;
-    code = {std::move(entry->reply.lowered), std::move(entry->binary)};
-  } else {
-    // CPU code is tuned for the model, and linked against this C library.
-    const std::string machine = format("{} {}", device.info.name, gnu_get_libc_version());
-    code = with_context([&](Report& report) { suggest_precompiling(report, stored.why_not); },
-                        [&] { return lower_with_cache(request, images, facts.name, machine); });
-  }
-
-  auto binary = std::make_unique<Binary>(device, request.variant, code.lowered);
-  const DriverStartup startup; // The driver may start its compiler now.
-  device.check(device.adapter.kernel_load(device.session(), code.binary.data(), code.binary.size(),
-                                          code.path.empty() ? nullptr : code.path.c_str(), abi::entry, &binary->native,
-                                          &binary->info));
-  const Binary& loaded = publish(std::move(binary));
-  log::at(log::Level::debug, "{} is ready on {} after {:.1f} ms: {}", facts.name, device.id,
-          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count(),
-          stored.entry ? "precompiled for " + request.target.processor : code.path);
-  return publish_as(loaded, variant);
 }
 
 const Binary& Kernel::publish_as(const Binary& loaded, const Variant& variant) {

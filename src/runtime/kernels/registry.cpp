@@ -2,6 +2,7 @@
 
 #include "runtime/base/failure.hpp"
 #include "runtime/base/libraries.hpp"
+#include "runtime/cache/kernel_cache.hpp"
 #include "runtime/devices/backend.hpp"
 
 #include <algorithm>
@@ -31,6 +32,21 @@ void refuse_other_releases() {
       if (entry.header->version != image::version) other = entry.header;
   }
   if (other) open_image(other);
+}
+
+/// The caller holds the registry's lock.
+std::vector<image::View> readable_images() {
+  std::vector<image::View> all;
+  for (const Registry::Entry& entry : never_destroyed<Registry>().images)
+    if (const std::optional<image::View> view = image::View::open(entry.header)) all.push_back(*view);
+  return all;
+}
+
+std::vector<image::View> with_imports_among(const image::View& first, const std::vector<image::View>& all) {
+  if (first.imports().empty()) return {first};
+  return image::with_imports(first, all, [](const image::View& one, const image::View& other) {
+    return Library(one.bytes().data()).holds(other.bytes().data());
+  });
 }
 
 const image::DeviceGlobalRecord* find_key(const image::DeviceGlobalRecord* list, uint64_t key) {
@@ -71,16 +87,27 @@ image::View open_image(const image::Header* header) {
 
 std::vector<image::View> with_imports(const image::View& first) {
   if (first.imports().empty()) return {first};
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  return with_imports_among(first, readable_images());
+}
 
-  std::vector<image::View> all;
-  {
-    const std::lock_guard lock(never_destroyed<Registry>().mutex);
-    for (const Registry::Entry& entry : never_destroyed<Registry>().images)
-      if (const std::optional<image::View> view = image::View::open(entry.header)) all.push_back(*view);
-  }
-  return image::with_imports(first, all, [](const image::View& one, const image::View& other) {
-    return Library(one.bytes().data()).holds(other.bytes().data());
-  });
+std::vector<ImageHandle> all_images() {
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  const std::vector<image::View> all = readable_images();
+  std::vector<ImageHandle> handles;
+  handles.reserve(all.size());
+  for (const image::View& each : all)
+    handles.push_back({reinterpret_cast<const image::Header*>(each.bytes().data()), each.hash(),
+                       hash_of_images(with_imports_among(each, all))});
+  return handles;
+}
+
+void with_records_of(const ImageHandle& image, const std::function<void(image::KernelRecord*)>& use) {
+  const std::lock_guard lock(never_destroyed<Registry>().mutex);
+  const std::vector<Registry::Entry>& entries = never_destroyed<Registry>().images;
+  const auto entry = std::ranges::find(entries, image.header, &Registry::Entry::header);
+  const std::optional<image::View> view = entry == entries.end() ? std::nullopt : image::View::open(entry->header);
+  if (view && view->hash() == image.own_hash) use(entry->records);
 }
 
 std::vector<image::KernelRecord*> all_kernel_records() {

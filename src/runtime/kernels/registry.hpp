@@ -3,6 +3,8 @@
 
 #include "format/image.hpp"
 
+#include <functional>
+
 namespace candor::runtime {
 
 /// Adds an image, with the records of its kernels and its variables. If another release has built the image, no backend
@@ -20,6 +22,18 @@ std::vector<image::View> with_imports(const image::View& first);
 
 /// Returns the kernels of all images that this release can read.
 std::vector<image::KernelRecord*> all_kernel_records();
+
+/// Names a registered image. It stays harmless if another thread unloads the image.
+struct ImageHandle {
+  const image::Header* header;
+  Hash own_hash;
+  Hash with_imports;
+};
+
+std::vector<ImageHandle> all_images();
+
+/// Calls `use` with the records of an image's kernels, unless the image is gone. `use` runs under the registry's lock.
+void with_records_of(const ImageHandle& image, const std::function<void(image::KernelRecord*)>& use);
 
 /// Returns the key of a `sycl::specialization_id`, or nothing if no kernel reads it.
 std::optional<uint64_t> specialization_key(const void* id);

@@ -3,9 +3,10 @@
 #include "diagnostic/settings.hpp"
 #include "doctor/child.hpp"
 #include "runtime/base/process.hpp"
-#include "runtime/kernels/kernel_cache.hpp"
+#include "runtime/cache/kernel_cache.hpp"
 #include "runtime/kernels/registry.hpp"
 #include "support/elf_file.hpp"
+#include "toolchain/cache_folder.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -13,7 +14,6 @@
 #include <fstream>
 #include <set>
 #include <sstream>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace candor::runtime {
@@ -75,12 +75,6 @@ std::string main_file(const Source& source, const std::vector<std::string>& name
   return named("source.cpp", source.text) + named("registered_names", uses);
 }
 
-std::string stamp_of(const std::string& path) {
-  struct stat file{};
-  stat(path.c_str(), &file);
-  return format("{}@{}.{} {}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec, path);
-}
-
 /// An entry's description is a stamp for each header that it was made from, an empty line, and the log.
 std::string_view stamps_in(const CacheEntry& entry) {
   return std::string_view(entry.description).substr(0, entry.description.find("\n\n"));
@@ -88,7 +82,7 @@ std::string_view stamps_in(const CacheEntry& entry) {
 
 bool is_current(const CacheEntry& entry) {
   return std::ranges::all_of(split(stamps_in(entry), '\n'), [](std::string_view stamp) {
-    return stamp == stamp_of(std::string(stamp.substr(stamp.find(' ') + 1)));
+    return stamp == cache::stamp_of(std::string(stamp.substr(stamp.find(' ') + 1)));
   });
 }
 
@@ -123,10 +117,10 @@ CacheEntry run_compiler(const Source& source, const std::string& text, const std
               .note("log", "{}", log));
   }
 
-  std::set<std::string> stamps{stamp_of(clang_path()), stamp_of(private_folder() + "/candor-plugin.so")};
+  std::set<std::string> stamps{cache::stamp_of(clang_path()), cache::stamp_of(private_folder() + "/candor-plugin.so")};
   const std::string headers = folder.read("headers");
   for (const std::string_view header : split(headers, '\n'))
-    if (!header.empty() && !header.starts_with(folder.path)) stamps.insert(stamp_of(std::string(header)));
+    if (!header.empty() && !header.starts_with(folder.path)) stamps.insert(cache::stamp_of(std::string(header)));
   return {std::string(elf_section(object, image::section)), format("{}\n\n{}", join(stamps, "\n"), log)};
 }
 

@@ -18,7 +18,7 @@ using Blocker = DeferredFree::Blocker;
 using DeferredList = std::list<std::unique_ptr<DeferredFree>>;
 
 /// Allocations wait while more than this is deferred. Each entry counts as a page more than its size.
-constexpr uint64_t deferred_limit = 256 << 20;
+constexpr uint64_t deferred_limit = 128 << 20;
 constexpr uint64_t entry_overhead = 4096;
 
 /// How long an allocation waits for the next release. That depends on what keeps the oldest block in use.

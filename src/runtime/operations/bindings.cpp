@@ -103,13 +103,18 @@ void bind_captures(Operation& operation) {
   }
 }
 
-void bind_implicit_arguments(Operation& operation, LaunchBuilder& launch) {
+void bind_implicit_arguments(Operation& operation, LaunchBuilder& launch, std::span<const Specialization> constants) {
   launch.implicit_arguments_position = operation.arguments.size();
   for (const ImplicitArgument& argument : launch.binary->lowered.implicit_arguments) {
     uint64_t word = 0;
     if (argument.kind == ImplicitArgument::Kind::scratch_offset) word = local_scratch_offset(operation, launch);
     if (argument.kind == ImplicitArgument::Kind::architecture)
       word = static_cast<uint64_t>(architecture_of(operation.device->info));
+    if (argument.kind == ImplicitArgument::Kind::constant) {
+      const auto rest = std::span(std::ranges::find(constants, argument.key, &Specialization::key)->bytes)
+                            .subspan(argument.word * sizeof word);
+      std::memcpy(&word, rest.data(), std::min(rest.size(), sizeof word));
+    }
     operation.arguments.append(word);
   }
 }

@@ -17,6 +17,6 @@ void bind_device_spans(Operation& operation, const Binary& binary);
 
 /// Appends the words of `Lowered::implicit_arguments`. That of a `device_global` is left 0 for the command group to
 /// set.
-void bind_implicit_arguments(Operation& operation, LaunchBuilder& launch);
+void bind_implicit_arguments(Operation& operation, LaunchBuilder& launch, std::span<const Specialization> constants);
 
 } // namespace candor::runtime

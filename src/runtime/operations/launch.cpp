@@ -111,6 +111,14 @@ const Binary& choose_binary(const Operation& operation, const LaunchBuilder& lau
   }
 }
 
+const Binary& with_scalars(const Operation& operation, const LaunchBuilder& launch, const Binary& binary,
+                           uint64_t items) {
+  constexpr uint64_t min_items = 1024; // The launch itself takes longer than a smaller kernel.
+  if (!binary.profile || items < min_items) return binary;
+  return launch.kernel->with_scalars(record_of(launch.request), binary,
+                                     operation.arguments.data() + abi::closure_offset);
+}
+
 /// Returns the fewest work-items of a range, or groups of an nd_range, that a CPU thread takes at a time.
 uint64_t grain_for(const Operation& operation, const Launch& launch, uint64_t items) {
   constexpr uint64_t whole_vectors = 64;
@@ -203,12 +211,12 @@ void build_launch(Operation& operation, LaunchBuilder& launch, CommandObserver* 
     variant.assumptions.large_range = is_large_range(operation, variant, items, header);
   }
   operation.arguments.set_header(header);
-  const Binary& binary = choose_binary(operation, launch, variant);
+  const Binary& binary = with_scalars(operation, launch, choose_binary(operation, launch, variant), items);
   launch.binary = &binary;
   check_resources(operation, launch);
 
   if (!binary.lowered.implicit_arguments.empty()) [[unlikely]]
-    bind_implicit_arguments(operation, launch);
+    bind_implicit_arguments(operation, launch, variant.constants);
   if (!binary.lowered.atomic_captures.empty()) [[unlikely]]
     bind_device_spans(operation, binary);
   if (device.is_builtin_cpu()) {

@@ -8,6 +8,7 @@
 #include <sycl/ext/oneapi/queue_properties.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace candor::runtime {
 namespace {
@@ -58,7 +59,11 @@ void Queue::order_after_earlier(Node& node) {
     return;
   if (streams.in_order && !last_)
     if (NodeRef last = streams.last()) dependencies.push_back(std::move(last));
-  if (node.operation().waits_for_queue()) dependencies.insert(dependencies.end(), held_.begin(), held_.end());
+  if (!node.operation().waits_for_queue()) return;
+  for (const NodeRef& earlier : std::views::reverse(held_)) {
+    dependencies.push_back(earlier);
+    if (earlier->operation().waits_for_queue() && earlier->is_held()) break; // That one waits for the rest.
+  }
 }
 
 void Queue::order_before_later(Node& node) noexcept {
@@ -147,6 +152,7 @@ void Queue::wait(source_location where) {
   streams.wait();
   Cleanup::wait_for(errors.get());
   release_oldest_memory();
+  use_idle_drivers();
 }
 
 bool Queue::is_empty() {

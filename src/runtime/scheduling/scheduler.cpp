@@ -2,6 +2,7 @@
 
 #include "runtime/base/host_pool.hpp"
 #include "runtime/base/shutdown.hpp"
+#include "runtime/kernels/background.hpp"
 #include "runtime/scheduling/graph.hpp"
 #include "runtime/scheduling/recovery.hpp"
 #include "runtime/scheduling/storage.hpp"
@@ -202,6 +203,12 @@ void wait_while_held(const Node& node) noexcept {
 void wait(const Node& node) noexcept {
   wait_while_held(node);
   wait_for_device(node);
+}
+
+void use_idle_drivers() noexcept try {
+  if (has_pending_variants() && !Stream::is_any_driver_busy()) [[unlikely]]
+    load_pending_variants();
+} catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the next wait tries again
 }
 
 bool wait_for(const Node& node, std::chrono::nanoseconds limit) {

@@ -64,4 +64,7 @@ void wait(const Node& node) noexcept;
 /// command has finished.
 bool wait_for(const Node& node, std::chrono::nanoseconds limit);
 
+/// Loads the variants that have been lowered in the background, unless a driver has work. Call it after a user's wait.
+void use_idle_drivers() noexcept;
+
 } // namespace candor::runtime

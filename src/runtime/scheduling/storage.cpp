@@ -13,10 +13,22 @@ void depend(Node& node, const NodeRef& earlier) {
   if (earlier && earlier.get() != &node) node.edges.dependencies.push_back(earlier);
 }
 
+/// This aligns the memory itself. A block that `posix_memalign` has trimmed is too short for the next such request, so
+/// a loop of large buffers would grow the heap.
 std::shared_ptr<void> allocate_on_host(size_t bytes, size_t alignment) {
-  void* memory = nullptr;
-  if (posix_memalign(&memory, std::max<size_t>(alignment, CANDOR_ALLOCATION_ALIGNMENT), bytes) != 0) return nullptr;
-  return {memory, [](void* block) { std::free(block); }};
+  alignment = std::max<size_t>(alignment, CANDOR_ALLOCATION_ALIGNMENT);
+  size_t room = bytes + alignment;
+  void* start = room > bytes ? std::malloc(room) : nullptr;
+  if (!start) return nullptr;
+  const std::shared_ptr<void> block(start, std::free);
+  return {block, std::align(alignment, bytes, start, room)};
+}
+
+/// Returns whether a command that depends on `a` needs no edge to `b`, and the other way round. Either may be null.
+bool are_interchangeable(const NodeRef& a, const NodeRef& b) {
+  // Checked mode follows the edges to finished commands too.
+  const auto is_past = [](const NodeRef& node) { return !node || (is_known_complete(*node) && !node->observer); };
+  return a.get() == b.get() ? !a || !a->is_held() : is_past(a) && is_past(b);
 }
 
 std::mutex* mutex_in(const detail::buffer_setup& setup) {
@@ -172,6 +184,31 @@ void Storage::Segment::add_reader(Node& node) {
   readers.emplace_back(&node);
 }
 
+bool Storage::Segment::has_state_of(const Segment& other) const {
+  const auto is_alike = [](const Current& a, const Current& b) {
+    return a.location == b.location && are_interchangeable(a.arrival, b.arrival);
+  };
+  return !displaced && !other.displaced && are_interchangeable(writer, other.writer) &&
+         std::ranges::equal(current, other.current, is_alike) &&
+         std::ranges::equal(readers, other.readers, are_interchangeable);
+}
+
+void Storage::join_segments(size_t begin, size_t end) {
+  const std::span<Segment> range = segments_of(begin, end);
+  if (range.size() < 2) return;
+  for (Segment& segment : range)
+    std::erase_if(segment.readers, [](const NodeRef& reader) { return are_interchangeable(reader, {}); });
+  auto last = range.begin();
+  for (Segment& next : range.subspan(1)) {
+    if (last->has_state_of(next))
+      last->end = next.end;
+    else if (&*++last != &next)
+      *last = std::move(next);
+  }
+  const auto first = segments_.begin() + (range.data() - segments_.data());
+  segments_.erase(first + (last - range.begin()) + 1, first + std::ssize(range));
+}
+
 std::span<Storage::Segment> Storage::segments_of(size_t begin, size_t end) {
   const auto cut = [&](size_t offset) -> size_t {
     const auto found = std::ranges::upper_bound(segments_, offset, {}, &Segment::end);
@@ -223,6 +260,7 @@ void Storage::bring(Segment& segment, Device* to, Node& user, NodeList& copies) 
 }
 
 void Storage::fetch(const Requirement& need, Node& node, NodeList& copies) {
+  if (segments_.size() > 1) join_segments(need.begin, need.end);
   for (Segment& segment : segments_of(need.begin, need.end)) {
     if (!need.needs_contents || segment.current.empty()) continue;
     bring(segment, need.location, node, copies);

@@ -2,7 +2,7 @@
 //
 // The invariants:
 //
-// - The ends of sub-buffers divide the storage into *segments*, which cover it without overlap.
+// - The ends of sub-buffers in use divide the storage into *segments*, which cover it without overlap.
 // - A segment describes the state that its bytes will be in after all commands that have been submitted so far: which
 //   locations have the current contents, the last command that writes them, and the commands that read them since.
 // - A command that writes a segment follows that writer and those readers, and makes its own location the only current
@@ -124,6 +124,7 @@ private:
     Current* at(const Device* location);
     void add_reader(Node& node);
     void prune_readers();
+    bool has_state_of(const Segment& other) const;
   };
 
   Allocation allocation_on(Device& device);
@@ -131,6 +132,10 @@ private:
 
   /// Returns the segments of a span of bytes, cutting segments at its ends. That allocates only the first time.
   std::span<Segment> segments_of(size_t begin, size_t end);
+
+  /// Joins the neighbours among those that are in the same state, so that a command does not pay for the sub-buffers of
+  /// the past. It keeps the ends that a held command has cut, since recovery must not have to allocate.
+  void join_segments(size_t begin, size_t end);
 
   void bring(Segment& segment, Device* to, Node& user, NodeList& copies);
 

@@ -76,8 +76,8 @@ candor_event Stream::event_after(Node& node) {
   return node.end_event;
 }
 
-/// Returns device memory for the partial results of reductions. Its first word is zeroed once, and each kernel leaves
-/// that word zero for the next.
+/// Returns device memory for the partial results of reductions. Its `scratch_header` is zeroed once, and each kernel
+/// leaves that zero for the next.
 void* Stream::scratch(size_t bytes, const Node& node) {
   if (bytes <= scratch_bytes_) return scratch_;
   bytes = std::max<size_t>(std::bit_ceil(bytes), 1 << 16);
