@@ -9,11 +9,17 @@ from pathlib import Path
 from checks import always_on, checked
 from front_doors import python, source
 from speed import compiling, cpu_kernels, gpu_kernels, launching, scaling, starting
+from weaknesses import first_launches, math, patterns
 from workbench import Bench
 
 PARTS = {
     part.__name__: part
-    for part in (compiling, starting, launching, scaling, cpu_kernels, gpu_kernels, source, python, always_on, checked)
+    for parts in (
+        (compiling, starting, launching, scaling),
+        (cpu_kernels, gpu_kernels, math, patterns, first_launches),
+        (source, python, always_on, checked),
+    )
+    for part in parts
 }
 
 

@@ -19,14 +19,17 @@ def compiling(bench: Bench) -> None:
     def of(build: Callable[[str], Path], source: str = "add_sycl.cpp") -> Contender:
         return lambda: timed("compile", lambda: build(source))
 
-    def with_device_parse(source: str) -> Path:
-        return bench.build(source, bench.compiler, "-O2", f"-include{SOURCES / 'device_macro.hpp'}")
+    def without_cache(*flags: str) -> Contender:
+        return of(lambda source: bench.build(source, bench.compiler, "-O2", *flags, CANDOR_CACHE_HEADERS="0"))
 
     clang = output_of([bench.compiler, "-print-prog-name=clang++"]).strip()
     peers = {"plain C++": of(lambda source: bench.build(source, clang, "-O2"), "add_plain.cpp")}
-    peers |= {"two parses": of(with_device_parse)}
     peers |= {"DPC++": of(bench.with_dpcpp)} if bench.icpx else {}
+    for _ in range(2):  # The second compilation precompiles the header.
+        bench.with_candor("add_sycl.cpp")
     compare("A small program, compiled and linked at -O2", of(bench.with_candor), peers, bench.rounds)
+    peers |= {"two parses": without_cache(f"-include{SOURCES / 'device_macro.hpp'}")}
+    compare("The same, without the precompiled header", without_cache(), peers, bench.rounds)
 
 
 def starting(bench: Bench) -> None:
@@ -47,8 +50,8 @@ def starting(bench: Bench) -> None:
         settings = bench.dpcpp_settings() | {"SYCL_CACHE_PERSISTENT": "1", "SYCL_CACHE_DIR": cache}
         peers = {"DPC++": cold_and_warm(lambda: output_of([theirs], **settings))}
         compare("A small program, from start to end", ours(bench.with_candor("add_sycl.cpp")), peers, bench.rounds)
-    alone = bench.with_candor("idle_kernels.cpp").rename(bench.folder / "alone")
-    crowded = bench.build("idle_kernels.cpp", bench.compiler, "-O2", "-DIDLE=500")
+    alone = bench.with_candor("idle_kernels.cpp")
+    crowded = bench.with_candor("idle_kernels.cpp", "-DIDLE=500")
     compare("One kernel, alone and among 500 that never run", ours(alone), {"among 500": ours(crowded)}, bench.rounds)
 
 

@@ -1,6 +1,7 @@
 """What all parts of the benchmark need: Candor, its peers, and a folder to build in."""
 
 import shutil
+import tempfile
 from pathlib import Path
 
 from contest import SOURCES, Contender, output_of, program
@@ -15,21 +16,22 @@ class Bench:
         self.icpx = shutil.which("icpx")
         self.has_cuda = "cuda" in self.devices and shutil.which("nvcc") is not None
 
-    def build(self, source: str, compiler: str | Path, *flags: str) -> Path:
-        target = self.folder / f"{Path(source).stem}-{Path(compiler).name}"
-        output_of([compiler, SOURCES / source, *flags, "-o", target])
+    def build(self, source: str, compiler: str | Path, *flags: str, **settings: str) -> Path:
+        target = Path(tempfile.mkdtemp(dir=self.folder)) / Path(source).stem
+        output_of([compiler, *flags, SOURCES / source, "-o", target], **settings)
         return target
 
-    def with_candor(self, source: str) -> Path:
-        return self.build(source, self.compiler, "-O2")
+    def with_candor(self, source: str, *flags: str) -> Path:
+        return self.build(source, self.compiler, "-O2", *flags)
 
-    def with_dpcpp(self, source: str) -> Path:
+    def with_dpcpp(self, source: str, *flags: str) -> Path:
         """Under Candor's floating-point rules: products are fused, and nothing else is relaxed."""
         assert self.icpx
-        return self.build(source, self.icpx, "-O2", "-fsycl", "-fp-model=precise", "-ffp-contract=fast", "-w")
+        return self.build(source, self.icpx, "-O2", "-fsycl", "-fp-model=precise", "-ffp-contract=fast", "-w", *flags)
 
-    def with_nvcc(self, source: str) -> Path:
-        return self.build(source, "nvcc", "-O3", "-std=c++17", "-arch=native", "-lcuda")
+    def with_nvcc(self, source: str, *flags: str) -> Path:
+        common = ("-x", "cu", "-O3", "-std=c++17", "-arch=native", "--extended-lambda", "-lcuda")
+        return self.build(source, "nvcc", *common, *flags)
 
     def dpcpp_settings(self) -> dict[str, str | Path]:
         """For Intel's OpenCL runtime on the CPU."""

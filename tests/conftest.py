@@ -22,8 +22,9 @@ CATCH = ' catch (const sycl::exception& e) { std::printf("%s\\n%s\\n", e.diagnos
 class Workshop:
     """A folder with a space in its name, and a kernel cache of its own."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, header_cache):
         self.folder = folder
+        self.header_cache = header_cache
         self.build = BUILD
         self.cache = folder / "kernel cache"
         self.compiler = BUILD / "bin/candor++"
@@ -74,7 +75,8 @@ class Workshop:
         return name
 
     def compile(self, *arguments):
-        return self.run(self.compiler, *arguments)
+        """All tests share the precompiled headers, which saves time and keeps those out of the kernel cache."""
+        return self.run(self.compiler, *arguments, CANDOR_CACHE_DIR=self.header_cache)
 
     def program(self, body, *flags, before=""):
         """Builds a `main` with a queue `q`, which prints a SYCL exception as JSON and as text."""
@@ -96,7 +98,7 @@ class Workshop:
             start += (size + 7) // 8 * 8
 
     def entries(self):
-        return sorted(path for path in self.cache.iterdir() if ".header" not in path.name and path.suffix != ".history")
+        return sorted(path for path in self.cache.iterdir() if path.suffix != ".history")
 
 
 def pytest_sessionfinish(session):
@@ -106,22 +108,27 @@ def pytest_sessionfinish(session):
         session.exitstatus = SKIPPED
 
 
+@pytest.fixture(scope="session")
+def header_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("headers")
+
+
 @pytest.fixture
-def shop(tmp_path):
+def shop(tmp_path, header_cache):
     folder = tmp_path / "my project"
     folder.mkdir()
-    return Workshop(folder)
+    return Workshop(folder, header_cache)
 
 
 @pytest.fixture(scope="module")
-def shared_shop(tmp_path_factory):
+def shared_shop(tmp_path_factory, header_cache):
     """For a program that all tests of a file run."""
-    return Workshop(tmp_path_factory.mktemp("shared"))
+    return Workshop(tmp_path_factory.mktemp("shared"), header_cache)
 
 
 @pytest.fixture(scope="session")
-def session_shop(tmp_path_factory):
-    return Workshop(tmp_path_factory.mktemp("session"))
+def session_shop(tmp_path_factory, header_cache):
+    return Workshop(tmp_path_factory.mktemp("session"), header_cache)
 
 
 @pytest.fixture(scope="session")

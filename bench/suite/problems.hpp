@@ -10,12 +10,6 @@
 #include <numeric>
 #include <string_view>
 
-#ifdef __CUDACC__
-#define ON_BOTH __host__ __device__
-#else
-#define ON_BOTH
-#endif
-
 inline bool is_large = false;
 
 using Floats = std::vector<float>;
@@ -42,28 +36,6 @@ inline void run_kernels(int count, char** arguments, std::initializer_list<Kerne
    {"black-scholes", black_scholes}, {"mandelbrot", mandelbrot}, {"histogram", histogram}, {"scan", scan}, \
    {"sparse", sparse}}
 // clang-format on
-
-/// Whole numbers from `low` to `high`, so that sums of floats are exact in any order.
-template <class T> std::vector<T> numbers(size_t count, int low, int high) {
-  static uint32_t state = 1;
-  std::vector<T> all(count);
-  for (T& each : all) {
-    state = state * 1664525 + 1013904223;
-    each = static_cast<T>(low + static_cast<int>(uint64_t{state} * (high - low + 1) >> 32));
-  }
-  return all;
-}
-
-/// Compares some hundred elements, the first and the last among them.
-template <class T, class Expected>
-void check_some(const char* name, const std::vector<T>& result, const Expected& expected, double tolerance = 0) {
-  constexpr size_t samples = 499;
-  for (size_t sample = 0; sample <= samples; ++sample) {
-    const size_t i = (result.size() - 1) * sample / samples;
-    const double wanted = expected(i);
-    verify(name, std::abs(result[i] - wanted) <= tolerance * (1 + std::abs(wanted)));
-  }
-}
 
 struct Streams {
   int n = is_large ? 1 << 28 : 1 << 24;

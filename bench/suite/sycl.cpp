@@ -1,36 +1,8 @@
 // The suite in standard SYCL, as people write it: ids are size_t, and no pointer is restricted.
+#include "../portable.hpp"
 #include "problems.hpp"
 
-#include <sycl/sycl.hpp>
-
 namespace {
-
-sycl::queue& queue() {
-  static sycl::queue only{sycl::property::queue::in_order()};
-  return only;
-}
-
-template <class T> class Array {
-public:
-  explicit Array(const std::vector<T>& values) : size_(values.size()), data_(sycl::malloc_device<T>(size_, queue())) {
-    queue().copy(values.data(), data_, size_).wait();
-  }
-  explicit Array(size_t size) : Array(std::vector<T>(size)) {}
-  Array(const Array&) = delete;
-  Array& operator=(const Array&) = delete;
-  ~Array() { sycl::free(data_, queue()); }
-
-  T* data() const { return data_; }
-  std::vector<T> values() const {
-    std::vector<T> all(size_);
-    queue().copy(data_, all.data(), size_).wait();
-    return all;
-  }
-
-private:
-  size_t size_;
-  T* data_;
-};
 
 template <class... Arguments> void measure_kernel(const char* name, const Arguments&... arguments) {
   measure(name, 1, [&] { queue().parallel_for(arguments...).wait(); });

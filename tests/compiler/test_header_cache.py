@@ -23,26 +23,34 @@ def test_the_second_compilation_makes_the_header_and_later_ones_agree(shop):
     source = shop.write("main.cpp", MAIN, prelude=start)
     counts = []
     for _ in range(3):
-        shop.compile("-O1", "-Wall", source, "-MD", "-MF", "main.d", "-o", "main")
+        shop.run(shop.compiler, "-O1", "-Wall", source, "-MD", "-MF", "main.d", "-o", "main")
         counts.append(len(headers(shop)))
         assert shop.run("./main") == "7 24"
         assert "sycl/queue.hpp" in (shop.folder / "main.d").read_text()
     assert counts == [0, 1, 1]
 
-    # Only a compilation that reads the header can notice that it is damaged.
-    headers(shop)[0].write_text("damaged")
-    assert shop.attempt(shop.compiler, "-O1", "-Wall", "-c", source).returncode != 0
-    assert shop.run(shop.compiler, "-O1", "-Wall", "-c", source, CANDOR_CACHE_HEADERS="0") == ""
-    assert shop.run(shop.compiler, "-O1", "-Wall", "-c", source, SOURCE_DATE_EPOCH="1") == ""
+    def reads_header(**settings):
+        log = shop.attempt(shop.compiler, "-O1", "-Wall", "-c", source, CANDOR_LOG="debug", **settings).stderr
+        return ".header" in log
+
+    assert reads_header()
+    assert not reads_header(CANDOR_CACHE_HEADERS="0")
+    assert not reads_header(SOURCE_DATE_EPOCH="1")
+
+    (header,) = headers(shop)
+    size = header.stat().st_size
+    os.truncate(header, size // 2)
+    shop.run(shop.compiler, "-O1", "-Wall", "-c", source)
+    assert header.stat().st_size > size // 2
 
 
 @pytest.mark.parametrize(
-    "start", ["#define _GLIBCXX_DEBUG\n", '#include "mine"\n', "#include <mine>\n", "#if 1\n#endif\n"]
+    "start", ["#define _GLIBCXX_ASSERTIONS\n", '#include "mine"\n', "#include <mine>\n", "#if 1\n#endif\n"]
 )
 def test_a_file_that_could_change_the_header_is_compiled_as_it_is(shop, start):
-    shop.write("mine", "#define _GLIBCXX_DEBUG\n", prelude="")
+    shop.write("mine", "#define _GLIBCXX_ASSERTIONS\n", prelude="")
     source = shop.write("main.cpp", "#include <sycl/sycl.hpp>\n", prelude=start)
-    shop.compile("-I.", "-c", source)
+    shop.run(shop.compiler, "-I.", "-c", source)
     assert not list(shop.cache.glob("*.header*"))
 
 
@@ -52,7 +60,7 @@ def test_a_changed_header_is_read_again(shop):
     changed = shop.folder / "own/sycl/range.hpp"
     changed.write_text(changed.read_text() + "#define ANSWER 42\n")
     for _ in range(2):
-        shop.compile("-Iown", "-c", source)
+        shop.run(shop.compiler, "-Iown", "-c", source)
     assert len(headers(shop)) == 1
     changed.write_text(changed.read_text().replace("ANSWER", "OTHER_"))
     os.utime(changed, (1, 1))

@@ -1,5 +1,6 @@
 #include "compiler/driver/header_cache.hpp"
 
+#include "diagnostic/log.hpp"
 #include "diagnostic/settings.hpp"
 #include "diagnostic/text.hpp"
 #include "support/hash.hpp"
@@ -88,6 +89,11 @@ std::string contents_of(const std::string& path) {
   return file ? (*file)->getBuffer().str() : "";
 }
 
+std::string checksum_of(int file) {
+  const auto mapped = llvm::MemoryBuffer::getOpenFile(file, "", -1, /*RequiresNullTerminator=*/false);
+  return hash_of(mapped ? (*mapped)->getBuffer() : "").hex();
+}
+
 bool starts_with_sycl_header(const Compilation& compilation) {
   if (!llvm::sys::fs::is_regular_file(compilation.source)) return false; // A pipe can be read only once.
   const std::string text = contents_of(compilation.source);
@@ -113,7 +119,7 @@ bool starts_with_sycl_header(const Compilation& compilation) {
 
 /// The cache has two files for a set of flags. The first lists the headers that <sycl/sycl.hpp> includes, and is empty
 /// until the flags have been used twice. The second is named after the sizes and times of those headers too, so a
-/// changed header means a missing file.
+/// changed header means a missing file. The list starts with the checksum of the second file.
 class CachedHeader {
 public:
   CachedHeader(const Compilation& compilation, const std::string& prefix)
@@ -130,7 +136,16 @@ public:
   /// Returns a descriptor of the precompiled header, or -1. With it, Clang can read the file even if another process
   /// evicts that from the cache.
   int open_or_make() const {
-    if (const int file = open(path_for(contents_of(list_)).c_str(), O_RDONLY); file >= 0) return file;
+    const std::string contents = contents_of(list_);
+    const auto [checksum, headers] = StringRef(contents).split('\n');
+    const std::string path = path_for(headers);
+    if (const int file = open(path.c_str(), O_RDONLY); file >= 0) {
+      if (checksum_of(file) == checksum) {
+        log::at(log::Level::debug, "using the precompiled header {}", path);
+        return file;
+      }
+      close(file);
+    }
     const int list = open(list_.c_str(), O_RDWR | O_CLOEXEC);
     if (list < 0 && !cache::make_folder(folder_)) std::ofstream{list_};
     // Parallel compilations do not wait for the one that makes the header. The lock ends when this process runs Clang.
@@ -158,7 +173,7 @@ private:
     cache::shrink(folder_, cache::limit_in_bytes());
     const int file = open(output.c_str(), O_RDONLY);
     llvm::sys::fs::rename(output, path_for(headers));
-    std::ofstream(list_) << headers;
+    std::ofstream(list_) << checksum_of(file) << '\n' << headers;
     return file;
   }
 
