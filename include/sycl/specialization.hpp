@@ -40,7 +40,7 @@ namespace sycl {
 
 class kernel_handler {
 public:
-  /// The result is a true constant, because the kernel is lowered once for each set of values.
+  /// The result is a true constant for a kernel's first few sets of values, and for those that it has often.
   template <auto& Id> candor::detail::value_of<Id> get_specialization_constant() const {
     return candor::detail::value_or_default<Id>(__candor_specialization(&Id));
   }

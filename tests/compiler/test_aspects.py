@@ -57,6 +57,7 @@ def test_attributes_on_functions_count_or_are_warned_of(shop):
         ("12", "'sycl::reqd_work_group_size' on 'helper' has no effect in this call; put it on the kernel itself"),
         ("6", "this needs the aspect fp64, which the 'sycl::device_has' of 'unlisted' does not list"),
     ]
+    assert shop.compile("-w", "-fsyntax-only", "a.cpp") == ""
     ((_, kernels),) = shop.images_in("a.o")
     uses = {facts["name"]: [(use["aspect"], use["line"]) for use in facts["used_aspects"]] for facts in kernels}
     assert uses == {"Declared": [(FP64, 9)], "Dependent": [(ATOMIC64, 10)], "Short": [(FP64, 11)], "Calls": []}

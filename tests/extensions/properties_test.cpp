@@ -121,7 +121,7 @@ TEST_CASE("the host and a kernel agree on the architecture") {
   CHECK(device.ext_oneapi_architecture_is(own));
   CHECK(device.is_cpu() == (own == architecture::x86_64));
   const bool is_nvidia = device.ext_oneapi_architecture_is(arch_category::nvidia_gpu);
-  CHECK(is_nvidia == (device.get_backend() == sycl::backend::ext_oneapi_cuda));
+  CHECK(is_nvidia == (device.get_info<sycl::info::device::vendor>().find("NVIDIA") != std::string::npos));
   const int branch = on_device([] {
     int taken = 0;
     ext::if_architecture_is<architecture::intel_gpu_bdw, architecture::x86_64>([&] { taken += 1; })
@@ -130,7 +130,8 @@ TEST_CASE("the host and a kernel agree on the architecture") {
         .otherwise([&] { taken += 1000; });
     return taken;
   });
-  CHECK(branch == (device.is_cpu() ? 1 : is_nvidia ? 10 : 1000));
+  // The model of an NVIDIA GPU is unknown to liboffload.
+  CHECK(branch == (device.is_cpu() ? 1 : device.get_backend() == sycl::backend::ext_oneapi_cuda ? 10 : 1000));
 }
 
 template <class Query> void check_query(sycl::aspect aspect) {

@@ -107,3 +107,10 @@ def test_a_gpu_gets_the_machine_code_of_earlier_runs_with_its_first_queue(shop, 
         path.unlink()
     _, log = log_of(shop, program, "changing", "1", **cuda)
     assert ("is ready on" in log, "loaded ahead" in log) == (True, False)
+
+
+def test_exit_waits_for_a_worker_that_is_in_the_drivers_compiler(shop, program, driver):
+    cuda = driver("cuda-stand-in")
+    shop.run(program, "changing", "1", **cuda)
+    shop.run(program, "7", "100", "slowly", STAND_IN_COMPILER_MS=2000, **cuda)
+    assert len(list(shop.cache.glob("*.code"))) == 2

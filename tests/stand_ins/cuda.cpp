@@ -2,8 +2,10 @@
 
 #include "adapter/cuda/api.hpp"
 
+#include <atomic>
 #include <cstring>
 #include <sys/mman.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace candor::adapter::cuda;
@@ -110,7 +112,16 @@ extern "C" Result cuModuleLoadDataEx(Module* module, const void*, unsigned count
 
 // The stand-in's machine code is the PTX behind a mark.
 thread_local std::string linked;
-STAND_IN(cuLinkCreate_v2, (unsigned, int*, void**, Linker* linker), *linker = new_handle<Linker>());
+
+// Like NVIDIA's compiler, this one registers an exit handler at its first use, and cannot run any more after that.
+std::atomic<bool> has_compiler_exited = false;
+void run_compiler() {
+  [[maybe_unused]] static const int registered = std::atexit([] { has_compiler_exited = true; });
+  std::this_thread::sleep_for(std::chrono::milliseconds(number_from("STAND_IN_COMPILER_MS", 0)));
+  if (has_compiler_exited) std::abort();
+}
+
+STAND_IN(cuLinkCreate_v2, (unsigned, int*, void**, Linker* linker), run_compiler(); *linker = new_handle<Linker>());
 STAND_IN(cuLinkAddData_v2, (Linker, int kind, void* text, size_t bytes, const char*, unsigned, int*, void**),
          require(kind == jit_input_ptx && static_cast<char*>(text)[bytes - 1] == 0, "PTX ends with a null byte");
          linked = "machine code of " + std::string(static_cast<char*>(text)));

@@ -39,7 +39,9 @@ std::optional<sycl::aspect> aspect_of_builtin_call(const Stmt& node, const ASTCo
 template <size_t Size>
 DiagnosticBuilder warn(const ASTContext& context, SourceLocation place, const char (&text)[Size]) {
   DiagnosticsEngine& engine = context.getDiagnostics();
-  return engine.Report(place, engine.getCustomDiagID(DiagnosticsEngine::Warning, text));
+  // Clang does not apply -w to the warnings of a plugin.
+  const auto level = engine.getIgnoreAllWarnings() ? DiagnosticsEngine::Ignored : DiagnosticsEngine::Warning;
+  return engine.Report(place, engine.getCustomDiagID(level, text));
 }
 
 } // namespace

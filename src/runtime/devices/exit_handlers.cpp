@@ -68,8 +68,11 @@ bool is_driver(void* library) {
 /// The C library calls this at `exit`, or when the handler's library is unloaded.
 void run_or_postpone(void* entry) {
   auto* const handler = static_cast<DriverHandler*>(entry);
-  if (!handler->is_at_exit || program_handlers != ProgramHandlers::registered)
+  if (!handler->is_at_exit || program_handlers != ProgramHandlers::registered) {
+    // A part of a driver that has started late, such as its compiler, may still be in use on a worker.
+    if (handler->is_at_exit && !is_exiting()) finish_work();
     return handler->function(handler->argument);
+  }
   // The library has to stay loaded until its handler has run.
   if (const link_map* object = object_at(handler->library)) dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD);
   *postponed_end = handler;

@@ -2,11 +2,13 @@
 
 #include "diagnostic/log.hpp"
 #include "runtime/base/host_pool.hpp"
+#include "runtime/base/process.hpp"
 #include "runtime/base/shutdown.hpp"
 #include "toolchain/lowerer.hpp"
 
 #include <condition_variable>
 #include <deque>
+#include <unistd.h>
 
 namespace candor::runtime {
 namespace {
@@ -16,6 +18,7 @@ struct Background {
   std::deque<std::function<void()>> jobs;
   std::deque<std::function<void()>> loads;
   unsigned workers = 0;
+  std::condition_variable worker_ended;
 };
 
 std::atomic<bool> has_loads = false;
@@ -41,11 +44,26 @@ void work_in_background() noexcept {
   std::unique_lock lock(background.mutex);
   while (!background.jobs.empty() && !has_begun_to_exit()) run_first(background.jobs, lock);
   --background.workers;
+  background.worker_ended.notify_all();
 }
+
+/// Stops the background work before any exit handler runs, since a worker may be inside a driver's compiler that has
+/// just registered some. `exit` first destroys the thread-local objects of its thread. Unlike
+/// devices/exit_handlers.hpp, this also works in a program that gets Candor through another library.
+struct StopAtExit {
+  ~StopAtExit() {
+    if (is_forked() || gettid() != getpid()) return;
+    Background& background = never_destroyed<Background>();
+    std::unique_lock lock(background.mutex);
+    background.jobs.clear();
+    background.worker_ended.wait(lock, [&] { return background.workers == 0; });
+  }
+};
 
 } // namespace
 
 void lower_in_background(const Device& device, std::function<std::function<void()>()> lower) {
+  thread_local const StopAtExit stop_at_exit;
   Background& background = never_destroyed<Background>();
   const std::lock_guard lock(background.mutex);
   background.jobs.emplace_back([&background, &device, lower = std::move(lower)] {

@@ -16,7 +16,7 @@ namespace candor::runtime {
 namespace {
 
 /// This bounds the time that a program with very many kernels spends before its first command.
-constexpr std::chrono::milliseconds max_time_to_load_ahead(20);
+constexpr std::chrono::milliseconds max_time_to_load_ahead(100);
 
 void suggest_precompiling(Report& failure, const std::string& why_not) {
   if (failure.diagnostic().code != info_of(Code::toolchain_missing).name) return;

@@ -50,9 +50,29 @@ bool hold_for_dependencies(Node& node) {
   return true;
 }
 
-void hold_for_worker(Node& node) {
+void hold_for_worker(Node& node, Takers takers) {
   const std::lock_guard lock(graph_mutex);
+  node.edges.is_unclaimed = takers == Takers::worker_or_waiter;
   count_held(node);
+}
+
+bool claim(Node& node) {
+  const std::lock_guard lock(graph_mutex);
+  return std::exchange(node.edges.is_unclaimed, false);
+}
+
+NodeRef claim_holder_of(const Node& node) {
+  constexpr int max_chain = 16;
+  const std::lock_guard lock(graph_mutex);
+  Node* holder = const_cast<Node*>(&node);
+  for (int length = 0; length < max_chain && !holder->operation().runs_on_host(); ++length) {
+    Node::Edges& edges = holder->edges;
+    if (std::exchange(edges.is_unclaimed, false)) return NodeRef(holder);
+    if (edges.next_dependency >= edges.dependencies.size()) break;
+    holder = edges.dependencies[edges.next_dependency].get();
+    if (!holder->is_held()) break;
+  }
+  return {};
 }
 
 void release_waiters(Node& node, NodeList& ready) noexcept {

@@ -20,8 +20,18 @@ inline std::mutex graph_mutex;
 /// Makes the node wait for its held dependencies. Returns false if it has none, and so is ready.
 bool hold_for_dependencies(Node& node);
 
-/// Counts a node that is ready but stays held, because a host worker has it.
-void hold_for_worker(Node& node);
+/// Says which threads may take a node that is ready, but would block the thread that has made it so.
+enum class Takers { worker, worker_or_waiter };
+
+/// Counts such a node as held.
+void hold_for_worker(Node& node, Takers takers);
+
+/// Takes a node that was held for a worker or a waiter. Only the first call returns true.
+bool claim(Node& node);
+
+/// Claims the node, or the one at the end of the short chain of nodes that it is held behind. Returns null if it
+/// cannot.
+NodeRef claim_holder_of(const Node& node);
 
 /// Ends the node's hold and drops its edges. The nodes that were held only by it are added to `ready`.
 void release_waiters(Node& node, NodeList& ready) noexcept;

@@ -74,7 +74,7 @@ void run_after_dependencies(Node& node) {
   user_mutexes.write_back();
 }
 
-void run_on_worker(Node& node) {
+void run_blocking(Node& node) {
   try {
     if (can_enqueue_natively(node) && !needs_user_mutex(node) && has_contents(node)) {
       enqueue_natively(node);
@@ -88,12 +88,18 @@ void run_on_worker(Node& node) {
   complete(node);
 }
 
-void hand_to_worker(Node& node) {
+void hand_to_worker(Node& node, Takers takers) {
   // Host tasks have to finish at `exit` even in a program that has opened no device.
   static std::once_flag first_job;
   std::call_once(first_job, watch_process);
-  hold_for_worker(node);
-  run_on_host_worker([held = NodeRef(&node)] { run_on_worker(*held); });
+  hold_for_worker(node, takers);
+  try {
+    run_on_host_worker([held = NodeRef(&node), takers] {
+      if (takers == Takers::worker || claim(*held)) run_blocking(*held);
+    });
+  } catch (...) {
+    if (takers == Takers::worker || claim(node)) throw;
+  }
 }
 
 /// Issues or cancels a ready command. Returns false if it has gone to a worker instead, which will complete it.
@@ -104,7 +110,7 @@ bool dispatch(Node& node) {
   }
   const bool needs_worker = node.operation().runs_on_host() || needs_user_mutex(node) || !has_contents(node);
   if (needs_worker || !node.destination->issue(node, StreamGroup::Blocking::forbidden)) {
-    hand_to_worker(node);
+    hand_to_worker(node, needs_worker ? Takers::worker : Takers::worker_or_waiter);
     return false;
   }
   note_writes(node);
@@ -194,6 +200,8 @@ void wait_while_held(const Node& node) noexcept {
   if (!node.is_held()) [[likely]]
     return;
   complete_before_waiting();
+  // Waking a worker, and being woken by it, would take longer than a small copy.
+  while (const NodeRef holder = innermost_teardown ? NodeRef() : claim_holder_of(node)) run_blocking(*holder);
   const std::function<bool()> is_held = [&node] { return node.is_held(); }; // This is too small to allocate.
   Cleanup::note_blocked(is_held, node.errors.get());
   node.block_while_held();

@@ -7,7 +7,7 @@
 // The invariants:
 //
 // - There is no scheduler thread. The thread that ends a hold sends on the commands that this makes ready. If one of
-//   them would block that thread, it goes to a host worker.
+//   them would block that thread, it goes to a host worker. A thread that waits for such a command may issue it first.
 // - Every command that has entered the graph leaves it. Holding and releasing allocate nothing, so they cannot fail,
 //   and a command that fails to run is cancelled in its place in the order (recovery.hpp).
 // - The user's objects that a command owns are destroyed before its hold ends.

@@ -94,6 +94,7 @@ public:
     NodeList waiters;                ///< These nodes are held by this one at present.
     uint64_t epoch = 0;              ///< The node is counted as held under this epoch, unless it is 0.
     const Node* submitter = nullptr; ///< This host task has submitted the node. It is only compared.
+    bool is_unclaimed = false;       ///< The node is ready, and any thread that may block can issue it.
   };
 
   /// What is needed if the command does not run (scheduling/recovery.hpp).

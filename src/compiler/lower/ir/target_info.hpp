@@ -46,7 +46,7 @@ public:
   virtual void expand_unsupported_operations(Module& module) const = 0;
 
   /// Replaces the operations that may be approximate by the target's faster forms, if it has any.
-  virtual void approximate_math(Module&) const {}
+  virtual void approximate_math(Job&) const {}
 
   /// Emits a work-group barrier that ignores work-items that have ended, and returns the number of those whose `vote`
   /// is true as a 32-bit value. Checked mode needs it unless one thread runs the group. By default it throws a Failure.

@@ -38,7 +38,7 @@ void decide_rounding(Job& job) {
   // LLVM folds an intrinsic with the host's C library, whose result may differ from the device's. It does not fold
   // calls, so from here on no variant can fold more than another.
   math_to_calls(module);
-  job.target->approximate_math(module);
+  job.target->approximate_math(job);
   contract(job);
 }
 

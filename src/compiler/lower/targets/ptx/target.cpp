@@ -8,6 +8,7 @@
 #include "compiler/lower/targets/gpu/grid.hpp"
 #include "compiler/lower/targets/gpu/layout.hpp"
 #include "compiler/lower/targets/gpu/libclc.hpp"
+#include "compiler/lower/targets/ptx/float_atomics.hpp"
 #include "compiler/lower/targets/ptx/ptxas_bugs.hpp"
 #include "compiler/lower/targets/ptx/unrolling.hpp"
 
@@ -90,47 +91,6 @@ private:
   const Job& job_;
 };
 
-/// Keeps subnormals in atomic additions of floats. In global memory, the instruction flushes them to zero. That changes
-/// the sum only if the operand is tiny, so a tiny operand takes another path.
-void keep_subnormals_in_atomics(Module& module) {
-  for (AtomicRMWInst* addition : all_of_type<AtomicRMWInst>(module)) {
-    Type* real = addition->getType();
-    if (addition->getOperation() != AtomicRMWInst::FAdd || !real->isFloatTy()) continue;
-    IRBuilder<> builder(addition);
-    Value* address = addition->getPointerOperand();
-    Value* operand = addition->getValOperand();
-    Value* is_tiny =
-        builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, operand), ConstantFP::get(real, 0x1p-100));
-    Instruction* if_tiny = nullptr;
-    Instruction* otherwise = nullptr;
-    SplitBlockAndInsertIfThenElse(is_tiny, addition, &if_tiny, &otherwise);
-    builder.SetInsertPoint(addition);
-    PHINode* old = builder.CreatePHI(real, 3);
-    addition->replaceAllUsesWith(old);
-    addition->moveBefore(otherwise->getIterator());
-    old->addIncoming(addition, otherwise->getParent());
-
-    // Most tiny operands are zeros, and change nothing. Then a load is enough.
-    builder.SetInsertPoint(if_tiny);
-    LoadInst* seen = builder.CreateAlignedLoad(real, address, addition->getAlign());
-    seen->setAtomic(AtomicOrdering::Monotonic, addition->getSyncScopeID());
-    Value* sum = builder.CreateFAdd(seen, operand);
-    Value* changes = builder.CreateICmpNE(builder.CreateBitCast(sum, builder.getInt32Ty()),
-                                          builder.CreateBitCast(seen, builder.getInt32Ty()));
-    old->addIncoming(seen, if_tiny->getParent());
-    BasicBlock* exact = BasicBlock::Create(module.getContext(), "", addition->getFunction(), old->getParent());
-    builder.CreateCondBr(changes, exact, old->getParent());
-    if_tiny->eraseFromParent();
-
-    // PTX has no atomic subtraction of floats, so the back end writes a loop for it.
-    builder.SetInsertPoint(exact);
-    old->addIncoming(builder.CreateAtomicRMW(AtomicRMWInst::FSub, address, builder.CreateFNeg(operand),
-                                             addition->getAlign(), addition->getOrdering(), addition->getSyncScopeID()),
-                     exact);
-    builder.CreateBr(old->getParent());
-  }
-}
-
 /// Writes each read-modify-write of system scope as inline assembly, because LLVM's back end would give it the scope of
 /// the device. The operations that PTX lacks are left alone: LLVM expands them into a compare-and-swap, which does keep
 /// its scope.
@@ -210,6 +170,19 @@ std::string lower_for_ptx(Job& job) {
   return work_around_ptxas_bugs(machine.assembly(module));
 }
 
+/// Uses the approximate hyperbolic tangent that GPUs have since sm_75, where -ffast-math allows that.
+void use_tanh_instruction(Job& job) {
+  unsigned capability = 0;
+  StringRef(job.request.target.processor).drop_front(strlen("sm_")).consumeInteger(10, capability);
+  for (CallInst* call : calls_of(*job.module, "tanhf")) {
+    if (capability < 75 || !call->hasApproxFunc()) continue;
+    InlineAsm* instruction = InlineAsm::get(call->getFunctionType(), "tanh.approx.f32 $0, $1;", "=f,f", false);
+    CallInst* result = IRBuilder<>(call).CreateCall(instruction, call->getArgOperand(0));
+    result->setDoesNotAccessMemory();
+    replace(*call, result);
+  }
+}
+
 class PtxTarget final : public GpuTarget {
   bool drops_read_modify_write_ordering() const override { return true; }
 
@@ -218,7 +191,10 @@ class PtxTarget final : public GpuTarget {
     GpuTarget::expand_unsupported_operations(module);
   }
 
-  void approximate_math(Module& module) const override { use_approximations(module, elementary_library); }
+  void approximate_math(Job& job) const override {
+    use_approximations(*job.module, elementary_library);
+    use_tanh_instruction(job);
+  }
 
   Value* counting_barrier(IRBuilderBase& builder, bool vote) const override {
     InlineAsm* barrier = InlineAsm::get(FunctionType::get(builder.getInt32Ty(), builder.getInt32Ty(), false),
