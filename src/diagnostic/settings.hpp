@@ -32,6 +32,7 @@ inline constexpr Setting log{"CANDOR_LOG"};
 inline constexpr Setting trace{"CANDOR_TRACE"};
 inline constexpr Setting log_loader{"UR_LOG_LOADER"}; ///< support/backend_table.hpp names those of the backends
 inline constexpr Setting dpctl_verbosity{"DPCTL_VERBOSITY"};
+inline constexpr Setting small_sub_groups{"CANDOR_SMALL_SUB_GROUPS"};
 inline constexpr Setting cache_dir{"CANDOR_CACHE_DIR"};
 inline constexpr Setting cache_mebibytes{"CANDOR_CACHE_MIB"};
 inline constexpr Setting cache_headers{"CANDOR_CACHE_HEADERS"};

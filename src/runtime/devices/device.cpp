@@ -1,5 +1,6 @@
 #include "runtime/devices/device.hpp"
 
+#include "diagnostic/settings.hpp"
 #include "format/aspect_names.hpp"
 #include "runtime/base/check_mode.hpp"
 #include "runtime/base/observer.hpp"
@@ -15,7 +16,7 @@ bool has_warps(const candor_device_info& info) { return traits_of(family_of(info
 
 /// Adds the sub-group sizes that lowering offers by dividing a warp. The adapter reports only the size of the warp.
 candor_device_info with_divided_warps(candor_device_info info) {
-  if (!has_warps(info)) return info;
+  if (!has_warps(info) || !settings::small_sub_groups.flag_or(true)) return info;
   constexpr uint32_t smallest = 8;
   const uint32_t warp_size = info.sub_group_sizes[0];
   uint32_t* next = info.sub_group_sizes;

@@ -20,15 +20,20 @@ template <class T> T inverse_cube_root(T x) {
   return estimate;
 }
 
-/// The root of a cube is exact.
+/// Returns the cube root of a positive, finite number that is not tiny. The root of a cube is exact.
+template <class T> T cube_root(T x) {
+  const T estimate = inverse_cube_root(x);
+  const T square = estimate * estimate;
+  const T rough = x * square;
+  return fma(fma(-rough * rough, rough, x), square * (T(1) / 3), rough);
+}
+
 template <class T> T cbrt(T x) {
+  if (is_nvidia && is_between(fabs(x), 0x1p-60, infinity<T>)) [[likely]]
+    return copysign(cube_root(fabs(x)), x);
   // A tiny argument is scaled, so that the residual of Newton's step is a normal number.
   const bool is_tiny = fabs(x) < T(0x1p-60);
-  const T size = is_tiny ? fabs(x) * T(0x1p120) : fabs(x);
-  const T estimate = inverse_cube_root(size);
-  const T square = estimate * estimate;
-  const T rough = size * square;
-  const T better = fma(fma(-rough * rough, rough, size), square * (T(1) / 3), rough);
+  const T better = cube_root(is_tiny ? fabs(x) * T(0x1p120) : fabs(x));
   // Zeros and infinities are their own roots.
   return x + x != x ? copysign(is_tiny ? better * T(0x1p-40) : better, x) : x;
 }
