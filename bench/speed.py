@@ -87,4 +87,4 @@ def gpu_kernels(bench: Bench) -> None:
     if bench.has_cuda:
         ours = program(bench.with_candor("suite/sycl.cpp"), "gpu", ONEAPI_DEVICE_SELECTOR="cuda:0")
         peers = {"nvcc": program(bench.with_nvcc("suite/cuda.cu"), "gpu")}
-        compare(bench.devices["cuda"], ours, peers, bench.rounds, with_mean=True)
+        compare(bench.devices["cuda"], ours, peers, bench.gpu_rounds, with_mean=True)

@@ -26,7 +26,7 @@ def on_gpu(bench: Bench, title: str, source: str, argument: int, fast_math: bool
     ours = bench.with_candor(source, *["-ffast-math"] * fast_math)
     peers = {"nvcc": program(bench.with_nvcc(source, *["--use_fast_math"] * fast_math), str(argument))}
     contender = warmed(program(ours, str(argument), ONEAPI_DEVICE_SELECTOR="cuda:0"))
-    compare(f"{title}: {bench.devices['cuda']}", contender, peers, bench.rounds, with_mean=True)
+    compare(f"{title}: {bench.devices['cuda']}", contender, peers, bench.gpu_rounds, with_mean=True)
 
 
 def math(bench: Bench) -> None:

@@ -10,6 +10,7 @@ from contest import SOURCES, Contender, output_of, program
 class Bench:
     def __init__(self, prefix: Path, folder: Path, rounds: int) -> None:
         self.prefix, self.folder, self.rounds = prefix, folder, rounds
+        self.gpu_rounds = min(rounds, 3)  # A GPU's times vary little, and its inputs take long to make.
         self.compiler = prefix / "bin/candor++"
         listed = reversed(output_of([prefix / "bin/sycl-ls"]).splitlines())
         self.devices = {line[1 : line.index(":")]: line for line in listed}

@@ -107,7 +107,8 @@ candor_run_on(device_tests level_zero-stand-in AS old SETTINGS STAND_IN_MODEL=ar
 candor_run_on(device_tests cpu,intel,level_zero-stand-in ARGUMENTS "--test-case=*all devices*")
 
 # These kernels are too large to take through every stand-in and every offline compiler as well.
-candor_add_test_program(math_tests EXTENDED sycl/complex_test.cpp sycl/every_float_test.cpp sycl/math_edges_test.cpp)
+candor_add_test_program(math_tests EXTENDED compiler/large_kernels_test.cpp sycl/complex_test.cpp
+                        sycl/every_float_test.cpp sycl/math_edges_test.cpp)
 add_sycl_to_target(TARGET math_tests)
 foreach(driver cpu cuda intel pocl)
   candor_run_on(math_tests ${driver})

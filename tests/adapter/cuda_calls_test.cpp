@@ -39,6 +39,19 @@ TEST_CASE_FIXTURE(Gpu, "a device is opened only when it is used") {
   CHECK(driver.opted_in_shared_bytes == 232448);
 }
 
+TEST_CASE_FIXTURE(Gpu, "unused bytes follow the local accessors, as far as the device has room") {
+  const auto shared_bytes_for = [&](size_t bytes) {
+    queue.submit([&](sycl::handler& group) {
+      const sycl::local_accessor<char> tile(bytes, group);
+      group.parallel_for(sycl::nd_range<1>(32, 32), [=](sycl::nd_item<1> item) { tile[item.get_local_id()] = 1; });
+    });
+    queue.wait();
+    return driver.shared_bytes;
+  };
+  CHECK(shared_bytes_for(4096) == 4096 + 512);
+  CHECK(shared_bytes_for(232448 - 16) == 232448);
+}
+
 TEST_CASE_FIXTURE(Gpu, "an in-order launch is one launch of the driver's, and an event only if the user keeps it") {
   queue.single_task(Nothing()).wait();
   driver.calls.clear();

@@ -26,6 +26,9 @@ def fail(shared_shop, driver):
     def run(backend, call="", number=0, **settings):
         """The Diagnostics, with their causes, and what was printed where nothing could be thrown."""
         settings |= driver(f"{backend}-stand-in") | {"STAND_IN_FAIL": f"{call}={number}"}
+        # A kernel that fails to load ahead is loaded again by its launch, which would hide a failure that comes once.
+        for history in shared_shop.cache.glob("*.history"):
+            history.unlink()
         result = shared_shop.attempt(shared_shop.build / "tests/workload", **settings)
         assert result.returncode in ({0, 1} if "candor: error" in result.stderr else {0}), (call, result.stderr)
         failures = [json.loads(line) for line in result.stdout.splitlines()]

@@ -1,4 +1,4 @@
-// Code that lowering replaces by a faster form for the usual values, and kernels that are too large to inline.
+// Code that lowering replaces by a faster form for the usual values.
 #include "support/testing.hpp"
 
 #include <candor/checks.hpp>
@@ -48,62 +48,6 @@ TEST_CASE("a stencil with clamped indices is right at its edges") {
     queue.parallel_for(n, [=, out = out.data()](sycl::id<1> i) { out[i] = stencil(i); }).wait();
     CHECK_EACH(out, i, stencil(i));
   }
-}
-
-namespace {
-
-struct Mixer {
-  uint32_t words[5];
-};
-
-/// Inlining would copy the lowest level 4^Level times.
-template <int Level> uint32_t mix(Mixer state, const uint32_t* table, uint32_t& calls) {
-  if constexpr (Level == 0) {
-    ++calls;
-    for (uint32_t round = 0; round < state.words[0] % 3 + 1; ++round)
-      state.words[1 + round] = state.words[round] * 2654435761U + table[state.words[4] % 16];
-    return state.words[1] ^ state.words[2] >> 3 ^ state.words[3] << 5;
-  } else {
-    state.words[0] += mix<Level - 1>(state, table, calls);
-    state.words[4] ^= mix<Level - 1>(state, table, calls);
-    if (state.words[4] % 4 != 0) state.words[2] += mix<Level - 1>(state, table, calls);
-    return mix<Level - 1>(state, table, calls) + state.words[0];
-  }
-}
-
-} // namespace
-
-TEST_CASE("a kernel calls the functions that inlining would multiply") {
-  skip_unless(!runs_spirv() && !candor::is_checking(), "all functions are inlined there");
-  sycl::queue queue;
-  Shared<uint32_t> out(queue, 96);
-  const auto work = [table = std::array<uint32_t, 16>{9, 8, 7, 6, 5, 4, 3, 2, 1}](uint32_t i) {
-    uint32_t calls = 0;
-    const uint32_t mixed = mix<6>({{i, 1, 2, 3, i * i}}, table.data(), calls);
-    return mixed + calls;
-  };
-  queue.parallel_for(sycl::nd_range<1>(96, 24), [=, out = out.data()](sycl::nd_item<1> item) {
-    out[item.get_global_id(0)] = work(item.get_global_id(0));
-  });
-  queue.wait();
-  CHECK_EACH(out, i, work(i));
-}
-
-TEST_CASE("a kernel with very many barriers") {
-  static constexpr int rounds = 40;
-  sycl::queue queue;
-  Shared<uint32_t> out(queue, 128);
-  queue.parallel_for(sycl::nd_range<1>(128, 64), [out = out.data()](sycl::nd_item<1> item) {
-    uint32_t value = item.get_local_id(0);
-    [&]<int... Round>(std::integer_sequence<int, Round...>) {
-      ((value += sycl::reduce_over_group(item.get_group(), value * (Round + 3), sycl::plus<>())), ...);
-    }(std::make_integer_sequence<int, rounds>());
-    out[item.get_global_id(0)] = value;
-  });
-  queue.wait();
-  uint32_t added = 0;
-  for (uint32_t round = 0; round < rounds; ++round) added += (63 * 32 + 64 * added) * (round + 3);
-  CHECK_EACH(out, i, i % 64 + added);
 }
 
 TEST_CASE("work-groups that wait for each other through ordinary memory get on") {

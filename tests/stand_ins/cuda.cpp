@@ -173,13 +173,14 @@ STAND_IN(cuFuncGetModule, (Module * module, Function), *module = new_handle<Modu
 STAND_IN(cuFuncGetAttribute, (int* value, int which, Function), *value = function_attribute(which));
 STAND_IN(cuFuncSetAttribute, (Function, int, int value), cuda().opted_in_shared_bytes = value);
 STAND_IN(cuLaunchKernel,
-         (Function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned,
+         (Function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned shared_bytes,
           Stream stream, void**, void**),
          {
            require(!stream || *reinterpret_cast<Context*>(stream) == current,
                    "a launch is made in its stream's context");
            cuda().grid = {gx, gy, gz};
            cuda().block = {bx, by, bz};
+           cuda().shared_bytes = shared_bytes;
            give_managed_memory(/*to_device=*/true);
          });
 

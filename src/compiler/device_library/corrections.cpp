@@ -85,8 +85,11 @@ constexpr int exponent_of_nan = INT_MIN;
   int candor_corrected_ilogb##f(T x) { return isnan(x) ? exponent_of_nan : __builtin_ilogb##f(x); }                    \
   /* PoCL's log1p loses the smallest subnormal. */                                                                     \
   T candor_corrected_log1p##f(T x) { return fabs(x) < min<T> ? x : log1p(x); }                                         \
-  /* Near zero and at infinity, the function is the same on both sides. libclc's is wrong on the left. */              \
-  T candor_corrected_lgamma##f(T x) { return lgamma(fabs(x) < epsilon<T> || isinf(x) ? fabs(x) : x); }
+  /* Near zero and at infinity, the function is the same on both sides. libclc's is wrong on the left. PoCL's */       \
+  /* overflows too early, where the first term of Stirling's series is enough. */                                      \
+  T candor_corrected_lgamma##f(T x) {                                                                                  \
+    return x > T(0x1p100) ? x * (log(x) - 1) : lgamma(fabs(x) < epsilon<T> || isinf(x) ? fabs(x) : x);                 \
+  }
 
 extern "C" {
 

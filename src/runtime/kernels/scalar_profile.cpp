@@ -3,6 +3,7 @@
 #include "support/tsan.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace candor::runtime {
 namespace {

@@ -155,6 +155,14 @@ void complete_parameters(Operation& operation, Launch& launch) {
   native.local[1] = native.local[2] = 1;
 }
 
+/// Adds some unused local memory. Reductions often read a little past the end of a local accessor and ignore the value.
+/// With other implementations that mostly goes unnoticed, but a GPU faults if nothing follows the accessor.
+void pad_local_memory(const Device& device, Launch& launch) {
+  constexpr uint64_t padding = 512;
+  const uint64_t most = device.info.local_memory_bytes - launch.binary->lowered.static_local_bytes;
+  launch.native.local_bytes = std::min(launch.native.local_bytes + padding, most);
+}
+
 /// Tells the built-in CPU device how much memory a thread needs, and how to divide the work.
 void complete_for_cpu(const Operation& operation, Launch& launch, uint32_t checks, uint64_t items) {
   candor_launch& native = launch.native;
@@ -240,7 +248,10 @@ void build_launch(Operation& operation, LaunchBuilder& launch, CommandObserver* 
              .scratch_bytes = launch.request.scratch_bytes});
   if (device.takes_parameters()) [[unlikely]]
     complete_parameters(operation, built);
-  if (device.is_builtin_cpu()) complete_for_cpu(operation, built, variant.checks, items);
+  if (device.is_builtin_cpu())
+    complete_for_cpu(operation, built, variant.checks, items);
+  else if (built.native.local_bytes != 0 && device.target_traits().has_warps)
+    pad_local_memory(device, built);
 }
 
 detail::tiling tile_for(const Device& device, uint64_t items) {

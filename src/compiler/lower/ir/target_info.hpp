@@ -26,6 +26,9 @@ public:
   /// Returns whether a kernel can call functions that are not inlined, including recursive ones.
   virtual bool supports_calls() const { return true; }
 
+  /// Returns whether some work-items may end while the others go on to a barrier.
+  virtual bool allows_early_returns() const { return true; }
+
   /// Returns whether the binary keeps its line tables if the kernel was compiled with debug information.
   virtual bool keeps_line_tables() const { return false; }
 

@@ -65,6 +65,7 @@ private:
       for (const Instruction& instruction : *block) {
         const std::optional<Builtin> builtin = builtin_of(instruction);
         if (builtin == Builtin::begin_work_items && std::exchange(scope, &instruction)) return false;
+        if (scope && is_trap_report(instruction) && !job_.target->allows_early_returns()) return false;
         if (scope) scopes_[&instruction] = scope;
         if (builtin == Builtin::end_work_items) scope = nullptr;
       }

@@ -7,6 +7,7 @@
 //
 // The kernel stays as it is if a value passes from a work-item to later code in a register, if the work-group scope
 // uses the result of a side effect or writes in a loop of its own, if its variables are too large, or in checked mode.
+// For SPIR-V, it also stays so if a work-item can trap.
 #pragma once
 
 #include "compiler/lower/ir/job.hpp"

@@ -6,7 +6,7 @@ namespace candor::lower {
 
 Callees::Form* Callees::form_called_by(const Instruction& instruction, const LanePlan& caller) {
   Function* callee = out_of_line_callee(instruction);
-  if (!callee) return nullptr;
+  if (!callee || caller.shape(&instruction).is_uniform()) return nullptr;
   std::vector<bool> is_uniform;
   SmallVector<Shape> shapes;
   for (const Value* argument : cast<CallInst>(instruction).args()) {

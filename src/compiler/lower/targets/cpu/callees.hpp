@@ -18,7 +18,7 @@ public:
   };
 
   /// Returns the form that an instruction of the function planned by `caller` calls, or null if it calls no out-of-line
-  /// function.
+  /// function. It is null for a uniform call too, which stays scalar.
   Form* form_called_by(const Instruction& instruction, const LanePlan& caller);
 
 private:

@@ -174,6 +174,8 @@ std::string lower_for_cpu(Job& job) {
   const VectorMath math(register_bits(job.request.target));
   machine.adopt(module);
   tune(job);
+  // With LLVM's default, the time to allocate registers grows with the square of a large kernel's blocks.
+  set_option("grow-region-complexity-budget", "300");
 
   expand_partial_groups(module);
   const bool sub_groups = observes_sub_groups(job);

@@ -311,6 +311,7 @@ std::string lower_for_spirv(Job& job) {
 
 class SpirvTarget final : public GpuTarget {
   bool supports_calls() const override { return false; }
+  bool allows_early_returns() const override { return false; }
   bool has_clock() const override { return false; }
 
   std::string generate_code(Job& job) const override { return lower_for_spirv(job); }
