@@ -80,9 +80,9 @@ TEST_CASE_TEMPLATE("whole powers and cube roots are exact", T, float, double) {
   skip_without_type<T>();
   skip_unless(!runs_spirv(), "the driver supplies these functions");
   for (const T base : {2, 3, 7, 10, 13, 199}) {
-    T wanted = 1;
-    for (int n = 0; wanted < 1 / std::numeric_limits<T>::epsilon(); ++n, wanted *= base)
-      CHECK(on_device([](T x, T y) { return sycl::pow(x, y); }, base, T(n)) == wanted);
+    for (int64_t n = 0, wanted = 1; wanted < int64_t{1} << (std::numeric_limits<T>::digits - 1);
+         ++n, wanted *= int64_t(base))
+      CHECK(on_device([](T x, T y) { return sycl::pow(x, y); }, base, T(n)) == T(wanted));
     CHECK(on_device([](T x) { return sycl::cbrt(x); }, -base * base * base) == -base);
   }
 }

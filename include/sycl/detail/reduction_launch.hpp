@@ -157,8 +157,8 @@ template <int D, class Initialize>
 void once_per_launch(sycl::group<D> group, std::uint32_t& word, const Initialize& initialize) {
   enum : std::uint32_t { untouched, busy, ready };
   const scratch_word state(word);
-  std::uint32_t seen = untouched;
-  if (group.leader() && (seen = state.load()) == untouched) state.compare_exchange_strong(seen, busy);
+  std::uint32_t seen = group.leader() ? state.load() : untouched;
+  if (group.leader() && seen == untouched) state.compare_exchange_strong(seen, busy);
   seen = broadcast(group, seen, 0);
   if (seen == untouched) {
     initialize();

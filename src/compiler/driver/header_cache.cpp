@@ -170,10 +170,9 @@ private:
     if (llvm::sys::ExecuteAndWait(command.front(), command, std::nullopt, silence) != 0) return -1;
 
     const std::string headers = contents_of(included) + command_.back();
-    cache::shrink(folder_, cache::limit_in_bytes());
     const int file = open(output.c_str(), O_RDONLY);
-    llvm::sys::fs::rename(output, path_for(headers));
-    std::ofstream(list_) << checksum_of(file) << '\n' << headers;
+    if (!cache::shrink(folder_, cache::limit_in_bytes()) && !llvm::sys::fs::rename(output, path_for(headers)))
+      std::ofstream(list_) << checksum_of(file) << '\n' << headers;
     return file;
   }
 

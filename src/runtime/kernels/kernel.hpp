@@ -54,9 +54,9 @@ public:
     return known ? *known : find_or_build(record, device, variant);
   }
 
-  /// Returns code with the values of this launch's scalars built in if there is any, and otherwise `binary`, which must
-  /// have a profile. It starts to lower such code if the values stay the same.
-  const Binary& with_scalars(const image::KernelRecord& record, const Binary& binary, const std::byte* closure);
+  /// Returns code with the values of this launch's scalars built in in place of `binary`, which must have a profile. If
+  /// there is none, it returns null, and starts to lower such code if the values stay the same.
+  const Binary* with_scalars(const image::KernelRecord& record, const Binary& binary, const std::byte* closure);
 
   /// Makes code that serves all usual launches with these constants, so that those need not wait for lowering.
   void build(Device& device, std::vector<Specialization> constants);
@@ -101,7 +101,7 @@ private:
   const Binary& find_or_build(const image::KernelRecord& record, Device& device, const Variant& variant);
   Variant within_bounds(const Device& device, Variant variant) const;
   const Binary* built_binary_for(const Device& device, const Variant& variant) const;
-  const Binary& serve_with(const image::KernelRecord& record, const Binary& general, const Variant& variant);
+  void count_demand(const image::KernelRecord& record, Device& device, const Variant& variant);
   void build_later(const image::KernelRecord& record, Device& device, const Variant& variant, ScalarProfile* profile);
 
   // loading.cpp. All but `request_for` and `load` need `building_`.

@@ -31,7 +31,7 @@ struct CopiedImages {
   explicit CopiedImages(std::span<const image::View> images) {
     bytes.reserve(images.size());
     for (const image::View& image : images)
-      views.push_back(image::View::open(bytes.emplace_back(image.bytes())).value());
+      views.push_back(open_image(reinterpret_cast<const image::Header*>(bytes.emplace_back(image.bytes()).data())));
   }
 
   std::vector<std::string> bytes;
@@ -82,10 +82,9 @@ const Binary* Kernel::built_binary_for(const Device& device, const Variant& vari
   return found == built_.end() ? nullptr : *found;
 }
 
-/// Counts a launch of `variant` that `general` serves, and starts to lower the variant itself if it is launched often.
-const Binary& Kernel::serve_with(const image::KernelRecord& record, const Binary& general, const Variant& variant) {
-  Device& device = general.device;
-  if (!specializes() || device.adopted_context) return general;
+/// Counts a launch of `variant` that more general code serves, and starts to lower the variant if it is launched often.
+void Kernel::count_demand(const image::KernelRecord& record, Device& device, const Variant& variant) {
+  if (!specializes() || device.adopted_context) return;
   std::unique_lock lock(demands_mutex_);
   auto demand = std::ranges::find_if(
       demands_, [&](const Demand& each) { return each.device == &device && each.variant == variant; });
@@ -93,21 +92,18 @@ const Binary& Kernel::serve_with(const image::KernelRecord& record, const Binary
     if (demands_.size() == max_demands) demands_.erase(demands_.begin());
     demand = demands_.insert(demands_.end(), {&device, variant});
   }
-  if (++demand->launches < launches_for_promotion << promotions_ || demand->is_promoted) return general;
+  if (++demand->launches < launches_for_promotion << promotions_ || demand->is_promoted) return;
   demand->is_promoted = true;
   ++promotions_;
   lock.unlock();
   build_later(record, device, variant, nullptr);
-  return general;
 }
 
 const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& device, const Variant& variant) {
   std::unique_lock demands(demands_mutex_);
-  const Binary* built = built_binary_for(device, variant);
+  const Binary* binary = built_binary_for(device, variant);
   demands.unlock();
-  if (built) return serve_with(record, *built, variant);
-
-  const Binary* binary = find(device, within_bounds(device, variant));
+  if (!binary) binary = find(device, within_bounds(device, variant));
   if (!binary) {
     const std::lock_guard lock(building_);
     if (const Binary* exact = find(device, variant)) return *exact;
@@ -115,7 +111,8 @@ const Binary& Kernel::find_or_build(const image::KernelRecord& record, Device& d
     binary = find(device, bounded);
     if (!binary) binary = &build_now(record, device, bounded);
   }
-  return binary->variant == variant ? *binary : serve_with(record, *binary, variant);
+  if (binary->variant != variant) count_demand(record, device, variant);
+  return *binary;
 }
 
 /// `profile` gets the binary if the variant has scalars.
@@ -139,11 +136,11 @@ void Kernel::build_later(const image::KernelRecord& record, Device& device, cons
   });
 }
 
-const Binary& Kernel::with_scalars(const image::KernelRecord& record, const Binary& binary, const std::byte* closure) {
-  if (const Binary* specialized = binary.profile->find(closure)) return *specialized;
+const Binary* Kernel::with_scalars(const image::KernelRecord& record, const Binary& binary, const std::byte* closure) {
+  if (const Binary* specialized = binary.profile->find(closure)) return specialized;
   if (const std::optional<Variant> wanted = binary.profile->observe(closure)) [[unlikely]]
     build_later(record, binary.device, *wanted, binary.profile);
-  return binary;
+  return nullptr;
 }
 
 void Kernel::build(Device& device, std::vector<Specialization> constants) {

@@ -114,9 +114,11 @@ const Binary& choose_binary(const Operation& operation, const LaunchBuilder& lau
 const Binary& with_scalars(const Operation& operation, const LaunchBuilder& launch, const Binary& binary,
                            uint64_t items) {
   constexpr uint64_t min_items = 1024; // The launch itself takes longer than a smaller kernel.
-  if (!binary.profile || items < min_items) return binary;
-  return launch.kernel->with_scalars(record_of(launch.request), binary,
-                                     operation.arguments.data() + abi::closure_offset);
+  const Binary* specialized = nullptr;
+  if (binary.profile && items >= min_items)
+    specialized = launch.kernel->with_scalars(record_of(launch.request), binary,
+                                              operation.arguments.data() + abi::closure_offset);
+  return specialized ? *specialized : binary;
 }
 
 /// Returns the fewest work-items of a range, or groups of an nd_range, that a CPU thread takes at a time.

@@ -20,8 +20,8 @@ std::shared_ptr<void> allocate_on_host(size_t bytes, size_t alignment) {
   size_t room = bytes + alignment;
   void* start = room > bytes ? std::malloc(room) : nullptr;
   if (!start) return nullptr;
-  const std::shared_ptr<void> block(start, std::free);
-  return {block, std::align(alignment, bytes, start, room)};
+  std::shared_ptr<void> block(start, std::free);
+  return {std::move(block), std::align(alignment, bytes, start, room)};
 }
 
 /// Returns whether a command that depends on `a` needs no edge to `b`, and the other way round. Either may be null.
