@@ -47,6 +47,4 @@ def first_launches(bench: Bench) -> None:
         path = bench.with_candor("large_kernels.cpp", f"-DSIZE={size}")
         return program(path, ONEAPI_DEVICE_SELECTOR="cpu:0", CANDOR_CACHE_MIB="0")
 
-    large = uncached(160)
-    compare("Large kernels, without a cache", large, bench.dpcpp_peer("large_kernels.cpp"), bench.rounds)
-    compare("Kernels with ten times the code", uncached(16), {"ten times": large}, bench.rounds)
+    compare("Kernels with ten times the code", uncached(16), {"ten times": uncached(160)}, bench.rounds)
