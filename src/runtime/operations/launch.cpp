@@ -118,7 +118,7 @@ const Binary& with_scalars(const Operation& operation, const LaunchBuilder& laun
   if (binary.profile && items >= min_items)
     specialized = launch.kernel->with_scalars(record_of(launch.request), binary,
                                               operation.arguments.data() + abi::closure_offset);
-  return specialized ? *specialized : binary;
+  return specialized ? *specialized : binary; // NOLINT(bugprone-return-const-ref-from-parameter): never freed
 }
 
 /// Returns the fewest work-items of a range, or groups of an nd_range, that a CPU thread takes at a time.
