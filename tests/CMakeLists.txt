@@ -177,7 +177,8 @@ function(candor_add_backend_test name library)
 endfunction()
 
 candor_add_backend_test(cuda_calls cuda_stand_in)
-candor_run_on(cuda_calls_tests cpu,cuda-stand-in)
+# With a cache, a second run would load its kernels ahead, and so make other calls.
+candor_run_on(cuda_calls_tests cpu,cuda-stand-in SETTINGS CANDOR_CACHE_MIB=0)
 candor_add_backend_test(cuda_interop cuda_stand_in)
 candor_run_on(cuda_interop_tests cuda-stand-in SETTINGS STAND_IN_DEVICES=2)
 candor_add_backend_test(hip_interop hip_stand_in)
