@@ -7,7 +7,7 @@ from contest import Contender, compare, output_of, program
 from workbench import Bench
 
 # These are never inlined, so that callgrind sees them.
-ALWAYS_ON = ("check_bindings", "check_launch", "check_resources", "add_trailer")
+ALWAYS_ON = ("check_bindings", "check_launch", "check_resources", "check_for_overruns", "add_trailer")
 
 
 def always_on(bench: Bench) -> None:

@@ -116,10 +116,12 @@ endforeach()
 
 add_subdirectory(extensions)
 
-candor_add_test_program(check_tests checks/bounds_test.cpp checks/groups_test.cpp checks/order_test.cpp)
+candor_add_test_program(check_tests checks/bounds_test.cpp checks/global_test.cpp checks/groups_test.cpp checks/order_test.cpp)
 add_sycl_to_target(TARGET check_tests)
-foreach(driver cpu cuda)
+foreach(driver cpu cuda offload intel pocl level_zero-stand-in)
   candor_run_on(check_tests ${driver} SETTINGS CANDOR_CHECK=1)
+endforeach()
+foreach(driver cpu cuda)
   candor_run_on(device_tests ${driver} EXTENDED AS checked SETTINGS CANDOR_CHECK=1)
 endforeach()
 
@@ -228,7 +230,7 @@ function(candor_run_pytest name)
 endfunction()
 
 # The tests in these folders are in the core suite, unless they have the mark `extended`.
-foreach(folder c_api cli codes compiler docs doctor layout runtime support)
+foreach(folder c_api checks cli codes compiler docs doctor layout runtime support)
   candor_run_pytest(${folder} ${folder} -m "not extended")
   list(APPEND core_folders ${folder})
 endforeach()

@@ -126,8 +126,11 @@ void run_work_item(const Function& function, const sycl::range<D>& logical, std:
   auto item = private_access::make<sycl::h_item<D>>(index, logical);
   if constexpr (std::is_invocable_v<const Function&, sycl::h_item<D>>)
     function(std::move(item));
-  else
+  else if constexpr (std::is_invocable_v<const Function&, sycl::h_item<D>&>)
     function(item);
+  else
+    static_assert(sizeof(Function) == 0, "the kernel's parallel_for_work_item needs a function that takes a "
+                                         "sycl::h_item of the group's dimensions, and that is not mutable");
 }
 
 } // namespace candor::detail

@@ -30,12 +30,14 @@ VersionedHeader* header_of(nb::handle capsule) {
 nb::tuple read_capsule(nb::handle capsule) {
   const VersionedHeader* header = header_of(capsule);
   if (header && header->major_version != 1)
-    refuse(Report(Code::bad_argument, "it has DLPack {}, and version 1 was asked for", header->major_version));
+    refuse(Report(Code::bad_argument, "it has DLPack {}, and version 1 was asked for", header->major_version)
+               .fix("convert it to a NumPy, PyTorch or CuPy array first"));
   // A copy counts as read-only, since what a kernel wrote to it would be lost.
   const bool writable = !header || (header->flags & (VersionedHeader::read_only | VersionedHeader::is_copied)) == 0;
   nb::ndarray<nb::ro> tensor;
   if (!nb::try_cast(capsule, tensor))
-    refuse(Report(Code::bad_argument, "its __dlpack__ gives {}, and no unused DLPack capsule", class_of(capsule)));
+    refuse(Report(Code::bad_argument, "its __dlpack__ gives {}, and no unused DLPack capsule", class_of(capsule))
+               .fix("let __dlpack__ return a new capsule for each call"));
 
   const nb::dlpack::dtype type = tensor.dtype();
   const std::vector shape(tensor.shape_ptr(), tensor.shape_ptr() + tensor.ndim());

@@ -69,9 +69,11 @@ Array read_torch(nb::handle tensor) {
   const auto call_predicate = [&](nb::handle method) { return nb::cast<bool>(tensor.attr(method)()); };
   const bool is_on_gpu = nb::cast<bool>(tensor.attr(NAME(is_cuda)));
   if (!is_on_gpu && !nb::cast<bool>(tensor.attr(NAME(is_cpu))))
-    refuse(Report(Code::bad_argument, "it is on the device {}", nb::str(tensor.attr("device")).c_str()));
+    refuse(Report(Code::bad_argument, "it is on the device {}", nb::str(tensor.attr("device")).c_str())
+               .fix("move it with .cpu() or .cuda()"));
   if (!tensor.attr(NAME(layout)).is(strided) || call_predicate(NAME(is_conj)) || call_predicate(NAME(is_neg)))
-    refuse(Report(Code::bad_argument, "it needs to_dense(), resolve_conj() or resolve_neg() first"));
+    refuse(Report(Code::bad_argument, "it needs to_dense(), resolve_conj() or resolve_neg() first")
+               .fix("pass the result of that call"));
   return {.address = nb::cast<uintptr_t>(tensor.attr(NAME(data_ptr))()),
           .bytes = nb::cast<size_t>(tensor.attr(NAME(nbytes))),
           .element = element_of(tensor.attr(NAME(dtype))),

@@ -60,7 +60,8 @@ Memory::Memory(const Queue& queue, uintptr_t address, size_t bytes)
     : address(address), bytes(bytes), kind(sycl::get_pointer_type(pointer_to(*this), queue.value.get_context())),
       context(queue.value.get_context()), device(queue.device), is_owner_(false) {
   if (kind == alloc::unknown)
-    refuse(Report(Code::invalid_argument, "{} is not in a USM allocation of the context", pointer_to(*this)));
+    refuse(Report(Code::invalid_argument, "{} is not in a USM allocation of the context", pointer_to(*this))
+               .fix("pass a queue of the context that has allocated the memory"));
   if (kind != alloc::host) device = sycl::get_pointer_device(pointer_to(*this), context);
 }
 

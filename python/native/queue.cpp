@@ -12,7 +12,8 @@ using namespace nb::literals;
 /// Copies a list or a tuple, so that Python code that runs during the call cannot change the items.
 nb::tuple items_of(nb::handle object, const char* what) {
   if (!PyList_Check(object.ptr()) && !PyTuple_Check(object.ptr()))
-    refuse(Report(Code::bad_argument, "`{}` is {}, and must be a list or a tuple", what, class_of(object)));
+    refuse(Report(Code::bad_argument, "`{}` is {}, and must be a list or a tuple", what, class_of(object))
+               .fix("put it in brackets"));
   return nb::tuple(object);
 }
 
@@ -20,7 +21,8 @@ void add_events(Needs& needs, nb::handle events) {
   if (events.is_none()) return;
   for (const nb::handle each : items_of(events, "dEvents")) {
     if (!nb::isinstance<Event>(each))
-      refuse(Report(Code::bad_argument, "`dEvents` holds {}, and takes only SyclEvent", class_of(each)));
+      refuse(Report(Code::bad_argument, "`dEvents` holds {}, and takes only SyclEvent", class_of(each))
+                 .fix("pass the events that submit_async or memcpy_async return"));
     needs.events.push_back(nb::cast<const Event&>(each).value);
   }
 }
@@ -29,11 +31,13 @@ size_t read_range(nb::handle range, const char* what, std::array<size_t, 3>& ext
   const nb::tuple all = items_of(range, what);
   if (all.empty() || all.size() > extents.size())
     refuse(Report(Code::bad_range, "`{}` has {} dimensions, and 1 to 3 are allowed", what, all.size())
+               .fix("merge dimensions, and take the index apart in the kernel")
                .limit(all.size(), 3));
   for (size_t d = 0; d < all.size(); ++d)
     if (!nb::try_cast(all[d], extents[d]))
       refuse(Report(Code::bad_range, "`{}[{}]` is {}, and must be an integer from 0 to {}", what, d,
-                    nb::repr(all[d]).c_str(), SIZE_MAX));
+                    nb::repr(all[d]).c_str(), SIZE_MAX)
+                 .fix("pass an int that is not negative; // divides without making a float"));
   return all.size();
 }
 
@@ -105,8 +109,8 @@ nb::object submit(const Queue& queue, nb::handle given, nb::handle objects, nb::
 Array read_region(const Queue& queue, nb::handle object, const char* what, size_t count, bool is_written) {
   std::optional<Array> array = read_array(object);
   if (!array)
-    refuse(
-        Report(Code::bad_argument, "`{}` is {}, and must be a _Memory, an array or a buffer", what, class_of(object)));
+    refuse(Report(Code::bad_argument, "`{}` is {}, and must be a _Memory, an array or a buffer", what, class_of(object))
+               .fix("convert it with numpy.asarray"));
   const bool is_foreign = !array->own_memory && array->place != Array::host;
   const std::string problem =
       array->order == Array::Order::scattered ? "is not contiguous"
@@ -115,13 +119,17 @@ Array read_region(const Queue& queue, nb::handle object, const char* what, size_
       : is_foreign && !array->is_accessible_from(queue)
           ? format("is {}, which {} cannot reach", array->describe_location(), device_id(queue.device))
           : "";
-  if (!problem.empty()) refuse(Report(Code::bad_argument, "`{}`, {}, {}", what, class_of(object), problem));
+  if (!problem.empty())
+    refuse(
+        Report(Code::bad_argument, "`{}`, {}, {}", what, class_of(object), problem)
+            .fix("pass a contiguous array that the device can reach, and that is writable if it is the destination"));
   if (is_written && array->is_tensor && is_recorded_by_autograd(object))
     refuse(Report(Code::bad_argument, "`{}` is a tensor with a grad_fn, whose gradient would ignore this write", what)
                .fix("{}", fix_for_autograd));
   if (count > array->bytes)
     refuse(
         Report(Code::outside_allocation, "`{}` has {}, and {} are asked for", what, describe_bytes(array->bytes), count)
+            .fix("lower the count, which is in bytes")
             .limit(count, array->bytes));
   return std::move(*array);
 }

@@ -11,7 +11,7 @@ function(candor_add_adapter name)
   set_property(GLOBAL APPEND PROPERTY CANDOR_ADAPTERS candor_adapter_${name})
 endfunction()
 
-candor_add_adapter(cpu cpu/adapter.cpp cpu/host.cpp cpu/parallel.cpp cpu/stream.cpp cpu/team.cpp)
+candor_add_adapter(cpu cpu/adapter.cpp cpu/host.cpp cpu/parallel.cpp cpu/stream.cpp cpu/team.cpp cpu/threads.cpp)
 target_compile_definitions(candor_adapter_cpu PRIVATE CANDOR_ADAPTER_WITHOUT_DRIVER)
 
 # A process gets one library of each name. Under its own, this oneTBB would keep out the newer one that Intel's OpenCL

@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define CANDOR_ADAPTER_VERSION 2
+#define CANDOR_ADAPTER_VERSION 3
 
 enum candor_error_kind {
   CANDOR_ERROR_OTHER,
@@ -22,7 +22,8 @@ enum candor_error_kind {
   CANDOR_ERROR_DEVICE_FAULT, /* caused by earlier work, not by this call */
   CANDOR_ERROR_BUILD,
   CANDOR_ERROR_UNSUPPORTED,
-  CANDOR_ERROR_INVALID /* a native object, or a parameter for one, is not what it should be */
+  CANDOR_ERROR_INVALID,  /* a native object, or a parameter for one, is not what it should be */
+  CANDOR_ERROR_NO_THREAD /* the system refuses to start another thread */
 };
 
 struct candor_error {
@@ -315,6 +316,27 @@ struct candor_interop {
   candor_status (*context_id)(candor_native context, uint64_t* id);
 };
 
+/* One launch of a kernel that runs on the process's own threads. */
+struct candor_host_run {
+  const void* arguments;
+  uint64_t bytes;
+  candor_stream stream;
+  /* Whoever stops the launch sets this atomically. No further work-items then start, and the adapter calls it once the
+   * others have ended, before the command counts as finished. */
+  void (*on_stopped)(const struct candor_host_run* run);
+  uint64_t reason[3]; /* for the use of whoever has set `on_stopped` */
+};
+
+/* These entries are safe in a signal handler. */
+struct candor_host_threads {
+  /* Returns the launch whose kernel the calling thread is running, or null. */
+  struct candor_host_run* (*current)(void);
+  /* Jumps out of that kernel, and does not return. */
+  void (*leave)(void);
+  /* Sends a signal to each thread that is running a kernel, unless it is 0, and returns the number of those threads. */
+  uint32_t (*signal_all)(int number);
+};
+
 struct candor_adapter {
   uint32_t version;
   uint32_t size; /* the size of this table in bytes */
@@ -363,9 +385,7 @@ struct candor_adapter {
 
   const struct candor_interop* interop; /* may be null */
 
-  /* Returns the arguments of the kernel that the calling thread is running, or null. It is safe in a signal handler.
-   * The entry is null unless kernels run on the process's own threads. */
-  const void* (*running_arguments)(uint64_t* bytes);
+  const struct candor_host_threads* host_threads; /* null unless kernels run on the process's own threads */
 
   /* Opens a session that uses only some of the device's compute units, which are numbered from 0. Both entries are
    * null if there are no sub-devices. */

@@ -32,7 +32,8 @@ size_t image_limit(DPCTLSyclDeviceRef device) {
 }
 
 [[noreturn]] void refuse_missing(DPCTLSyclDeviceRef device, std::string_view what) {
-  refuse(Report(Code::not_supported, "{} has no {}", candor::device_id(get(device)), what));
+  refuse(Report(Code::not_supported, "{} has no {}", candor::device_id(get(device)), what)
+             .fix("ask for it only on a device that has it"));
 }
 
 } // namespace

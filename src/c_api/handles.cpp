@@ -22,8 +22,11 @@ auto find(void* handle, std::string_view kind) {
     refuse(Report(Code::bad_handle, "the {} is null", kind).fix("check the result of the call that makes it"));
   const auto found = handles().kinds.find(handle);
   if (found == handles().kinds.end())
-    refuse(Report(Code::bad_handle, "the {} {} has been deleted, or has never been a handle", kind, handle));
-  if (found->second != kind) refuse(Report(Code::bad_handle, "a {} is given for a {}", found->second, kind));
+    refuse(Report(Code::bad_handle, "the {} {} has been deleted, or has never been a handle", kind, handle)
+               .fix("delete a handle only after its last use"));
+  if (found->second != kind)
+    refuse(Report(Code::bad_handle, "a {} is given for a {}", found->second, kind)
+               .fix("check the order of the arguments"));
   return found;
 }
 
@@ -50,6 +53,7 @@ template <class Object> auto new_list_handle(const std::vector<Object>& members)
 template <class Handle> Handle copy_at(const std::vector<Handle>& list, size_t index) {
   if (index >= list.size())
     refuse(Report(Code::invalid_argument, "the list has {} members, and none at {}", list.size(), index)
+               .fix("keep the index below the size of the list")
                .limit(index, list.size()));
   return new_handle(get(list[index]));
 }

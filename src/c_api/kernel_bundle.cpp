@@ -57,8 +57,8 @@ std::string specialized(std::string_view module, std::span<const DPCTLSpecConst>
     const DPCTLSpecConst& constant = *by_result[words[at + 2]];
     const std::span value = array_of(static_cast<const char*>(constant.value), constant.size, "constant's value");
     if (op == op_constant ? (value.size() + 3) / 4 != count - 3 : value.size() != 1)
-      refuse(
-          Report(Code::invalid_argument, "specialization constant {} is not of {} bytes", constant.id, value.size()));
+      refuse(Report(Code::invalid_argument, "specialization constant {} is not of {} bytes", constant.id, value.size())
+                 .fix("pass a value of the constant's own type"));
     found.insert(constant.id);
     std::fill_n(words.begin() + at + 3, count - 3, 0);
     if (op == op_constant)
@@ -68,7 +68,8 @@ std::string specialized(std::string_view module, std::span<const DPCTLSpecConst>
   }
   for (const DPCTLSpecConst& constant : constants)
     if (!found.contains(constant.id))
-      refuse(Report(Code::invalid_argument, "the module has no specialization constant {}", constant.id));
+      refuse(Report(Code::invalid_argument, "the module has no specialization constant {}", constant.id)
+                 .fix("pass an id that the module declares with SpecId"));
   return {reinterpret_cast<const char*>(words.data()), module.size()};
 }
 

@@ -22,6 +22,7 @@ template <class Action>
 void with_range(const size_t* extents, size_t dimensions, std::string_view what, const Action& action) {
   if (dimensions < 1 || dimensions > 3)
     refuse(Report(Code::invalid_argument, "the {} has {} dimensions, and 1 to 3 are allowed", what, dimensions)
+               .fix("merge dimensions, and take the index apart in the kernel")
                .limit(dimensions, 3));
   const std::span sizes = array_of(extents, dimensions, what);
   if (dimensions == 1) action(sycl::range(sizes[0]));
@@ -39,7 +40,9 @@ bool set_local(sycl::handler& group, int index, const MDLocalAccessor& local) {
 
 void set_argument(sycl::handler& group, int index, void* argument, DPCTLKernelArgType type) {
   if (type == DPCTL_VOID_PTR) return group.set_arg(index, argument);
-  if (!argument) refuse(Report(Code::bad_argument, "argument {} is null, and its type is not DPCTL_VOID_PTR", index));
+  if (!argument)
+    refuse(Report(Code::bad_argument, "argument {} is null, and its type is not DPCTL_VOID_PTR", index)
+               .fix("pass the address of the value"));
   if (type == DPCTL_WORK_GROUP_MEMORY)
     return group.set_arg(
         index, ext::work_group_memory<char[]>(get(static_cast<DPCTLSyclWorkGroupMemoryRef>(argument)).nbytes, group));
@@ -51,7 +54,9 @@ void set_argument(sycl::handler& group, int index, void* argument, DPCTLKernelAr
       type == DPCTL_LOCAL_ACCESSOR
           ? set_local(group, index, *static_cast<const MDLocalAccessor*>(argument))
           : with_number(type, [&]<class T>(T) { group.set_arg(index, *static_cast<const T*>(argument)); });
-  if (!known) refuse(Report(Code::bad_argument, "argument {} is of a type that a kernel cannot take", index));
+  if (!known)
+    refuse(Report(Code::bad_argument, "argument {} is of a type that a kernel cannot take", index)
+               .fix("pass a member of DPCTLKernelArgType that names a number, a pointer or local memory"));
 }
 
 /// Copies the latest failure's text for DPCTLQueue_GetLastSubmitError, since any other call may replace that failure.

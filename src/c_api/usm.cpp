@@ -58,7 +58,8 @@ DPCTLSyclDeviceRef DPCTLUSM_GetPointerDevice(DPCTLSyclUSMRef memory, DPCTLSyclCo
 namespace {
 
 [[noreturn]] void refuse_sharing() {
-  refuse(Report(Code::not_supported, "Candor cannot share memory between processes"));
+  refuse(Report(Code::not_supported, "Candor cannot share memory between processes")
+             .fix("copy the data through the host"));
 }
 
 } // namespace

@@ -9,7 +9,8 @@
 namespace candor::c_api {
 
 template <class T> std::span<const T> array_of(const T* first, size_t count, std::string_view what) {
-  if (!first && count != 0) refuse(Report(Code::null_pointer, "the pointer to the {} is null", what));
+  if (!first && count != 0)
+    refuse(Report(Code::null_pointer, "the pointer to the {} is null", what).fix("pass the address of one"));
   return {first, count};
 }
 

@@ -83,7 +83,11 @@ int run(int argc, char** argv) {
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return program.exit(error) == 0 ? 0 : usage_error;
+    if (is_ls || error.get_exit_code() == 0 || !program.get_subcommands().empty())
+      return program.exit(error) == 0 ? 0 : usage_error;
+    if (argc > 1) std::cerr << "candor has no command or option `" << argv[1] << "`.\n\n";
+    (argc > 1 ? std::cerr : std::cout) << program.help();
+    return usage_error;
   }
   if (is_ls || ls->parsed()) return candor::cli::list_devices(listing);
   if (doctor->parsed()) return candor::cli::run_doctor(examining);

@@ -34,11 +34,14 @@ add_executable(candor_lower
   lower/ir/origins.cpp
   lower/ir/shared_object.cpp
   lower/ir/target_info.cpp
+  lower/analysis/certain_accesses.cpp
   lower/analysis/conditions.cpp
+  lower/analysis/exact_values.cpp
   lower/analysis/footprints.cpp
   lower/analysis/interval_program.cpp
   lower/analysis/lane_plan.cpp
   lower/analysis/shape.cpp
+  lower/analysis/stalls.cpp
   lower/analysis/value_ranges.cpp
   lower/passes/address_spaces.cpp
   lower/passes/alias_scopes.cpp
@@ -55,24 +58,31 @@ add_executable(candor_lower
   lower/passes/legality.cpp
   lower/passes/load.cpp
   lower/passes/local_variables.cpp
+  lower/passes/lockstep.cpp
   lower/passes/long_double.cpp
   lower/passes/math.cpp
   lower/passes/math_libraries.cpp
   lower/passes/outlining.cpp
   lower/passes/polling.cpp
   lower/passes/print_log.cpp
+  lower/passes/reconvergence.cpp
   lower/passes/rounding.cpp
   lower/passes/scalars.cpp
   lower/passes/serial_groups.cpp
   lower/passes/specialization_constants.cpp
   lower/passes/strict_math.cpp
+  lower/passes/summaries.cpp
   lower/passes/traps.cpp
+  lower/passes/waiting.cpp
   lower/passes/work_item_loops.cpp
   lower/checks/accesses.cpp
+  lower/checks/barriers.cpp
+  lower/checks/checked_mode.cpp
   lower/checks/checker.cpp
   lower/checks/convergence.cpp
-  lower/checks/groups.cpp
   lower/checks/guards.cpp
+  lower/checks/race_plan.cpp
+  lower/checks/races.cpp
   lower/targets/gpu/coarsen.cpp
   lower/targets/gpu/gpu_target.cpp
   lower/targets/gpu/grid.cpp

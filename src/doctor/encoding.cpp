@@ -24,7 +24,7 @@ CANDOR_JSON_FIELDS(Ending, kind, how, output)
 CANDOR_JSON_FIELDS(DeviceReport, id, type, platform, name, version, driver, vendor_id, pci_address, no_kernels, hidden,
                    details)
 CANDOR_JSON_FIELDS(BackendReport, name, asked, loaded, platform_count, devices, problems, libraries, ending)
-CANDOR_JSON_FIELDS(LibraryReport, error, file, opencl_platforms, ending)
+CANDOR_JSON_FIELDS(LibraryReport, error, file, opencl_platforms, ending, why_no_platform)
 CANDOR_JSON_FIELDS(Outcome, number, failure, ending)
 CANDOR_JSON_FIELDS(Observation, error, text)
 

@@ -13,13 +13,23 @@ std::string resolved(const char* path) {
   return gone ? path : file.string();
 }
 
-uint32_t count_platforms(void* library) {
+void count_platforms(void* library, LibraryReport& report) {
   using Lookup = void* (*)(const char*);
   using List = int (*)(unsigned, void**, unsigned*);
   const auto look_up = reinterpret_cast<Lookup>(dlsym(library, "clGetExtensionFunctionAddress"));
   const auto list = reinterpret_cast<List>(look_up ? look_up("clIcdGetPlatformIDsKHR") : nullptr);
+  if (!list) {
+    report.why_no_platform = "is no OpenCL driver: it lacks clIcdGetPlatformIDsKHR";
+    return;
+  }
+  constexpr int platform_not_found = -1001;
   unsigned count = 0;
-  return list && list(0, nullptr, &count) == 0 ? count : 0;
+  const int error = list(0, nullptr, &count);
+  report.opencl_platforms = error == 0 ? count : 0;
+  if (error != 0 && error != platform_not_found)
+    report.why_no_platform = "fails to start: clIcdGetPlatformIDsKHR returns " + std::to_string(error);
+  else if (report.opencl_platforms == 0)
+    report.why_no_platform = "finds no hardware that it supports and may open";
 }
 
 } // namespace
@@ -29,7 +39,9 @@ LibraryReport load_library(const std::string& name, bool as_icd) {
   if (!library) return {.error = dlerror()};
   const link_map* map = nullptr;
   dlinfo(library, RTLD_DI_LINKMAP, static_cast<void*>(&map));
-  return {.file = resolved(map->l_name), .opencl_platforms = as_icd ? count_platforms(library) : 0};
+  LibraryReport report{.file = resolved(map->l_name)};
+  if (as_icd) count_platforms(library, report);
+  return report;
 }
 
 std::vector<std::string> loaded_libraries() {

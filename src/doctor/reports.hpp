@@ -60,6 +60,7 @@ struct LibraryReport {
   std::string file;  ///< the library's path, with links resolved
   uint32_t opencl_platforms = 0;
   Ending ending;
+  std::string why_no_platform; ///< the rest of a sentence about an OpenCL driver that has none
 
   bool loads() const { return error.empty() && ending.kind == Ending::Kind::answered; }
 };

@@ -30,17 +30,21 @@ CANDOR_JSON_FIELDS(Specialization, key, bytes)
 CANDOR_JSON_FIELDS(ArgumentAssumptions, no_alias, fits_int32, aligned, large_range, local_shapes)
 CANDOR_JSON_FIELDS(Scalar, offset, bytes, value)
 CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants_vary, constants, checks, assumptions, scalars)
-CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant)
-CANDOR_JSON_FIELDS(TrapSite, what, place, assertion)
-CANDOR_JSON_FIELDS(CheckSite, kind, place, writes, element_bytes, dimension)
+CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant, keeps_lines)
+CANDOR_JSON_FIELDS(TrapSite, what, place, assertion, waits)
+CANDOR_JSON_FIELDS(CheckSite, kind, place, writes, element_bytes, capture, dimension)
+CANDOR_JSON_FIELDS(RacingCapture, capture, cell_shift, written)
 CANDOR_JSON_FIELDS(Interval, low, high)
 CANDOR_JSON_FIELDS(IntervalStep, operation, bits, operands, immediate)
 CANDOR_JSON_FIELDS(Footprint, capture, step, written)
 CANDOR_JSON_FIELDS(Footprints, steps, captures)
+CANDOR_JSON_FIELDS(CertainAccess, capture, offset, reached, variables, bytes, element_bytes, writes, place)
+CANDOR_JSON_FIELDS(AccessModel, steps, accesses, inputs)
 CANDOR_JSON_FIELDS(ImplicitArgument, kind, key, word, name)
-CANDOR_JSON_FIELDS(Lowered, traps, checks, footprints, uses_unknown_pointers, has_atomics, scalars, implicit_arguments,
-                   atomic_captures, prints, static_local_bytes, sub_group_size, one_row, items_per_thread,
-                   private_bytes, work_bytes, cost)
+CANDOR_JSON_FIELDS(Lowered, traps, checks, racing_captures, local_cell_shift, footprints, access_model,
+                   uses_unknown_pointers, has_unchecked_code, has_atomics, scalars, implicit_arguments, atomic_captures,
+                   prints, static_local_bytes, sub_group_size, one_row, items_per_thread, private_bytes, work_bytes,
+                   cost)
 
 std::string encode(const KernelFacts& facts) { return dump(facts); }
 

@@ -10,11 +10,17 @@ namespace {
 /// This type holds the exact result of any operation on two bounds.
 using Exact = __int128;
 
-/// Returns the interval from `low` to `high`. If that does not fit the type, results wrap around, and it returns all
+/// Returns the interval from `low` to `high`, wrapped around into the type. If that tears it apart, it returns all
 /// values.
 Interval wrapped(unsigned bits, Exact low, Exact high) {
   const Interval all = Interval::full(bits);
-  return low < all.low || high > all.high ? all : Interval{static_cast<int64_t>(low), static_cast<int64_t>(high)};
+  if (low < all.low || high > all.high) [[unlikely]] {
+    const Exact turns = (low - all.low) >> bits;
+    if (turns != (high - all.low) >> bits) return all;
+    low -= turns << bits;
+    high -= turns << bits;
+  }
+  return {static_cast<int64_t>(low), static_cast<int64_t>(high)};
 }
 
 /// For an operation that is monotonic in each operand, the extremes are at the corners.
@@ -43,7 +49,12 @@ Interval at_most_both(unsigned bits, Interval a, Interval b) {
   return {0, std::min(a.low < 0 ? INT64_MAX : a.high, b.low < 0 ? INT64_MAX : b.high)};
 }
 
+bool are_points(Interval a, Interval b) { return a.low == a.high && b.low == b.high; }
+
+Interval point(int64_t value) { return {value, value}; }
+
 Interval bitwise_and(unsigned bits, Interval a, Interval mask) {
+  if (are_points(a, mask)) return point(a.low & mask.low);
   const bool keeps_low_bits = mask.low == mask.high && mask.low >= 0 && std::has_single_bit(uint64_t(mask.low) + 1);
   return keeps_low_bits && Interval{0, mask.low}.contains(a) ? a : at_most_both(bits, a, mask);
 }
@@ -57,7 +68,22 @@ Interval quotient(unsigned bits, Interval a, Interval b) {
 Interval remainder_of(unsigned bits, Interval a, Interval b, bool is_signed) {
   if (b.low < 0 || b.high == 0) return Interval::full(bits);
   if (a.low < 0) return {is_signed ? std::max(a.low, 1 - b.high) : 0, b.high - 1};
+  if (b.low == b.high && a.low / b.low == a.high / b.low) return {a.low % b.low, a.high % b.low};
   return {0, std::min(a.high, b.high - 1)};
+}
+
+Interval zero_extended(unsigned bits, Interval a, int64_t source_bits) {
+  const Exact modulus = Exact{1} << source_bits;
+  if (a.low >= 0) return a;
+  return a.high < 0 ? wrapped(bits, a.low + modulus, a.high + modulus) : wrapped(bits, 0, modulus - 1);
+}
+
+Interval compare_less(Interval a, Interval b) { return {a.high < b.low, a.low < b.high}; }
+
+/// Without a sign, the negative values come after the others.
+Interval compare_less_unsigned(Interval a, Interval b) {
+  if ((a.low < 0) != (a.high < 0) || (b.low < 0) != (b.high < 0)) return {0, 1};
+  return (a.low < 0) == (b.low < 0) ? compare_less(a, b) : point(b.low < 0);
 }
 
 Interval shifted(IntervalStep::Operation operation, unsigned bits, Interval a, Interval amount) {
@@ -118,7 +144,7 @@ Interval read_argument(unsigned bits, const std::byte* address) {
   case maximum: return greater();
   case maximum_unsigned: return signs_are_clear() ? greater() : any();
   case truncate: return wrapped(bits, a.low, a.high);
-  case zero_extend: return a.low >= 0 ? a : wrapped(bits, 0, UINT64_MAX >> (64 - step.immediate.low));
+  case zero_extend: return zero_extended(bits, a, step.immediate.low);
   case either: return {std::min(a.low, b.low), std::max(a.high, b.high)};
   case assuming: return b.contains(a) ? c : any();
   case equal: return within(a, b.low, b.high);
@@ -127,6 +153,10 @@ Interval read_argument(unsigned bits, const std::byte* address) {
   case at_most_unsigned: return b.low >= 0 ? within(a, 0, Exact{b.high} - strict) : a;
   case at_least: return within(a, Exact{b.low} + strict, a.high);
   case at_least_unsigned: return signs_are_clear() ? within(a, Exact{b.low} + strict, a.high) : a;
+  case is_equal: return {are_points(a, b) && a == b, a.overlaps(b)};
+  case is_less: return compare_less(a, b);
+  case is_less_unsigned: return compare_less_unsigned(a, b);
+  case choose: return a.low != a.high ? Interval{std::min(b.low, c.low), std::max(b.high, c.high)} : a.low ? b : c;
   }
   return any();
 }

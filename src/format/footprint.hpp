@@ -29,7 +29,7 @@ struct IntervalStep {
   enum class Operation : uint8_t {
     constant, ///< The result is `immediate`.
     argument, ///< The result is the integer at the offset `immediate.low` of the kernel's arguments.
-    index,    ///< The result is any number from 0 to a - 1.
+    index,    ///< The result is any number from 0 to a - 1. In an `AccessModel`, it is variable `immediate.low`.
     add,
     subtract,
     multiply,
@@ -58,6 +58,13 @@ struct IntervalStep {
     at_most_unsigned,
     at_least,
     at_least_unsigned,
+
+    // These give 1 if a compares so with b, and otherwise 0.
+    is_equal,
+    is_less,
+    is_less_unsigned,
+
+    choose, ///< The result is b where a is 1, and c where a is 0.
   };
 
   Operation operation = Operation::constant;

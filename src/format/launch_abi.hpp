@@ -62,6 +62,10 @@ inline constexpr size_t local_alignment = 128;
 /// The alignment of a CPU thread's work memory.
 inline constexpr size_t work_alignment = 4096;
 
+/// On the CPU, a work-item that waits in a loop calls such a function from time to time, and traps if that returns 1.
+/// `call` counts the calls of this wait from 1. `may_give_up` says that only its own kernel is likely to end the wait.
+using WaitObserver = uint32_t(const char* place, uint64_t call, uint32_t may_give_up);
+
 /// Runs the work-items (of a range) or the work-groups (of an nd_range) with linear ids in [begin, end).
 /// `local` and `work` are the calling thread's own; `work` has `Lowered::work_bytes` bytes.
 using CpuKernel = void(const void* arguments, uint64_t begin, uint64_t end, void* local, void* work);

@@ -3,6 +3,7 @@
 
 #include <cerrno>
 #include <sys/socket.h>
+#include <unistd.h>
 
 namespace candor {
 namespace {
@@ -20,7 +21,7 @@ bool send_all(int socket, const void* data, size_t size) {
 
 bool receive_all(int socket, void* data, size_t size) {
   for (auto* next = static_cast<char*>(data); size > 0;) {
-    const ssize_t received = recv(socket, next, size, 0);
+    const ssize_t received = read(socket, next, size);
     if (received < 0 && errno == EINTR) continue;
     if (received <= 0) return false;
     next += received;
@@ -31,14 +32,20 @@ bool receive_all(int socket, void* data, size_t size) {
 
 } // namespace
 
-bool send_message(int socket, std::span<const std::string_view> parts) {
-  const uint32_t count = parts.size();
-  if (!send_all(socket, &count, sizeof count)) return false;
+std::string frame_message(std::span<const std::string_view> parts) {
+  std::string bytes;
+  const auto add_number = [&](uint32_t number) { bytes.append(reinterpret_cast<const char*>(&number), sizeof number); };
+  add_number(parts.size());
   for (const std::string_view part : parts) {
-    const uint32_t size = part.size();
-    if (!send_all(socket, &size, sizeof size) || !send_all(socket, part.data(), part.size())) return false;
+    add_number(part.size());
+    bytes += part;
   }
-  return true;
+  return bytes;
+}
+
+bool send_message(int socket, std::span<const std::string_view> parts) {
+  const std::string bytes = frame_message(parts);
+  return send_all(socket, bytes.data(), bytes.size());
 }
 
 std::optional<std::vector<std::string>> receive_message(int socket) {

@@ -1,7 +1,7 @@
 // The requests that the runtime sends to candor-lower, and the replies.
 #pragma once
 
-#include "format/footprint.hpp"
+#include "format/access_model.hpp"
 #include "format/launch_abi.hpp"
 #include "format/target.hpp"
 
@@ -80,31 +80,45 @@ struct LowerRequest {
   uint64_t kernel = 0;
   Target target;
   Variant variant;
+  bool keeps_lines = false; ///< LLVM gets the line tables, so that its errors can name a line.
 };
 
-/// A place where a kernel may trap: an assertion, or a `throw` in the standard library.
+/// A place where a kernel may trap: an assertion, a `throw` in the standard library, or a wait that cannot end.
 struct TrapSite {
   std::string what;
   std::string place;
   bool assertion = false;
+  bool waits = false;
 };
 
 /// A place where a checked kernel may find a mistake.
 struct CheckSite {
-  /// The kind of a site determines the two values of its findings.
+  /// The kind of a site determines the two values of its findings. A work-item that ends at a finding can cause
+  /// findings of the kinds from `barrier` on in its group, and each of those can cause the later ones.
   enum class Kind {
-    address,   ///< The values are the address, or the offset in a local accessor, and the size.
-    subscript, ///< The values are the index and the bound.
-    variable,  ///< The values are the offset in a private or constant variable, and its size.
-    barrier,   ///< The values are the number of work-items at the barrier, and the group's size.
-    local      ///< The values are the offset in local memory, and an abi::LocalVerdict.
+    address,     ///< The values are the address, or the offset in a local accessor, and the size.
+    subscript,   ///< The values are the index and the bound.
+    variable,    ///< The values are the offset in a private or constant variable, and its size.
+    division,    ///< The values are the dividend and the divisor.
+    barrier,     ///< The values are the number of work-items at the barrier, and the group's size.
+    local_race,  ///< The values are the offset in local memory, and an abi::RaceVerdict.
+    global_race, ///< The values are the address and an abi::RaceVerdict.
+    unwritten    ///< The first value is the offset in local memory.
   };
 
   Kind kind = Kind::address;
   std::string place;
   bool writes = false;
   uint64_t element_bytes = 1;
+  int capture = -1;   ///< This is the capture that the access goes through, if it is known.
   int dimension = -1; ///< This is the dimension of a subscript, if the accessor has several.
+};
+
+/// A capture whose accesses are checked for races. Each abi::RaceCell stands for 2 to the power of `cell_shift` bytes.
+struct RacingCapture {
+  uint32_t capture = 0;
+  uint32_t cell_shift = 0;
+  bool written = false;
 };
 
 /// The allocation that a capture points into, if that is the device's own memory. Otherwise it is empty.
@@ -116,7 +130,7 @@ struct DeviceSpan {
 /// A word that the runtime appends to the arguments of a kernel that needs it.
 struct ImplicitArgument {
   /// The first two values are those of `candor::detail::implicit_argument` in the public headers.
-  enum class Kind { scratch_offset, architecture, device_global, constant };
+  enum class Kind { scratch_offset, architecture, device_global, constant, wait_observer };
 
   Kind kind = Kind::scratch_offset;
   /// This identifies a specialization constant, or a `device_global`, for which the word is its instance's address.
@@ -131,8 +145,12 @@ struct ImplicitArgument {
 struct Lowered {
   std::vector<TrapSite> traps;
   std::vector<CheckSite> checks;
-  Footprints footprints;              ///< The code is right only if they confirm `ArgumentAssumptions::no_alias`.
+  std::vector<RacingCapture> racing_captures;
+  int local_cell_shift = -1; ///< This does the same for local memory. It is negative if that has no cells.
+  Footprints footprints;     ///< The code is right only if they confirm `ArgumentAssumptions::no_alias`.
+  AccessModel access_model;
   bool uses_unknown_pointers = false; ///< The checked kernel uses pointers that are not its captures.
+  bool has_unchecked_code = false;    ///< The checked kernel calls recursive functions.
   bool has_atomics = false;
   /// The code would be faster if it knew these. It is worth lowering again if one stays below its `value`.
   std::vector<Scalar> scalars;
@@ -165,5 +183,8 @@ LowerReply decode_reply(std::string_view json);
 // Both calls block, and fail if the other side has gone.
 bool send_message(int socket, std::span<const std::string_view> parts);
 std::optional<std::vector<std::string>> receive_message(int socket);
+
+/// Returns the bytes that `send_message` would send. `receive_message` can read them from a file.
+std::string frame_message(std::span<const std::string_view> parts);
 
 } // namespace candor

@@ -40,10 +40,13 @@ add_library(candor SHARED
   operations/bindings.cpp
   operations/foreign_launch.cpp
   operations/function_launch.cpp
+  operations/kernel_reports.cpp
   operations/launch.cpp
   operations/limits.cpp
   operations/operation.cpp
+  operations/overruns.cpp
   operations/transfers.cpp
+  operations/waiting.cpp
   streams/native_command.cpp
   streams/node.cpp
   streams/print_log.cpp
@@ -66,13 +69,17 @@ add_library(candor SHARED
   scheduling/usm_lifetime.cpp
   tools/crashes.cpp
   tools/driver_aborts.cpp
+  tools/kernel_faults.cpp
   tools/observer.cpp
   tools/trace.cpp
   tools/checks/allocations.cpp
   tools/checks/blocks.cpp
   tools/checks/checked_command.cpp
+  tools/checks/continuing.cpp
   tools/checks/findings.cpp
   tools/checks/races.cpp
+  tools/checks/record.cpp
+  tools/checks/stream_tables.cpp
   api/adopted_context.cpp
   api/buffer.cpp
   api/command_group.cpp

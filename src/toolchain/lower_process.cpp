@@ -121,7 +121,8 @@ Report LowerProcess::explain_death() {
                               ? format("died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
                               : format("exited with status {}", WEXITSTATUS(status));
   Report report(Code::build_failed, "candor-lower {} while it was compiling the kernel", how);
-  if (const std::string text = log(); !text.empty()) report.note("log", "{}", text);
+  if (known && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+    report.fix("the system may have run out of memory: free some, or split the kernel");
   return report;
 }
 

@@ -1,6 +1,7 @@
 #include "toolchain/lowerer.hpp"
 
 #include "diagnostic/settings.hpp"
+#include "toolchain/build_failures.hpp"
 #include "toolchain/cache_folder.hpp"
 #include "toolchain/lower_process.hpp"
 
@@ -16,13 +17,10 @@ constexpr size_t max_idle_processes = 4;
 
 Lowerer::Answer without_verdict(const Report& why) { return {{.failure = why.diagnostic()}, "", false}; }
 
-Lowerer::Answer answer_of(std::vector<std::string> parts, const LowerProcess& process) {
-  Lowerer::Answer answer{decode_reply(parts[0]), std::move(parts[1])};
-  if (std::optional<Diagnostic>& failure = answer.reply.failure) {
-    const std::string log = process.log();
-    if (!log.empty()) failure->notes.push_back({"log", log});
-  }
-  return answer;
+std::vector<std::string_view> message_of(const std::string& request, std::span<const image::View> images) {
+  std::vector<std::string_view> message{request};
+  for (const image::View& image : images) message.push_back(image.bytes());
+  return message;
 }
 
 } // namespace
@@ -70,9 +68,24 @@ Lowerer::~Lowerer() = default;
 Lowerer::Answer Lowerer::lower(const LowerRequest& request, std::span<const image::View> images,
                                std::string_view kernel) {
   const std::string encoded = encode(request);
-  std::vector<std::string_view> message{encoded};
-  for (const image::View& image : images) message.push_back(image.bytes());
+  std::string log;
+  Answer answer = ask(message_of(encoded, images), kernel, log);
+  std::optional<Diagnostic>& failure = answer.reply.failure;
+  // A failure that has a fix is understood already.
+  if (!failure || failure->code != info_of(Code::build_failed).name || !failure->fixes.empty()) return answer;
 
+  Report report(*failure);
+  add_llvm_log(report, log);
+  LowerRequest with_lines = request;
+  with_lines.keeps_lines = true;
+  ask(message_of(encode(with_lines), images), kernel, log);
+  if (const std::string place = users_line_in(log); !place.empty()) report.fact("place", place).note("at", "{}", place);
+  save_reproducer(report, frame_message(message_of(encoded, images)), "request", folder_ + "/candor-lower");
+  failure = report.diagnostic();
+  return answer;
+}
+
+Lowerer::Answer Lowerer::ask(std::span<const std::string_view> message, std::string_view kernel, std::string& log) {
   Slot slot(*this);
   std::optional<std::vector<std::string>> parts;
   if (slot.process) {
@@ -87,11 +100,12 @@ Lowerer::Answer Lowerer::lower(const LowerRequest& request, std::span<const imag
       return without_verdict(Report(Code::toolchain_missing, "cannot start {}/candor-lower: {}", folder_, problem)
                                  .fix("reinstall Candor"));
     parts = slot.process->ask(message, kernel);
-    if (!parts) return without_verdict(slot.process->explain_silence());
   }
 
-  Answer answer = answer_of(std::move(*parts), *slot.process);
-  if (!adopts_orphans()) slot.put_back();
+  Answer answer = parts ? Answer{decode_reply((*parts)[0]), std::move((*parts)[1])}
+                        : without_verdict(slot.process->explain_silence());
+  if (answer.reply.failure) log = slot.process->log();
+  if (parts && !adopts_orphans()) slot.put_back();
   return answer;
 }
 

@@ -41,6 +41,9 @@ public:
 private:
   class Slot;
 
+  /// Sends one message. If the answer is a failure, `log` gets what the process has printed.
+  Answer ask(std::span<const std::string_view> message, std::string_view kernel, std::string& log);
+
   const std::string folder_;
   const unsigned max_processes_;
 

@@ -18,6 +18,7 @@ using Tile = const sycl::local_accessor<int>&;
 } // namespace
 
 TEST_CASE("a barrier that some do not reach") {
+  skip_unless(!runs_spirv(), "a driver may run such a kernel as if all work-items reached the barrier");
   sycl::queue queue;
   Shared<int> out(queue, 128);
   for (const size_t count : {128, 64, 100, 96}) {
@@ -34,6 +35,7 @@ TEST_CASE("a barrier that some do not reach") {
 }
 
 TEST_CASE("barriers in loops of different lengths, and in both arms of a branch") {
+  skip_unless(!runs_spirv(), "a driver may run such a kernel as if all work-items reached the barrier");
   sycl::queue queue;
   Shared<int> out(queue, 128);
   for (const size_t shift : {6, 5}) {
@@ -57,7 +59,6 @@ TEST_CASE("barriers in loops of different lengths, and in both arms of a branch"
 }
 
 TEST_CASE("races on local memory") {
-  skip_unless(is_cpu(), "only the CPU checks local memory");
   sycl::queue queue;
   Shared<int> out(queue, 128);
   for (const int missing : {0, 1, 2}) {
@@ -70,12 +71,11 @@ TEST_CASE("races on local memory") {
       tile[own] = 2;
     });
     if (missing == 0) CHECK_SILENT(queue);
-    if (missing == 1)
-      CHECK(message_of(queue, "local-race") ==
-            "read of element 1 of local accessor `tile`, which another work-item writes with no barrier between");
-    if (missing == 2)
-      CHECK(message_of(queue, "local-race") ==
-            "write of element 0 of local accessor `tile`, which another work-item reads with no barrier between");
+    if (missing == 0) continue;
+    // Which access of the two comes second depends on the order in which a device runs its work-items.
+    const std::string message = message_of(queue, "local-race");
+    CHECK(message.find("of local accessor `tile`, which another work-item") != std::string::npos);
+    if (is_cpu()) CHECK(message.starts_with(missing == 1 ? "read of element 1 of" : "write of element 0 of"));
   }
 }
 
@@ -95,13 +95,13 @@ TEST_CASE("atomics and sub-group barriers order local memory too") {
   in_groups(queue, out, [](Item item, Tile tile, int& result) {
     tile[item.get_local_id(0)] = 3;
     sycl::group_barrier(item.get_sub_group());
-    result = tile[item.get_local_id(0) ^ 1];
+    result = tile[item.get_local_id(0) ^ (item.get_sub_group().get_max_local_range()[0] - 1)];
   });
   CHECK_SILENT(queue);
 }
 
 TEST_CASE("each group starts with local memory that nobody has written") {
-  skip_unless(is_cpu(), "only the CPU checks local memory");
+  skip_unless(is_cpu(), "only the CPU checks for unwritten local memory");
   sycl::queue queue;
   Shared<int> out(queue, 128);
   in_groups(queue, out, [](Item item, Tile tile, int& result) {

@@ -126,3 +126,11 @@ def test_explain(shop):
     unknown = shop.attempt(candor, "explain", "nothing")
     assert (unknown.returncode, unknown.stdout) == (1, "")
     assert shop.attempt(candor, "--nonsense").returncode == 2
+
+
+@pytest.mark.parametrize("arguments", [[], ["docter"]])
+def test_a_missing_or_mistyped_command_prints_help(shop, arguments):
+    result = shop.attempt(shop.build / "bin/candor", *arguments)
+    assert result.returncode == 2
+    assert "Account for every GPU" in result.stdout + result.stderr
+    assert all(f"`{each}`" in result.stderr for each in arguments)

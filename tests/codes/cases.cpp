@@ -165,6 +165,16 @@ std::map<std::string, Case> of_launches() {
        }},
       {"kernel-trap",
        [](Scene& s) { s.queue.parallel_for<class insist>(8, [n = either(7U, 8U)](sycl::id<1> i) { assert(i < n); }); }},
+      {"endless-wait",
+       [](Scene& s) {
+         s.queue.parallel_for<class relay>(
+             sycl::nd_range<1>(2, 2), [p = s.p, second = either(0U, 1U)](sycl::nd_item<1> item) {
+               const sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::device> flag(*p);
+               if (item.get_local_id(0) != second) return flag.store(1);
+               while (flag.load() == 0) {
+               }
+             });
+       }},
       {"no-profiling",
        [](Scene& s) {
          const sycl::queue timed(sycl::property::queue::enable_profiling{});
@@ -240,6 +250,11 @@ std::map<std::string, Case> of_memory() {
        [](Scene& s) {
          static int on_host = 0;
          write_through(s, either(&on_host, s.p));
+       }},
+      {"bad-division", [](Scene& s) { s.queue.single_task<class share>([p = s.p, n = either(0, 1)] { *p /= n; }); }},
+      {"global-race",
+       [](Scene& s) {
+         s.queue.parallel_for<class count>(2, [p = s.p, step = either(0, 1)](sycl::id<1> i) { ++p[i * step]; });
        }},
       {"divergent-barrier", [](Scene& s) { s.in_group(Diverge()); }},
       {"local-race", [](Scene& s) { s.in_group(Race()); }},

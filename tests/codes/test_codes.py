@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 CODES = re.findall(r'^CANDOR_CODE\(\w+, "([\w-]+)"', (HERE.parents[1] / "src/diagnostic/codes.def").read_text(), re.M)
 
 CHECKED = {"bad-pointer", "device-memory-on-host", "divergent-barrier", "free-in-use", "local-race", "out-of-bounds"}
-CHECKED |= {"own-host-accessor", "unwritten-local", "usm-leak", "usm-race"}
+CHECKED |= {"bad-division", "global-race", "own-host-accessor", "unwritten-local", "usm-leak", "usm-race"}
 DRIVERS = dict.fromkeys(
     ["backend-error", "backend-mismatch", "bad-native", "build-failed", "too-many-groups"], "cuda-stand-in"
 )
@@ -65,7 +65,7 @@ def output_of(shop, driver, code, wrong):
         "PYTHONPATH": shop.build / "python",
     }
     result = shop.attempt(*command_for(shop, code, wrong), **settings | (WRONG_SETTINGS.get(code, {}) if wrong else {}))
-    assert (result.returncode != 0) == (wrong and code in {"device-fault", "device-memory-on-host"}), result.stderr
+    assert (result.returncode != 0) == (wrong and code == "device-memory-on-host"), result.stderr
     return result.stdout + result.stderr
 
 
@@ -75,6 +75,7 @@ def of_any_machine(text):
     text = re.sub(r"0x[0-9a-f]{6,}", "ADDRESS", text)
     text = re.sub(r"(free +|at most )\d+ bytes \([^)]*\)( of \d+ bytes \([^)]*\))?", r"\1BYTES", text)
     text = re.sub(r"(\S*/)?cases\.cpp:\d+", "cases.cpp:LINE", text)
+    text = re.sub(r"/.*/failures/\w+", "CACHE/failures/HASH", text)
     return re.sub(r"/.*/older", "PROGRAM", text)
 
 
@@ -84,6 +85,7 @@ def test_the_mistake_reads_as_its_snapshot(shop, driver, code):
     if code == "backend-absent":  # it is only ever a cause
         text = re.search(r"cuda backend: .*\n", text)[0]
     assert f"[{code}]" in text.splitlines()[0]
+    assert code == "backend-absent" or re.search(r"^ +fix  ", text, re.M)
     snapshot = HERE / "snapshots" / f"{code}.txt"
     if os.environ.get("UPDATE_SNAPSHOTS"):
         snapshot.write_text(text)

@@ -477,6 +477,16 @@ def icd_saved_on_windows(pc):
     pc.write("etc/OpenCL/vendors/small.icd", f"{pc.libraries}/libsmall.so\r\n")
 
 
+@case("opencl", "icd-no-platform", "clIcdGetPlatformIDsKHR returns -6", command="doctor")
+def icd_fails_to_start(pc):
+    pc.library("libsmall.so", ICD.replace("if (count) *count = 1;", "return -6;"))
+
+
+@case("opencl", "icd-no-platform", "finds no hardware", command="doctor")
+def icd_without_hardware(pc):
+    pc.library("libsmall.so", ICD.replace("if (count) *count = 1;", "return -1001;"))
+
+
 @case("opencl", "icd-malformed", "is empty")
 def icd_empty(pc):
     pc.write("etc/OpenCL/vendors/small.icd")

@@ -1,4 +1,4 @@
-"""What cannot be thrown: a fault in a CPU kernel, a wait that may never end, and a fault that a driver repeats."""
+"""Signals, a wait that may never end, and a fault that a driver repeats."""
 
 import json
 import signal
@@ -31,7 +31,7 @@ int main(int, char** arguments) {
     for (int i = 0; i < 2; ++i) try {
       q.single_task<class reader>([=, p = &i] { *cells = *p; }).wait();
     } catch (const sycl::exception& e) { std::puts(e.diagnostic().json().c_str()); }
-  q.wait();
+  try { q.wait(); } catch (const sycl::exception& e) { std::puts(e.what()); }
 }
 """
 
@@ -44,23 +44,23 @@ def run(shared_shop, driver):
     )
 
 
-@pytest.mark.parametrize(
-    ("settings", "status", "after"), [({}, -signal.SIGSEGV, ""), ({"HANDLER": 1}, 7, "own handler")]
-)
-def test_a_fault_is_told_once_before_the_earlier_handler_runs(run, settings, status, after):
+@pytest.mark.parametrize("settings", [{}, {"HANDLER": 1}])
+def test_a_fault_is_thrown_once_and_no_other_handler_runs(run, settings):
     result = run("freed", **settings)
-    assert result.returncode == status
-    assert result.stderr.count("[device-fault]") == 1
-    assert "kernel  late, submitted at main.cpp:15" in result.stderr
-    assert "late captures `freed`, which points to memory that has been freed" in result.stderr
-    assert "at main.cpp:12, freed at main.cpp:13" in result.stderr
-    assert result.stderr.rstrip().endswith(after)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout.count("[device-fault]") == 1
+    assert "kernel  late, submitted at main.cpp:15" in result.stdout
+    assert "late captures `freed`, which points to memory that has been freed" in result.stdout
+    assert "at main.cpp:12, freed at main.cpp:13" in result.stdout
 
 
 def test_a_division_by_zero(run):
-    result = run("divide")
-    assert result.returncode == -signal.SIGFPE
-    assert "divides an integer by zero" in result.stderr
+    assert "divides an integer by zero" in run("divide").stdout
+
+
+def test_a_fault_of_the_host_goes_to_the_earlier_handler(run):
+    result = run("host", HANDLER=1)
+    assert (result.returncode, result.stderr) == (7, "own handler\n")
 
 
 @pytest.mark.parametrize("what", ["host", "kill"])

@@ -1,5 +1,6 @@
 """The start and the end of a program, and what it is told by its environment."""
 
+import os
 import json
 from pathlib import Path
 
@@ -94,3 +95,19 @@ def test_a_backlog_keeps_no_storage_that_it_has_outgrown(shop):
     assert first > 8 << 20
     assert second < 1.5 * first
     assert max(left_by_first, left_by_second) < 4 << 20
+
+
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_running_out_of_threads_says_so(shop, driver, allowed):
+    if len(os.sched_getaffinity(0)) <= allowed:
+        pytest.skip("one core needs no second thread")
+    refusing = f"""#include <dlfcn.h>
+    extern "C" int pthread_create(pthread_t* a, const pthread_attr_t* b, void* (*c)(void*), void* d) {{
+      static int count;
+      return count++ < {allowed} ? ((decltype(&pthread_create))dlsym(RTLD_NEXT, __func__))(a, b, c, d) : EAGAIN;
+    }}"""
+    body = """int* p = sycl::malloc_shared<int>(1 << 22, q);
+    q.parallel_for(1 << 22, [=](sycl::id<1> i) { p[i] = 1; }).wait();"""
+    report = shop.run(shop.program(body, before=refusing), **driver("cpu"))
+    assert "cannot start a thread" in report
+    assert "ulimit -u" in report

@@ -114,3 +114,20 @@ TEST_CASE("joining no bundles gives an empty one, and images hash by their kerne
   const std::hash<sycl::device_image<executable>> hash;
   CHECK((hash(bundle.begin()[0]) == hash(*bundle.begin()) && hash(bundle.begin()[0]) != hash(bundle.begin()[1])));
 }
+
+TEST_CASE("a bundle that holds a name serves every kernel of that name") {
+  class Twice;
+  sycl::queue queue;
+  Shared<int> cells(queue, 2);
+  const auto bundle = sycl::get_kernel_bundle<Twice, bundle_state::executable>(queue.get_context());
+  queue.submit([&](sycl::handler& group) {
+    group.use_kernel_bundle(bundle);
+    group.single_task<Twice>([out = cells.data()] { out[0] = 1; });
+  });
+  queue.submit([&](sycl::handler& group) {
+    group.use_kernel_bundle(bundle);
+    group.single_task<Twice>([out = cells.data()] { out[1] = 2; });
+  });
+  queue.wait();
+  CHECK_EACH(cells, i, i + 1);
+}

@@ -55,25 +55,48 @@ using accepts = std::disjunction<std::is_invocable<const Kernel&, Args...>,
 template <class Kernel, class... Args>
 using takes = std::disjunction<accepts<Kernel, Args...>, accepts<Kernel, Args&...>>;
 
+/// Says what is wrong with a kernel that does not take these arguments. The plugin knows these messages by their start,
+/// and shows them at the user's line.
+template <class Kernel, class Index = void, class... Reducers> void refuse_kernel() {
+  if constexpr (std::is_void_v<Index>) {
+    constexpr bool is_mutable = std::is_invocable_v<Kernel&> || std::is_invocable_v<Kernel&, sycl::kernel_handler>;
+    static_assert(!is_mutable, "the kernel's call operator must be const, so a lambda cannot be mutable");
+    static_assert(is_mutable, "the kernel of a single_task takes no parameter, or only a sycl::kernel_handler");
+  } else if constexpr (std::is_invocable_v<Kernel&, Index&, Reducers&...> ||
+                       std::is_invocable_v<Kernel&, Index&, Reducers&..., sycl::kernel_handler>) {
+    static_assert(sizeof(Kernel) == 0, "the kernel's call operator must be const, so a lambda cannot be mutable");
+  } else if constexpr (std::is_same_v<Index, sycl::nd_item<Index::dimensions>>) {
+    static_assert(sizeof(Kernel) == 0,
+                  "the kernel of an nd_range takes a sycl::nd_item of the same dimensions, and then "
+                  "a reducer by reference for each reduction");
+  } else if constexpr (std::is_same_v<Index, sycl::group<Index::dimensions>>) {
+    static_assert(sizeof(Kernel) == 0,
+                  "the kernel of parallel_for_work_group takes a sycl::group of the same dimensions as its range");
+  } else {
+    static_assert(sizeof(Kernel) == 0, "the kernel of a range takes a sycl::id or a sycl::item of the same dimensions, "
+                                       "and then a reducer by reference for each reduction");
+  }
+}
+
 /// Calls the kernel, and adds a `kernel_handler` argument if the kernel takes one.
 template <class Kernel, class... Args> void call_kernel(const Kernel& kernel, Args&&... arguments) {
-  if constexpr (std::is_invocable_v<const Kernel&, Args...> || !takes<Kernel, Args...>::value)
+  if constexpr (std::is_invocable_v<const Kernel&, Args...>)
     kernel(std::forward<Args>(arguments)...);
   else if constexpr (accepts<Kernel, Args...>::value)
     kernel(std::forward<Args>(arguments)..., private_access::make<sycl::kernel_handler>());
-  else
+  else if constexpr (takes<Kernel, Args...>::value)
     detail::call_kernel(kernel, arguments...);
+  else
+    detail::refuse_kernel<Kernel, std::decay_t<Args>...>();
 }
 
 /// Calls a range kernel with the kind of `item` that it takes.
 template <class Kernel, int D, class... Reducers>
 void call_with_item(const Kernel& kernel, sycl::id<D> index, sycl::range<D> extent, sycl::id<D> offset,
                     Reducers&... reducers) {
-  using with_offset = takes<Kernel, sycl::item<D>, Reducers&...>;
-  static_assert(std::disjunction_v<with_offset, takes<Kernel, sycl::item<D, false>, Reducers&...>>,
-                "a kernel over a range needs a const call operator that takes a sycl::item or a sycl::id of the "
-                "range's dimensions, and then a reducer by reference for each reduction");
-  call_kernel(kernel, private_access::make<sycl::item<D, with_offset::value>>(index, extent, offset), reducers...);
+  constexpr bool with_offset = std::disjunction_v<takes<Kernel, sycl::item<D>, Reducers&...>,
+                                                  std::negation<takes<Kernel, sycl::item<D, false>, Reducers&...>>>;
+  call_kernel(kernel, private_access::make<sycl::item<D, with_offset>>(index, extent, offset), reducers...);
 }
 
 template <class Kernel> struct task_body {

@@ -3,6 +3,7 @@
 #include "adapter/cpu/parallel.hpp"
 #include "adapter/cpu/stream.hpp"
 #include "adapter/cpu/team.hpp"
+#include "adapter/cpu/threads.hpp"
 #include "adapter/support.hpp"
 
 #include <dlfcn.h>
@@ -117,9 +118,10 @@ void stream_is_idle(candor_stream stream, int* idle) {
 }
 
 void launch(candor_stream stream, const candor_launch* launch) {
-  stream->push(KernelRun{reinterpret_cast<abi::CpuKernel*>(launch->kernel),
-                         launch->groups[0] * launch->groups[1] * launch->groups[2], launch->grain, launch->local_bytes,
-                         launch->work_bytes, static_cast<uint32_t>(launch->argument_bytes), launch->even != 0},
+  stream->push(KernelRun{reinterpret_cast<abi::CpuKernel*>(launch->kernel), stream,
+                         launch->groups[0] * launch->groups[1] * launch->groups[2], launch->work_bytes,
+                         static_cast<uint32_t>(launch->grain), static_cast<uint32_t>(launch->local_bytes),
+                         static_cast<uint32_t>(launch->argument_bytes), launch->even != 0},
                bytes_at(launch->arguments, launch->argument_bytes));
 }
 
@@ -169,5 +171,4 @@ void event_release(candor_event event) { event->release(); }
 } // namespace
 } // namespace candor::adapter::cpu
 
-CANDOR_DEFINE_ADAPTER(candor::adapter::cpu, nullptr, candor::adapter::cpu::running_arguments, entry<session_part>,
-                      entry<numa_node_of>)
+CANDOR_DEFINE_ADAPTER(candor::adapter::cpu, nullptr, &KernelThread::entries, entry<session_part>, entry<numa_node_of>)

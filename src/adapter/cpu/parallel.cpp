@@ -1,12 +1,10 @@
 #include "adapter/cpu/parallel.hpp"
 
 #include "adapter/cpu/team.hpp"
+#include "adapter/cpu/threads.hpp"
 #include "adapter/float_environment.hpp"
-#include "adapter/support.hpp"
 
-#include <pthread.h>
-#include <system_error>
-#include <utility>
+#include <cstring>
 
 namespace candor::adapter::cpu {
 namespace {
@@ -14,54 +12,19 @@ namespace {
 /// A copy or a fill gives each thread at least this many bytes.
 constexpr uint64_t copy_grain_bytes = 1 << 18;
 
-/// Creates the key for each thread's scratch memory. A thread_local would be destroyed before static objects, which may
-/// still wait for kernels. A key's destructor does not run at exit.
-pthread_key_t scratch_key() {
-  pthread_key_t key{};
-  if (const int error = pthread_key_create(&key, std::free))
-    throw std::system_error(error, std::generic_category(), "pthread_key_create");
-  return key;
-}
-
-std::byte* thread_scratch(uint64_t bytes) {
-  if (bytes == 0) return nullptr;
-  static const pthread_key_t key = scratch_key();
-  thread_local uint64_t capacity = 0;
-  void* memory = pthread_getspecific(key);
-  if (!memory || capacity < bytes) {
-    void* larger = nullptr;
-    if (posix_memalign(&larger, abi::work_alignment, bytes) != 0)
-      throw Error{CANDOR_ERROR_OUT_OF_MEMORY,
-                  "a work-group needs " + std::to_string(bytes) + " bytes for its private and local memory"};
-    std::free(std::exchange(memory, larger));
-    pthread_setspecific(key, memory);
-    capacity = bytes;
-  }
-  return static_cast<std::byte*>(memory);
-}
-
-/// This uses static thread-local storage, since a signal handler must not make the dynamic loader allocate.
-[[gnu::tls_model("initial-exec")]] thread_local struct {
-  const void* arguments;
-  uint64_t bytes;
-} running{};
-
 } // namespace
-
-const void* running_arguments(uint64_t* bytes) {
-  *bytes = running.bytes;
-  return running.arguments;
-}
 
 void KernelRun::operator()(Team& team, const void* arguments) const {
   const uint64_t local_offset = (work_bytes + abi::local_alignment - 1) / abi::local_alignment * abi::local_alignment;
+  candor_host_run launch{arguments, argument_bytes, stream};
   team.parallel_for(count, grain, even, [&](uint64_t begin, uint64_t end) {
-    std::byte* work = thread_scratch(local_offset + local_bytes);
+    if (std::atomic_ref(launch.on_stopped).load(std::memory_order_relaxed)) return;
+    KernelThread& thread = KernelThread::own();
+    std::byte* work = thread.scratch(local_offset + local_bytes);
     const DefaultFloatEnvironment environment;
-    running = {arguments, argument_bytes};
-    kernel(arguments, begin, end, work + local_offset, work);
-    running = {};
+    thread.run(launch, [&] { kernel(arguments, begin, end, work + local_offset, work); });
   });
+  if (launch.on_stopped) launch.on_stopped(&launch);
 }
 
 void Copy::operator()(Team& team, const void*) const {

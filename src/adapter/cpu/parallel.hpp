@@ -1,6 +1,7 @@
 // The operations of a CPU stream. Each one runs on all threads of a team.
 #pragma once
 
+#include "adapter/table.h"
 #include "format/launch_abi.hpp"
 
 namespace candor::adapter::cpu {
@@ -9,18 +10,16 @@ class Team;
 
 struct KernelRun {
   abi::CpuKernel* kernel;
+  candor_stream stream;
   uint64_t count; ///< the number of work-groups
-  uint64_t grain;
-  uint64_t local_bytes;
   uint64_t work_bytes;
+  uint32_t grain;
+  uint32_t local_bytes;
   uint32_t argument_bytes;
   bool even;
 
   void operator()(Team& team, const void* arguments) const;
 };
-
-/// Implements the entry of that name in adapter/table.h.
-const void* running_arguments(uint64_t* bytes);
 
 struct Copy {
   std::byte* to;

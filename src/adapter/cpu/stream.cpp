@@ -1,5 +1,7 @@
 #include "adapter/cpu/stream.hpp"
 
+#include "adapter/support.hpp"
+
 #include <immintrin.h>
 #include <pthread.h>
 #include <sys/mman.h>
@@ -40,7 +42,11 @@ void Stream::Allocator::deallocate(Block* blocks, size_t count) {
 uint64_t Stream::push_head(const Head& head, std::span<const std::byte> payload) {
   const std::lock_guard lock(mutex_);
   if (!has_worker_) {
-    std::thread(&Stream::work, this).detach();
+    try {
+      std::thread(&Stream::work, this).detach();
+    } catch (const std::system_error& error) {
+      throw Error{CANDOR_ERROR_NO_THREAD, std::string("cannot start a thread for the queue: ") + error.what()};
+    }
     has_worker_ = true;
   }
   const size_t at = pending_.size();

@@ -1,7 +1,7 @@
 // The threads of a CPU device or sub-device, which come from oneTBB.
 #pragma once
 
-#include "adapter/float_environment.hpp"
+#include "adapter/support.hpp"
 #include "support/tsan.hpp"
 
 #include <tbb/parallel_for.h>
@@ -42,7 +42,11 @@ public:
     // exception flags.
     const DefaultFloatEnvironment environment;
     tsan::release(&arena_);
-    arena_.execute([&] { lock ? tbb::parallel_for(all, piece, affinity_) : tbb::parallel_for(all, piece); });
+    try {
+      arena_.execute([&] { lock ? tbb::parallel_for(all, piece, affinity_) : tbb::parallel_for(all, piece); });
+    } catch (const std::runtime_error& error) { // oneTBB throws this when the system refuses it a thread.
+      throw Error{CANDOR_ERROR_NO_THREAD, std::string("cannot start a thread for the kernel: ") + error.what()};
+    }
     tsan::acquire(&affinity_);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <sstream>
 
 namespace candor::adapter::cuda {
 namespace {
@@ -20,7 +21,27 @@ candor_error_kind kind_of(Result result) {
   return ends_context(result) ? CANDOR_ERROR_DEVICE_FAULT : CANDOR_ERROR_OTHER;
 }
 
+const char* own_name_of(Result result) {
+#define CANDOR_NAME(ours, theirs, value) {value, #theirs},
+  constexpr std::pair<int, std::string_view> constants[] = {CANDOR_CUDA_CONSTANTS(CANDOR_NAME)};
+#undef CANDOR_NAME
+  for (const auto& [value, name] : constants)
+    if (value == result && name.starts_with("CUDA_ERROR_")) return intern(std::string(name));
+  return unnamed_error;
+}
+
 Address address_of(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+/// Quotes the line of the PTX that the assembler's log names first, if it names one.
+std::string refused_line(const std::string& ptx, const std::string& log) {
+  constexpr std::string_view label = ", line ";
+  const size_t at = log.find(label);
+  long number = at == std::string::npos ? 0 : std::strtol(&log[at + label.size()], nullptr, 10);
+  std::istringstream lines(ptx);
+  for (std::string line; number > 0 && std::getline(lines, line);)
+    if (--number == 0) return "\nthat line is: " + line;
+  return "";
+}
 
 Module compile(const std::string& ptx) {
   std::string log(1 << 20, '\0');
@@ -30,7 +51,7 @@ Module compile(const std::string& ptx) {
   const Result result =
       cuModuleLoadDataEx.unchecked(&module, ptx.c_str(), options.size(), options.data(), values.data());
   if (result == success) return module;
-  throw build_error(error_for(result, cuModuleLoadDataEx.name), log.c_str());
+  throw build_error(error_for(result, cuModuleLoadDataEx.name), (log.c_str() + refused_line(ptx, log)).c_str());
 }
 
 /// Returns the size of a kernel's parameter. It is 0 past the last parameter, or if the driver cannot tell.
@@ -53,8 +74,8 @@ Error error_for(Result result, const char* call) {
   const char* description = nullptr;
   cuGetErrorName.unchecked(result, &name);
   cuGetErrorString.unchecked(result, &description);
-  // The toolkit's stub fails even these two calls.
-  if (!name) name = result == error_stub_library ? "CUDA_ERROR_STUB_LIBRARY" : unnamed_error;
+  // The toolkit's stub fails even these two calls, and so does a driver that has shut down.
+  if (!name) name = own_name_of(result);
   return {kind_of(result), description ? description : "", result, name, call};
 }
 

@@ -15,7 +15,8 @@ add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/device-library.bc DEPENDS ${part
 
 add_custom_command(OUTPUT ${CANDOR_PRIVATE_DIR}/checks.bc VERBATIM
   DEPENDS checks.cpp ${PROJECT_SOURCE_DIR}/src/format/check_abi.hpp ${PROJECT_SOURCE_DIR}/src/format/launch_abi.hpp
-  COMMAND ${llvm_bin}/clang++ -std=c++20 -O1 -fno-exceptions -fPIC -I${PROJECT_SOURCE_DIR}/src -emit-llvm
+  COMMAND ${llvm_bin}/clang++ -std=c++20 -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-builtin -fno-exceptions
+          -fPIC -I${PROJECT_SOURCE_DIR}/src -emit-llvm
           -c ${CMAKE_CURRENT_SOURCE_DIR}/checks.cpp -o ${CANDOR_PRIVATE_DIR}/checks.bc)
 
 # These are linked after a kernel has been inlined, so each of their functions has to be whole.

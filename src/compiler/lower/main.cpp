@@ -1,5 +1,6 @@
 // candor-lower turns kernel images into device code. It answers one request at a time on the socket that is its
-// standard input, and ends when that socket closes. What it writes to stderr becomes the log of a failure.
+// standard input, and ends when that socket closes. What it writes to stderr becomes the log of a failure. Given the
+// name of a file that a failure has saved, it repeats that request, and prints the reply.
 #include "compiler/lower/pipeline.hpp"
 
 #include <llvm/IR/DiagnosticHandler.h>
@@ -10,6 +11,7 @@
 #include <llvm/Support/TargetSelect.h>
 
 #include <csignal>
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace candor::lower {
@@ -42,6 +44,17 @@ std::array<std::string, 2> answer(std::span<const std::string> message) {
   }
 }
 
+int reproduce(const char* path) {
+  const auto message = receive_message(open(path, O_RDONLY));
+  if (!message || message->empty()) {
+    errs() << "candor-lower: " << path << " cannot be read, or holds no request\n";
+    return 2;
+  }
+  const LowerReply reply = decode_reply(answer(*message)[0]);
+  outs() << (reply.failure ? reply.failure->text() : "The kernel compiles.") << '\n';
+  return reply.failure ? 1 : 0;
+}
+
 } // namespace
 } // namespace candor::lower
 
@@ -50,10 +63,17 @@ int main(int argc, char** argv) {
   llvm::setBugReportMsg("");
   // The parent may have left the signal ignored, and then no child could be waited for.
   std::signal(SIGCHLD, SIG_DFL);
-  llvm::InitializeAllTargetInfos();
-  llvm::InitializeAllTargets();
-  llvm::InitializeAllTargetMCs();
-  llvm::InitializeAllAsmPrinters();
+  // An LLVM may have more targets, but not every LLVM has the same.
+#define CANDOR_INITIALIZE(Name)                                                                                        \
+  LLVMInitialize##Name##TargetInfo();                                                                                  \
+  LLVMInitialize##Name##Target();                                                                                      \
+  LLVMInitialize##Name##TargetMC();                                                                                    \
+  LLVMInitialize##Name##AsmPrinter();
+  CANDOR_INITIALIZE(X86)
+  CANDOR_INITIALIZE(NVPTX)
+  CANDOR_INITIALIZE(AMDGPU)
+  CANDOR_INITIALIZE(SPIRV)
+  if (argc == 2) return candor::lower::reproduce(argv[1]);
 
   while (const auto message = candor::receive_message(STDIN_FILENO)) {
     if (message->empty()) break;

@@ -13,6 +13,7 @@
 #include "compiler/lower/passes/legality.hpp"
 #include "compiler/lower/passes/load.hpp"
 #include "compiler/lower/passes/local_variables.hpp"
+#include "compiler/lower/passes/lockstep.hpp"
 #include "compiler/lower/passes/long_double.hpp"
 #include "compiler/lower/passes/math.hpp"
 #include "compiler/lower/passes/outlining.hpp"
@@ -22,7 +23,9 @@
 #include "compiler/lower/passes/scalars.hpp"
 #include "compiler/lower/passes/specialization_constants.hpp"
 #include "compiler/lower/passes/strict_math.hpp"
+#include "compiler/lower/passes/summaries.hpp"
 #include "compiler/lower/passes/traps.hpp"
+#include "compiler/lower/passes/waiting.hpp"
 #include "compiler/lower/passes/work_item_loops.hpp"
 #include "compiler/lower/targets/amdgcn/target.hpp"
 #include "compiler/lower/targets/cpu/target.hpp"
@@ -85,11 +88,14 @@ LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::str
   target->expand_unsupported_operations(module);
   if (request.variant.checks != 0 && any_of(module, is_out_of_line)) inline_for_checks(job);
   make_polling_volatile(job);
+  keep_lockstep_order(job);
+  guard_waiting_loops(job);
   add_checks(job);
   decide_rounding(job);
 
   // These use what the variant knows about the launch, and expand the built-ins that are the same on all targets.
   define_specialization_constants(job);
+  summarize_accesses(job);
   use_assumptions(job);
   specialize_scalars(job);
   place_local_variables(job);
@@ -98,7 +104,7 @@ LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::str
   expand_launch_sizes(job);
   check_remaining_builtins(job);
 
-  if (!target->keeps_line_tables() || !job.facts.debug) StripDebugInfo(module);
+  if (!request.keeps_lines && (!target->keeps_line_tables() || !job.facts.debug)) StripDebugInfo(module);
   std::string binary = target->generate_code(job);
   return {std::move(job.lowered), std::move(binary)};
 }

@@ -13,6 +13,7 @@ add_library(candor_plugin MODULE
   kernels.cpp
   missing_extensions.cpp
   options.cpp
+  short_errors.cpp
   walking.cpp)
 add_library(candor_device_parse OBJECT
   device_parse/closures.cpp

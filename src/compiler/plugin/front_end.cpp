@@ -3,6 +3,7 @@
 #include "compiler/plugin/attribute_spelling.hpp"
 #include "compiler/plugin/device_parse/device_parse.hpp"
 #include "compiler/plugin/missing_extensions.hpp"
+#include "compiler/plugin/short_errors.hpp"
 
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -83,7 +84,9 @@ class Action : public PluginASTAction {
       compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     respell_kernel_attributes(compiler.getPreprocessor(), compiler.getFrontendOpts().Inputs[0].isPreprocessed());
     explain_missing_extensions(compiler.getDiagnostics());
-    return std::make_unique<HostConsumer>(compiler);
+    auto consumer = std::make_unique<HostConsumer>(compiler);
+    shorten_errors(compiler);
+    return consumer;
   }
 };
 

@@ -58,14 +58,15 @@ Verdict check_nvidia_generation(const MissingGpu& missing);
 
 // These rules are about the machine as a whole, not about one missing GPU.
 using Findings = std::vector<Finding>;
-Findings check_adapters(const RuleContext& context);          // libraries.cpp
-Findings check_selector(const RuleContext& context);          // masks.cpp
-Findings check_amd_override(const RuleContext& context);      // amd.cpp
-Findings check_icds(const RuleContext& context);              // opencl.cpp
-Findings check_opencl_platforms(const RuleContext& context);  // opencl.cpp
-Findings check_unregistered_icds(const RuleContext& context); // opencl.cpp
-Findings check_wsl(const RuleContext& context);               // wsl.cpp
-Findings check_dpcpp(const RuleContext& context);             // dpcpp.cpp
+Findings check_adapters(const RuleContext& context);              // libraries.cpp
+Findings check_selector(const RuleContext& context);              // masks.cpp
+Findings check_amd_override(const RuleContext& context);          // amd.cpp
+Findings check_icds(const RuleContext& context);                  // opencl.cpp
+Findings check_icds_without_platform(const RuleContext& context); // opencl.cpp
+Findings check_opencl_platforms(const RuleContext& context);      // opencl.cpp
+Findings check_unregistered_icds(const RuleContext& context);     // opencl.cpp
+Findings check_wsl(const RuleContext& context);                   // wsl.cpp
+Findings check_dpcpp(const RuleContext& context);                 // dpcpp.cpp
 
 /// Explains a device that is listed but cannot run kernels.
 Finding explain_no_kernels(const RuleContext& context, const DeviceReport& device);

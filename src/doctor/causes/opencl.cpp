@@ -89,6 +89,13 @@ Verdict explain_dropped_icd(const RuleContext& context, const Icd& icd) {
       .harmless_if(!opencl.devices.empty());
 }
 
+Finding failing_icd(const Icd& icd, const Ending& ending) {
+  return Finding("icd-fails-alone", link::driver_start, "the OpenCL driver {} is the one that {}", icd.library(),
+                 ending.kind == Ending::Kind::hung ? "hangs" : "fails")
+      .seen("on its own it {}", ending.how)
+      .fix("take it out of {}", icd.source);
+}
+
 Verdict check_icd(const RuleContext& context, const Icd& icd) {
   const std::string name = icd.library();
   if (name.empty())
@@ -105,10 +112,7 @@ Verdict check_icd(const RuleContext& context, const Icd& icd) {
   }
   if (std::ranges::count(opencl.libraries, library.file) != 0) return {};
   const LibraryReport alone = context.machine.icd(name);
-  if (alone.ending.kind != Ending::Kind::answered)
-    return Finding("icd-fails-alone", link::driver_start, "the OpenCL driver {} is the one that fails", name)
-        .seen("on its own it {}", alone.ending.how)
-        .fix("take it out of {}", icd.source);
+  if (alone.ending.kind != Ending::Kind::answered) return failing_icd(icd, alone.ending);
   return alone.opencl_platforms == 0 || !opencl.loaded ? Verdict() : explain_dropped_icd(context, icd);
 }
 
@@ -133,10 +137,31 @@ Findings check_icds(const RuleContext& context) {
                           .fix("{}", context.system.install(Package::opencl_loader))
                           .harmless_if(true)});
   }
-  if (opencl.ending.kind == Ending::Kind::hung && all.size() == 1) return {};
+  // Probing the only driver on its own would take as long again.
+  if (opencl.ending.kind == Ending::Kind::hung && all.size() == 1)
+    return of_opencl({failing_icd(all[0], opencl.ending)});
   Findings found;
   for (const Icd& icd : all)
     if (const Verdict verdict = check_icd(context, icd)) found.push_back(*verdict);
+  return of_opencl(found);
+}
+
+Findings check_icds_without_platform(const RuleContext& context) {
+  const BackendReport& opencl = context.report_of("opencl");
+  if (!opencl.asked || !opencl.loaded || opencl.ending.kind != Ending::Kind::answered) return {};
+  const std::vector<Icd> all = registered(context);
+  Findings found;
+  for (const Icd& icd : all) {
+    if (opencl.platform_count >= all.size() || icd.library().empty()) continue;
+    const LibraryReport alone = context.machine.icd(icd.library());
+    if (alone.why_no_platform.empty()) continue;
+    Finding finding("icd-no-platform", link::driver_start, "the OpenCL driver {} gives no platform", icd.library());
+    finding.seen("it {}", alone.why_no_platform);
+    if (!alone.ending.output.empty()) finding.seen("it printed: {}", alone.ending.output);
+    found.push_back(finding.fix("if this machine has no hardware for it, take it out of {}", icd.source)
+                        .fix("otherwise, install that driver again")
+                        .harmless_if(true));
+  }
   return of_opencl(found);
 }
 

@@ -57,7 +57,7 @@ std::shared_ptr<void> allocate_owned(const Queue& queue, sycl::usm::alloc kind, 
   group->queue_ = &queue;
   group->node_ = queue.make_node(where);
   group->node_->make_private();
-  if (queue.is_observed) [[unlikely]]
+  if (commands_are_followed.load(std::memory_order_relaxed)) [[unlikely]]
     group->node_->observer = observer().observe(&queue);
   group->depend_on(dependencies);
   return group.release();
@@ -119,7 +119,9 @@ Box CommandGroup::box_of(const void* address, uint64_t count, uint64_t element_s
 candor_parameter& CommandGroup::store_argument(int index, detail::argument given, source_location where) {
   Argument& argument = argument_at(launch, index, where);
   if (!given.object || given.bytes == 0)
-    raise(Report(Code::bad_argument, "the raw_kernel_arg for argument {} has no bytes", index).at(where));
+    raise(Report(Code::bad_argument, "the raw_kernel_arg for argument {} has no bytes", index)
+              .fix("pass the address and the size of the value")
+              .at(where));
   argument.value.assign(static_cast<const char*>(given.object), given.bytes);
   argument.kind = static_cast<Parameter::Kind>(given.kind);
   return argument.parameter;

@@ -214,7 +214,7 @@ void handler::update_host_end(const copy_end& accessor, location where) {
 } // namespace sycl
 
 void candor::bound_argument(sycl::handler& group, int index, size_t bytes) {
-  if (impl(group).node().observer) impl(group).launch.argument_bounds.emplace_back(index, bytes);
+  impl(group).launch.argument_bounds.emplace_back(index, bytes);
 }
 
 namespace candor::detail {
@@ -250,7 +250,9 @@ stream_log* open_stream(sycl::handler& group, size_t characters, source_location
 }
 
 void throw_bad_reduction(const char* problem, source_location where) {
-  runtime::raise(Report(Code::invalid_argument, "cannot make the reduction: {}", problem).at(where));
+  runtime::raise(Report(Code::invalid_argument, "cannot make the reduction: {}", problem)
+                     .fix("reduce into one variable, a buffer of one element, or a span of fixed length")
+                     .at(where));
 }
 
 } // namespace candor::detail

@@ -106,9 +106,10 @@ std::vector<std::optional<KernelParameter>> opencl_pointers_of(const sycl::kerne
   return pointers;
 }
 
-[[noreturn]] void refuse_query(const sycl::kernel& kernel, std::string_view query, std::string_view reason) {
-  raise(
-      Report(Code::invalid_argument, "{} has no answer for the kernel `{}`: {}", query, facts_of(kernel).name, reason));
+[[noreturn]] void refuse_query(const sycl::kernel& kernel, std::string_view query, std::string_view reason,
+                               std::string_view fix) {
+  raise(Report(Code::invalid_argument, "{} has no answer for the kernel `{}`: {}", query, facts_of(kernel).name, reason)
+            .fix("{}", fix));
 }
 
 } // namespace
@@ -126,19 +127,22 @@ kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
 uint32_t info::kernel::num_args::query(const sycl::kernel& object) {
   if (!facts_of(object).function.empty()) return facts_of(object).parameters.size();
   if (impl(object).kernel->origin == Origin::single_source)
-    refuse_query(object, "info::kernel::num_args", "a lambda or a functor has captures, not numbered arguments");
+    refuse_query(object, "info::kernel::num_args", "a lambda or a functor has captures, not numbered arguments",
+                 "ask this only of a free-function kernel, a native kernel or a built-in kernel");
   for (runtime::Device* device : impl(object).bundle->devices) {
     if (!impl(object).native && runtime::unmet_requirement(*impl(object).kernel, *device)) continue;
     if (const int32_t count = binary_for(object, runtime::handle(*device)).info.parameter_count; count >= 0)
       return count;
   }
   raise(impl(object).bundle->devices[0]->about(
-      Report(Code::not_supported, "the driver does not tell how many arguments a kernel has")));
+      Report(Code::not_supported, "the driver does not tell how many arguments a kernel has")
+          .fix("count the parameters in the source of the kernel")));
 }
 
 range<3> info::kernel_device_specific::global_work_size::query(const sycl::kernel& object, const sycl::device& target) {
   if (impl(object).kernel->origin != Origin::built_in)
-    refuse_query(object, "global_work_size", "only built-in kernels and custom devices have one");
+    refuse_query(object, "global_work_size", "only built-in kernels and custom devices have one",
+                 "ask for work_group_size instead");
   const candor_device_info& info = binary_for(object, target).device.info;
   return {info.max_groups[2] * info.max_local[2], info.max_groups[1] * info.max_local[1],
           info.max_groups[0] * info.max_local[0]};
@@ -148,7 +152,9 @@ size_t ext::oneapi::experimental::info::kernel_queue_specific::max_num_work_grou
                                                                                           const queue& on,
                                                                                           size_t group_size,
                                                                                           size_t local_bytes) {
-  if (group_size == 0) refuse_query(object, "max_num_work_groups", "a work-group cannot have no work-items");
+  if (group_size == 0)
+    refuse_query(object, "max_num_work_groups", "a work-group cannot have no work-items",
+                 "pass a work-group size of at least 1");
   const runtime::Binary& binary = binary_for(object, on.get_device());
   const candor_device_info& info = binary.device.info;
   local_bytes += binary.lowered.static_local_bytes;

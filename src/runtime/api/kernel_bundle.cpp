@@ -34,7 +34,8 @@ std::vector<runtime::NativeRef> built_to(const std::vector<runtime::NativeRef>& 
   const auto build = device.adapter.interop->program_build;
   const bool executable = state == sycl::bundle_state::executable;
   if (!build && !executable)
-    raise(device.about(Report(Code::not_supported, "this backend's programs exist only in the executable state")));
+    raise(device.about(Report(Code::not_supported, "this backend's programs exist only in the executable state")
+                           .fix("ask for bundle_state::executable")));
   if (!build) return programs;
 
   std::vector<candor_native> handles;
@@ -63,18 +64,22 @@ any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl:
     const std::shared_ptr<runtime::Context>& context = default_context(impl(sycl::device(where)).platform);
     return wrap(context, context->devices, {});
   }
-  if (bundles.empty()) raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").at(where));
+  if (bundles.empty())
+    raise(Report(Code::bad_bundle, "the list of kernel bundles is empty").fix("pass at least one bundle").at(where));
   if (std::ranges::any_of(bundles, [](const any_bundle& each) { return impl(each).source != nullptr; }))
     raise(Report(Code::bad_bundle, "kernel bundles of source cannot be joined").at(where).fix("build them first"));
   const Bundle& first = impl(bundles[0]);
   std::vector<Device*> targets = devices ? members_of(*first.context, *devices, where) : first.devices;
   for (const any_bundle& each : bundles) {
     if (impl(each).context != first.context)
-      raise(Report(Code::bad_bundle, "the kernel bundles are of different contexts").at(where));
+      raise(Report(Code::bad_bundle, "the kernel bundles are of different contexts")
+                .fix("get all of them from one context")
+                .at(where));
     const size_t dropped = std::erase_if(targets, [&](const Device* device) { return !impl(each).has(*device); });
     if (targets.empty() || (devices && dropped != 0))
       raise(Report(Code::bad_bundle, "not every kernel bundle is for {}",
                    devices ? "each of the devices" : "a common device")
+                .fix("get all of them for the same devices")
                 .at(where));
   }
   std::vector<Kernel*> kernels;
@@ -98,7 +103,10 @@ any_bundle merge(const std::vector<any_bundle>& bundles, const std::vector<sycl:
 
 std::vector<Device*> runtime::members_of(const runtime::Context& context, const std::vector<sycl::device>& devices,
                                          source_location where) {
-  if (devices.empty()) raise(Report(Code::bad_bundle, "a kernel bundle needs at least one device").at(where));
+  if (devices.empty())
+    raise(Report(Code::bad_bundle, "a kernel bundle needs at least one device")
+              .fix("pass the context's get_devices()")
+              .at(where));
   std::vector<Device*> members;
   members.reserve(devices.size());
   for (const sycl::device& device : devices) members.push_back(&context.member(impl(device), where));
@@ -140,6 +148,7 @@ any_bundle make_bundle(const sycl::context& owner, const std::vector<sycl::devic
     const Kernel& kernel = *kernels.emplace_back(&impl(id));
     if (kernel.origin == Kernel::Origin::built_in && state != sycl::bundle_state::executable)
       raise(Report(Code::bad_bundle, "the built-in kernel `{}` exists only in the executable state", kernel.facts.name)
+                .fix("ask for bundle_state::executable")
                 .at(where));
     if (runs_on_any(kernel, members)) continue;
     Report report(Code::bad_bundle, "the kernel `{}` can run on none of the bundle's devices", kernel.facts.name);
@@ -192,7 +201,9 @@ any_bundle join_bundles(const std::vector<any_bundle>& bundles, const std::vecto
   any_bundle joined = merge(bundles, devices, std::nullopt, where);
   for (const any_bundle& each : bundles)
     if (!devices && impl(each).devices.size() != impl(joined).devices.size())
-      raise(Report(Code::bad_bundle, "kernel bundles that are joined must be for the same devices").at(where));
+      raise(Report(Code::bad_bundle, "kernel bundles that are joined must be for the same devices")
+                .fix("get all of them for the same devices")
+                .at(where));
   return joined;
 }
 

@@ -57,7 +57,9 @@ sycl::context context_from(sycl::backend backend, const native_input& input, con
                            source_location where) {
   return called_at(where, [&] {
     if (input.handles[0] == 0)
-      raise(Report(Code::bad_native, "the native handle is null").backend(runtime::backend_of(backend).name()));
+      raise(Report(Code::bad_native, "the native handle is null")
+                .fix("check the result of the driver's call that makes it")
+                .backend(runtime::backend_of(backend).name()));
     // A Level Zero context does not tell its devices, so there the user names them.
     const bool named = backend == sycl::backend::level_zero;
     std::vector<Device*> devices = runtime::backend_of(backend).findings().devices;

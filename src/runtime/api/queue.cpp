@@ -43,8 +43,10 @@ queue::queue(const context& owner, const device& target, const async_handler& ha
   check_priority(properties, where);
   runtime::Device& member = impl(owner).member(impl(target), where);
   if (properties.has_property<property::queue::enable_profiling>() && !target.has(aspect::queue_profiling))
-    runtime::raise(
-        impl(target).about(Report(Code::not_supported, "enable_profiling needs the aspect queue_profiling")).at(where));
+    runtime::raise(impl(target)
+                       .about(Report(Code::not_supported, "enable_profiling needs the aspect queue_profiling")
+                                  .fix("ask has(sycl::aspect::queue_profiling) first"))
+                       .at(where));
   impl_ = std::make_shared<runtime::Queue>(member, private_access::impl(owner), handler, properties);
   if (!runtime::is_forked()) runtime::Kernel::load_ahead(member);
 }

@@ -108,8 +108,8 @@ std::vector<device> device::split_by_domain(partition_affinity_domain domain, so
 
 device info::device::parent_device::query(const sycl::device& object) {
   if (Device* parent = impl(object).part.parent) return runtime::handle(*parent);
-  runtime::raise(
-      impl(object).about(Report(Code::invalid_argument, "the device is no sub-device, so it has no parent")));
+  runtime::raise(impl(object).about(Report(Code::invalid_argument, "the device is no sub-device, so it has no parent")
+                                        .fix("ask for info::device::partition_type_property first")));
 }
 
 } // namespace sycl

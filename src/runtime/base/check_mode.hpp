@@ -12,6 +12,15 @@ CheckMode check_mode() noexcept;
 
 inline bool checking() noexcept { return check_mode() != CheckMode::off; }
 
+/// Returns whether the setting has turned checked mode on, so that it has seen all allocations, and stays on.
+bool checks_whole_run() noexcept;
+
+/// Returns whether a mistake is printed, and the program goes on.
+bool checks_continue() noexcept;
+
+/// Turns checked mode on or off, unless it `checks_whole_run`.
+void switch_checks(bool on) noexcept;
+
 /// Throws if the setting is not understood.
 void validate_check_mode(source_location where);
 

@@ -8,6 +8,7 @@ namespace {
 Code code_for(candor_error_kind kind) {
   switch (kind) {
   case CANDOR_ERROR_ABSENT: return Code::backend_absent;
+  case CANDOR_ERROR_NO_THREAD:
   case CANDOR_ERROR_OUT_OF_MEMORY: return Code::out_of_memory;
   case CANDOR_ERROR_DEVICE_FAULT: return Code::device_fault;
   case CANDOR_ERROR_BUILD: return Code::build_failed;
@@ -24,11 +25,29 @@ Report no_host_memory() {
 
 } // namespace
 
-void raise(const Report& report) { throw sycl::exception(report.diagnostic()); }
+Diagnostic with_fix(Report report) {
+  const Diagnostic& failure = report.diagnostic();
+  const auto is = [&](Code code) { return failure.code == info_of(code).name; };
+  if (!failure.fixes.empty() || !failure.causes.empty()) return failure;
+  if (is(Code::backend_error) || is(Code::device_fault))
+    report.fix("run `candor doctor`, which tries a small kernel on the device");
+  else if (is(Code::out_of_memory))
+    report.fix("free other allocations, or work on less at a time");
+  else if (is(Code::not_supported))
+    report.fix("choose another device or backend; `sycl-ls --verbose` lists what each has");
+  else if (is(Code::bad_native))
+    report.fix("pass a live object of the driver's, from the native context behind the SYCL context");
+  else if (is(Code::bad_argument))
+    report.fix("pass one argument for each parameter of the kernel, of that parameter's size and kind");
+  return failure;
+}
+
+void raise(const Report& report) { throw sycl::exception(with_fix(report)); }
 
 Report report_of(const candor_error& error, std::string_view backend, std::optional<Code> code) {
   Report report(code.value_or(code_for(error.kind)), "{}", trim(error.detail));
   if (error.name) report.native({error.number, error.name, error.call});
+  if (error.kind == CANDOR_ERROR_NO_THREAD) report.fix("{}", fix_for_threads);
   return report.backend(backend);
 }
 

@@ -11,6 +11,12 @@
 
 namespace candor::runtime {
 
+inline constexpr const char* fix_for_threads =
+    "raise the limit on processes (ulimit -u, or that of the job or container), or free memory";
+
+/// Returns the report's Diagnostic. If no layer has known a fix for a driver's error, it gets the one for its code.
+Diagnostic with_fix(Report report);
+
 /// Throws the report as a `sycl::exception`.
 [[noreturn]] void raise(const Report& report);
 

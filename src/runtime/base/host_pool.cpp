@@ -94,7 +94,7 @@ void run_on_host_worker(std::function<void()> job) {
   } catch (const std::system_error& error) {
     raise(Report(Code::out_of_memory, "cannot start a thread for work on the host: {}", error.what())
               .fact("threads", pool.threads)
-              .fix("raise the limit on processes (ulimit -u, or that of the job or container), or free memory"));
+              .fix("{}", fix_for_threads));
   }
   pool.jobs.push_back(std::move(job));
   ++pool.unfinished;

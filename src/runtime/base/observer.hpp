@@ -9,6 +9,7 @@
 #include "diagnostic/report.hpp"
 #include "runtime/base/process.hpp"
 
+#include <atomic>
 #include <functional>
 #include <memory>
 
@@ -65,7 +66,7 @@ public:
   /// A driver has opened the device.
   virtual void opened(const Device& device) = 0;
 
-  /// Returns whether `observe` can return an observer. The answer never changes.
+  /// Returns whether the settings let `observe` return an observer.
   virtual bool follows_commands() noexcept = 0;
 
   /// Returns the observer for a new command, or null. `queue` is null unless the command is the user's command group.
@@ -96,6 +97,9 @@ public:
 protected:
   ~Observer() = default;
 };
+
+/// This is set once `Observer::observe` may return an observer for the user's commands.
+inline std::atomic<bool> commands_are_followed = false;
 
 /// Returns the process's observer. It is defined in tools/, and works before any constructor has run.
 Observer& observer();

@@ -8,7 +8,9 @@ namespace candor::runtime {
 
 Context::Context(std::vector<Device*> members, sycl::async_handler handler, const sycl::property_list& properties)
     : devices(std::move(members)), handler(std::move(handler)), properties(properties) {
-  if (devices.empty()) raise(Report(Code::invalid_argument, "a context needs at least one device"));
+  if (devices.empty())
+    raise(
+        Report(Code::invalid_argument, "a context needs at least one device").fix("pass a device, or no list at all"));
   for (const Device* device : devices)
     if (&device->platform != &devices[0]->platform)
       raise(Report(Code::invalid_argument, "{} and {} are of different platforms, and cannot share a context",

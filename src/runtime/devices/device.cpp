@@ -208,7 +208,7 @@ std::optional<uint64_t> Device::free_memory_if_open() const {
 }
 
 bool Device::supports_checked_kernels() const {
-  return platform.backend == sycl::backend::cpu || platform.backend == sycl::backend::cuda;
+  return has(CANDOR_FEATURE_USM_DEVICE) && has(CANDOR_FEATURE_USM_HOST) && has(CANDOR_FEATURE_ATOMIC64);
 }
 
 bool Device::has_checked_kernels() const { return checking() && supports_checked_kernels(); }

@@ -71,6 +71,7 @@ DeviceFilter::DeviceFilter(std::string text) : text_(std::move(text)) {
   if (text_.size() > max_length)
     raise(Report(Code::bad_selector, "{} has {} characters, and at most {} are read", settings::device_selector.name,
                  text_.size(), max_length)
+              .fix("shorten it; `*` stands for all devices of a backend")
               .limit(text_.size(), max_length));
   const std::string given = text_;
   std::optional<Mistake> first;

@@ -30,7 +30,8 @@ NativeRef Native::take(Device& device, candor_object kind, candor_native handle)
 NativeRef hold(Device& device, candor_object kind, candor_native handle, bool handed_over) {
   const bool has_default_stream = device.adapter.interop->make_current != nullptr;
   if (handle == 0 && !(kind == CANDOR_OBJECT_STREAM && has_default_stream))
-    raise(device.about(Report(Code::bad_native, "the native handle is null")));
+    raise(device.about(Report(Code::bad_native, "the native handle is null")
+                           .fix("check the result of the driver's call that makes it")));
   return std::make_shared<const Native>(device, kind, handle, handed_over);
 }
 
@@ -42,7 +43,9 @@ const candor_interop& interop_of(const Device& device, sycl::backend named) {
                             name_of(own), name_of(named)))
               .limit(name_of(named), name_of(own))
               .fix("ask get_backend() first, or set ONEAPI_DEVICE_SELECTOR={}:*", name_of(named)));
-  if (!device.adapter.interop) raise(device.about(Report(Code::not_supported, "this backend has no native objects")));
+  if (!device.adapter.interop)
+    raise(device.about(Report(Code::not_supported, "this backend has no native objects")
+                           .fix("ask get_backend() first, and use plain pointers on the cpu backend")));
   return *device.adapter.interop;
 }
 

@@ -44,7 +44,9 @@ void Bundle::build() const {
 const Binary& BundledKernel::binary_on(Device& device) const {
   for (const Binary& binary : binaries)
     if (&binary.device == &device) return binary;
-  if (native) raise(Report(Code::bad_bundle, "the native kernel was not built for {}", device.id));
+  if (native)
+    raise(Report(Code::bad_bundle, "the native kernel was not built for {}", device.id)
+              .fix("build its program for that device too"));
   if (const std::optional<Report> reason = unmet_requirement(*kernel, device)) raise(*reason);
   if (kernel->origin == Kernel::Origin::built_in) return kernel->built_in_binary(device);
 

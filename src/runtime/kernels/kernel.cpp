@@ -27,7 +27,8 @@ image::KernelRecord& Kernel::record() const {
   if (image::KernelRecord* permanent = permanent_record_) return *permanent;
   for (image::KernelRecord* each : all_kernel_records())
     if (each->state == this) return *each;
-  raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded"));
+  raise(Report(Code::bad_bundle, "the library that holds the kernel has been unloaded")
+            .fix("keep the library loaded while its kernel ids and bundles are in use"));
 }
 
 Kernel& Kernel::intern(image::KernelRecord& record) {

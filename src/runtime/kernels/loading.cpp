@@ -7,6 +7,7 @@
 #include "runtime/kernels/kernel.hpp"
 #include "runtime/kernels/precompiled.hpp"
 #include "runtime/kernels/registry.hpp"
+#include "toolchain/build_failures.hpp"
 
 #include <chrono>
 #include <ranges>
@@ -40,10 +41,14 @@ std::unique_ptr<Binary> Kernel::load(Device& device, const Variant& variant, con
   const bool has_machine_code = !code.machine_code.empty();
   const std::string& bytes = has_machine_code ? code.machine_code : code.binary;
   const DriverStartup startup; // The driver may start its compiler now.
-  device.check(device.adapter.kernel_load(device.session(), bytes.data(), bytes.size(),
-                                          has_machine_code || code.path.empty() ? nullptr : code.path.c_str(),
-                                          abi::entry, &binary->native, &binary->info));
-  return binary;
+  const char* path = has_machine_code || code.path.empty() ? nullptr : code.path.c_str();
+  const candor_status status = device.adapter.kernel_load(device.session(), bytes.data(), bytes.size(), path,
+                                                          abi::entry, &binary->native, &binary->info);
+  if (!status) return binary;
+  Report failure = device.report(*status);
+  if (status->kind == CANDOR_ERROR_BUILD)
+    save_reproducer(failure, code.binary, device.target_traits().name, "the driver's compiler");
+  raise(failure);
 }
 
 /// Loads and publishes lowered code, together with the code that earlier runs have had for the values of its scalars.

@@ -24,7 +24,8 @@ std::optional<Report> unmet_requirement(const Kernel& kernel, const Device& devi
   const KernelFacts& facts = kernel.facts;
   if (kernel.origin == Kernel::Origin::built_in) {
     if (std::ranges::count(device.built_in_kernels(), facts.name) != 0) return std::nullopt;
-    return device.about(Report(Code::kernel_not_supported, "the device has no built-in kernel of this name"));
+    return device.about(Report(Code::kernel_not_supported, "the device has no built-in kernel of this name")
+                            .fix("ask for info::device::built_in_kernel_ids first"));
   }
   if (device.info.no_kernels)
     return device.about(

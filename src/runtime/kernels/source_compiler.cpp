@@ -114,7 +114,8 @@ CacheEntry run_compiler(const Source& source, const std::string& text, const std
                  : ending.how.empty() ? "the options keep candor++ from making an object file"
                                       : "candor++ " + ending.how)
               .fact("log", log)
-              .note("log", "{}", log));
+              .note("log", "{}", log)
+              .fix("correct the first error of the log"));
   }
 
   std::set<std::string> stamps{cache::stamp_of(clang_path()), cache::stamp_of(private_folder() + "/candor-plugin.so")};

@@ -24,6 +24,7 @@ struct Table {
   std::map<uintptr_t, UsmAllocation> live;
   std::array<FreedUsm, 256> freed; ///< The latest frees are kept to explain a double free.
   size_t free_count = 0;
+  uint64_t version = 0;
   std::shared_ptr<const Diagnostic> latest_failure;
 };
 
@@ -55,6 +56,7 @@ UsmKind kind_of(alloc kind) {
 void register_usm(const UsmAllocation& allocation) {
   const std::lock_guard lock(never_destroyed<Table>().mutex);
   never_destroyed<Table>().live[allocation.address] = allocation;
+  ++never_destroyed<Table>().version;
 }
 
 UsmEntry unregister_usm(void* address, source_location where) {
@@ -62,6 +64,7 @@ UsmEntry unregister_usm(void* address, source_location where) {
   std::unique_lock lock(table.mutex);
   auto entry = table.live.extract(reinterpret_cast<uintptr_t>(address));
   if (entry) table.freed[table.free_count++ % table.freed.size()] = {entry.mapped(), where};
+  ++table.version;
   lock.unlock();
   if (!entry) raise(explain_bad_free(address).at(where));
   return entry;
@@ -70,6 +73,7 @@ UsmEntry unregister_usm(void* address, source_location where) {
 void restore_usm(UsmEntry entry) noexcept {
   const std::lock_guard lock(never_destroyed<Table>().mutex);
   never_destroyed<Table>().live.insert(std::move(entry));
+  ++never_destroyed<Table>().version;
 }
 
 candor_status release_block(const UsmAllocation& allocation) {
@@ -98,6 +102,11 @@ std::optional<FreedUsm> find_freed_usm(uintptr_t address) {
     if (address - freed.allocation.address < freed.allocation.bytes) return freed;
   }
   return std::nullopt;
+}
+
+uint64_t usm_version() {
+  const std::shared_lock lock(never_destroyed<Table>().mutex);
+  return never_destroyed<Table>().version;
 }
 
 std::vector<UsmAllocation> live_usm() {

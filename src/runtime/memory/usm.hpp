@@ -63,6 +63,9 @@ std::optional<UsmAllocation> try_find_usm(const void* address);
 /// Returns the latest of the recently freed allocations that held an address. The address may have been reused since.
 std::optional<FreedUsm> find_freed_usm(uintptr_t address);
 
+/// Returns a number that changes whenever an allocation enters or leaves the table.
+uint64_t usm_version();
+
 /// Returns all live allocations, ordered by address.
 std::vector<UsmAllocation> live_usm();
 

@@ -43,6 +43,12 @@ public:
     return value;
   }
 
+  uint64_t word_at(size_t position) const {
+    uint64_t word = 0;
+    std::memcpy(&word, &storage_[position], sizeof word);
+    return word;
+  }
+
   void set_capture(size_t offset, const void* value, size_t bytes) {
     write(abi::closure_offset + offset, value, bytes);
   }

@@ -2,6 +2,7 @@
 
 #include "runtime/devices/architecture.hpp"
 #include "runtime/memory/usm.hpp"
+#include "runtime/operations/waiting.hpp"
 
 #include <sycl/detail/binding.hpp>
 
@@ -110,6 +111,8 @@ void bind_implicit_arguments(Operation& operation, LaunchBuilder& launch, std::s
     if (argument.kind == ImplicitArgument::Kind::scratch_offset) word = local_scratch_offset(operation, launch);
     if (argument.kind == ImplicitArgument::Kind::architecture)
       word = static_cast<uint64_t>(architecture_of(operation.device->info));
+    if (argument.kind == ImplicitArgument::Kind::wait_observer)
+      word = reinterpret_cast<uintptr_t>(wait_observer_for(*operation.device));
     if (argument.kind == ImplicitArgument::Kind::constant) {
       const auto rest = std::span(std::ranges::find(constants, argument.key, &Specialization::key)->bytes)
                             .subspan(argument.word * sizeof word);

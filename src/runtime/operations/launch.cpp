@@ -4,6 +4,7 @@
 #include "runtime/operations/assumptions.hpp"
 #include "runtime/operations/bindings.hpp"
 #include "runtime/operations/limits.hpp"
+#include "runtime/operations/overruns.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -169,9 +170,10 @@ void pad_local_memory(const Device& device, Launch& launch) {
 void complete_for_cpu(const Operation& operation, Launch& launch, uint32_t checks, uint64_t items) {
   candor_launch& native = launch.native;
   if (checks != 0 && operation.kernel->facts.kind == KernelKind::nd_range) {
-    const size_t cells = checks & abi::check_local_races ? launch.accessor_local_bytes : 0;
-    native.local_bytes = abi::counters_offset(launch.accessor_local_bytes) + abi::barrier_counters * sizeof(uint64_t) +
-                         cells * sizeof(abi::LocalCell);
+    const int shift = launch.binary->lowered.local_cell_shift;
+    const uint64_t cells = shift < 0 ? 0 : abi::local_cell_count(launch.accessor_local_bytes, shift);
+    native.local_bytes = 2 * abi::padded_local_bytes(launch.accessor_local_bytes) +
+                         abi::barrier_counters * sizeof(uint32_t) + cells * sizeof(abi::RaceCell);
   }
   native.work_bytes = launch.binary->lowered.work_bytes;
   native.grain = grain_for(operation, launch, items);
@@ -180,8 +182,8 @@ void complete_for_cpu(const Operation& operation, Launch& launch, uint32_t check
 
 } // namespace
 
-[[gnu::noinline]] void add_trailer(Operation& operation) {
-  operation.arguments.append(LaunchTrailer{operation.kernel, operation.device, operation.where});
+[[gnu::noinline]] void add_trailer(Operation& operation, bool has_scratch) {
+  operation.arguments.append(LaunchTrailer{operation.kernel, operation.device, operation.where, has_scratch});
 }
 
 [[gnu::hot]] void capture_launch(Operation& operation, LaunchBuilder& launch, const detail::launch_request& request) {
@@ -221,16 +223,19 @@ void build_launch(Operation& operation, LaunchBuilder& launch, CommandObserver* 
     variant.assumptions.large_range = is_large_range(operation, variant, items, header);
   }
   operation.arguments.set_header(header);
-  const Binary& binary = with_scalars(operation, launch, choose_binary(operation, launch, variant), items);
+  const Binary& general = choose_binary(operation, launch, variant);
+  const Binary& binary = with_scalars(operation, launch, general, items);
   launch.binary = &binary;
   check_resources(operation, launch);
+  if (const AccessModel& model = general.lowered.access_model; !model.accesses.empty())
+    check_for_overruns(operation, launch, model);
 
   if (!binary.lowered.implicit_arguments.empty()) [[unlikely]]
     bind_implicit_arguments(operation, launch, variant.constants);
   if (!binary.lowered.atomic_captures.empty()) [[unlikely]]
     bind_device_spans(operation, binary);
   if (device.is_builtin_cpu()) {
-    add_trailer(operation);
+    add_trailer(operation, launch.request.scratch_bytes != 0);
   } else {
     fit_to_binary(operation, binary, variant.wide, header);
     operation.arguments.set_header(header);

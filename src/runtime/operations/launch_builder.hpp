@@ -30,9 +30,16 @@ struct LaunchBuilder {
   size_t implicit_arguments_position = 0;     ///< This is their place in the argument block, or 0 if there are none.
   std::vector<Argument> arguments;
 
-  // These two are filled in only for a command that has an observer.
-  std::vector<abi::Span> local_accessors;
   std::vector<std::pair<int, uint64_t>> argument_bounds; ///< These come from `candor::bound_argument`.
+  std::vector<abi::Span> local_accessors;                ///< These are listed only for a command that has an observer.
+
+  /// Returns the bytes that `candor::bound_argument` has given for a capture, if any.
+  std::optional<uint64_t> bound_of(const Capture& capture) const {
+    const std::vector<Parameter>& parameters = kernel->facts.parameters;
+    for (const auto& [index, bytes] : argument_bounds)
+      if (index >= 0 && index < std::ssize(parameters) && parameters[index].offset == capture.offset) return bytes;
+    return std::nullopt;
+  }
 };
 
 inline bool has_offset(const detail::launch_request& request) {

@@ -1,6 +1,7 @@
 #include "runtime/operations/limits.hpp"
 
 #include "runtime/base/extents.hpp"
+#include "runtime/kernels/registry.hpp"
 #include "runtime/kernels/requirements.hpp"
 
 #include <algorithm>
@@ -201,6 +202,13 @@ private:
   const candor_device_info& info_;
 };
 
+/// The standard wants each name to be used once, but two libraries may both use it. Its id then stands for all of them.
+bool holds_namesake(const Bundle& bundle, const image::KernelRecord& kernel) {
+  return std::ranges::any_of(all_kernel_records(), [&](image::KernelRecord* other) {
+    return kernel.name_tag && other->name_tag == kernel.name_tag && bundle.find(Kernel::of(*other));
+  });
+}
+
 } // namespace
 
 void check_bundle(const Operation& operation, const Bundle& bundle) {
@@ -210,7 +218,9 @@ void check_bundle(const Operation& operation, const Bundle& bundle) {
   if (!bundle.has(*operation.device))
     raise(operation.about(Report(Code::bad_bundle, "the kernel bundle is not for {}", operation.device->id)
                               .fix("get the bundle for the queue's device")));
-  if (!bundle.find(*operation.kernel) && operation.kernel->origin != Kernel::Origin::native)
+  const Kernel& kernel = *operation.kernel;
+  if (bundle.find(kernel) || kernel.origin == Kernel::Origin::native) return;
+  if (kernel.origin == Kernel::Origin::built_in || !holds_namesake(bundle, kernel.record()))
     raise(operation.about(Report(Code::bad_bundle, "the kernel bundle does not hold the kernel")
                               .errc(sycl::errc::kernel_not_supported)
                               .fix("add the kernel's id to get_kernel_bundle, or drop use_kernel_bundle")));

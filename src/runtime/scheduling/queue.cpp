@@ -30,7 +30,8 @@ Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_h
     : device(device), context(std::move(owner)), properties(properties),
       errors(destroyed_outside_locks(std::make_shared<ErrorSink>(handler ? handler : context->handler))),
       is_profiled(properties.has_property<sycl::property::queue::enable_profiling>()),
-      is_observed(observer().follows_commands()), streams(device, errors, stream_traits_for(properties)) {
+      streams(device, errors, stream_traits_for(properties)) {
+  if (observer().follows_commands()) commands_are_followed = true;
   ++queue_count_;
 }
 

@@ -39,7 +39,6 @@ public:
   const sycl::property_list properties;
   const std::shared_ptr<ErrorSink> errors;
   const bool is_profiled;
-  const bool is_observed; ///< A tool follows the queue's commands.
   StreamGroup streams;
 
 private:

@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <bit>
 
+extern "C" [[gnu::weak]] void __asan_init();
+
 namespace candor::runtime {
 namespace {
 
@@ -54,6 +56,15 @@ private:
   uint64_t end_epoch_ = UINT64_MAX;
   std::optional<std::vector<Stream::Mark>> ends_;
 };
+
+/// Returns how many unused bytes surround an allocation, before and after it. On a CPU, a kernel that runs a little
+/// past either end would otherwise damage the heap. AddressSanitizer keeps its own margins, and watches them.
+std::pair<size_t, size_t> padding_for(const UsmAllocation& wanted) {
+  if (wanted.device->info.type != CANDOR_DEVICE_CPU || __asan_init) return {};
+  const size_t after = std::clamp<size_t>(wanted.bytes, 1024, 8192);
+  if (wanted.bytes > wanted.device->info.max_allocation_bytes - after - CANDOR_ALLOCATION_ALIGNMENT) return {};
+  return {CANDOR_ALLOCATION_ALIGNMENT, after};
+}
 
 /// Records why an allocation returns null, and returns null.
 void* fail_allocation(const UsmAllocation& wanted, Report report) {
@@ -112,12 +123,16 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   Device& device = *wanted.device;
   const UsmKind kind = kind_of(wanted.kind);
   if (wanted.kind == sycl::usm::alloc::unknown)
-    return fail_allocation(wanted, Report(Code::invalid_argument, "usm::alloc::unknown is not a kind of memory"));
+    return fail_allocation(wanted, Report(Code::invalid_argument, "usm::alloc::unknown is not a kind of memory")
+                                       .fix("pass usm::alloc::device, host or shared"));
   if (!device.has(kind.aspect))
-    raise(device.about(Report(Code::not_supported, "{} needs the aspect {}", kind.function, name_of(kind.aspect)))
+    raise(device
+              .about(Report(Code::not_supported, "{} needs the aspect {}", kind.function, name_of(kind.aspect))
+                         .fix("ask the device for that aspect first, or use a buffer"))
               .at(wanted.where));
   if (!std::has_single_bit(alignment))
-    return fail_allocation(wanted, Report(Code::invalid_argument, "the alignment {} is not a power of two", alignment));
+    return fail_allocation(wanted, Report(Code::invalid_argument, "the alignment {} is not a power of two", alignment)
+                                       .fix("pass {}", std::bit_ceil(std::min(alignment, SIZE_MAX / 2))));
   if (__builtin_mul_overflow(count, element_size, &wanted.bytes))
     return fail_allocation(
         wanted,
@@ -130,7 +145,8 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
   const bool too_large = wanted.kind == sycl::usm::alloc::shared && wanted.bytes > device.info.max_allocation_bytes;
   const size_t margin = observer().margin_for(wanted);
   alignment = std::max(alignment, margin);
-  const size_t slack = margin + (alignment > CANDOR_ALLOCATION_ALIGNMENT ? alignment : 0);
+  const auto [before, after] = padding_for(wanted);
+  const size_t slack = before + std::max(margin, after) + (alignment > CANDOR_ALLOCATION_ALIGNMENT ? alignment : 0);
   if (too_large || wanted.bytes > SIZE_MAX - slack)
     return fail_allocation(wanted, allocation_failure(device, nullptr, wanted.bytes, kind.function));
   limit_deferred_memory();
@@ -139,7 +155,7 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
     return fail_allocation(wanted, *failure);
 
   ++device.holders;
-  wanted.address = (reinterpret_cast<uintptr_t>(wanted.block) + alignment - 1) & ~(alignment - 1);
+  wanted.address = (reinterpret_cast<uintptr_t>(wanted.block) + before + alignment - 1) & ~(alignment - 1);
   try {
     observer().allocated(wanted);
     register_usm(wanted);

@@ -68,10 +68,10 @@ ErrorSink* Stream::sink() const {
 
 void Stream::fail(const Report& failure) {
   if (sink())
-    sink()->add(std::make_exception_ptr(sycl::exception(failure.diagnostic())),
+    sink()->add(std::make_exception_ptr(sycl::exception(with_fix(failure))),
                 is_repeated(failure) ? ErrorSink::Origin::repeated_fault : ErrorSink::Origin::device);
   else if (!is_repeated(failure))
-    print_lost_failure("", std::make_exception_ptr(sycl::exception(failure.diagnostic())));
+    print_lost_failure("", std::make_exception_ptr(sycl::exception(with_fix(failure))));
 }
 
 void Stream::finalize(const Completion& done, bool has_run) {
@@ -169,7 +169,9 @@ bool Stream::is_idle() {
 
 std::array<uint64_t, 2> Stream::times_of(const Node& node) {
   const std::lock_guard lock(mutex_);
-  if (!node.end_event) raise(device.about(Report(Code::no_profiling, "the command failed, so it has no times")));
+  if (!node.end_event)
+    raise(device.about(Report(Code::no_profiling, "the command failed, so it has no times")
+                           .fix("call wait_and_throw first, to get that failure")));
   return device_times(node);
 }
 

@@ -94,6 +94,9 @@ public:
   /// stream's lock, since the calling thread may hold one.
   static std::vector<Report> report_all_in_flight();
 
+  /// Sends a failure to the queue that a native stream is working for. The caller must hold no stream's lock.
+  static void fail_on(candor_stream native, const std::function<Report()>& describe) noexcept;
+
   /// Copies the file names that streams remember from a library that is being unloaded.
   static void intern_locations_in(const Library& library);
 

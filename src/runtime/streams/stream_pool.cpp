@@ -118,6 +118,15 @@ bool Stream::is_any_driver_busy() {
                              [](const Mark& end) { return !end.stream->device.is_builtin_cpu() && !end.is_passed(); });
 }
 
+void Stream::fail_on(candor_stream native, const std::function<Report()>& describe) noexcept {
+  const LockedSection section;
+  for (Stream* stream = first(); stream; stream = stream->next_) {
+    if (stream->kind_ != Kind::own || stream->native_ != native) continue;
+    const std::lock_guard lock(stream->mutex_);
+    stream->or_fail([&] { stream->fail(describe()); });
+  }
+}
+
 void Stream::intern_locations_in(const Library& library) {
   for (Stream* stream = first(); stream; stream = stream->next_) {
     const std::lock_guard lock(stream->mutex_);

@@ -1,6 +1,8 @@
 #include "runtime/streams/traps.hpp"
 
 #include "runtime/memory/log_memory.hpp"
+#include "runtime/operations/kernel_reports.hpp"
+#include "runtime/operations/waiting.hpp"
 
 namespace candor::runtime {
 
@@ -42,25 +44,14 @@ bool TrapRecords::has_stopped(abi::TrapRecord& record) {
   return true;
 }
 
-void add_work_item(Report& report, const std::string& place, const KernelFacts& facts, std::span<const uint64_t, 3> id,
-                   std::span<const uint64_t, 3> global, uint32_t count) {
-  const auto in_sycl_order = [&](std::span<const uint64_t, 3> axes) {
-    return join(std::vector(axes.rend() - facts.dimensions, axes.rend()));
-  };
-  Diagnostic all = report.fact("place", place).fact("work_item", in_sycl_order(id)).fact("count", count).diagnostic();
-  const std::string others = count > 1 ? format("; {} work-items did this", count) : "";
-  all.notes.insert(all.notes.begin(), {"at", format("{}, work-item {{{}}} of {{{}}}{}", place, in_sycl_order(id),
-                                                    in_sycl_order(global), others)});
-  report = Report(std::move(all));
-}
-
 Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where,
                      std::span<const uint64_t, 3> global) {
   const TrapSite& site = binary.lowered.traps.at(record.site);
-  Report report(Code::kernel_trap, "a work-item {}", site.what);
+  Report report = site.waits ? describe_endless_wait(true) : Report(Code::kernel_trap, "a work-item {}", site.what);
   add_work_item(report.kernel(kernel.facts.name).at(where), site.place, kernel.facts, record.work_item, global,
                 record.count);
-  if (!site.assertion) report.fix("check the condition beforehand: a kernel cannot throw or abort");
+  if (site.assertion) report.fix("give the kernel arguments for which the assertion holds, or correct the assertion");
+  if (!site.assertion && !site.waits) report.fix("check the condition beforehand: a kernel cannot throw or abort");
   return binary.device.about(report);
 }
 

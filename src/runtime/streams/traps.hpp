@@ -27,11 +27,6 @@ private:
   std::vector<abi::TrapRecord*> spare_;
 };
 
-/// Adds to a report the line and the work-item at which something has happened. In the arrays, index 0 is the dimension
-/// that varies fastest.
-void add_work_item(Report& report, const std::string& place, const KernelFacts& facts, std::span<const uint64_t, 3> id,
-                   std::span<const uint64_t, 3> global, uint32_t count);
-
 Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where,
                      std::span<const uint64_t, 3> global);
 

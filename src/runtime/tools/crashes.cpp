@@ -1,16 +1,13 @@
-// These signal handlers allocate and lock. That is safe only because they do so in a kernel, which holds no lock of the
-// C library's, or at an address that is known to be USM. For SIGABRT, see driver_aborts.hpp.
+// These signal handlers allocate and lock. That is safe only because they do so at an address that is known to be USM.
+// For SIGABRT, see driver_aborts.hpp.
 #include "runtime/tools/crashes.hpp"
 
 #include "diagnostic/log.hpp"
-#include "runtime/base/check_mode.hpp"
-#include "runtime/memory/pointers.hpp"
-#include "runtime/operations/launch.hpp"
+#include "runtime/memory/usm.hpp"
 #include "runtime/tools/driver_aborts.hpp"
+#include "runtime/tools/kernel_faults.hpp"
 
 #include <csignal>
-#include <cstring>
-#include <ucontext.h>
 
 namespace candor::runtime {
 namespace {
@@ -19,36 +16,11 @@ constexpr int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 
 constexpr struct sigaction default_action{};
 struct sigaction earlier_actions[NSIG];
-std::atomic<const candor_adapter*> cpu_adapter = nullptr;
+std::atomic<const candor_host_threads*> kernel_threads = nullptr;
 
 /// Several threads may run into the same fault. The others wait until the first has printed it.
 enum class Printing { not_yet, now, done };
 std::atomic<Printing> printing = Printing::not_yet;
-
-std::string_view access_verb(const void* context) {
-  constexpr greg_t write_bit = 2;
-  return static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_ERR] & write_bit ? "writes to" : "reads from";
-}
-
-/// Returns what the kernel has done, as the rest of a sentence.
-std::string describe_signal(const siginfo_t& info, const void* context) {
-  if (info.si_signo == SIGFPE) return "divides an integer by zero, or the lowest one by -1";
-  if (info.si_signo == SIGILL) return "runs an illegal instruction";
-  if (info.si_code == SI_KERNEL) return "uses an address that is not one, or is not aligned";
-  return format("{} the address {}, which it may not", access_verb(context), info.si_addr);
-}
-
-Report in_kernel(std::span<const std::byte> arguments, const siginfo_t& info, const void* context) {
-  LaunchTrailer launch{};
-  std::memcpy(&launch, arguments.last(sizeof launch).data(), sizeof launch);
-  Report report(Code::device_fault, "a kernel {}", describe_signal(info, context));
-  report.kernel(launch.kernel->facts.name).at(launch.where).fact("signal", sigabbrev_np(info.si_signo));
-  if (info.si_signo == SIGFPE) return launch.device->about(report.fix("test the divisor first"));
-  note_bad_captures(report, launch.kernel->facts,
-                    arguments.subspan(abi::closure_offset, launch.kernel->facts.closure_size), *launch.device, false);
-  if (!checking()) report.fix("run with CANDOR_CHECK=1 to get the line, the variable and the index");
-  return launch.device->about(report);
-}
 
 Report on_host(const UsmAllocation& allocation, const siginfo_t& info, const void* context) {
   const bool is_shared = allocation.kind == sycl::usm::alloc::shared;
@@ -76,10 +48,7 @@ template <class Describe> void print_once(const Describe& describe) noexcept {
 }
 
 void explain(const siginfo_t& info, const void* context) {
-  uint64_t bytes = 0;
-  const candor_adapter* cpu = cpu_adapter;
-  if (const void* arguments = cpu ? cpu->running_arguments(&bytes) : nullptr)
-    return print_once([&] { return in_kernel({static_cast<const std::byte*>(arguments), bytes}, info, context); });
+  if (const candor_host_threads* threads = kernel_threads) leave_faulty_kernel(*threads, info, context);
   const std::optional<UsmAllocation> allocation =
       info.si_signo == SIGSEGV || info.si_signo == SIGBUS ? try_find_usm(info.si_addr) : std::nullopt;
   if (!allocation || allocation->kind == sycl::usm::alloc::host) return;
@@ -114,7 +83,7 @@ void install_handler(int number, int more_flags) {
 } // namespace
 
 void watch_for_crashes(const Device& device) {
-  if (device.adapter.running_arguments) cpu_adapter = &device.adapter;
+  if (device.adapter.host_threads) kernel_threads = device.adapter.host_threads;
   static std::once_flag installed;
   std::call_once(installed, [] {
     find_usm(nullptr); // This makes the table, which a signal handler must not do.

@@ -1,4 +1,5 @@
-// Prints a Diagnostic before a signal ends the process, if a kernel or device memory has caused the signal.
+// Handles the signals of faults. A fault in a kernel fails its command, and a fault at device memory gets a Diagnostic
+// before it ends the process.
 #pragma once
 
 #include "runtime/devices/device.hpp"

@@ -5,6 +5,7 @@
 #include "runtime/base/check_mode.hpp"
 #include "runtime/tools/checks/allocations.hpp"
 #include "runtime/tools/checks/checked_command.hpp"
+#include "runtime/tools/checks/continuing.hpp"
 #include "runtime/tools/crashes.hpp"
 #include "runtime/tools/trace.hpp"
 
@@ -61,7 +62,8 @@ public:
 
   void completed(const Node& node, bool has_run, const Reporter& report) override {
     if (checked_)
-      for (const Report& mistake : checked_->finish(has_run)) report(mistake);
+      for (const Report& mistake : checked_->finish(has_run))
+        if (!print_if_continuing(mistake)) report(mistake);
     if (traced_ && has_run) traced_->completed(node);
   }
 
@@ -75,8 +77,7 @@ public:
   void opened(const Device& device) override {
     watch_for_crashes(device);
     if (checking() && !device.supports_checked_kernels())
-      log::at(log::Level::info, "the kernels of {} are not checked: only those of the cpu and cuda backends are",
-              device.id);
+      log::at(log::Level::info, "the kernels of {} are not checked: that needs USM and 64-bit atomics", device.id);
   }
 
   bool follows_commands() noexcept override { return checking() || trace::is_on(); }
@@ -99,11 +100,12 @@ public:
   }
 
   bool freed(const UsmAllocation& allocation, source_location where) override {
-    if (checking()) quarantine(allocation, where);
-    return checking();
+    const bool keeps = checking() && allocation.watched;
+    if (keeps) quarantine(allocation, where);
+    return keeps;
   }
 
-  bool release_kept_memory() override { return checking() && end_quarantine(); }
+  bool release_kept_memory() override { return end_quarantine(); }
 
   bool records_times() noexcept override { return trace::is_on(); }
 

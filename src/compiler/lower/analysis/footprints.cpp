@@ -1,11 +1,9 @@
 #include "compiler/lower/analysis/footprints.hpp"
 
 #include "compiler/lower/analysis/value_ranges.hpp"
-#include "compiler/lower/ir/llvm_passes.hpp"
 #include "compiler/lower/ir/origins.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace candor::lower {
 namespace {
@@ -96,16 +94,6 @@ private:
 
 } // namespace
 
-Footprints find_footprints(const Job& job) {
-  if (!has_loops(*job.kernel) || all_of_type<AllocaInst>(*job.kernel).empty()) return FootprintFinder(job).run();
-
-  // Ids and ranges stay in memory until the loops over their dimensions are unrolled. They are unrolled in a copy of
-  // the module, so that each target can still unroll by its own costs.
-  Job copy{.request = job.request, .target = job.target, .facts = job.facts, .module = CloneModule(*job.module)};
-  copy.kernel = copy.module->getFunction(job.kernel->getName());
-  run_passes(*copy.module, "function(loop-unroll<O2;full-unroll-max=3;no-partial;no-peeling;no-runtime;no-upperbound>,"
-                           "simplifycfg,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)");
-  return FootprintFinder(copy).run();
-}
+Footprints find_footprints(const Job& job) { return FootprintFinder(job).run(); }
 
 } // namespace candor::lower

@@ -5,7 +5,7 @@
 
 namespace candor::lower {
 
-IntervalProgram::Id IntervalProgram::add(Operation operation, unsigned bits, std::initializer_list<Id> operands,
+IntervalProgram::Id IntervalProgram::add(Operation operation, unsigned bits, const std::vector<Id>& operands,
                                          Interval immediate) {
   const auto [entry, is_new] =
       known_.try_emplace({operation, bits, operands, immediate.low, immediate.high}, nodes_.size());

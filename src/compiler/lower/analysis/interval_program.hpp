@@ -14,7 +14,7 @@ public:
   using Id = uint32_t;
   using Operation = IntervalStep::Operation;
 
-  Id add(Operation operation, unsigned bits, std::initializer_list<Id> operands, Interval immediate = {});
+  Id add(Operation operation, unsigned bits, const std::vector<Id>& operands, Interval immediate = {});
   Id constant(unsigned bits, Interval values) { return add(Operation::constant, bits, {}, values); }
   Id any(unsigned bits) { return constant(bits, Interval::full(bits)); }
 

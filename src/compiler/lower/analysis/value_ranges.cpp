@@ -23,32 +23,7 @@ unsigned interval_bits(const Value* value) {
   return type->isIntegerTy() && type->getIntegerBitWidth() <= 64 ? type->getIntegerBitWidth() : 0;
 }
 
-std::optional<Step> step_for(const Instruction& instruction) {
-  if (const auto* bitwise = dyn_cast<PossiblyDisjointInst>(&instruction); bitwise && bitwise->isDisjoint())
-    return Step::add;
-  switch (instruction.getOpcode()) {
-  case Instruction::Add: return Step::add;
-  case Instruction::Sub: return Step::subtract;
-  case Instruction::Mul: return Step::multiply;
-  case Instruction::SDiv: return Step::divide;
-  case Instruction::UDiv: return Step::divide_unsigned;
-  case Instruction::SRem: return Step::remainder;
-  case Instruction::URem: return Step::remainder_unsigned;
-  case Instruction::Shl: return Step::shift_left;
-  case Instruction::AShr: return Step::shift_right;
-  case Instruction::LShr: return Step::shift_right_unsigned;
-  case Instruction::And: return Step::bit_and;
-  case Instruction::Or:
-  case Instruction::Xor: return Step::bit_or_xor;
-  default: break;
-  }
-  const auto* extreme = dyn_cast<MinMaxIntrinsic>(&instruction);
-  if (!extreme) return std::nullopt;
-  if (extreme->isMin()) return extreme->isSigned() ? Step::minimum : Step::minimum_unsigned;
-  return extreme->isSigned() ? Step::maximum : Step::maximum_unsigned;
-}
-
-Step step_for(CmpInst::Predicate predicate) {
+Step narrowing_step(CmpInst::Predicate predicate) {
   if (ICmpInst::isEquality(predicate)) return predicate == CmpInst::ICMP_EQ ? Step::equal : Step::not_equal;
   if (ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate))
     return CmpInst::isSigned(predicate) ? Step::at_most : Step::at_most_unsigned;
@@ -95,6 +70,49 @@ std::optional<Wrapper> unwrap(Value* value) {
 }
 
 } // namespace
+
+std::optional<Step> step_for(const Instruction& instruction) {
+  if (const auto* bitwise = dyn_cast<PossiblyDisjointInst>(&instruction); bitwise && bitwise->isDisjoint())
+    return Step::add;
+  switch (instruction.getOpcode()) {
+  case Instruction::Add: return Step::add;
+  case Instruction::Sub: return Step::subtract;
+  case Instruction::Mul: return Step::multiply;
+  case Instruction::SDiv: return Step::divide;
+  case Instruction::UDiv: return Step::divide_unsigned;
+  case Instruction::SRem: return Step::remainder;
+  case Instruction::URem: return Step::remainder_unsigned;
+  case Instruction::Shl: return Step::shift_left;
+  case Instruction::AShr: return Step::shift_right;
+  case Instruction::LShr: return Step::shift_right_unsigned;
+  case Instruction::And: return Step::bit_and;
+  case Instruction::Or:
+  case Instruction::Xor: return Step::bit_or_xor;
+  default: break;
+  }
+  const auto* extreme = dyn_cast<MinMaxIntrinsic>(&instruction);
+  if (!extreme) return std::nullopt;
+  if (extreme->isMin()) return extreme->isSigned() ? Step::minimum : Step::minimum_unsigned;
+  return extreme->isSigned() ? Step::maximum : Step::maximum_unsigned;
+}
+
+std::optional<IntervalProgram::Id> launch_size(const Job& job, IntervalProgram& program, Builtin size,
+                                               const CallInst& call) {
+  using abi::LaunchHeader;
+  const auto element = [&](size_t first, unsigned bits) {
+    return program.add(Step::argument, bits, {},
+                       {static_cast<int64_t>(first + literal_argument(call, 0) * bits / 8), 0});
+  };
+  if (size == Builtin::global_size) return element(offsetof(LaunchHeader, global), 64);
+  if (size == Builtin::global_offset)
+    return job.request.variant.offset ? element(abi::offset_position(job.facts.closure_size), 64)
+                                      : program.constant(64, {0, 0});
+  // The group sizes of a range kernel are chosen after its variant, so only those of an nd_range are known.
+  if (job.facts.kind != KernelKind::nd_range) return std::nullopt;
+  if (size == Builtin::group_count) return element(offsetof(LaunchHeader, groups), 64);
+  if (size != Builtin::local_size) return std::nullopt;
+  return program.add(Step::zero_extend, 64, {element(offsetof(LaunchHeader, local), 16)}, {16, 0});
+}
 
 ValueRanges::Id ValueRanges::range(Value* value, const Condition* known) {
   const unsigned bits = interval_bits(value);
@@ -147,28 +165,15 @@ ValueRanges::Id ValueRanges::argument(uint64_t offset, unsigned bits) {
 }
 
 ValueRanges::Id ValueRanges::of_call(CallInst& call) {
-  using abi::LaunchHeader;
+  constexpr std::pair<Builtin, Builtin> ids_and_sizes[] = {{Builtin::global_id, Builtin::global_size},
+                                                           {Builtin::group_id, Builtin::group_count},
+                                                           {Builtin::local_id, Builtin::local_size}};
   const std::optional<Builtin> builtin = builtin_of(call);
-  const auto axis = [&] { return literal_argument(call, 0); };
-  const auto word = [&](size_t first) { return argument(first + axis() * sizeof(uint64_t), 64); };
-  const auto index = [&](Id size) { return program_.add(Step::index, 64, {size}); };
-  const auto local_size = [&] {
-    const Id size = argument(offsetof(LaunchHeader, local) + axis() * sizeof(uint16_t), 16);
-    return program_.add(Step::zero_extend, 64, {size}, {16, 0});
-  };
-  if (builtin == Builtin::global_size) return word(offsetof(LaunchHeader, global));
-  if (builtin == Builtin::global_id) return index(word(offsetof(LaunchHeader, global)));
-  if (builtin == Builtin::global_offset)
-    return job_.request.variant.offset ? word(abi::offset_position(job_.facts.closure_size))
-                                       : program_.constant(64, {0, 0});
-  // The group sizes of a range kernel are chosen after its variant, so only those of an nd_range are known.
-  if (job_.facts.kind == KernelKind::nd_range) {
-    if (builtin == Builtin::group_count) return word(offsetof(LaunchHeader, groups));
-    if (builtin == Builtin::group_id) return index(word(offsetof(LaunchHeader, groups)));
-    if (builtin == Builtin::local_size) return local_size();
-    if (builtin == Builtin::local_id) return index(local_size());
-  }
-  return program_.any(interval_bits(&call));
+  for (const auto& [id, size] : ids_and_sizes)
+    if (const std::optional<Id> count = builtin == id ? launch_size(job_, program_, size, call) : std::nullopt)
+      return program_.add(Step::index, 64, {*count});
+  const std::optional<Id> size = builtin ? launch_size(job_, program_, *builtin, call) : std::nullopt;
+  return size.value_or(program_.any(interval_bits(&call)));
 }
 
 ValueRanges::Id ValueRanges::of_address(GetElementPtrInst& address, const Condition* known) {
@@ -237,7 +242,7 @@ ValueRanges::Id ValueRanges::narrowed_by(Value* value, Id id, const Condition& c
       swapped ? CmpInst::getSwappedPredicate(condition.predicate) : condition.predicate;
   const Id bound = range(swapped ? condition.left : condition.right, condition.outer);
   const Id before = wrappers.empty() ? id : range(tested, condition.outer);
-  Id after = program_.add(step_for(predicate), interval_bits(tested), {before, bound},
+  Id after = program_.add(narrowing_step(predicate), interval_bits(tested), {before, bound},
                           {CmpInst::isStrictPredicate(predicate), 0});
   for (const auto& [inner, addend, valid] : wrappers) {
     const unsigned bits = interval_bits(inner);

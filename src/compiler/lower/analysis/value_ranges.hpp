@@ -6,6 +6,14 @@
 
 namespace candor::lower {
 
+/// Returns the step for an arithmetic instruction with two operands, if it has one.
+std::optional<IntervalStep::Operation> step_for(const Instruction& instruction);
+
+/// Returns the step that reads one of the launch's sizes, on the axis that `call` asks for. Returns nothing if the
+/// built-in `size` is no such size, or if the launch does not state it.
+std::optional<IntervalProgram::Id> launch_size(const Job& job, IntervalProgram& program, Builtin size,
+                                               const CallInst& call);
+
 /// This analysis relies on no flag such as `nsw` or `inbounds`, because real programs break those promises.
 class ValueRanges {
 public:

@@ -1,18 +1,12 @@
 #include "compiler/lower/ir/failure.hpp"
 
+#include "format/library_files.hpp"
+
 #include <llvm/IR/DebugInfoMetadata.h>
 
 namespace candor::lower {
-namespace {
 
 using namespace llvm;
-
-bool is_library_file(StringRef path) {
-  return path.starts_with("/usr/include/") || path.contains("/include/c++/") || path.contains("include/sycl/") ||
-         path.contains("include/candor/");
-}
-
-} // namespace
 
 std::string place_of(const Instruction& instruction) {
   const DILocation* innermost = instruction.getDebugLoc();

@@ -16,6 +16,7 @@ struct Job {
   Lowered lowered;            ///< The passes fill this in for the runtime.
   uint64_t local_variable_bytes = 0; ///< The variables of `group_local_memory` take this many bytes.
   bool leader_only = false;          ///< The leader does the work of its whole group, as in a hierarchical kernel.
+  bool waits = false;                ///< A work-item may wait in a loop for another (passes/waiting.hpp).
   uint32_t warp_size = 0;            ///< On a GPU, this many threads run in step. A sub-group may be a part of them.
 
   /// Returns the number of work-items in a work-group, or the largest possible number if the variant does not fix it.

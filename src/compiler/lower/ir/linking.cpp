@@ -1,5 +1,6 @@
 #include "compiler/lower/ir/linking.hpp"
 
+#include "compiler/lower/ir/llvm_passes.hpp"
 #include "format/launch_abi.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -13,8 +14,9 @@ namespace candor::lower {
 void link_needed(Module& module, MemoryBufferRef bitcode) {
   Expected<std::unique_ptr<Module>> source = getLazyBitcodeModule(bitcode, module.getContext(), true);
   if (!source)
-    throw Failure{Report(Code::bad_image, "cannot read {}: {}", bitcode.getBufferIdentifier().str(),
-                         toString(source.takeError()))};
+    throw Failure{
+        Report(Code::bad_image, "cannot read {}: {}", bitcode.getBufferIdentifier().str(), toString(source.takeError()))
+            .fix("rebuild the program, or reinstall Candor")};
   if (!module.getTargetTriple().empty()) {
     (*source)->setTargetTriple(module.getTargetTriple());
     (*source)->setDataLayout(module.getDataLayout());
@@ -34,6 +36,19 @@ void link_library(Module& module, StringRef name) {
   for (GlobalValue& global : module.global_values())
     if (!global.isDeclaration() && !global.getName().starts_with(abi::entry))
       global.setLinkage(GlobalValue::InternalLinkage);
+}
+
+void link_check_functions(Module& module, bool inlines) {
+  link_library(module, "checks.bc");
+  for (Function& function : module) {
+    if (!is_check_function(function.getName())) continue;
+    function.setAttributes({});
+    function.addFnAttr(inlines ? Attribute::AlwaysInline : Attribute::NoInline);
+    function.setDoesNotThrow();
+    function.setWillReturn();
+    if (function.getName() == "candor_check_find") function.setOnlyReadsMemory();
+  }
+  if (inlines) run_passes(module, "always-inline,globaldce");
 }
 
 } // namespace candor::lower

@@ -14,4 +14,10 @@ void link_needed(Module& module, MemoryBufferRef bitcode);
 /// internal linkage.
 void link_library(Module& module, StringRef name);
 
+/// Returns whether `name` is that of a function of device_library/checks.cpp.
+inline bool is_check_function(StringRef name) { return name.starts_with("candor_check_"); }
+
+/// Links the functions of that file which the module calls. They stay out of line, unless it `inlines` them.
+void link_check_functions(Module& module, bool inlines);
+
 } // namespace candor::lower

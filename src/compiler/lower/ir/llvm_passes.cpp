@@ -64,7 +64,9 @@ Machine::Machine(const std::string& triple, const std::string& processor, const 
                  CodeGenOptLevel level) {
   std::string error;
   const llvm::Target* target = TargetRegistry::lookupTarget(Triple(triple), error);
-  if (!target) throw Failure{Report(Code::toolchain_missing, "this LLVM has no back end for {}: {}", triple, error)};
+  if (!target)
+    throw Failure{Report(Code::toolchain_missing, "this LLVM has no back end for {}: {}", triple, error)
+                      .fix("set CANDOR_LLVM_DIR to an LLVM 22 that has all targets")};
   machine_.reset(target->createTargetMachine(Triple(triple), processor, features, TargetOptions(), Reloc::PIC_,
                                              std::nullopt, level));
 }

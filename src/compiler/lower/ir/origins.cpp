@@ -78,6 +78,9 @@ SmallVector<Origin> own_memory(const Job& job) {
   for (GlobalVariable& global : job.module->globals()) all.push_back(variable(job, &global));
   for (CallInst* shared : calls_of(*job.module, Builtin::local_variable)) all.push_back(variable(job, shared));
   if (job.facts.kind == KernelKind::nd_range) all.push_back({Kind::local_memory});
+  if (job.request.target.traits().takes_memory_as_parameters) // The runtime knows no address of a buffer.
+    for (const auto& [index, capture] : enumerate(job.facts.captures))
+      if (capture.kind == Capture::Kind::accessor) all.push_back({Kind::accessor, static_cast<uint32_t>(index)});
   return all;
 }
 

@@ -51,8 +51,10 @@ public:
   /// Replaces the operations that may be approximate by the target's faster forms, if it has any.
   virtual void approximate_math(Job&) const {}
 
+  virtual bool has_counting_barrier() const { return false; }
+
   /// Emits a work-group barrier that ignores work-items that have ended, and returns the number of those whose `vote`
-  /// is true as a 32-bit value. Checked mode needs it unless one thread runs the group. By default it throws a Failure.
+  /// is true as a 32-bit value. By default it throws a Failure.
   virtual Value* counting_barrier(IRBuilderBase& builder, bool vote) const;
 
   /// Returns the binary for the target's adapter, and completes `job.lowered`. The shared passes have flattened the

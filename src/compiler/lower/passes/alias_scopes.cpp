@@ -1,6 +1,5 @@
 #include "compiler/lower/passes/alias_scopes.hpp"
 
-#include "compiler/lower/analysis/footprints.hpp"
 #include "compiler/lower/ir/origins.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -110,7 +109,6 @@ private:
 
 void add_alias_scopes(Job& job) {
   Footprints& footprints = job.lowered.footprints;
-  if (job.request.variant.assumptions.no_alias != 0) footprints = find_footprints(job);
   Regions(job).apply();
   // The runtime has nothing to check unless two captures could conflict.
   if (footprints.captures.size() < 2 || none_of(footprints.captures, std::mem_fn(&Footprint::written))) footprints = {};

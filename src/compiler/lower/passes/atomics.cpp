@@ -59,7 +59,11 @@ public:
   AtomicCall(const Job& job, CallInst& call)
       : builder(&call), scope(job.target->sync_scope(call.getContext(), scope_of(job, call))), call_(call),
         order_(known_or(call, call.arg_size() - 2, memory_order::seq_cst)),
-        fenced_(job.target->drops_read_modify_write_ordering()), device_scope_(job.device_scope()) {}
+        fenced_(job.target->drops_read_modify_write_ordering()), device_scope_(job.device_scope()) {
+    if (known_or(call, call.arg_size() - 1, memory_scope::system) != memory_scope::system) return;
+    call.setMetadata(system_scope_mark, MDNode::get(call.getContext(), {}));
+    builder.CollectMetadataToCopy(&call, call.getContext().getMDKindID(system_scope_mark));
+  }
 
   /// Returns the ordering for the access itself. If the back end would drop the ordering of a read-modify-write, this
   /// emits fences on both sides of it instead.

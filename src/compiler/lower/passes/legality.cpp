@@ -45,11 +45,13 @@ void check_call(const Job& job, const CallInst& call) {
   if (!callee->isDeclaration() || callee->isIntrinsic() || is_math_function(*callee)) return;
 
   const std::string readable = demangle(name);
-  fail_at(call, Report(Code::host_only, "the kernel calls `{}`, which has no device code", readable)
-                    .fact("symbol", readable)
-                    .fix("if it is yours, define it in a header, or mark it SYCL_EXTERNAL and compile it with candor++")
-                    .fix("if it is meant for the host, call it under `#ifndef __SYCL_DEVICE_ONLY__` or "
-                         "`if (!candor::is_device())`"));
+  fail_at(
+      call,
+      Report(Code::host_only, "the kernel calls `{}`, which has no device code", readable)
+          .fact("symbol", readable)
+          .fix("if it is yours, define it in a header, or link a file from candor++ that defines it as SYCL_EXTERNAL")
+          .fix("if it is meant for the host, call it under `#ifndef __SYCL_DEVICE_ONLY__` or "
+               "`if (!candor::is_device())`"));
 }
 
 /// Refuses arithmetic on doubles. The runtime has checked the aspects in the kernel's facts, but those cover only its
@@ -95,9 +97,24 @@ void check_host_operations(const Job& job, const Instruction& instruction) {
              "put it under `if (!candor::is_device())`");
 }
 
+/// This comes first, since the code that initializes such a variable has other things that no device can run.
+void refuse_thread_locals(Module& module) {
+  for (const Instruction* instruction : all_of_type<Instruction>(module))
+    for (const Value* operand : instruction->operand_values())
+      if (const auto* variable = dyn_cast<GlobalVariable>(operand); variable && variable->isThreadLocal() &&
+                                                                    !variable->getName().starts_with("_ZGV") &&
+                                                                    variable->getName() != "__tls_guard") {
+        const std::string readable = demangle(variable->getName());
+        fail_at(*instruction, Report(Code::host_only, "the kernel uses the thread_local variable `{}`", readable)
+                                  .fact("symbol", readable)
+                                  .fix("copy its value into a local variable for the kernel to capture"));
+      }
+}
+
 } // namespace
 
 void check_legality(Job& job) {
+  refuse_thread_locals(*job.module);
   SmallPtrSet<const Value*, 32> seen;
   for (const Instruction* instruction : all_of_type<Instruction>(*job.module)) {
     const auto* call = dyn_cast<CallInst>(instruction);

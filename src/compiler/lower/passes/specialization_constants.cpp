@@ -34,7 +34,8 @@ void declare_specialization_constants(Job& job) {
     const auto* key = argument ? dyn_cast<ConstantInt>(argument->getOperand(0)) : nullptr;
     if (!key)
       fail_at(*call, Report(Code::illegal_in_kernel,
-                            "a specialization_id must be a variable of its own, not a member or an element"));
+                            "a specialization_id must be a variable of its own, not a member or an element")
+                         .fix("declare it as a constexpr variable in a namespace"));
     const auto found = std::ranges::find(values, key->getZExtValue(), &Specialization::key);
     if (found == values.end()) {
       replace(*call, Constant::getNullValue(call->getType()));

@@ -69,6 +69,7 @@ void add_trap(Instruction& before, const TrapSite& site) {
   trap->addFnAttr(Attribute::get(builder.getContext(), "what", site.what));
   trap->addFnAttr(Attribute::NoMerge);
   if (site.assertion) trap->addFnAttr(Attribute::get(builder.getContext(), "assertion"));
+  if (site.waits) trap->addFnAttr(Attribute::get(builder.getContext(), "waits"));
   changeToUnreachable(&before);
 }
 
@@ -94,7 +95,8 @@ void number_traps(Job& job) {
     builder.CreateCall(report, builder.getInt32(job.lowered.traps.size()))->addFnAttr(Attribute::Cold);
     std::string what =
         trap->arg_empty() ? trap->getFnAttr("what").getValueAsString().str() : describe_assertion(*trap, 0);
-    job.lowered.traps.push_back({std::move(what), place_of(*trap), trap->hasFnAttr("assertion")});
+    job.lowered.traps.push_back(
+        {std::move(what), place_of(*trap), trap->hasFnAttr("assertion"), trap->hasFnAttr("waits")});
     BasicBlock* block = trap->getParent();
     changeToUnreachable(trap);
     ReplaceInstWithInst(block->getTerminator(), ReturnInst::Create(builder.getContext()));

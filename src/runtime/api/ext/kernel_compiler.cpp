@@ -76,7 +76,9 @@ std::shared_ptr<Bundle> build_native(const Bundle& from, const std::vector<Devic
           &text)) {
     if (status->kind != CANDOR_ERROR_BUILD) device.check(status);
     log = status->detail ? status->detail : "";
-    raise(device.about(Report(Code::bad_source, "the {} source does not compile", title_of(source.language)))
+    raise(device
+              .about(Report(Code::bad_source, "the {} source does not compile", title_of(source.language))
+                         .fix("correct the first error of the log"))
               .native(device.report(*status).diagnostic().native)
               .fact("log", log)
               .note("log", "{}", trim(log)));
@@ -105,7 +107,18 @@ runtime::NativeRef native_kernel(const Bundle& bundle, const std::string& name) 
   for (const auto& [each, kernel] : bundle.names)
     known.push_back(each.starts_with("_Z") ? format("{} ({})", each, kernel->facts.name) : each);
   if (!known.empty()) report.note("has", "{}", join(known));
-  if (bundle.programs.empty()) report.fix("declare the kernel extern \"C\", or list it in registered_names");
+  const bool is_mangled = std::ranges::any_of(bundle.names, [&](const auto& each) {
+    return each.second->facts.name.starts_with(name.substr(0, name.find('<')));
+  });
+  if (!bundle.programs.empty())
+    report.fix("use the name of a __kernel function in the source");
+  else if (is_mangled)
+    report.fix("declare the kernel extern \"C\", or list it in registered_names");
+  else
+    report
+        .fix("check the spelling, and that the function has SYCL_EXT_ONEAPI_FUNCTION_PROPERTY((sycl::ext::oneapi::"
+             "experimental::nd_range_kernel<1>))")
+        .fix("if it is a template, list the instance in registered_names");
   raise(report.fact("name", name));
 }
 
@@ -122,7 +135,9 @@ void sycl::ext::oneapi::experimental::include_files::add(const std::string& name
               .at(where)
               .fix("give a relative name that does not start with `..`"));
   if (std::ranges::count(names, path.string()) != 0)
-    raise(Report(Code::invalid_argument, "there is already an include file named `{}`", name).at(where));
+    raise(Report(Code::invalid_argument, "there is already an include file named `{}`", name)
+              .fix("add each file once")
+              .at(where));
   names.push_back(path);
   contents.push_back(content);
 }

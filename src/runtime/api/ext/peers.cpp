@@ -20,7 +20,8 @@ void set_access(Device& device, Device& peer, bool enabled) {
                        .fix("ask ext_oneapi_can_access_peer first; queue::memcpy copies between any two devices"));
   if (!device.set_peer_access(peer, enabled))
     runtime::raise(device.about(Report(Code::invalid_argument, "the access of {} to {} is {}", device.id, peer.id,
-                                       enabled ? "already enabled" : "not enabled")));
+                                       enabled ? "already enabled" : "not enabled")
+                                    .fix("enable it once, and disable it only after that")));
 }
 
 } // namespace

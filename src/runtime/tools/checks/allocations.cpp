@@ -5,6 +5,7 @@
 #include "runtime/base/extents.hpp"
 #include "runtime/base/process.hpp"
 #include "runtime/scheduling/usm_lifetime.hpp"
+#include "runtime/tools/checks/continuing.hpp"
 
 #include <candor/checks.hpp>
 
@@ -32,9 +33,10 @@ struct Quarantine {
   size_t bytes = 0;
 };
 
-/// LeakSanitizer reads all of the heap, and would crash on a guarded part.
+/// LeakSanitizer reads all of the heap, and would crash on a guarded part. So would a kernel that is not checked.
 bool needs_guard(const UsmAllocation& allocation) {
-  return !__lsan_do_leak_check && allocation.kind == sycl::usm::alloc::device && allocation.device->is_builtin_cpu();
+  return !__lsan_do_leak_check && checks_whole_run() && allocation.kind == sycl::usm::alloc::device &&
+         allocation.device->is_builtin_cpu();
 }
 
 /// Releases the oldest blocks until the quarantine is within the limits. Returns whether it has released any.
@@ -55,7 +57,7 @@ bool shrink_quarantine(size_t count, size_t bytes, source_location where) {
 /// This runs after the program's own static objects and exit handlers.
 [[gnu::destructor]] void report_leaks() {
   constexpr size_t shown_places = 10;
-  if (!checking() || is_forked()) return;
+  if (!checks_whole_run() || is_forked()) return;
   std::map<std::string, std::pair<size_t, uint64_t>> by_place;
   size_t count = 0;
   uint64_t bytes = 0;
@@ -122,16 +124,17 @@ std::shared_ptr<const CommandSummary> WatchedAllocation::unfinished_user() const
 
 void check_free(const void* address, source_location where) {
   const std::optional<UsmAllocation> allocation = find_usm(address);
-  if (!allocation || allocation->address != reinterpret_cast<uintptr_t>(address)) return;
+  if (!allocation || !allocation->watched || allocation->address != reinterpret_cast<uintptr_t>(address)) return;
   const std::lock_guard lock(checks_mutex);
-  if (const std::shared_ptr<const CommandSummary> user = allocation->watched->unfinished_user())
-    raise(
-        allocation->device->about(Report(Code::free_in_use, "cannot free memory that {} may still use", user->title()))
-            .at(where)
-            .note("memory", "{}", describe(*allocation))
-            .note("user", "{}, submitted at {}, which nobody has waited for", user->title(),
-                  candor::describe(user->where))
-            .fix("wait for it first, as the standard requires"));
+  const std::shared_ptr<const CommandSummary> user = allocation->watched->unfinished_user();
+  if (!user) return;
+  Report report(Code::free_in_use, "cannot free memory that {} may still use", user->title());
+  allocation->device->about(report)
+      .at(where)
+      .note("memory", "{}", describe(*allocation))
+      .note("user", "{}, submitted at {}, which nobody has waited for", user->title(), candor::describe(user->where))
+      .fix("wait for it first, as the standard requires");
+  if (!print_if_continuing(report)) raise(report);
 }
 
 void quarantine(const UsmAllocation& allocation, source_location where) {
@@ -149,6 +152,11 @@ bool end_quarantine() { return shrink_quarantine(0, 0, {}); }
 } // namespace candor::runtime
 
 bool candor::is_checking() noexcept { return runtime::checking(); }
+
+void candor::set_checking(bool on) noexcept {
+  runtime::switch_checks(on);
+  if (on) runtime::commands_are_followed = true;
+}
 
 void candor::allow_leak(const void* address) {
   if (const std::optional<runtime::UsmAllocation> allocation = runtime::find_usm(address);

@@ -5,10 +5,11 @@
 #include "runtime/memory/pointers.hpp"
 #include "runtime/operations/launch_builder.hpp"
 #include "runtime/scheduling/queue.hpp"
-#include "runtime/tools/checks/blocks.hpp"
 #include "runtime/tools/checks/command_summary.hpp"
+#include "runtime/tools/checks/stream_tables.hpp"
 
 #include <bitset>
+#include <set>
 
 namespace candor::runtime {
 
@@ -18,6 +19,7 @@ struct MemoryUse {
   PointerInfo info{};
   abi::Span span{};        ///< The command may touch these bytes.
   bool is_bounded = false; ///< `candor::bound_argument` has given the span.
+  uint64_t captured = 0;   ///< This is the address or the offset in the closure.
 
   Block marks{};
   std::vector<abi::Span> reads{}; ///< These two are sorted by address, and are known once the command has finished.
@@ -68,11 +70,17 @@ public:
 
 private:
   MemoryUse examine(const Operation& operation, const LaunchBuilder& launch, const Capture& capture) const;
-  bool needs_all_allocations() const;
-  std::vector<abi::Span> valid_spans(const Operation& operation, const std::vector<UsmAllocation>& reachable,
-                                     const void* scratch) const;
-  void fill_record(const Launch& launch, const std::vector<abi::Span>& spans);
+  void open(const UsmAllocation& allocation);
   void mark_known_finished();
+
+  // record.cpp defines these.
+  abi::CheckRecord* make_record(const Operation& operation, candor_stream stream, void* print_log, const void* scratch);
+  bool needs_all_allocations() const;
+  std::vector<abi::Span> own_spans(const Operation& operation, const void* scratch) const;
+  void add_allocations(abi::CheckRecord& record, candor_stream stream);
+  void add_global_cells(abi::CheckRecord& record, const Launch& launch, candor_stream stream);
+  void add_local_cells(abi::CheckRecord& record, const Launch& launch, candor_stream stream);
+  static uint32_t open_if_usm(void* command, uint64_t address, uint64_t bytes) noexcept;
 
   // races.cpp defines these two.
   void find_unordered(const Operation& operation, bool may_follow_any);
@@ -81,9 +89,12 @@ private:
   uint32_t checks_ = 0;
   Block record_;
   Block device_record_;
-  std::vector<std::shared_ptr<WatchedAllocation>> opened_;
+  std::shared_ptr<const AllocationTable> allocations_;
+  Shadow shadow_;
+  uint64_t number_ = 0; ///< No other command has had this number.
 
   // `checks_mutex` guards the rest.
+  std::set<std::shared_ptr<WatchedAllocation>> opened_;
   const Queue* const queue_; ///< After `submit`, this is only compared.
   uint64_t serial_ = 0;
   std::bitset<window> follows_;                         ///< The index is an earlier command's serial, modulo `window`.
@@ -93,8 +104,9 @@ private:
   bool is_blamed_ = false;
 };
 
-/// Describes the finding in a kernel's record, which must have one. It is defined in findings.cpp.
-Report describe_finding(const CheckedCommand& command, const abi::CheckRecord& record);
+/// Describes the findings in a kernel's record. It leaves out those that may follow from another, unless the work-items
+/// have gone on after them. It is defined in findings.cpp.
+std::vector<Report> describe_findings(const CheckedCommand& command, const abi::CheckRecord& record);
 
 // races.cpp defines these two.
 

@@ -105,6 +105,7 @@ std::string lower_for_amdgcn(Job& job) {
   const candor::Target& target = job.request.target;
   if (AMDGPU::parseArchAMDGCN(target.processor) == AMDGPU::GK_NONE)
     throw Failure{Report(Code::build_failed, "LLVM 22 does not know the AMD GPU `{}`", target.processor)
+                      .fix("set HSA_OVERRIDE_GFX_VERSION to an earlier model of the same family")
                       .fact("target", target.processor)};
   const Machine machine("amdgcn-amd-amdhsa", target.processor, format("+wavefrontsize{}", target.sub_group_size));
   // A launch may need all of the local memory, so the back end must not keep private arrays there.

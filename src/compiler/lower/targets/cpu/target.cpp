@@ -88,7 +88,7 @@ Function* vectorize_item(Job& job, Packing& packing, bool required, const Vector
   combine_loads_into_rows(*job.kernel, packing.shapes());
   const LanePlan plan(*job.kernel, packing.shapes());
   Callees callees;
-  if (!required && !gains_from_vectorizing(*job.kernel, plan, callees)) return nullptr;
+  if (!required && (job.waits || !gains_from_vectorizing(*job.kernel, plan, callees))) return nullptr;
   return vectorize(*job.kernel, plan, packing.width, packing.partial, math, callees);
 }
 

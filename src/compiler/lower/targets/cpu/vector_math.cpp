@@ -129,7 +129,7 @@ void VectorMath::offer_to_loops(Module& module) const {
   for (CallInst* call : all_of_type<CallInst>(module)) {
     Function* scalar = call->getCalledFunction();
     // In a loop that LLVM has vectorised, a fallback would run for all arguments.
-    if (!has(*scalar) || is_math_fallback(call)) continue;
+    if (!scalar || !has(*scalar) || is_math_fallback(call)) continue;
     SmallVector<std::string> names;
     for (unsigned bits = 128; bits <= register_bits_; bits *= 2) {
       Function* form = vector_form(module, scalar->getName(), vector_of(call->getType(), bits), call->arg_size());

@@ -196,6 +196,8 @@ class PtxTarget final : public GpuTarget {
     use_tanh_instruction(job);
   }
 
+  bool has_counting_barrier() const override { return true; }
+
   Value* counting_barrier(IRBuilderBase& builder, bool vote) const override {
     InlineAsm* barrier = InlineAsm::get(FunctionType::get(builder.getInt32Ty(), builder.getInt32Ty(), false),
                                         "{ .reg .pred p; setp.ne.u32 p, $1, 0; barrier.red.popc.u32 $0, 0, p; }",

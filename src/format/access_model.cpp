@@ -1,0 +1,81 @@
+#include "format/access_model.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace candor {
+namespace {
+
+/// Halves the ranges of the variables, and drops each part in which interval arithmetic rules the access out.
+class Bisection {
+public:
+  Bisection(const AccessModel& model, const CertainAccess& access, const std::byte* arguments, Interval offsets,
+            bool is_wanted_inside, int64_t& budget)
+      : steps_(std::span(model.steps).first(std::max(access.offset, access.reached) + 1)), access_(access),
+        arguments_(arguments), offsets_(offsets), is_wanted_inside_(is_wanted_inside), budget_(budget) {}
+
+  using Box = std::array<Interval, AccessModel::most_variables>;
+
+  /// `open` has the variables whose range may still have several values.
+  std::optional<AccessModel::Witness> search(Box box, uint32_t open) {
+    if (budget_ <= 0) return std::nullopt;
+    budget_ -= std::ssize(steps_);
+    evaluate_steps(box);
+    const Interval offset = results_[access_.offset];
+    const Interval reached = results_[access_.reached];
+    if (reached.high == 0 || (is_wanted_inside_ ? !offsets_.overlaps(offset) : offsets_.contains(offset)))
+      return std::nullopt;
+
+    while (open != 0 && box[std::countr_zero(open)].low == box[std::countr_zero(open)].high) open &= open - 1;
+    if (open == 0) return reached.low == 1 && offset.low == offset.high ? std::optional(witness(box)) : std::nullopt;
+    Interval& range = box[std::countr_zero(open)];
+    const int64_t middle = range.low + (range.high - range.low) / 2;
+    for (const Interval half : {Interval{range.low, middle}, Interval{middle + 1, range.high}}) {
+      range = half;
+      if (std::optional<AccessModel::Witness> found = search(box, open)) return found;
+    }
+    return std::nullopt;
+  }
+
+private:
+  /// This also cuts each variable's range down to its count, which may depend on the earlier variables.
+  void evaluate_steps(Box& box) {
+    Interval* next = results_.data();
+    for (const IntervalStep& step : steps_) {
+      const auto [a, b, c] = step.operands;
+      if (step.operation != IntervalStep::Operation::index) {
+        *next++ = evaluate(step, {results_[a], results_[b], results_[c]}, arguments_);
+        continue;
+      }
+      Interval& range = box.at(step.immediate.low);
+      range.high = std::clamp(std::max<int64_t>(results_[a].high, 1) - 1, range.low, range.high);
+      *next++ = range;
+    }
+  }
+
+  AccessModel::Witness witness(const Box& box) const {
+    AccessModel::Witness found{results_[access_.offset].low, {}};
+    std::ranges::transform(box, found.variables.begin(), &Interval::low);
+    return found;
+  }
+
+  std::span<const IntervalStep> steps_;
+  const CertainAccess& access_;
+  const std::byte* arguments_;
+  Interval offsets_;
+  bool is_wanted_inside_;
+  int64_t& budget_;
+  std::array<Interval, Footprints::most_steps> results_; // NOLINT(*-member-init): A step is written before its users.
+};
+
+} // namespace
+
+std::optional<AccessModel::Witness> AccessModel::search(const CertainAccess& access, const std::byte* arguments,
+                                                        Interval offsets, bool is_wanted_inside,
+                                                        int64_t& budget) const {
+  Bisection::Box all;
+  all.fill({0, INT64_MAX});
+  return Bisection(*this, access, arguments, offsets, is_wanted_inside, budget).search(all, access.variables);
+}
+
+} // namespace candor
