@@ -44,12 +44,7 @@ def checked(bench: Bench) -> None:
         compare(bench.devices[backend], on(backend, "0"), {"checked": on(backend, "memory")}, bench.rounds)
     if "cuda" not in bench.devices or not shutil.which("compute-sanitizer"):
         return print("\nNo comparison with compute-sanitizer: that needs it on PATH, and an NVIDIA GPU.")
-    sanitized = on(
-        "cuda",
-        "0",
-        "compute-sanitizer",
-        "--error-exitcode=1",
-        "--report-api-errors=no",
-        f"--log-file={bench.folder}/sanitizer",
-    )
-    compare("CANDOR_CHECK=1 against compute-sanitizer", on("cuda", "1"), {"sanitizer": sanitized}, bench.rounds)
+    for tool, mode in ("memcheck", "memory"), ("racecheck", "1"):
+        options = [f"--tool={tool}", "--report-api-errors=no", f"--log-file={bench.folder}/sanitizer"]
+        sanitized = on("cuda", "0", "compute-sanitizer", "--error-exitcode=1", *options)
+        compare(f"CANDOR_CHECK={mode} against compute-sanitizer", on("cuda", mode), {tool: sanitized}, bench.rounds)

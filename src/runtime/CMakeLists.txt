@@ -42,9 +42,9 @@ add_library(candor SHARED
   operations/function_launch.cpp
   operations/kernel_reports.cpp
   operations/launch.cpp
-  operations/limits.cpp
+  operations/validation/limits.cpp
   operations/operation.cpp
-  operations/overruns.cpp
+  operations/validation/overruns.cpp
   operations/transfers.cpp
   operations/waiting.cpp
   streams/native_command.cpp
@@ -114,7 +114,7 @@ set_source_files_properties(devices/exit_handlers.cpp PROPERTIES COMPILE_DEFINIT
 # A launch passes through many short functions in these files. As one piece of code, they cost far fewer instructions.
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set_source_files_properties(base/cleanup.cpp base/shutdown.cpp kernels/kernel.cpp operations/assumptions.cpp
-    operations/bindings.cpp operations/launch.cpp operations/limits.cpp operations/operation.cpp streams/node.cpp
+    operations/bindings.cpp operations/launch.cpp operations/validation/limits.cpp operations/operation.cpp streams/node.cpp
     streams/stream.cpp streams/stream_group.cpp streams/stream_issue.cpp scheduling/buffer.cpp scheduling/graph.cpp
     scheduling/queue.cpp scheduling/recovery.cpp scheduling/scheduler.cpp scheduling/storage.cpp
     scheduling/user_mutex.cpp api/buffer.cpp api/command_group.cpp api/event.cpp api/handler.cpp

@@ -1,5 +1,7 @@
 #include "support/blocked_threads.hpp"
 
+#include "support/thread_id.hpp"
+
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -40,7 +42,7 @@ std::optional<std::map<std::string, std::string>> blocked_threads(std::string_vi
   std::map<std::string, std::string> switches;
   std::error_code error;
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", error)) {
-    if (thread.path().filename() == std::to_string(gettid()) || is_service_thread(thread, ignored)) continue;
+    if (thread.path().filename() == std::to_string(thread_id()) || is_service_thread(thread, ignored)) continue;
     if (!sleeps_without_limit(thread)) return std::nullopt;
     switches[thread.path()] = context_switches(thread);
   }

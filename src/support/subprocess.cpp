@@ -89,7 +89,6 @@ int start_supervisor(std::vector<std::string> arguments, std::vector<std::string
     const int copy = copies.emplace_back(fcntl(descriptors[target], F_DUPFD_CLOEXEC, count)).number;
     if (const int error = copy < 0 ? errno : posix_spawn_file_actions_adddup2(&spawn.files, copy, target)) return error;
   }
-  if (const int error = posix_spawn_file_actions_addclosefrom_np(&spawn.files, count)) return error;
   return spawn_orphan(spawn);
 }
 

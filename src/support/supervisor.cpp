@@ -3,6 +3,8 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <dirent.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/signalfd.h>
@@ -12,12 +14,21 @@
 
 namespace {
 
+/// Closes what the user's program has left open. glibc has `closefrom` only from 2.34 on.
+void close_descriptors_above(int last) {
+  DIR* const listing = opendir("/proc/self/fd");
+  if (!listing) return;
+  while (const dirent* entry = readdir(listing))
+    if (const int each = static_cast<int>(std::strtol(entry->d_name, nullptr, 10));
+        each > last && each != dirfd(listing))
+      close(each);
+  closedir(listing);
+}
+
 candor::supervisor::Started start(char** command, int socket) {
   for (char** variable = environ; *variable; ++variable)
     if (**variable == candor::supervisor::variable_prefix) ++*variable;
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addclosefrom_np(&files, socket);
+  fcntl(socket, F_SETFD, FD_CLOEXEC);
   sigset_t none;
   sigemptyset(&none);
   posix_spawnattr_t attributes;
@@ -25,7 +36,7 @@ candor::supervisor::Started start(char** command, int socket) {
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   candor::supervisor::Started started{getpid(), 0, 0};
-  started.error = posix_spawnp(&started.program, command[0], &files, &attributes, command, environ);
+  started.error = posix_spawnp(&started.program, command[0], nullptr, &attributes, command, environ);
   return started;
 }
 
@@ -53,6 +64,7 @@ int await_end(pid_t program, int socket) {
 int main(int argc, char** argv) {
   if (argc < 3) return EXIT_FAILURE;
   const int socket = static_cast<int>(std::strtol(argv[1], nullptr, 10));
+  close_descriptors_above(socket);
   // The user's program may have left the signal ignored, and then no child could be waited for.
   std::signal(SIGCHLD, SIG_DFL);
   const candor::supervisor::Started started = start(argv + 2, socket);

@@ -2,6 +2,7 @@
 
 #include "adapter/support.hpp"
 #include "format/launch_abi.hpp"
+#include "support/thread_id.hpp"
 #include "support/tsan.hpp"
 
 #include <sys/syscall.h>
@@ -28,7 +29,7 @@ KernelThread& KernelThread::claim() {
       throw std::system_error(error, std::generic_category(), "pthread_key_create");
     return made;
   }();
-  const auto id = static_cast<pid_t>(syscall(SYS_gettid));
+  const auto id = thread_id();
   KernelThread* record = tsan::acquired(&first_, first_.load());
   for (pid_t none = 0; record && !record->id_.compare_exchange_strong(none, id); none = 0) record = record->next_;
   if (!record) {

@@ -7,6 +7,7 @@
 #include <link.h>
 #include <mutex>
 #include <set>
+#include <span>
 
 namespace candor::runtime {
 namespace {
@@ -29,11 +30,23 @@ source_location intern(source_location where) noexcept try {
 }
 
 Library::Library(const void* address) {
-  dl_find_object found{};
-  if (_dl_find_object(const_cast<void*>(address), &found) != 0) return;
-  begin_ = found.dlfo_map_start;
-  end_ = found.dlfo_map_end;
-  name_ = found.dlfo_link_map->l_name;
+  const auto look_at = [&](const dl_phdr_info& object) {
+    uintptr_t begin = UINTPTR_MAX;
+    uintptr_t end = 0;
+    for (const ElfW(Phdr) & segment : std::span(object.dlpi_phdr, object.dlpi_phnum)) {
+      if (segment.p_type != PT_LOAD) continue;
+      begin = std::min(begin, object.dlpi_addr + segment.p_vaddr);
+      end = std::max(end, object.dlpi_addr + segment.p_vaddr + segment.p_memsz);
+    }
+    if (reinterpret_cast<uintptr_t>(address) < begin || reinterpret_cast<uintptr_t>(address) >= end) return 0;
+    begin_ = reinterpret_cast<const void*>(begin);
+    end_ = reinterpret_cast<const void*>(end);
+    name_ = object.dlpi_name;
+    return 1;
+  };
+  using Visitor = decltype(look_at);
+  dl_iterate_phdr([](dl_phdr_info* object, size_t, void* visit) { return (*static_cast<Visitor*>(visit))(*object); },
+                  const_cast<std::remove_const_t<Visitor>*>(&look_at));
 }
 
 std::string Library::path() const { return !name_ ? "" : *name_ ? name_ : "/proc/self/exe"; }

@@ -19,6 +19,9 @@ public:
 
   bool holds(const void* address) const { return address >= begin_ && address < end_; }
 
+  /// Returns the name that the dynamic loader has for it: empty for the executable, and null if there is no library.
+  const char* name() const { return name_; }
+
   /// Returns a path at which the library's file can be opened, or an empty string if there is no file.
   std::string path() const;
 
@@ -34,7 +37,7 @@ public:
 private:
   const void* begin_ = nullptr;
   const void* end_ = nullptr;
-  const char* name_ = nullptr; ///< This is empty for the executable.
+  const char* name_ = nullptr;
 };
 
 } // namespace candor::runtime

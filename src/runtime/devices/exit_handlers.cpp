@@ -2,13 +2,13 @@
 // initialised.
 #include "runtime/devices/exit_handlers.hpp"
 
+#include "runtime/base/libraries.hpp"
 #include "runtime/base/shutdown.hpp"
 
 #include <array>
 #include <atomic>
 #include <cstdlib>
 #include <dlfcn.h>
-#include <link.h>
 #include <new>
 #include <utility>
 
@@ -43,19 +43,14 @@ int register_with_libc(ExitFunction* function, void* argument, void* library) {
   return next(function, argument, library);
 }
 
-const link_map* object_at(void* address) {
-  dl_find_object found{};
-  return _dl_find_object(address, &found) == 0 ? found.dlfo_link_map : nullptr;
-}
-
 /// An executable that is not position-independent registers some handlers with null.
 bool is_executable(void* library) {
-  const link_map* object = library ? object_at(library) : nullptr;
-  return !library || (object && !object->l_prev);
+  const char* name = library ? Library(library).name() : "";
+  return name && !*name;
 }
 
 bool is_driver(void* library) {
-  const bool is_starting = startup_depth != 0 && object_at(library) != object_at(&first_postponed);
+  const bool is_starting = startup_depth != 0 && !Library(&first_postponed).holds(library);
   for (std::atomic<void*>& slot : driver_libraries) {
     void* known = slot;
     if (!known && !is_starting) return false;
@@ -74,7 +69,7 @@ void run_or_postpone(void* entry) {
     return handler->function(handler->argument);
   }
   // The library has to stay loaded until its handler has run.
-  if (const link_map* object = object_at(handler->library)) dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD);
+  if (const char* name = Library(handler->library).name()) dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
   *postponed_end = handler;
   postponed_end = &handler->next;
 }

@@ -4,6 +4,7 @@
 #include "runtime/base/host_pool.hpp"
 #include "runtime/base/process.hpp"
 #include "runtime/base/shutdown.hpp"
+#include "support/thread_id.hpp"
 #include "toolchain/lowerer.hpp"
 
 #include <condition_variable>
@@ -52,7 +53,7 @@ void work_in_background() noexcept {
 /// devices/exit_handlers.hpp, this also works in a program that gets Candor through another library.
 struct StopAtExit {
   ~StopAtExit() {
-    if (is_forked() || gettid() != getpid()) return;
+    if (is_forked() || thread_id() != getpid()) return;
     Background& background = never_destroyed<Background>();
     std::unique_lock lock(background.mutex);
     background.jobs.clear();

@@ -79,7 +79,7 @@ public:
   /// This is the last device that was found to meet all of the kernel's requirements.
   mutable std::atomic<const Device*> known_to_run_on = nullptr;
 
-  /// What operations/overruns.hpp remembers of the kernel's launches.
+  /// What operations/validation/overruns.hpp remembers of the kernel's launches.
   mutable struct {
     std::array<std::atomic<uint64_t>, 16> searched{}; ///< These are hashes of arguments that need no further search.
     std::atomic<int64_t> credit = 100'000;            ///< Searches may evaluate this many more steps.

@@ -1,6 +1,6 @@
 #include "runtime/operations/foreign_launch.hpp"
 
-#include "runtime/operations/limits.hpp"
+#include "runtime/operations/validation/limits.hpp"
 
 #include <algorithm>
 

@@ -3,8 +3,9 @@
 #include "runtime/base/extents.hpp"
 #include "runtime/operations/assumptions.hpp"
 #include "runtime/operations/bindings.hpp"
-#include "runtime/operations/limits.hpp"
-#include "runtime/operations/overruns.hpp"
+#include "runtime/operations/launch_trailer.hpp"
+#include "runtime/operations/validation/limits.hpp"
+#include "runtime/operations/validation/overruns.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -8,21 +8,8 @@
 
 namespace candor::runtime {
 
-/// The arguments of a kernel on the built-in CPU end with this, so that a thread that runs it can name the launch.
-struct LaunchTrailer {
-  static LaunchTrailer of(const candor_host_run& run) {
-    LaunchTrailer trailer{};
-    std::memcpy(&trailer, static_cast<const std::byte*>(run.arguments) + run.bytes - sizeof trailer, sizeof trailer);
-    return trailer;
-  }
-
-  const Kernel* kernel;
-  const Device* device;
-  source_location where;
-  bool has_scratch; ///< See `detail::launch_request`.
-};
-
-/// Appends the trailer. It is never inlined, so that the benchmarks can count its instructions among the checks.
+/// Appends the `LaunchTrailer`. It is never inlined, so that the benchmarks can count its instructions among the
+/// checks.
 void add_trailer(Operation& operation, bool has_scratch);
 
 /// Records the kernel and its index space, and copies the closure into the operation.

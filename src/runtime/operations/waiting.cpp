@@ -1,7 +1,7 @@
 #include "runtime/operations/waiting.hpp"
 
 #include "diagnostic/log.hpp"
-#include "runtime/operations/launch.hpp"
+#include "runtime/operations/launch_trailer.hpp"
 
 #include <chrono>
 #include <map>

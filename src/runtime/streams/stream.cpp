@@ -111,11 +111,15 @@ void Stream::retire_up_to(uint64_t position, candor_status status) noexcept {
     lock.lock();
   }
   print_earlier_text(position, lock);
+  longest_backlog_ = std::max(longest_backlog_, completions_.size());
   for (; !completions_.empty() && completions_.front().position <= position; completions_.pop_front()) {
     const Completion& done = completions_.front();
     or_fail([&] { finalize(done, !has_failed); });
     if (done.trap) traps_.give_back(done.trap);
   }
+  // The last block of the deque would keep `malloc` from returning the memory of a long backlog to the system.
+  constexpr size_t long_backlog = 4096;
+  if (completions_.empty() && std::exchange(longest_backlog_, 0) >= long_backlog) completions_.shrink_to_fit();
   while (!watched_.empty() && watched_.front()->position <= position) watched_.pop_front();
   tsan::release(&passed_);
   if (!has_passed(position)) passed_.store(position, std::memory_order_release);

@@ -193,6 +193,7 @@ private:
   NodeRef last_;
   NodeRef checkpoint_; ///< The lock of the stream's group guards this.
   std::deque<Completion> completions_;
+  size_t longest_backlog_ = 0;  ///< This is the most completions that there have been since there were none.
   std::deque<NodeRef> watched_; ///< The poller polls these, and each has an end event.
   std::deque<EarlierText> earlier_text_;
   std::array<RecentLaunch, 8> recent_;

@@ -5,11 +5,16 @@
 #include "runtime/operations/waiting.hpp"
 
 namespace candor::runtime {
+namespace {
+
+constexpr size_t batch = 512;
+
+} // namespace
 
 void TrapRecords::add_spares() {
-  constexpr size_t batch = 512;
   const candor_adapter& adapter = device_.adapter;
   spare_.reserve(spare_.capacity() + batch); // Giving a record back must not fail.
+  batches_.reserve(batches_.size() + 1);
   const auto free = [&](void* memory) {
     device_.check_release(adapter.usm_free(device_.session(), CANDOR_USM_DEVICE, memory));
   };
@@ -25,7 +30,17 @@ void TrapRecords::add_spares() {
     record->counter = counters ? &counters[i] : &record->count;
     spare_.push_back(record);
   }
+  batches_.push_back(memory);
   std::ignore = counters.release();
+}
+
+void TrapRecords::give_back(abi::TrapRecord* record) {
+  spare_.push_back(record);
+  // What a backlog has needed is freed once it is over. A driver would wait for the whole device to do that.
+  if (batches_.size() == 1 || spare_.size() < batches_.size() * batch || !device_.is_builtin_cpu()) return;
+  for (void* memory : std::exchange(batches_, {}))
+    device_.check_release(device_.adapter.usm_free(device_.session(), CANDOR_USM_HOST, memory));
+  spare_ = std::vector<abi::TrapRecord*>();
 }
 
 abi::TrapRecord* TrapRecords::take(candor_stream stream, void* print_log) {

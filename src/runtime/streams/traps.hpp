@@ -18,13 +18,14 @@ public:
   /// Returns whether a work-item of a finished kernel has stopped. If so, it also brings the record's count up to date.
   bool has_stopped(abi::TrapRecord& record);
 
-  void give_back(abi::TrapRecord* record) { spare_.push_back(record); }
+  void give_back(abi::TrapRecord* record);
 
 private:
   void add_spares();
 
   Device& device_;
   std::vector<abi::TrapRecord*> spare_;
+  std::vector<void*> batches_;
 };
 
 Report describe_trap(const abi::TrapRecord& record, const Kernel& kernel, const Binary& binary, source_location where,

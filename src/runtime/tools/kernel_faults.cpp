@@ -2,7 +2,7 @@
 
 #include "runtime/base/check_mode.hpp"
 #include "runtime/memory/pointers.hpp"
-#include "runtime/operations/launch.hpp"
+#include "runtime/operations/launch_trailer.hpp"
 #include "runtime/streams/stream.hpp"
 
 #include <ucontext.h>

@@ -4,6 +4,7 @@
 #include "diagnostic/log.hpp"
 #include "diagnostic/rank.hpp"
 #include "runtime/streams/stream.hpp"
+#include "support/thread_id.hpp"
 
 #include <fcntl.h>
 #include <filesystem>
@@ -169,7 +170,7 @@ bool is_on() noexcept try {
 }
 
 void write_activity(const char* category, std::string_view name, source_location where, uint64_t start) noexcept {
-  write_event([&] { return slice(category, name, gettid(), {start, now_in_nanoseconds()}, where); });
+  write_event([&] { return slice(category, name, thread_id(), {start, now_in_nanoseconds()}, where); });
 }
 
 TracedCommand::TracedCommand() {
@@ -180,7 +181,7 @@ TracedCommand::TracedCommand() {
 void TracedCommand::submitted(const Node& node) const noexcept {
   const Operation& operation = node.operation();
   write_event([&] {
-    return slice("submit", format("submit {}", title_of(operation)), gettid(),
+    return slice("submit", format("submit {}", title_of(operation)), thread_id(),
                  {submission_start_, now_in_nanoseconds()}, operation.where, arguments_of(operation),
                  format(R"(,"bind_id":"{:#x}","flow_out":true)", id_));
   });
@@ -189,7 +190,7 @@ void TracedCommand::submitted(const Node& node) const noexcept {
 void TracedCommand::completed(const Node& node) const {
   if (!node.stream)
     return write_event([&] {
-      return run_of(node.operation(), id_, gettid(), {node.host_times[Node::started], node.host_times[Node::ended]},
+      return run_of(node.operation(), id_, thread_id(), {node.host_times[Node::started], node.host_times[Node::ended]},
                     "");
     });
   if (issue_time_ == 0) return; // The driver has refused the command.

@@ -1,4 +1,4 @@
-#include "runtime/operations/overruns.hpp"
+#include "runtime/operations/validation/overruns.hpp"
 
 #include "diagnostic/log.hpp"
 #include "runtime/memory/epochs.hpp"

@@ -1,4 +1,4 @@
-#include "runtime/operations/limits.hpp"
+#include "runtime/operations/validation/limits.hpp"
 
 #include "runtime/base/extents.hpp"
 #include "runtime/kernels/registry.hpp"
