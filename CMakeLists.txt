@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 set(CANDOR_LLVM_DIR /usr/lib/llvm-22 CACHE PATH "The folder with the bin, include and lib of Clang and LLVM 22")
-if(SKBUILD)
+set(CANDOR_BUNDLED_LLVM "" CACHE PATH "A toolchain from scripts/portable, which the installation then carries")
+# A conda environment has the other libraries beside LLVM.
+if(EXISTS ${CANDOR_LLVM_DIR}/conda-meta)
+  list(APPEND CMAKE_PREFIX_PATH ${CANDOR_LLVM_DIR})
+endif()
+if(SKBUILD AND NOT CANDOR_BUNDLED_LLVM)
   include(cmake/WheelToolchain.cmake)
 endif()
 project(Candor VERSION 0.2.0 LANGUAGES C CXX

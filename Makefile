@@ -5,14 +5,24 @@ BUILD_TYPE ?= Release
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
 TOOLS := $(BUILD)/python-tools
+CONDA := $(abspath $(BUILD))/conda
+
+# Without dpkg or an LLVM of the user's own, the build takes all that it needs from conda-forge.
+ifeq ($(CANDOR_LLVM_DIR)$(shell command -v dpkg-query),)
+export CANDOR_LLVM_DIR := $(CONDA)
+export PATH := $(CONDA)/bin:$(PATH)
+$(BUILD)/build.ninja: | $(CONDA)/ready
+endif
 LLVM := $(or $(CANDOR_LLVM_DIR),/usr/lib/llvm-22)
+PYTHON = $(firstword $(wildcard $(LLVM)/bin/python3) /usr/bin/python3)
 CONFIGURE := cmake -S . -G Ninja -DCMAKE_BUILD_TYPE=$(BUILD_TYPE) -DCANDOR_LLVM_DIR="$(LLVM)" \
   -DCMAKE_C_COMPILER="$(LLVM)/bin/clang" -DCMAKE_CXX_COMPILER="$(LLVM)/bin/clang++" \
   -DCMAKE_CXX_COMPILER_LAUNCHER=ccache $(CMAKE_FLAGS)
 WITH_PYTHON := -DCANDOR_PYTHON=ON -DPython_EXECUTABLE="$(abspath $(TOOLS))/bin/python"
 CTEST := ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(nproc)
 
-.PHONY: all run test test-all drivers bench install package lint format clean
+.DEFAULT_GOAL := all
+.PHONY: all run test test-all drivers bench install deb package test-package lint format clean
 .NOTPARALLEL:
 
 all: $(BUILD)/build.ninja
@@ -22,10 +32,18 @@ $(BUILD)/build.ninja:
 	@scripts/setup build
 	$(CONFIGURE) -B $(BUILD)
 
+$(CONDA)/ready: scripts/conda-packages.txt
+	@scripts/conda-create $(@D) $$(grep -v '^#' $<)
+	@touch $@
+
+$(CONDA)-python311/ready:
+	@scripts/conda-create $(@D) python=3.11 pip
+	@touch $@
+
 # From here on, the build has the Python package too.
 $(TOOLS)/ready: scripts/python-tools.txt | $(BUILD)/build.ninja
 	@scripts/setup python
-	/usr/bin/python3 -m venv $(TOOLS)
+	$(PYTHON) -m venv $(TOOLS)
 	$(TOOLS)/bin/pip install --quiet -r $<
 	cmake -B $(BUILD) $(WITH_PYTHON)
 	@touch $@
@@ -50,24 +68,31 @@ drivers: $(TOOLS)/ready
 	@scripts/fetch-drivers $(BUILD)
 
 $(BUILD)/dpctl/ready: | $(TOOLS)/ready
-	/usr/bin/python3 -m venv $(@D)
+	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet dpctl intel-opencl-rt
 	@touch $@
 
 bench: $(BUILD)/dpctl/ready $(TOOLS)/ready all
 	@scripts/setup bench
+	$(TOOLS)/bin/pip install --quiet numba
 	$(TOOLS)/bin/python -B bench/run.py --prefix $(BUILD) $(BENCH_FLAGS)
 
 install: all
 	cmake --install $(BUILD) --strip --prefix "$(PREFIX)"
 
-package: $(TOOLS)/ready all
+deb: all
 	@scripts/setup package
-	rm -rf $(BUILD)/packages
 	cd $(BUILD) && cpack -B packages && rm -r packages/_CPack_Packages
-	CANDOR_LLVM_DIR="$(LLVM)" $(TOOLS)/bin/pip wheel --quiet --no-build-isolation --no-deps --wheel-dir $(BUILD)/packages \
-	  --config-settings=cmake.define.CANDOR_WERROR="$$(sed -n 's/^CANDOR_WERROR:BOOL=//p' $(BUILD)/CMakeCache.txt)" .
+
+package: $(TOOLS)/ready $(CONDA)/ready $(CONDA)-python311/ready
+	rm -rf $(BUILD)/packages
+	@$(MAKE) --no-print-directory deb
+	$(TOOLS)/bin/python -B scripts/portable/build.py $(BUILD)
 	@ls $(BUILD)/packages/*
+
+# This tries the self-contained packages on a bare system. It builds all of Candor again, so test-all leaves it out.
+test-package: package
+	CANDOR_BUILD=$(abspath $(BUILD)) $(TOOLS)/bin/python -B -m pytest tests/portable
 
 lint format: $(TOOLS)/ready
 	@scripts/setup lint

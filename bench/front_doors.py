@@ -54,3 +54,15 @@ def python(bench: Bench) -> None:
         return print("\nNo comparison with CuPy: that needs an NVIDIA GPU, and CuPy in this Python.")
     ours, cupy = (launches(sys.executable, package, "cuda") for package in ("candor", "cupy"))
     compare("From Python, on CuPy's arrays", ours, {"RawKernel": cupy}, bench.rounds)
+
+
+def short_api(bench: Bench) -> None:
+    def workloads(package: str, device: str) -> Contender:
+        return program(sys.executable, SOURCES / "short_api.py", package, device, PYTHONPATH=bench.prefix / "python")
+
+    for device, peer in ("cpu", "numba"), ("cuda", "cupy"):
+        if device in bench.devices and importlib.util.find_spec(peer):
+            title = f"Kernels from Python, on {bench.devices[device]}"
+            compare(title, workloads("candor", device), {peer: workloads(peer, device)}, bench.rounds)
+        else:
+            print(f"\nNo comparison with {peer}: that needs it in this Python, and a {device} device.")

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from checks import always_on, checked
-from front_doors import python, source
+from front_doors import python, short_api, source
 from speed import compiling, cpu_kernels, gpu_kernels, launching, scaling, starting
 from weaknesses import first_launches, math, patterns
 from workbench import Bench
@@ -17,7 +17,7 @@ PARTS = {
     for parts in (
         (compiling, starting, launching, scaling),
         (cpu_kernels, gpu_kernels, math, patterns, first_launches),
-        (source, python, always_on, checked),
+        (source, python, short_api, always_on, checked),
     )
     for part in parts
 }

@@ -24,6 +24,10 @@ install(CODE "
   endif()")
 install(DIRECTORY ${CANDOR_PRIVATE_DIR}/ DESTINATION lib/candor FILES_MATCHING PATTERN *.bc PATTERN libcandor-tbb.so
         PATTERN libsycl.so)
+if(CANDOR_BUNDLED_LLVM)
+  install(DIRECTORY ${CANDOR_BUNDLED_LLVM}/ DESTINATION lib/candor/llvm USE_SOURCE_PERMISSIONS)
+  set_target_properties(candor_lower PROPERTIES INSTALL_RPATH $ORIGIN/llvm/lib)
+endif()
 install(DIRECTORY include/ DESTINATION include)
 install(FILES LICENSE NOTICE DESTINATION share/doc/candor)
 
@@ -36,9 +40,8 @@ configure_file(cmake/candor.pc.in candor.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/candor.pc DESTINATION lib/pkgconfig)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
-  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_NAME candor)
-  set(CPACK_PACKAGE_FILE_NAME candor-${PROJECT_VERSION}-linux-x86_64)
   set(CPACK_PACKAGE_CONTACT "The Candor authors")
   set(CPACK_PACKAGE_DESCRIPTION "One binary runs on the CPU and through CUDA, OpenCL, Level Zero, HIP and LLVM Offload.")
   set(CPACK_STRIP_FILES ON)

@@ -1,9 +1,9 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(candor_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP NB_DOMAIN candor
+nanobind_add_module(candor_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP STABLE_ABI NB_DOMAIN candor
   native/arguments.cpp
   native/arrays.cpp
   native/callbacks.cpp
@@ -13,6 +13,7 @@ nanobind_add_module(candor_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP NB_DOMA
   native/failures.cpp
   native/gpu_libraries.cpp
   native/hip_runtimes.cpp
+  native/interrupts.cpp
   native/kernels.cpp
   native/memory.cpp
   native/module.cpp
@@ -33,6 +34,10 @@ foreach(part ${parts} ${CANDOR_BIN_DIR} ${CANDOR_LIB_DIR} ${PROJECT_SOURCE_DIR}/
   file(CREATE_LINK ${part} ${package}/${name} SYMBOLIC)
 endforeach()
 
+# Extensions for dpctl link to a library of this name in the package's folder.
+file(CONFIGURE OUTPUT ${package}/libDPCTLSyclInterface.so CONTENT "INPUT(lib/libcandor_c.so.0)\n")
+
 if(SKBUILD)
+  install(FILES ${package}/libDPCTLSyclInterface.so DESTINATION .)
   install(TARGETS candor_python LIBRARY DESTINATION .)
 endif()

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/interop.hpp>
+#include <sycl/kernel_bundle.hpp>
 
 #include <cstdint>
 
@@ -23,5 +24,26 @@ inline sycl::queue queue_on_stream(std::uintptr_t stream, const sycl::queue& lik
   if (like.has_property<enable_profiling>()) input.properties = {enable_profiling()};
   return detail::queue_from(like.get_backend(), input, like.get_context(), {}, {});
 }
+
+/// Returns what Clang has made of the SYCL source that a bundle was built from. The bytes serve all devices.
+std::string images_of(const sycl::kernel_bundle<sycl::bundle_state::executable>& bundle);
+
+/// Makes that bundle again, without Clang. `names` are its registered names. Throws for the bytes of another release.
+sycl::kernel_bundle<sycl::bundle_state::executable> load_images(const sycl::context& owner, const sycl::device& target,
+                                                                std::string images,
+                                                                const std::vector<std::string>& names);
+
+/// A thread that waits for a compiler calls `is_interrupted` at first, and then a few times a second. If that returns
+/// true, the compiler is ended and the call throws. It runs under the runtime's locks, so it must not block.
+void set_interruption_check(bool (*is_interrupted)());
+
+/// Stops the kernels on the built-in CPU, and lets `exit` return without a wait for any other device. The process
+/// cannot use SYCL afterwards.
+void abandon_work();
+
+/// With these two around a `fork`, the child can go on using the built-in CPU, where it runs kernels on one thread. The
+/// first waits for that device's work, for ten seconds at most. No other thread may use SYCL in between.
+void prepare_fork();
+void finish_fork(bool is_child);
 
 } // namespace candor

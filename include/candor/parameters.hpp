@@ -21,7 +21,7 @@ struct KernelParameter {
   /// `sycl::half` and `E2` for `bfloat16`.
   std::string element;
 
-  /// For a pointer to a class, the first 256 scalars of the class, each with its offset in bytes: `i4@0 f4@4`.
+  /// For a class or a pointer to one, the first 256 scalars of the class, each with its offset in bytes: `i4@0 f4@4`.
   /// A pointer among them is `P8`. Bit-fields are left out.
   std::string layout;
   bool points_to_const;

@@ -11,6 +11,10 @@ namespace candor {
 /// long kernel on the calling thread. It does not report failures, so call `wait` once it returns true.
 bool wait_for(const sycl::event& done, std::chrono::nanoseconds limit, CANDOR_CALLER);
 
+/// Stops the queue's kernels wherever they are, and returns once the queue is idle. If that has stopped a kernel, the
+/// queue's next wait throws `cancelled`. Only the built-in CPU device can do this; any other throws.
+void cancel(const sycl::queue& target, CANDOR_CALLER);
+
 /// A bookmark refers to a command without the cost of an event. Keeping an event makes the device's stream record the
 /// command's end, which takes about as long as a launch. The price is that a bookmark's event may complete only when
 /// later commands of its queue do.

@@ -1,14 +1,17 @@
-"""SYCL from Python, with dpctl's interface: `import candor as dpctl`.
+"""SYCL from Python.
+
+`kernel`, `elementwise` and `reduction` make a callable of one C++ function. The rest is dpctl's interface.
 
 Each exception is a CandorError, which tells what failed, on which device, at which of your lines, and what to do.
 `doctor()` tells why a device is missing.
 """
 
-import atexit
-import sys
+from typing import TYPE_CHECKING, Any
 
-from . import _c_functions, _callbacks, _core, _programs, compiler, memory, program, utils
+from . import _c_functions, _callbacks, _core, _lifetime, _programs, compiler, memory, program, utils
+from ._checks import checked, is_checking, set_checking
 from ._doctor import DoctorReport, doctor
+from ._dpctl_alias import install_as_dpctl
 from ._errors import (
     CandorError,
     NativeError,
@@ -57,7 +60,11 @@ from .enum_types import (
     partition_property,
 )
 
+if TYPE_CHECKING:
+    from .jit import Array, asarray, elementwise, empty, kernel, reduction, zeros
+
 __all__ = [
+    "Array",
     "CandorError",
     "DoctorReport",
     "LocalAccessor",
@@ -81,10 +88,14 @@ __all__ = [
     "SyclTypeError",
     "SyclValueError",
     "WorkGroupMemory",
+    "asarray",
     "backend_type",
+    "checked",
     "compiler",
     "device_type",
     "doctor",
+    "elementwise",
+    "empty",
     "event_status_type",
     "fp_config",
     "get_composite_devices",
@@ -97,6 +108,9 @@ __all__ = [
     "has_accelerator_devices",
     "has_cpu_devices",
     "has_gpu_devices",
+    "install_as_dpctl",
+    "is_checking",
+    "kernel",
     "local_mem_type",
     "lsplatform",
     "memory",
@@ -104,12 +118,15 @@ __all__ = [
     "memory_scope",
     "partition_property",
     "program",
+    "reduction",
     "select_accelerator_device",
     "select_cpu_device",
     "select_default_device",
     "select_device_with_aspects",
     "select_gpu_device",
+    "set_checking",
     "utils",
+    "zeros",
 ]
 
 __version__ = _core.version
@@ -120,12 +137,17 @@ def get_include() -> str:
     return str(_programs.PREFIX / "include")
 
 
-@atexit.register
-def _finish_commands() -> None:
-    """Waits for running commands, which use Python's objects and may still fail. It does not wait after Ctrl-C."""
-    if not isinstance(getattr(sys, "last_value", None), KeyboardInterrupt):
-        _core.wait_for_all()
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        """Imports the short API at its first use, since NumPy takes longer to import than all the rest."""
+        if name not in __all__:
+            raise AttributeError(f"module 'candor' has no attribute {name!r}")
+        from . import jit
+
+        return globals().setdefault(name, getattr(jit, name))
 
 
 _callbacks.register()
 _c_functions.export_all()
+_lifetime.register()

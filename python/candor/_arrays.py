@@ -8,7 +8,7 @@ from typing import Any
 # DLPack's device types.
 HOST, CUDA, ROCM, CUDA_MANAGED, ONEAPI = 1, 2, 10, 13, 14
 
-_TORCH_ELEMENTS = {"torch.bool": "b1", "torch.bfloat16": "E2"} | {
+_ELEMENTS_BY_NAME = {"torch.bool": "b1", "torch.bfloat16": "E2", "bfloat16": "E2"} | {
     f"torch.{name}{8 * size}": f"{name[0]}{size}"
     for name in ("int", "uint", "float", "complex")
     for size in (1, 2, 4, 8, 16)
@@ -44,15 +44,22 @@ def family_of(kind: type) -> int:
 
 def element_of(dtype: Any) -> str:
     """The element, such as "f4", of a dtype of NumPy, CuPy or PyTorch."""
-    return _TORCH_ELEMENTS.get(str(dtype), f"{getattr(dtype, 'kind', 'V')}{dtype.itemsize}")
+    return _ELEMENTS_BY_NAME.get(str(dtype), f"{getattr(dtype, 'kind', 'V')}{dtype.itemsize}")
 
 
-def order_of(shape: Sequence[int], strides: Sequence[int] | None) -> Order:
-    """The order of an array whose `strides` count elements, not bytes."""
+def c_strides(shape: Sequence[int], itemsize: int) -> tuple[int, ...]:
+    return tuple(itemsize * prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def order_of(shape: Sequence[int], strides: Sequence[int] | None, itemsize: int = 1) -> Order:
+    """The order of an array in which neighbouring elements have a stride of `itemsize`."""
     if strides is None or prod(shape) == 0:
         return Order.C
     axes = [(size, stride) for size, stride in zip(shape, strides, strict=True) if size != 1]
     for order, fastest_first in (Order.C, axes[::-1]), (Order.FORTRAN, axes):
-        if all(stride == prod(size for size, _ in fastest_first[:at]) for at, (_, stride) in enumerate(fastest_first)):
+        if all(
+            stride == itemsize * prod(size for size, _ in fastest_first[:at])
+            for at, (_, stride) in enumerate(fastest_first)
+        ):
             return order
     return Order.SCATTERED

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from collections.abc import Callable
 from ctypes import c_char_p, c_size_t, c_void_p, py_object
+from functools import partial
 from typing import Any
 
 from . import _core
@@ -11,7 +12,9 @@ from ._sycl_device import SyclContext, SyclDevice
 from ._sycl_event import SyclEvent
 from ._sycl_queue import SyclQueue
 from .compiler import SyclKernel, SyclKernelBundle
-from .memory._usm import _Memory, view_at
+from .memory._usm import _Memory, as_usm_memory, view_at
+
+__all__ = ["as_usm_memory", "make_kernel", "make_memory", "make_object"]  # The extension headers call these.
 
 _new_capsule = ctypes.PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(("PyCapsule_New", ctypes.pythonapi))
 _kept_alive: list[object] = []  # A capsule owns neither its function nor its name.
@@ -36,18 +39,22 @@ def _export_object(kind: type[Any], make: Callable[..., object], *more: str) -> 
     _export(kind, f"{name}_Make", instance, [handle, *more], make)
 
 
-def _make_kernel(handle: int, name: bytes | None) -> SyclKernel:
+def make_kernel(handle: int, name: bytes | None) -> SyclKernel:
     return SyclKernel(_core.Kernel._from_ref(handle), (name or b"default_name").decode())
 
 
-def _make_memory(address: int, nbytes: int, queue: int, owner: object) -> _Memory:
+def make_object(kind: type[Any], handle: int) -> object:
+    return make_kernel(handle, None) if kind is SyclKernel else kind(kind._from_ref(handle))
+
+
+def make_memory(address: int, nbytes: int, queue: int, owner: object) -> _Memory:
     return view_at(address, nbytes, SyclQueue(_core.Queue._from_ref(queue)), owner)
 
 
 def export_all() -> None:
     for kind in SyclContext, SyclDevice, SyclEvent, SyclQueue, SyclKernelBundle:
-        _export_object(kind, lambda handle, kind=kind: kind(kind._from_ref(handle)))
-    _export_object(SyclKernel, _make_kernel, "char const *")
+        _export_object(kind, partial(make_object, kind))
+    _export_object(SyclKernel, make_kernel, "char const *")
     getters: list[tuple[str, str, Callable[[_Memory], int]]] = [
         ("UsmPointer", "DPCTLSyclUSMRef", lambda memory: memory._pointer),
         ("NumBytes", "size_t", len),
@@ -61,5 +68,5 @@ def export_all() -> None:
         "Memory_Make",
         "PyObject *",
         ["DPCTLSyclUSMRef", "size_t", "DPCTLSyclQueueRef", "PyObject *"],
-        _make_memory,
+        make_memory,
     )

@@ -17,4 +17,5 @@ def register() -> None:
         element_of=_arrays.element_of,
         read_by_protocol=_array_protocols.read_by_protocol,
         find_mismatch=_records.find_mismatch,
+        pack_record=_records.pack_record,
     )

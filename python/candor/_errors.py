@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, Self, TypeVar
 
 from . import _core
+from ._advice import for_python
 
 
 class NativeError(NamedTuple):
@@ -70,6 +71,10 @@ class SyclBufferError(CandorError, BufferError):
     """Memory cannot be handed out in the way that is asked for."""
 
 
+class NotABufferError(SyclBufferError, ValueError, TypeError):
+    """Device memory is asked for a buffer. dpctl raises a ValueError there, and its examples expect a TypeError."""
+
+
 class SyclDeviceCreationError(CandorError):
     """No device fits. The text tells why each device was passed over, and why a backend has none."""
 
@@ -122,7 +127,8 @@ Error = TypeVar("Error", bound=CandorError)
 
 def from_runtime(diagnostic: tuple[str, bytes], submitting: bool) -> CandorError:
     """The exception for a Diagnostic, given as JSON and as text. A failed launch has classes of its own."""
-    fields, text = json.loads(diagnostic[0]), diagnostic[1].decode(errors="replace")
+    fields, text = json.loads(diagnostic[0]), for_python(diagnostic[1].decode(errors="replace"))
+    fields["fixes"] = [for_python(fix) for fix in fields["fixes"]]
     if submitting:
         kind = _WHILE_SUBMITTING.get(fields["code"], SyclKernelSubmitError)
         return kind._of(fields, f"Kernel submission to Sycl queue failed: {text}")

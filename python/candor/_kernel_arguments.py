@@ -61,6 +61,9 @@ class LocalAccessor(_core.Argument):
         self._arguments = dtype, tuple(as_size("shape", size) for size in shape)
         super().__init__(*self._arguments)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return LocalAccessor, self._arguments
+
     def __repr__(self) -> str:
         return f"LocalAccessor{self._arguments}"
 
@@ -72,7 +75,11 @@ class WorkGroupMemory(_core.Argument):
         if len(args) not in (1, 2):
             raise failure(SyclTypeError, f"{len(args)} arguments are given", "pass a size, or a dtype and a count")
         size = item_size(args[0]) if len(args) == 2 else 1
-        super().__init__(as_size("size", size * as_size("count", args[-1])))
+        self._nbytes = as_size("size", size * as_size("count", args[-1]))
+        super().__init__(self._nbytes)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return WorkGroupMemory, (self._nbytes,)
 
     @staticmethod
     def is_available() -> bool:
@@ -84,7 +91,11 @@ class RawKernelArg(_core.Argument):
     """The bytes of an argument of any type, copied from a buffer, or from a size and an address."""
 
     def __init__(self, *args: Any) -> None:
-        super().__init__(bytes_of(*args))
+        self._value = bytes_of(*args)
+        super().__init__(self._value)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return RawKernelArg, (self._value,)
 
     @staticmethod
     def is_available() -> bool:

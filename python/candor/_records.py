@@ -1,6 +1,7 @@
-"""Decides whether an array suits a kernel's pointer to a class, by comparing the scalars that both are made of."""
+"""Matches arrays and tuples with a kernel's classes, by the scalars that both are made of."""
 
 import ctypes
+import struct
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
@@ -21,6 +22,14 @@ class Scalar(NamedTuple):
 
 # The elements that an array may have for these members, besides the member's own.
 _ALTERNATIVES = {"S1": ("i1", "u1"), "P8": ("i8", "u8"), "i1": ("S1",), "u1": ("S1",)}
+
+_STRUCT_CODES = dict(
+    zip(
+        ["b1", "S1", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "P8", "f2", "f4", "f8"],
+        "?bbBhHiIqQQefd",
+        strict=True,
+    )
+)
 
 _CTYPES_KINDS = {"f": "fdg", "i": "bhilq", "u": "BHILQ", "b": "?", "S": "c", "P": "PzZ"}
 
@@ -117,3 +126,43 @@ def find_mismatch(array: Any, element: str, nbytes: int, size: int, layout: str)
     if nbytes % size != 0 or (rows and rows[0] % size != 0 and size not in rows):
         return f", whose shape {shape or (nbytes // int(element[1:]),)} does not divide into such records"
     return None
+
+
+def _numbers_in(value: Any) -> Iterator[Any]:
+    for each in value.tolist() if hasattr(value, "tolist") else value:
+        if isinstance(each, tuple | list) or getattr(each, "ndim", 0):
+            yield from _numbers_in(each)
+        else:
+            yield from (each.real, each.imag) if isinstance(each, complex) else [each]
+
+
+def _packed(element: str, number: Any) -> bytes:
+    if element != "E2":
+        return struct.pack(f"<{_STRUCT_CODES[element]}", number)
+    (bits,) = struct.unpack("<I", struct.pack("<f", number))
+    return struct.pack("<H", (bits + 0x7FFF + (bits >> 16 & 1)) >> 16)
+
+
+def pack_record(value: Any, cxx_type: str, size: int, layout: str) -> bytes | str | None:
+    """The bytes of a class with these members, or what is wrong with them, or None if the value holds no members."""
+    if getattr(getattr(value, "dtype", None), "fields", None) and value.ndim == 0:
+        mismatch = _compare_records(value.dtype, size, layout)
+        return value.tobytes() if mismatch is None else mismatch.strip() or f"of {value.dtype.itemsize} bytes"
+    if not isinstance(value, tuple | list) and not (
+        hasattr(value, "__array_interface__") and getattr(value, "ndim", 0)
+    ):
+        return None
+    scalars, numbers, record = _parse(layout), list(_numbers_in(value)), bytearray(size)
+    if cxx_type.startswith("sycl::vec<") and cxx_type.endswith(", 3>"):
+        scalars = scalars[:3]
+    # A layout lists no more than 256 scalars, and the members of a union overlap.
+    if len(scalars) == 256 or len({scalar.offset for scalar in scalars}) < len(scalars):
+        return "for a class whose members cannot be listed"
+    if len(numbers) != len(scalars):
+        return f"of {len(numbers)} numbers for {len(scalars)} members"
+    for scalar, number in zip(scalars, numbers, strict=True):
+        try:
+            record[scalar.span.start : scalar.span.stop] = _packed(scalar.element, number)
+        except (struct.error, OverflowError, KeyError):
+            return f"whose {number!r} does not fit the member `{scalar.element}` at byte {scalar.offset}"
+    return bytes(record)

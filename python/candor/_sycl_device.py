@@ -10,8 +10,10 @@ from ._errors import (
     SyclContextCreationError,
     SyclDeviceCreationError,
     SyclSubDeviceCreationError,
+    SyclTypeError,
     SyclValueError,
     as_size,
+    failure,
     raised_as,
     require,
     wrong_choice,
@@ -46,6 +48,15 @@ class SyclDevice(_core.Device, DeviceInfo):
         if native is None:
             raise wrong_type("arg", arg, "a filter string, a SyclDevice or None")
         super().__init__(native)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle holds its filter string, so it means the same device wherever the same devices are visible."""
+        if self.parent_device is not None:
+            raise failure(SyclTypeError, "a sub-device cannot be pickled", "pickle its parent, and split that again")
+        return SyclDevice, (self.filter_string,)
+
+    def __deepcopy__(self, memo: object) -> "SyclDevice":
+        return self
 
     @property
     def max_work_item_sizes(self) -> tuple[int, ...]:

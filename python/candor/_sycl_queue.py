@@ -1,7 +1,7 @@
 """Queues."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from . import _core
 from ._errors import (
@@ -153,7 +153,16 @@ class SyclQueue(_core.Queue):
         """Holds `args` until `dEvents` are complete."""
         return self._barrier(dEvents, args)
 
+    def _properties(self) -> list[str]:
+        return ["in_order"] * self.is_in_order + ["enable_profiling"] * self.has_enable_profiling
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle gives a new queue with the same properties, in the device's default context."""
+        return partial(SyclQueue, property=self._properties()), (self.sycl_device,)
+
+    def __deepcopy__(self, memo: object) -> "SyclQueue":
+        return self
+
     def __repr__(self) -> str:
-        has = {"in_order": self.is_in_order, "enable_profiling": self.has_enable_profiling}
-        properties = f", property={[name for name in has if has[name]]}" if any(has.values()) else ""
+        properties = f", property={self._properties()}" if self._properties() else ""
         return f"<candor.SyclQueue of {self.sycl_device._id} at {id(self):#x}{properties}>"

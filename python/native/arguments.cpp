@@ -6,8 +6,10 @@
 #include <candor/checks.hpp>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
+#include <sycl/ext/oneapi/bfloat16.hpp>
 
 #include <bit>
+#include <cmath>
 
 namespace candor::python {
 namespace {
@@ -15,18 +17,41 @@ namespace {
 using Kind = KernelParameter::Kind;
 namespace ext = sycl::ext::oneapi::experimental;
 
+const StridedArray* as_strided(nb::handle object) {
+  static const nb::handle type = nb::type<StridedArray>();
+  return object.type().is(type) ? nb::inst_ptr<StridedArray>(object) : nullptr;
+}
+
+/// Writes a number as the element `f2`, `f4`, `f8` or `E2`. Returns false if it is too large for that.
+bool pack_real(double value, char letter, size_t size, char* to) {
+  const auto pack = [&](auto narrow) {
+    std::memcpy(to, &narrow, sizeof narrow);
+    return !std::isinf(static_cast<double>(narrow)) || std::isinf(value);
+  };
+  if (size == sizeof(double)) return pack(value);
+  auto single = static_cast<float>(value);
+  if (size == sizeof(float)) return pack(single);
+  // An inexact float gets an odd last bit, so that the second rounding is that of the exact value.
+  if (std::isfinite(single) && single != value && std::bit_cast<uint32_t>(single) % 2 == 0)
+    single = std::nextafter(single, value > single ? INFINITY : -INFINITY);
+  return letter == 'E' ? pack(sycl::ext::oneapi::bfloat16(single)) : pack(sycl::half(single));
+}
+
 /// Converts one Python object to the argument for one parameter.
 class Conversion {
 public:
   Conversion(nb::handle object, size_t index, const KernelParameter* parameter, const Queue& queue,
              Kernel::KnownArray& known)
-      : object_(object), index_(index), parameter_(parameter), queue_(queue), known_(known) {}
+      : strided_(as_strided(object)), object_(strided_ ? nb::handle(strided_->array) : object), index_(index),
+        parameter_(parameter), queue_(queue), known_(known) {}
 
   Argument run(Needs& needs) const {
     if (parameter_ && parameter_->kind != Kind::pointer)
       if (const std::optional<Argument> number = as_number()) return *number;
-    if (known_.weak_reference.is_valid() && known_.ordinal == queue_.ordinal && known_.weak_reference().is(object_) &&
-        !object_.is_none()) {
+    if (parameter_ && parameter_->kind == Kind::object && !parameter_->layout.empty())
+      if (std::optional<Argument> record = as_record()) return std::move(*record);
+    if (known_.weak_reference.is_valid() && !strided_ && known_.ordinal == queue_.ordinal &&
+        known_.weak_reference().is(object_) && !object_.is_none()) {
       Array{.address = known_.address, .bytes = known_.bytes, .owner = nb::borrow(object_), .libraries = cupy}.add_to(
           needs, queue_, may_write());
       return {.address = reinterpret_cast<const void*>(known_.address), .array_bytes = known_.bytes};
@@ -64,7 +89,9 @@ private:
     case Kind::local_accessor: return "pass a LocalAccessor";
     case Kind::work_group_memory: return "pass a WorkGroupMemory";
     case Kind::accessor: return "declare the parameter as a pointer: Python has no SYCL buffers";
-    case Kind::object: return format("pass its {} bytes as a ctypes.Structure or a RawKernelArg", parameter_->size);
+    case Kind::object:
+      return format("pass its {} bytes as a ctypes.Structure or a RawKernelArg, or its members as a tuple",
+                    parameter_->size);
     default: return "pass USM, an array, a value of ctypes or NumPy, or local memory";
     }
   }
@@ -98,25 +125,40 @@ private:
   std::optional<Argument> as_number() const {
     const char letter = parameter_->kind == Kind::local_accessor ? 'V' : parameter_->element[0];
     if (parameter_->kind == Kind::integer) return as_integer(letter);
-    if ((letter != 'f' && letter != 'c') || !PyNumber_Check(object_.ptr())) return std::nullopt;
+    if ((letter != 'f' && letter != 'E' && letter != 'c') || !PyNumber_Check(object_.ptr())) return std::nullopt;
     // NumPy's complex numbers would drop their imaginary parts.
     const bool is_plain = PyFloat_Check(object_.ptr()) || PyLong_Check(object_.ptr());
-    if (letter == 'f' && !is_plain && nb::hasattr(object_, "__complex__")) return std::nullopt;
-    const Py_complex number =
-        letter == 'c' ? PyComplex_AsCComplex(object_.ptr()) : Py_complex{PyFloat_AsDouble(object_.ptr()), 0};
-    if (number.real == -1 && PyErr_Occurred()) {
+    if (letter != 'c' && !is_plain && nb::hasattr(object_, "__complex__")) return std::nullopt;
+    const nb::object number = letter == 'c' ? nb::steal(PyObject_CallFunctionObjArgs(
+                                                  reinterpret_cast<PyObject*>(&PyComplex_Type), object_.ptr(), nullptr))
+                                            : nb::borrow(object_);
+    const double real = !number.is_valid() ? -1
+                        : letter == 'c'    ? PyComplex_RealAsDouble(number.ptr())
+                                           : PyFloat_AsDouble(number.ptr());
+    if (real == -1 && PyErr_Occurred()) {
       if (PyErr_ExceptionMatches(PyExc_OverflowError)) reject_size();
       PyErr_Clear();
       return std::nullopt;
     }
     const size_t size = parameter_->size / (letter == 'c' ? 2 : 1);
     if (size > sizeof(double)) return std::nullopt;
-    const auto pack = size == 2 ? PyFloat_Pack2 : size == 4 ? PyFloat_Pack4 : PyFloat_Pack8;
     Argument value{.size = parameter_->size};
-    if (pack(number.real, value.number.data(), 1) != 0 ||
-        (letter == 'c' && pack(number.imag, &value.number[size], 1) != 0))
+    if (!pack_real(real, letter, size, value.number.data()) ||
+        (letter == 'c' && !pack_real(PyComplex_ImagAsDouble(number.ptr()), letter, size, &value.number[size])))
       reject_size();
     return value;
+  }
+
+  /// Returns nothing unless the object is a tuple, a list or a value of NumPy that has the members of the class.
+  std::optional<Argument> as_record() const {
+    nb::object packed = callbacks().pack_record(object_, parameter_->type, parameter_->size, parameter_->layout);
+    if (packed.is_none()) return std::nullopt;
+    if (nb::isinstance<nb::str>(packed))
+      reject(format("is given {} {}", class_of(object_), nb::cast<std::string>(packed)),
+             "pass a number for each member of the class, which as type@offset are: " +
+                 parameter_->layout.substr(0, 80));
+    return Argument{
+        .address = nb::borrow<nb::bytes>(packed).data(), .size = parameter_->size, .owner = std::move(packed)};
   }
 
   std::optional<Argument> as_integer(char letter) const {
@@ -155,6 +197,11 @@ private:
       reject(format("is {} {}, which {} cannot reach", class_of(object_), array.describe_location(),
                     device_id(queue_.device)),
              "copy it to the queue's device, or submit to a queue of its own device");
+    if (strided_) {
+      array.address += strided_->lowest;
+      array.bytes = strided_->bytes;
+      array.order = Array::Order::c;
+    }
     if (array.order == Array::Order::fortran)
       reject(format("is {} that is transposed or in Fortran order", class_of(object_)), fix_for_fortran_order);
     if (array.order == Array::Order::scattered)
@@ -164,7 +211,8 @@ private:
     if (parameter_) check_elements(array);
     if (array.is_tensor && may_write() && is_recorded_by_autograd(object_))
       reject("is a tensor with a grad_fn, whose gradient would ignore what the kernel writes", fix_for_autograd);
-    if (array.libraries == cupy) known_ = {nb::weakref(object_), queue_.ordinal, array.address, array.bytes};
+    if (array.libraries == cupy && !strided_)
+      known_ = {nb::weakref(object_), queue_.ordinal, array.address, array.bytes};
     array.add_to(needs, queue_, may_write());
     return {.address = reinterpret_cast<const void*>(array.address), .array_bytes = array.bytes};
   }
@@ -216,6 +264,7 @@ private:
     return {.explicit_argument = &given};
   }
 
+  const StridedArray* strided_;
   nb::handle object_;
   size_t index_;
   const KernelParameter* parameter_; ///< null if the kernel does not describe this parameter
@@ -280,6 +329,7 @@ std::vector<Argument> convert_arguments(Kernel& kernel, const nb::tuple& objects
 }
 
 void bind_arguments(nb::module_& module) {
+  nb::class_<StridedArray>(module, "StridedArray").def(nb::init<nb::object, ptrdiff_t, size_t>());
   nb::class_<ExplicitArgument>(module, "Argument")
       .def("__init__",
            [](ExplicitArgument* self, const nb::bytes& value) {

@@ -14,6 +14,13 @@ struct ExplicitArgument {
   std::vector<size_t> extents{}; ///< the shape of a LocalAccessor, or the bytes of a WorkGroupMemory
 };
 
+/// An array of any strides, for a kernel that is also given those. The pointer is the lowest address of its elements.
+struct StridedArray {
+  nb::object array;
+  ptrdiff_t lowest; ///< the distance in bytes from the array's first element to that address
+  size_t bytes;     ///< from that address to the end of the highest element
+};
+
 /// An argument that is ready for `set_arg`. It may point into its Python object, which the caller must keep alive.
 struct Argument {
   const ExplicitArgument* explicit_argument = nullptr;
@@ -21,6 +28,7 @@ struct Argument {
   size_t size = 0;               ///< 0 for a pointer
   std::optional<size_t> array_bytes{};
   std::array<char, 16> number{}; ///< the value, if it has no address
+  nb::object owner{};            ///< keeps the bytes at `address` alive, if they were made for this call
 
   void set(sycl::handler& group, int index, source_location where) const;
 };

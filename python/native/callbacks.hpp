@@ -7,6 +7,13 @@
 
 namespace nb = nanobind;
 
+/// An interned Python string, which is created at its first use.
+#define NAME(text)                                                                                                     \
+  [] {                                                                                                                 \
+    static const nb::handle name = PyUnicode_InternFromString(#text);                                                  \
+    return name;                                                                                                       \
+  }()
+
 namespace candor::python {
 
 /// Its references are never released, since threads may still run while the interpreter shuts down.
@@ -19,6 +26,7 @@ struct Callbacks {
   nb::object element_of;
   nb::object read_by_protocol;
   nb::object find_mismatch;
+  nb::object pack_record;
 };
 
 const Callbacks& callbacks();

@@ -1,5 +1,6 @@
 // Platforms, devices and contexts. Enumerations cross as numbers, which the Python classes name.
 #include "objects.hpp"
+#include "support/backend_table.hpp"
 
 #include <candor/backends.hpp>
 #include <nanobind/stl/string.h>
@@ -134,14 +135,34 @@ template <class Selector> Device select(const Selector& selector) {
   return without_gil([&] { return Device(sycl::device(selector)); });
 }
 
+/// The runtime sees only a selector that accepts nothing, so this puts the filter into its report.
+Device select_by_filter(const std::string& filters) try {
+  return select(without_gil([&] { return sycl::ext::oneapi::filter_selector(filters); }));
+} catch (const sycl::exception& error) {
+  Diagnostic failure = error.diagnostic();
+  if (failure.code != info_of(Code::no_device).name) throw;
+  failure.message = format("no device fits the filter `{}`", filters);
+  constexpr std::string_view score = "got a negative score";
+  for (Diagnostic::Entry& note : failure.notes)
+    if (note.value.ends_with(score))
+      note.value.replace(note.value.size() - score.size(), score.size(), "does not fit it");
+  const auto is_named = [&](const Diagnostic& cause) {
+    return !cause.backend.empty() && contains(lower_case(filters), cause.backend);
+  };
+  const auto names_backend = [&](const BackendTraits& backend) {
+    return backend.name != "cpu" && contains(lower_case(filters), backend.name);
+  };
+  if (std::ranges::any_of(backend_table, names_backend))
+    std::erase_if(failure.causes, [&](const Diagnostic& cause) { return !cause.backend.empty() && !is_named(cause); });
+  refuse(Report(std::move(failure)));
+}
+
 void bind_selectors(nb::module_& module) {
   module.def("select_default", [] { return select(sycl::default_selector_v); });
   module.def("select_cpu", [] { return select(sycl::cpu_selector_v); });
   module.def("select_gpu", [] { return select(sycl::gpu_selector_v); });
   module.def("select_accelerator", [] { return select(sycl::accelerator_selector_v); });
-  module.def("select_by_filter", [](const std::string& filters) {
-    return select(without_gil([&] { return sycl::ext::oneapi::filter_selector(filters); }));
-  });
+  module.def("select_by_filter", select_by_filter);
   module.def("select_by_aspects", [](const std::vector<std::string>& wanted, const std::vector<std::string>& denied) {
     const std::vector<sycl::aspect> known = known_aspects(wanted);
     if (known.size() < wanted.size()) return select([](const sycl::device&) { return -1; });

@@ -7,6 +7,9 @@
 namespace candor::python {
 namespace {
 
+/// The letters of elements, by DLPack's type code.
+constexpr std::string_view kinds_by_code = "iufVEcb";
+
 /// The start of DLPack's `DLManagedTensorVersioned`. nanobind neither tells its flags nor lets them be set.
 struct VersionedHeader {
   static constexpr uint64_t read_only = 1;
@@ -42,12 +45,27 @@ nb::tuple read_capsule(nb::handle capsule) {
   const nb::dlpack::dtype type = tensor.dtype();
   const std::vector shape(tensor.shape_ptr(), tensor.shape_ptr() + tensor.ndim());
   const std::vector strides(tensor.stride_ptr(), tensor.stride_ptr() + tensor.ndim());
-  const std::string_view kinds = "iufVEcb"; // by DLPack's type code
-  const char kind = type.code < kinds.size() && type.lanes == 1 ? kinds[type.code] : 'V';
+  const char kind = type.code < kinds_by_code.size() && type.lanes == 1 ? kinds_by_code[type.code] : 'V';
   return nb::make_tuple(reinterpret_cast<uintptr_t>(tensor.data()), tensor.nbytes(),
                         kind + std::to_string(tensor.itemsize()), writable, shape, strides,
                         nb::capsule(new nb::ndarray<nb::ro>(tensor),
                                     [](void* kept) noexcept { delete static_cast<nb::ndarray<nb::ro>*>(kept); }));
+}
+
+/// Returns an object whose `__dlpack__` exports this memory. `strides` count elements.
+nb::ndarray<nb::array_api> tensor_at(uintptr_t address, const std::string& element, const std::vector<size_t>& shape,
+                                     const std::vector<int64_t>& strides, nb::handle owner, int device_type,
+                                     int device_id) {
+  const nb::dlpack::dtype type{static_cast<uint8_t>(kinds_by_code.find(element[0])),
+                               static_cast<uint8_t>(8 * std::stoi(element.substr(1))), 1};
+  return {reinterpret_cast<void*>(address),
+          shape.size(),
+          shape.data(),
+          owner,
+          strides.data(),
+          type,
+          device_type,
+          device_id};
 }
 
 void mark_as_copy(nb::handle capsule) {
@@ -58,6 +76,7 @@ void mark_as_copy(nb::handle capsule) {
 
 void bind_dlpack(nb::module_& module) {
   module.def("read_capsule", read_capsule, nb::arg().none());
+  module.def("tensor_at", tensor_at);
   module.def("mark_as_copy", mark_as_copy);
 }
 

@@ -1,10 +1,8 @@
+#include "interrupts.hpp"
 #include "sequence.hpp"
 
 namespace candor::python {
 namespace {
-
-/// The only thread that Python gives signals to.
-unsigned long main_thread = 0;
 
 template <class Moment> uint64_t time_of(const Event& event) {
   if (!std::is_same_v<Moment, sycl::info::event_profiling::command_submit>) event.wait(caller());
@@ -22,15 +20,18 @@ int status_of(const Event& event) {
 
 void Event::wait(source_location where) const {
   constexpr std::chrono::milliseconds between_signal_checks(20);
-  const bool gets_signals = PyThread_get_thread_ident() == main_thread;
+  const bool gets_signals = is_main_thread();
   const auto finish = [&] {
     if (gets_signals && !wait_for(value, between_signal_checks, where)) return false;
     value.wait(where);
     return true;
   };
   try {
-    while (!without_gil(finish))
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    while (!without_gil(finish)) {
+      if (PyErr_CheckSignals() == 0) continue;
+      note_interrupted_wait(value);
+      throw nb::python_error();
+    }
   } catch (const sycl::exception&) {
     if (sequence) sequence->release_up_to(serial);
     throw;
@@ -47,7 +48,6 @@ nb::object as_python(Event event) {
 
 void bind_events(nb::module_& module) {
   namespace moment = sycl::info::event_profiling;
-  main_thread = nb::cast<unsigned long>(nb::module_::import_("threading").attr("main_thread")().attr("ident"));
   bind_object<Event>(module, "Event")
       .def_static("_complete", [] { return Event(sycl::event()); })
       .def(

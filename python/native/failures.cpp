@@ -7,6 +7,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <unordered_map>
+#include <utility>
 
 namespace candor::python {
 namespace {
@@ -25,15 +26,15 @@ const char* intern_file_name(PyObject* file) {
 
 /// The frame's current line. Python finds it by searching the function's line table, so the latest answer is cached
 /// for launches in a loop.
-unsigned line_of(PyFrameObject* frame, PyCodeObject* code) {
-  static PyObject* cached_code = nullptr;
+unsigned line_of(nb::handle frame, nb::handle code) {
+  static nb::handle cached_code;
   static int cached_instruction = 0;
   static int line = 0;
-  const int instruction = PyFrame_GetLasti(frame);
-  if (cached_code == reinterpret_cast<PyObject*>(code) && cached_instruction == instruction) return line;
-  Py_XSETREF(cached_code, Py_NewRef(code));
+  const int instruction = nb::cast<int>(frame.attr(NAME(f_lasti)));
+  if (cached_code.is(code) && cached_instruction == instruction) return line;
+  std::exchange(cached_code, code.inc_ref()).dec_ref();
   cached_instruction = instruction;
-  line = PyFrame_GetLineNumber(frame);
+  line = PyFrame_GetLineNumber(reinterpret_cast<PyFrameObject*>(frame.ptr()));
   return line;
 }
 
@@ -53,12 +54,13 @@ nb::tuple as_python(Diagnostic diagnostic) {
 } // namespace
 
 source_location caller() {
-  for (nb::object held = nb::borrow(reinterpret_cast<PyObject*>(PyEval_GetFrame())); held.is_valid();) {
-    auto* frame = reinterpret_cast<PyFrameObject*>(held.ptr());
-    PyCodeObject* code = PyFrame_GetCode(frame);
-    Py_DECREF(code); // the frame holds it
-    if (const char* file = intern_file_name(code->co_filename)) return source_location(file, line_of(frame, code));
-    held = nb::steal(reinterpret_cast<PyObject*>(PyFrame_GetBack(frame)));
+  // The layouts of frames and code objects are not part of Python's stable ABI, so this reads attributes.
+  nb::object frame = nb::borrow(reinterpret_cast<PyObject*>(PyEval_GetFrame()));
+  for (; frame.is_valid() && !frame.is_none(); frame = frame.attr(NAME(f_back))) {
+    const nb::object code =
+        nb::steal(reinterpret_cast<PyObject*>(PyFrame_GetCode(reinterpret_cast<PyFrameObject*>(frame.ptr()))));
+    const nb::object name = code.attr(NAME(co_filename));
+    if (const char* file = intern_file_name(name.ptr())) return source_location(file, line_of(frame, code));
   }
   return {};
 }

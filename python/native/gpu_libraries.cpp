@@ -5,13 +5,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-/// An interned Python string, which is created at its first use.
-#define NAME(text)                                                                                                     \
-  [] {                                                                                                                 \
-    static const nb::handle name = PyUnicode_InternFromString(#text);                                                  \
-    return name;                                                                                                       \
-  }()
-
 namespace candor::python {
 namespace {
 

@@ -1,6 +1,8 @@
 // Building kernel bundles, and querying their kernels.
+#include "interrupts.hpp"
 #include "kernel.hpp"
 
+#include <candor/bindings.hpp>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -17,7 +19,7 @@ std::pair<Bundle, nb::bytes> build_source(const Context& context, const Device& 
                                           const std::vector<std::pair<std::string, std::string>>& headers,
                                           const Strings& names, const Strings& options) {
   std::string log;
-  const Bundle built(without_gil([&] {
+  const Bundle built(interruptibly([&] {
     ext::include_files files;
     for (const auto& [name, content] : headers) files.add(name, content);
     const auto which = static_cast<ext::source_language>(language);
@@ -42,7 +44,7 @@ Bundle build_spirv(const Context& context, const Device& device, const nb::bytes
 }
 
 template <class Descriptor> size_t ask(const Kernel& kernel) {
-  return without_gil(
+  return interruptibly(
       [&] { return kernel.value.get_info<Descriptor>(kernel.value.get_kernel_bundle().get_devices()[0]); });
 }
 
@@ -67,9 +69,18 @@ void bind_kernels(nb::module_& module) {
                    "The size of sub-group that the kernel requires, or 0.");
   bind_object<Bundle>(module, "Bundle")
       .def("_has", [](const Bundle& self, const std::string& name) { return self.value.ext_oneapi_has_kernel(name); })
+      .def("_images",
+           [](const Bundle& self) {
+             const std::string images = images_of(self.value);
+             return nb::bytes(images.data(), images.size());
+           })
       .def("_kernel",
            [](const Bundle& self, const std::string& name) { return Kernel(self.value.ext_oneapi_get_kernel(name)); });
   module.def("build_source", build_source);
+  module.def("load_images",
+             [](const Context& context, const Device& device, const nb::bytes& images, const Strings& names) {
+               return Bundle(load_images(context.value, device.value, {images.c_str(), images.size()}, names));
+             });
   module.def("build_spirv", build_spirv);
 }
 

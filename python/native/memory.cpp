@@ -3,7 +3,6 @@
 #include "hip_runtimes.hpp"
 
 #include <candor/checks.hpp>
-#include <nanobind/ndarray.h>
 
 #include <map>
 
@@ -91,12 +90,7 @@ void bind_memory(nb::module_& module) {
       .def_ro("_pointer", &Memory::address)
       .def_ro("nbytes", &Memory::bytes, "The size in bytes.")
       .def_prop_ro("_device", [](const Memory& self) { return Device(self.device); })
-      .def("_prepare_access", prepare_access, nb::arg("by_gpu_library"))
-      .def("_as_tensor", [](nb::handle self, int device_type, int device_id) {
-        const auto& memory = nb::cast<const Memory&>(self);
-        return nb::ndarray<nb::array_api, uint8_t>(pointer_to(memory), {memory.bytes}, self, {}, nb::dtype<uint8_t>(),
-                                                   device_type, device_id);
-      });
+      .def("_prepare_access", prepare_access, nb::arg("by_gpu_library"));
   module.def("pointer_kind", [](uintptr_t address, const Context& context) {
     return static_cast<int>(sycl::get_pointer_type(reinterpret_cast<void*>(address), context.value));
   });

@@ -1,9 +1,11 @@
 // candor._core: the native base classes of the package's classes. _core.pyi declares them for mypy.
 #include "arguments.hpp"
 #include "dlpack.hpp"
+#include "interrupts.hpp"
 #include "support/backend_table.hpp"
 
 #include <candor/backends.hpp>
+#include <candor/checks.hpp>
 #include <nanobind/stl/string.h>
 
 using namespace candor::python;
@@ -16,6 +18,7 @@ NB_MODULE(_core, module) {
   module.attr("backend_names") = backend_names;
   bind_callbacks(module);
   bind_failures(module);
+  bind_interrupts(module);
   bind_devices(module);
   bind_kernels(module);
   bind_events(module);
@@ -23,6 +26,8 @@ NB_MODULE(_core, module) {
   bind_memory(module);
   bind_dlpack(module);
   bind_arguments(module);
+  module.def("is_checking", candor::is_checking, "Whether checked mode is on.");
+  module.def("set_checking", candor::set_checking);
   module.def("examine_machine", [] {
     const candor::DoctorReport report = without_gil(candor::examine_machine);
     return nb::make_tuple(report.healthy, report.text, report.json);

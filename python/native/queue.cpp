@@ -230,6 +230,9 @@ void bind_queues(nb::module_& module) {
   type.def_static("_create", make_queue)
       .def("wait", wait,
            "Waits for all commands, and raises what went wrong. Other threads run, and Ctrl-C is answered.")
+      .def(
+          "cancel", [](const Queue& self) { without_gil([&, where = caller()] { cancel(self.value, where); }); },
+          "Stops its kernels on the built-in CPU device. If any was running, the next wait raises `cancelled`.")
       .def_prop_ro(
           "is_in_order", [](const Queue& self) { return self.value.is_in_order(); },
           "Whether it has the property `in_order`.")

@@ -1,6 +1,7 @@
 #include "sequence.hpp"
 
 #include "gpu_libraries.hpp"
+#include "interrupts.hpp"
 
 #include <candor/bindings.hpp>
 
@@ -66,7 +67,7 @@ Event Sequence::submit(Needs& needs, source_location where, const std::function<
         },
         where);
   };
-  Event done(needs.may_take_long ? without_gil(run) : run());
+  Event done(needs.may_take_long ? interruptibly(run) : run());
   done.sequence = shared_from_this();
   done.serial = ++serial_;
   channel.latest = bookmark(done.value);

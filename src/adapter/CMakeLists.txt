@@ -18,8 +18,9 @@ target_compile_definitions(candor_adapter_cpu PRIVATE CANDOR_ADAPTER_WITHOUT_DRI
 # runtime and oneMKL need, so the adapter has a copy with another.
 find_program(CANDOR_PATCHELF patchelf REQUIRED)
 set(own_tbb ${CANDOR_PRIVATE_DIR}/libcandor-tbb.so)
-add_custom_command(OUTPUT ${own_tbb} DEPENDS $<TARGET_FILE:TBB::tbb> VERBATIM
-  COMMAND ${CANDOR_PATCHELF} --set-soname libcandor-tbb.so --output ${own_tbb} $<TARGET_FILE:TBB::tbb>)
+set(CANDOR_TBB_LIBRARY $<TARGET_FILE:TBB::tbb> CACHE STRING "The file of oneTBB that the CPU adapter gets a copy of")
+add_custom_command(OUTPUT ${own_tbb} DEPENDS ${CANDOR_TBB_LIBRARY} VERBATIM
+  COMMAND ${CANDOR_PATCHELF} --set-soname libcandor-tbb.so --output ${own_tbb} ${CANDOR_TBB_LIBRARY})
 add_custom_target(candor_tbb DEPENDS ${own_tbb})
 add_dependencies(candor_adapter_cpu candor_tbb)
 target_link_libraries(candor_adapter_cpu PRIVATE ${own_tbb})

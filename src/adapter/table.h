@@ -321,6 +321,7 @@ struct candor_host_run {
   const void* arguments;
   uint64_t bytes;
   candor_stream stream;
+  const void* code; /* the kernel's entry point */
   /* Whoever stops the launch sets this atomically. No further work-items then start, and the adapter calls it once the
    * others have ended, before the command counts as finished. */
   void (*on_stopped)(const struct candor_host_run* run);

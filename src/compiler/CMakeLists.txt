@@ -23,6 +23,8 @@ add_subdirectory(device_library)
 find_library(CANDOR_LIBLLVM LLVM-22 PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(CANDOR_LLD_ELF lldELF PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(CANDOR_LLD_COMMON lldCommon PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(CANDOR_LIBZ z REQUIRED)
+find_library(CANDOR_LIBZSTD zstd REQUIRED)
 add_executable(candor_lower
   lower/ir/builtins.cpp
   lower/ir/failure.cpp
@@ -124,7 +126,15 @@ add_executable(candor_lower
   lower/main.cpp
   lower/pipeline.cpp)
 candor_compile_in_batches(candor_lower)
+# LLD starts every target of the LLVM that it was built with. With a harmless function in the place of Debian's
+# experimental ones, the program also loads an LLVM that lacks them.
+foreach(target M68k Xtensa)
+  foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
+    target_link_options(candor_lower PRIVATE LINKER:--wrap=LLVMInitialize${target}${part}
+                        LINKER:--defsym=__wrap_LLVMInitialize${target}${part}=candor_skip_target)
+  endforeach()
+endforeach()
 target_link_libraries(candor_lower PRIVATE candor_format candor_llvm_headers ${CANDOR_LLD_ELF} ${CANDOR_LLD_COMMON}
-                      ${CANDOR_LIBLLVM} z zstd)
+                      ${CANDOR_LIBLLVM} ${CANDOR_LIBZ} ${CANDOR_LIBZSTD})
 set_target_properties(candor_lower PROPERTIES OUTPUT_NAME candor-lower RUNTIME_OUTPUT_DIRECTORY ${CANDOR_PRIVATE_DIR})
 add_dependencies(candor_lower candor_bitcode)

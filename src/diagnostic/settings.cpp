@@ -4,6 +4,8 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
+#include <link.h>
 
 namespace candor {
 
@@ -40,8 +42,20 @@ bool Setting::flag_or(bool fallback) const {
 }
 
 std::string settings::llvm_folder() {
-  const std::string chosen = llvm_dir.value();
-  return chosen.empty() ? CANDOR_BUILD_LLVM_DIR : chosen;
+  if (std::string chosen = llvm_dir.value(); !chosen.empty()) return chosen;
+#ifdef CANDOR_BUILD_LLVM_DIR
+  return CANDOR_BUILD_LLVM_DIR;
+#else
+  // The installation carries its own. This code is linked into files at several depths below the installation's root.
+  Dl_info symbol{};
+  link_map* object = nullptr;
+  dladdr1(&llvm_dir, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  std::error_code ignored;
+  auto folder = std::filesystem::canonical(*object->l_name ? object->l_name : "/proc/self/exe", ignored);
+  while (folder.has_relative_path() && !std::filesystem::exists(folder / "lib/candor", ignored))
+    folder = folder.parent_path();
+  return folder / "lib/candor/llvm";
+#endif
 }
 
 std::string settings::cache_folder() {

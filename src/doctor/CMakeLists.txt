@@ -1,5 +1,6 @@
 add_library(candor_doctor STATIC
   causes/amd.cpp
+  causes/compiler.cpp
   causes/device_nodes.cpp
   causes/devices.cpp
   causes/dpcpp.cpp

@@ -56,6 +56,10 @@ std::string Child::describe_hang() const {
                 waits_in.size() > 1 ? ", waiting in the kernel's " + waits_in : "");
 }
 
+bool Child::wait_for(std::chrono::milliseconds limit) {
+  return !problem_.empty() || process_->wait_for(limit) || std::chrono::steady_clock::now() >= deadline_;
+}
+
 Ending Child::finish(bool whole) {
   using namespace std::chrono;
   if (!problem_.empty()) return {Ending::Kind::crashed, "could not be probed: " + problem_, ""};

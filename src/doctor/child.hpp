@@ -27,6 +27,9 @@ public:
   Child& operator=(const Child&) = delete;
   ~Child();
 
+  /// Waits for at most `limit`, and returns whether `finish` would now return at once.
+  bool wait_for(std::chrono::milliseconds limit);
+
   /// Waits until the child ends or its time is up. With `whole`, the output is not cut to its last part.
   Ending finish(bool whole = false);
 

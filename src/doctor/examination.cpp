@@ -149,7 +149,7 @@ Examination examine(Machine& machine, Depth depth, const EnvironmentChanges& cha
       add(all, *verdict, backend.name, "");
   std::vector checks{check_adapters, check_selector, check_amd_override, check_icds, check_opencl_platforms, check_wsl};
   if (depth == Depth::full)
-    checks.insert(checks.end(), {check_icds_without_platform, check_unregistered_icds, check_dpcpp});
+    checks.insert(checks.end(), {check_icds_without_platform, check_unregistered_icds, check_dpcpp, check_compiler});
   for (const auto check : checks)
     for (const Finding& finding : unless_unrecorded([&] { return check(context); })) add(all, finding, "", "");
   try_devices(context, all);

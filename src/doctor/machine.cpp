@@ -125,6 +125,19 @@ Outcome Machine::run_kernel(const std::string& device) {
 
 Outcome Machine::open_node(const std::string& path) { return probe<Outcome>({"open", root.place(path)}, {}); }
 
+Outcome Machine::compile_empty_file() {
+  const auto look = [&] {
+    const std::string folder = helper_folder_of(*live_);
+    Child compiler(folder,
+                   {folder + "/../../bin/candor++", "-fsyntax-only", "-include", "cstdlib", "-xc++", "/dev/null"},
+                   without_logs_and_caches());
+    Outcome outcome;
+    outcome.ending = compiler.finish(true);
+    return Observation{0, encode(outcome)};
+  };
+  return decode<Outcome>(observe("compile an empty file", look).text);
+}
+
 Outcome Machine::mig_mode(const std::string& pci_address) { return probe<Outcome>({"mig", pci_address}, {}); }
 
 } // namespace candor::doctor

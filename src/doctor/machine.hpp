@@ -120,6 +120,7 @@ public:
   LibraryReport icd(const std::string& name);
   Outcome run_kernel(const std::string& device);
   Outcome open_node(const std::string& path); ///< The outcome's number is an `errno`.
+  Outcome compile_empty_file();
   Outcome mig_mode(const std::string& pci_address);
 
   const Files root; ///< the system's own files

@@ -42,10 +42,10 @@ add_library(candor SHARED
   operations/function_launch.cpp
   operations/kernel_reports.cpp
   operations/launch.cpp
-  operations/validation/limits.cpp
   operations/operation.cpp
-  operations/validation/overruns.cpp
   operations/transfers.cpp
+  operations/validation/limits.cpp
+  operations/validation/overruns.cpp
   operations/waiting.cpp
   streams/native_command.cpp
   streams/node.cpp
@@ -67,6 +67,7 @@ add_library(candor SHARED
   scheduling/transfer_queue.cpp
   scheduling/user_mutex.cpp
   scheduling/usm_lifetime.cpp
+  tools/cancellation.cpp
   tools/crashes.cpp
   tools/driver_aborts.cpp
   tools/kernel_faults.cpp
@@ -98,6 +99,7 @@ add_library(candor SHARED
   api/registration.cpp
   api/sub_devices.cpp
   api/usm.cpp
+  api/ext/bindings.cpp
   api/ext/device_globals.cpp
   api/ext/device_queries.cpp
   api/ext/enqueue_functions.cpp

@@ -2,6 +2,7 @@
 
 #include "diagnostic/log.hpp"
 #include "format/protocol.hpp"
+#include "support/interruption.hpp"
 
 #include <array>
 #include <chrono>
@@ -75,10 +76,10 @@ std::optional<std::vector<std::string>> LowerProcess::ask(std::span<const std::s
 /// Returns false if the process is overdue.
 bool LowerProcess::await_answer(std::string_view kernel) const {
   constexpr std::chrono::seconds notice_after{2};
-  constexpr int poll_milliseconds = 250;
   pollfd answer{socket_, POLLIN, 0};
   bool wants_notice = isatty(STDERR_FILENO);
-  while (poll(&answer, 1, poll_milliseconds) <= 0) {
+  for (throw_if_interrupted(); poll(&answer, 1, time_between_interruption_checks.count()) <= 0;
+       throw_if_interrupted()) {
     if (is_overdue()) return false;
     if (wants_notice && Clock::now() - asked_at_ >= notice_after) {
       log::at(log::Level::warning, "still compiling the kernel {}; later runs will find it in the cache", kernel);

@@ -33,6 +33,8 @@ public:
     std::unique_lock lock(pool_.mutex_);
     pool_.slot_freed_.wait(lock, [&] { return pool_.busy_slots_ < pool_.max_processes_; });
     ++pool_.busy_slots_;
+    // After a fork, the idle processes are the parent's, and their destructors would end them.
+    if (std::exchange(pool_.owner_, getpid()) != getpid()) std::construct_at(&pool_.idle_);
     if (pool_.idle_.empty()) return;
     process = std::move(pool_.idle_.back());
     pool_.idle_.pop_back();

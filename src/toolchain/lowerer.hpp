@@ -50,6 +50,7 @@ private:
   std::mutex mutex_; ///< This guards the members below. No process is started, asked or ended while it is held.
   std::condition_variable slot_freed_;
   unsigned busy_slots_ = 0;
+  int owner_ = 0; ///< This is the id of the process that has started those in `idle_`.
   std::vector<std::unique_ptr<LowerProcess>> idle_;
 };
 

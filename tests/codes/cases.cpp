@@ -1,6 +1,7 @@
 // `cases CODE wrong` makes the mistake that has that code, and prints the Diagnostic. `cases CODE right` is its twin.
 // Where the mistake is in the environment, both do the same, and test_codes.py makes the difference.
 #include <candor/failure.h>
+#include <candor/waiting.hpp>
 #include <sycl/sycl.hpp>
 #include <syclinterface/dpctl_sycl_event_interface.h>
 
@@ -165,6 +166,16 @@ std::map<std::string, Case> of_launches() {
        }},
       {"kernel-trap",
        [](Scene& s) { s.queue.parallel_for<class insist>(8, [n = either(7U, 8U)](sycl::id<1> i) { assert(i < n); }); }},
+      {"cancelled",
+       [](Scene& s) {
+         s.queue.single_task<class count_up>([p = s.p, end = either(-1, 100)] {
+           const sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system> count(*p);
+           while ((count.fetch_add(1) & INT_MAX) != end) {
+           }
+         });
+         if (!wrong) s.queue.wait();
+         candor::cancel(s.queue);
+       }},
       {"endless-wait",
        [](Scene& s) {
          s.queue.parallel_for<class relay>(

@@ -9,14 +9,16 @@ def checkout():
 
 
 @pytest.fixture(scope="session")
-def packages(checkout, session_shop):
-    """What `make package` has made, by suffix."""
-    result = session_shop.attempt("make", "-C", checkout, "package", f"BUILD={session_shop.build}", MAKEFLAGS="")
-    assert result.returncode == 0, result.stdout + result.stderr
-    return {path.suffix: path for path in (session_shop.build / "packages").iterdir()}
+def make(checkout, session_shop):
+    def run(*arguments):
+        result = session_shop.attempt("make", "-C", checkout, *arguments, f"BUILD={session_shop.build}", MAKEFLAGS="")
+        assert result.returncode == 0, result.stdout + result.stderr
+
+    return run
 
 
 @pytest.fixture
-def prefix(shop, packages):
-    shop.run("tar", "-xf", packages[".gz"])
-    return next(shop.folder.glob("candor-*")).rename(shop.folder / "moved here")
+def prefix(shop, make):
+    """An installation that has been moved."""
+    make("install", f"PREFIX={shop.folder}/first")
+    return (shop.folder / "first").rename(shop.folder / "moved here")

@@ -1,4 +1,4 @@
-"""The wheel, installed far from the checkout and the build."""
+"""The wheel that `pip install .` builds, installed far from the checkout and the build."""
 
 import sys
 import zipfile
@@ -9,9 +9,12 @@ import pytest
 CHECKOUT = Path(__file__).parents[2]
 
 
-@pytest.fixture
-def wheel(packages):
-    return packages[".whl"]
+@pytest.fixture(scope="module")
+def wheel(shared_shop):
+    pip = sys.executable, "-m", "pip", "wheel", "--quiet", "--no-build-isolation", "--no-deps"
+    result = shared_shop.attempt(*pip, "--config-settings=cmake.define.CANDOR_WERROR=ON", CHECKOUT)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return next(shared_shop.folder.glob("*.whl"))
 
 
 def test_it_is_small_and_typed(wheel):

@@ -1,7 +1,7 @@
 """The start and the end of a program, and what it is told by its environment."""
 
-import os
 import json
+import os
 from pathlib import Path
 
 import pytest

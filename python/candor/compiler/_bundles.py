@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .. import _core
-from .._errors import SyclKernelBundleCompilationError, raised_as, require, wrong_type
+from .._errors import SyclKernelBundleCompilationError, SyclTypeError, failure, raised_as, require, wrong_type
 from .._kernel_arguments import bytes_of
 from .._sycl_queue import SyclQueue
+from .._sycl_queue_manager import get_device_cached_queue
 from ._constants import SpecializationConstant
 
 _OPENCL_C, _SYCL = 0, 2  # the values of C++'s source_language
@@ -15,9 +16,17 @@ _OPENCL_C, _SYCL = 0, 2  # the values of C++'s source_language
 class SyclKernel(_core.Kernel):
     """A kernel for `SyclQueue.submit`, from `SyclKernelBundle.get_sycl_kernel`."""
 
-    def __init__(self, native: _core.Kernel, name: str) -> None:
+    def __init__(self, native: _core.Kernel, name: str, bundle: "SyclKernelBundle | None" = None) -> None:
         super().__init__(native)
-        self._name = name
+        self._name, self._bundle = name, bundle
+
+    def __reduce__(self) -> tuple[object, ...]:
+        if self._bundle is None:
+            raise _not_from_source()
+        return SyclKernelBundle.get_sycl_kernel, (self._bundle, self._name)
+
+    def __deepcopy__(self, memo: object) -> "SyclKernel":
+        return self
 
     def get_function_name(self) -> str:
         """The name by which it was found."""
@@ -34,9 +43,19 @@ class SyclKernel(_core.Kernel):
 class SyclKernelBundle(_core.Bundle):
     """Kernels that have been built for a device. `build_log` has the compiler's warnings."""
 
-    def __init__(self, native: _core.Bundle, log: bytes = b"") -> None:
+    def __init__(self, native: _core.Bundle, log: bytes = b"", recipe: tuple[Any, ...] | None = None) -> None:
         super().__init__(native)
         self.build_log = log.decode(errors="replace")
+        self._recipe = recipe
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle holds the device, the source, and what Clang has made of that."""
+        if self._recipe is None:
+            raise _not_from_source()
+        return _restore, (self._recipe, _core.version, self._images(), self.build_log)
+
+    def __deepcopy__(self, memo: object) -> "SyclKernelBundle":
+        return self
 
     def has_sycl_kernel(self, kernel_name: str) -> bool:
         """Whether `get_sycl_kernel` finds that name."""
@@ -46,7 +65,7 @@ class SyclKernelBundle(_core.Bundle):
     def get_sycl_kernel(self, kernel_name: str) -> SyclKernel:
         """The kernel that is `extern "C"`, or registered, under that name. Raises ValueError with the known names."""
         require("kernel_name", kernel_name, str)
-        return SyclKernel(self._kernel(kernel_name), kernel_name)
+        return SyclKernel(self._kernel(kernel_name), kernel_name, self)
 
 
 def _strings(name: str, given: Any) -> list[str]:
@@ -75,9 +94,20 @@ def _build(
     require("q", q, SyclQueue)
     require("source", source, str)
     with raised_as(SyclKernelBundleCompilationError):
-        return SyclKernelBundle(
-            *_core.build_source(q.sycl_context, q.sycl_device, language, source, headers, names, options)
-        )
+        recipe = q.sycl_device, language, source, headers, names, options
+        return SyclKernelBundle(*_core.build_source(q.sycl_context, *recipe), recipe)
+
+
+def _restore(recipe: tuple[Any, ...], version: str, images: bytes, log: str) -> SyclKernelBundle:
+    """Restores a pickled bundle. Stored pickles refer to this function by its module and name, so both must stay."""
+    q = get_device_cached_queue(recipe[0])
+    if version != _core.version or not images:
+        return _build(q, *recipe[1:])
+    return SyclKernelBundle(_core.load_images(q.sycl_context, q.sycl_device, images, recipe[4]), log.encode(), recipe)
+
+
+def _not_from_source() -> SyclTypeError:
+    return failure(SyclTypeError, "only kernels that were built from source can be pickled", "build it in each process")
 
 
 def create_kernel_bundle_from_sycl_source(

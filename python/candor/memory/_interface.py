@@ -5,7 +5,7 @@ from math import prod
 from typing import Any, NamedTuple, Self, cast
 
 from .. import _core
-from .._arrays import Order, order_of
+from .._arrays import Order, c_strides, order_of
 from .._errors import SyclValueError, class_of, failure
 from .._info import from_capsule
 from .._sycl_device import SyclContext, SyclDevice
@@ -48,6 +48,8 @@ class UsmInterface(NamedTuple):
     writable: bool
     order: Order
     queue: SyclQueue
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]  # in bytes
 
     @classmethod
     def of(cls, array: Any) -> Self:
@@ -75,4 +77,6 @@ class UsmInterface(NamedTuple):
         lowest = offset + sum(min(span, 0) for span in spans) if count else 0
         size = int(element[2])
         queue = _queue_for(data[0], fields.get("syclobj"))
-        return cls(data[0] + lowest * size, count * size, element[1], not data[1], order_of(shape, strides), queue)
+        layout = tuple(shape), tuple(size * stride for stride in strides) if strides else c_strides(shape, size)
+        order = order_of(shape, strides)
+        return cls(data[0] + lowest * size, count * size, element[1], not data[1], order, queue, *layout)

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from .. import _core
 from .._arrays import CUDA, HOST, ONEAPI, ROCM
 from .._errors import (
+    NotABufferError,
     SyclBufferError,
     SyclValueError,
     USMAllocationError,
@@ -154,7 +155,7 @@ class _Memory(_core.Memory):
         """The buffer protocol calls this. It refuses device memory, and waits for the commands that use any other."""
         if self._kind == "device":
             fix = "use copy_to_host, DLPack, or MemoryUSMShared"
-            raise failure(SyclBufferError, "device memory is no buffer that the host may read", fix)
+            raise failure(NotABufferError, "device memory is no buffer that the host may read", fix)
         self._prepare_access(by_gpu_library=False)
 
     def __dlpack_device__(self) -> tuple[int, int]:
@@ -187,7 +188,9 @@ class _Memory(_core.Memory):
             exported.copy_from_device(self)
         with raised_as(SyclBufferError):
             exported._prepare_access(by_gpu_library=place[0] in (CUDA, ROCM))
-        capsule = exported._as_tensor(*place).__dlpack__(max_version=max_version)
+        capsule = _core.tensor_at(exported._pointer, "u1", [self.nbytes], [1], exported, *place).__dlpack__(
+            max_version=max_version
+        )
         if exported is not self:
             _core.mark_as_copy(capsule)
         return capsule

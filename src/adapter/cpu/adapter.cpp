@@ -105,7 +105,16 @@ void kernel_load(candor_session, const void* binary, uint64_t bytes, const char*
   *info = {.max_group_size = UINT32_MAX};
 }
 
-void stream_create(candor_session session, uint32_t, candor_stream* stream) { *stream = new candor_stream_t(*session); }
+void restart_after_fork() {
+  give_up_tbb();
+  KernelThread::restart_all();
+  Stream::restart_all();
+}
+
+void stream_create(candor_session session, uint32_t, candor_stream* stream) {
+  [[maybe_unused]] static const int is_registered = pthread_atfork(nullptr, nullptr, restart_after_fork);
+  *stream = new candor_stream_t(*session);
+}
 
 void stream_wait(candor_stream stream) {
   stream->wait_until(stream->end());

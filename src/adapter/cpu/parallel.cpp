@@ -16,7 +16,7 @@ constexpr uint64_t copy_grain_bytes = 1 << 18;
 
 void KernelRun::operator()(Team& team, const void* arguments) const {
   const uint64_t local_offset = (work_bytes + abi::local_alignment - 1) / abi::local_alignment * abi::local_alignment;
-  candor_host_run launch{arguments, argument_bytes, stream};
+  candor_host_run launch{arguments, argument_bytes, stream, reinterpret_cast<const void*>(kernel)};
   team.parallel_for(count, grain, even, [&](uint64_t begin, uint64_t end) {
     if (std::atomic_ref(launch.on_stopped).load(std::memory_order_relaxed)) return;
     KernelThread& thread = KernelThread::own();

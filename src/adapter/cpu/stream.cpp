@@ -3,6 +3,7 @@
 #include "adapter/support.hpp"
 
 #include <immintrin.h>
+#include <memory>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <thread>
@@ -37,6 +38,27 @@ void Stream::Allocator::deallocate(Block* blocks, size_t count) {
     madvise(start + skip, (count * sizeof(Block) - skip) / page * page, MADV_DONTNEED);
   }
   std::allocator<Block>().deallocate(blocks, count);
+}
+
+Stream::Stream(Team& team) : team_(team) {
+  while (!first_.compare_exchange_weak(next_, this)) {
+  }
+}
+
+void Stream::restart_all() {
+  sleeping_workers = 0;
+  // A worker may have been in the middle of any change, so the old members are overwritten and not destroyed.
+  for (Stream* each = first_; each; each = each->next_) {
+    std::construct_at(&each->mutex_);
+    std::construct_at(&each->work_arrived_);
+    std::construct_at(&each->progress_);
+    std::construct_at(&each->pending_);
+    std::construct_at(&each->active_);
+    each->running_ = each->has_worker_ = each->worker_asleep_ = false;
+    each->cursor_ = 0;
+    each->done_ = each->end();
+    each->awaited_ = UINT64_MAX;
+  }
 }
 
 uint64_t Stream::push_head(const Head& head, std::span<const std::byte> payload) {

@@ -22,7 +22,11 @@ class Stream {
 public:
   static constexpr size_t payload_alignment = 64;
 
-  explicit Stream(Team& team) : team_(team) {}
+  /// A stream lasts as long as the process.
+  explicit Stream(Team& team);
+
+  /// Lets the child of a `fork` use the streams that were idle, although it has none of their workers.
+  static void restart_all();
 
   /// Enqueues a call of `operation(team, payload)`, and returns its position. It allocates nothing once the queue has
   /// grown to its usual length.
@@ -84,6 +88,9 @@ private:
   /// Returns false if the worker should end. The next operation then starts another.
   bool sleep(std::unique_lock<std::mutex>& lock);
 
+  static inline std::atomic<Stream*> first_ = nullptr;
+
+  Stream* next_ = nullptr;
   Team& team_;
   std::mutex mutex_;
   std::vector<Block, Allocator> pending_;

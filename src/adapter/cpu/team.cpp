@@ -36,6 +36,8 @@ private:
 
 } // namespace
 
+void give_up_tbb() { is_tbb_destroyed = true; }
+
 bool tbb_has_shut_down() { return is_tbb_destroyed.load(std::memory_order_relaxed); }
 
 Team::Team(std::span<const uint32_t> units)

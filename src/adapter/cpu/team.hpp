@@ -19,6 +19,9 @@ namespace candor::adapter::cpu {
 /// still launch kernels.
 bool tbb_has_shut_down();
 
+/// Makes `tbb_has_shut_down` true. In the child of a `fork`, oneTBB's locks may be held by threads that do not exist.
+void give_up_tbb();
+
 class Team {
 public:
   /// Makes a team of all cores that the process may use.

@@ -52,6 +52,13 @@ void KernelThread::give_back(void* record) {
   self.id_ = 0;
 }
 
+void KernelThread::restart_all() {
+  for (KernelThread* each = first_; each; each = each->next_) {
+    each->launch_ = nullptr;
+    each->id_ = each == own_ ? thread_id() : 0;
+  }
+}
+
 uint32_t KernelThread::signal_all(int number) {
   uint32_t count = 0;
   for (const KernelThread* each = tsan::acquired(&first_, first_.load()); each; each = each->next_) {

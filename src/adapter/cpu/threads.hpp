@@ -29,6 +29,9 @@ public:
 
   static const candor_host_threads entries;
 
+  /// Updates the records in the child of a `fork`, where this is the only thread.
+  static void restart_all();
+
 private:
   static KernelThread& claim();
   static void give_back(void* record);

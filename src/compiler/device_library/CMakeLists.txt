@@ -34,7 +34,13 @@ candor_add_math_library(elementary-nvidia elementary/elementary.cpp -DCANDOR_FOR
 
 # The scalar math functions of libclc, so that a GPU needs no more than its driver.
 function(candor_extract_math family triple)
-  find_file(CANDOR_LIBCLC_${family} ${triple}.bc PATHS ${CANDOR_LLVM_DIR}/share/clc /usr/lib/clc /usr/share/clc REQUIRED)
+  find_file(CANDOR_LIBCLC_${family} ${triple}.bc
+            PATHS ${CANDOR_LLVM_DIR}/share/clc /usr/lib/clc /usr/lib64/clc /usr/share/clc)
+  if(NOT CANDOR_LIBCLC_${family})
+    message(WARNING "libclc's ${triple}.bc is missing, so GPU kernels that need its math functions will be refused. "
+                    "Install the system's libclc, or set CANDOR_LIBCLC_${family} to that file.")
+    return()
+  endif()
   set(output ${CANDOR_PRIVATE_DIR}/math-${family}.bc)
   add_custom_command(OUTPUT ${output} DEPENDS ${CANDOR_LIBCLC_${family}} VERBATIM
     COMMAND ${llvm_bin}/llvm-extract --recursive "--rfunc=^_Z[0-9]+[a-z0-9]+[fd]+(Pi|i)?$" "--rglob=."

@@ -5,6 +5,7 @@
 #include "diagnostic/text.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <stdexcept>
 
 namespace candor {
@@ -140,6 +141,23 @@ std::vector<std::string> with_response_files(std::span<const std::string> given)
   return arguments;
 }
 
+/// Whether the system has the headers of the C library, and of a C++ library that is new enough.
+bool has_system_headers() {
+  std::error_code missing;
+  for (const auto& version : std::filesystem::directory_iterator("/usr/include/c++", missing))
+    if (std::atoi(version.path().filename().c_str()) >= 11) return std::filesystem::exists("/usr/include/stdio.h");
+  return false;
+}
+
+/// Returns the flags that select the headers and libraries which come with a self-contained installation. The system's
+/// own are preferred, since the user's other libraries were built with those.
+std::vector<std::string> sysroot_flags(std::span<const std::string> users) {
+  const std::string sysroot = settings::llvm_folder() + "/sysroot";
+  const auto chooses = [](const std::string& flag) { return flag.starts_with("--sysroot"); };
+  if (!std::filesystem::exists(sysroot) || std::ranges::any_of(users, chooses) || has_system_headers()) return {};
+  return {"--sysroot=" + sysroot, "-idirafter/usr/include"};
+}
+
 } // namespace
 
 std::vector<std::string> clang_command(std::span<const std::string> given, const std::string& prefix) {
@@ -187,6 +205,8 @@ std::vector<std::string> clang_command(std::span<const std::string> given, const
   result.insert(result.end() - 1, std::begin(sycl_macros), std::end(sycl_macros));
   // Named again, /usr/include would come before the C++ library's headers, whose #include_next then finds nothing.
   if (prefix != "/usr") result.insert(result.end() - 1, {"-isystem", prefix + "/include"});
+  const std::vector<std::string> sysroot = sysroot_flags(users);
+  result.insert(result.end() - 1, sysroot.begin(), sysroot.end());
   result.insert(result.end() - 1, plugins_own.begin(), plugins_own.end());
   // To leave comments out of coverage, Clang would take the preprocessor's one token watcher, which the plugin needs.
   if (std::ranges::count(users, "-fcoverage-mapping") != 0)

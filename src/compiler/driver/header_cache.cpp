@@ -60,7 +60,7 @@ std::optional<Compilation> read_command(const Arguments& command) {
         return std::nullopt;
       found.source = flag;
     } else if (starts_with_any(flag, {"-O", "-std=", "-W", "-w", "-g", "-f", "-m", "-pthread", "-pedantic",
-                                      "--start-no-", "--end-no-", "--gcc-toolchain="}) &&
+                                      "--start-no-", "--end-no-", "--gcc-toolchain=", "--sysroot=/", "-idirafter/"}) &&
                !starts_with_any(flag, {"-Wp,", "-Wsystem-headers", "-mllvm", "-fsyntax-only", "-fmodule", "-fprebuilt",
                                        "-fprofile", "-fcoverage", "-fsanitize", "-ftime-", "-fopenmp-targets"}) &&
                !flag.contains("prefix-map")) {
@@ -104,6 +104,8 @@ bool starts_with_sycl_header(const Compilation& compilation) {
     if (rest.consume_front("//")) {
       if (rest.split('\n').first.rtrim().ends_with("\\")) return false; // The next line belongs to the comment.
       rest = rest.split('\n').second;
+    } else if (rest.consume_front("#line ")) {
+      rest = rest.split('\n').second;
     } else if (rest.consume_front("/*")) {
       rest = rest.split("*/").second;
     } else {
@@ -118,8 +120,9 @@ bool starts_with_sycl_header(const Compilation& compilation) {
 }
 
 /// The cache has two files for a set of flags. The first lists the headers that <sycl/sycl.hpp> includes, and is empty
-/// until the flags have been used twice. The second is named after the sizes and times of those headers too, so a
-/// changed header means a missing file. The list starts with the checksum of the second file.
+/// until the flags have been used twice, unless the setting asks for the header. The second is named after the sizes
+/// and times of those headers too, so a changed header means a missing file. The list starts with the checksum of the
+/// second file.
 class CachedHeader {
 public:
   CachedHeader(const Compilation& compilation, const std::string& prefix)
@@ -146,8 +149,11 @@ public:
       }
       close(file);
     }
-    const int list = open(list_.c_str(), O_RDWR | O_CLOEXEC);
-    if (list < 0 && !cache::make_folder(folder_)) std::ofstream{list_};
+    int list = open(list_.c_str(), O_RDWR | O_CLOEXEC);
+    if (list < 0 && !cache::make_folder(folder_)) {
+      std::ofstream{list_};
+      if (settings::cache_headers.flag_or(false)) list = open(list_.c_str(), O_RDWR | O_CLOEXEC);
+    }
     // Parallel compilations do not wait for the one that makes the header. The lock ends when this process runs Clang.
     return list >= 0 && flock(list, LOCK_EX | LOCK_NB) == 0 ? make() : -1;
   }

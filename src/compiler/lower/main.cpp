@@ -14,6 +14,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+/// The linker puts this in the place of the targets that not every LLVM has.
+extern "C" void candor_skip_target() {}
+
 namespace candor::lower {
 namespace {
 

@@ -27,7 +27,8 @@ VarDecl* instantiated_local(const FunctionDecl& function, const VarDecl& pattern
 /// The key of each of these has its name, followed by `_key` (sycl/ext/oneapi/kernel_properties/properties.hpp).
 constexpr StringRef kernel_properties[] = {
     "work_group_size", "work_group_size_hint", "max_work_group_size", "max_linear_work_group_size",
-    "sub_group_size",  "device_has",           "nd_range_kernel",     "single_task_kernel"};
+    "sub_group_size",  "device_has",           "nd_range_kernel",     "single_task_kernel",
+    "range_kernel"};
 
 /// Returns nothing unless the type is an instance of a class template of that name.
 ArrayRef<TemplateArgument> template_arguments_of(QualType type, StringRef name) {
@@ -138,9 +139,9 @@ private:
       report_error("takes positive sizes");
     } else if (name_ == "single_task_kernel") {
       found.kind = KernelKind::single_task;
-    } else if (name_ == "nd_range_kernel") {
+    } else if (name_.ends_with("range_kernel")) {
       if (values.size() != 1 || values[0] > 3) return report_error("takes 1, 2 or 3 dimensions");
-      found.kind = KernelKind::nd_range;
+      found.kind = name_ == "range_kernel" ? KernelKind::range : KernelKind::nd_range;
       found.dimensions = values[0];
     } else if (name_.ends_with("sub_group_size")) {
       if (values.size() != 1) return report_error("takes one size");

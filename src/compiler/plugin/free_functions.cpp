@@ -42,6 +42,30 @@ QualType element_type(QualType type) {
   return type->isPointerType() ? type->getPointeeType() : type;
 }
 
+/// Reports each query in the user's own code that has fewer dimensions than the kernel, and so repeats its ids.
+void check_queries(const Stmt* node, const FunctionDecl& kernel, unsigned dimensions,
+                   llvm::SmallPtrSetImpl<const FunctionDecl*>& seen) {
+  if (!node) return;
+  for (const Stmt* child : node->children()) check_queries(child, kernel, dimensions, seen);
+  const FunctionDecl* callee = callee_of(*node);
+  if (!callee) return;
+  const ASTContext& context = kernel.getASTContext();
+  if (!context.getSourceManager().isInSystemHeader(callee->getLocation())) {
+    if (seen.insert(callee).second) check_queries(callee->getBody(), kernel, dimensions, seen);
+    return;
+  }
+  const StringRef queries[] = {"get_nd_item", "get_work_group", "this_nd_item", "this_group"};
+  const TemplateArgumentList* arguments = callee->getTemplateSpecializationArgs();
+  if (!arguments || !callee->getIdentifier() || !llvm::is_contained(queries, callee->getName()) ||
+      arguments->get(0).getKind() != TemplateArgument::Integral || arguments->get(0).getAsIntegral() >= dimensions)
+    return;
+  DiagnosticsEngine& engine = context.getDiagnostics();
+  engine.Report(node->getBeginLoc(),
+                engine.getCustomDiagID(DiagnosticsEngine::Error,
+                                       "%0 has fewer dimensions than the nd_range_kernel<%1> %2: write %3<%1>()"))
+      << callee << dimensions << &kernel << callee->getName();
+}
+
 } // namespace
 
 void find_property_functions(Decl& declaration, std::vector<FunctionDecl*>& found) {
@@ -91,6 +115,8 @@ void describe_function(const FunctionDecl& entry, const Attributes& attributes, 
         << &function;
     return;
   }
+  llvm::SmallPtrSet<const FunctionDecl*, 8> seen;
+  check_queries(function.getBody(), function, attributes.dimensions, seen);
   facts.kind = *attributes.kind;
   facts.dimensions = attributes.dimensions;
   facts.function = ASTNameGenerator(context).getName(&function);
@@ -108,7 +134,8 @@ void describe_function(const FunctionDecl& entry, const Attributes& attributes, 
         context.getASTRecordLayout(body).getBaseClassOffset(slot.getType()->getAsCXXRecordDecl()).getQuantity(),
         context.getTypeSizeInChars(type).getQuantity(), element_name(context, element_type(type)),
         type->isPointerType() && type->getPointeeType().isConstant(context),
-        type->isPointerType() ? element_layout(context, element_type(type)) : "");
+        type->isPointerType() || kind_of(type) == Parameter::Kind::object ? element_layout(context, element_type(type))
+                                                                          : "");
     describe_captures(context, type, parameter.offset, parameter.name, facts);
   }
 }

@@ -58,6 +58,7 @@ Verdict check_nvidia_generation(const MissingGpu& missing);
 
 // These rules are about the machine as a whole, not about one missing GPU.
 using Findings = std::vector<Finding>;
+Findings check_compiler(const RuleContext& context);              // compiler.cpp
 Findings check_adapters(const RuleContext& context);              // libraries.cpp
 Findings check_selector(const RuleContext& context);              // masks.cpp
 Findings check_amd_override(const RuleContext& context);          // amd.cpp

@@ -56,7 +56,7 @@ std::vector<event> event::get_wait_list() const {
 
 void event::wait(source_location where) const {
   if (!impl_) return;
-  runtime::check_not_forked(where);
+  runtime::check_not_forked(*impl_->operation().device, where);
   wait_for_node(*impl_, where);
   runtime::called_at(where, [&] { impl_->errors->throw_device_failure(); });
 }
@@ -68,9 +68,11 @@ void event::wait(const std::vector<event>& events, source_location where) {
 }
 
 void event::wait_and_throw(const std::vector<event>& events, source_location where) {
-  runtime::check_not_forked(where);
-  for (const event& each : events)
-    if (each.impl_) wait_for_node(*each.impl_, where);
+  for (const event& each : events) {
+    if (!each.impl_) continue;
+    runtime::check_not_forked(*each.impl_->operation().device, where);
+    wait_for_node(*each.impl_, where);
+  }
   for (const event& each : events)
     if (each.impl_) each.impl_->errors->deliver();
 }
@@ -93,7 +95,7 @@ uint64_t event::time_of(int moment, source_location where) const {
 bool candor::wait_for(const sycl::event& done, std::chrono::nanoseconds limit, source_location where) {
   const Node* node = detail::private_access::impl(done);
   if (!node) return true;
-  runtime::check_not_forked(where);
+  runtime::check_not_forked(*node->operation().device, where);
   return runtime::wait_for(*node, limit);
 }
 

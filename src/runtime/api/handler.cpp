@@ -58,7 +58,7 @@ void fill_pointer(CommandGroup& group, const char* name, void* to, const void* p
 namespace sycl {
 
 [[gnu::hot]] handler::handler(const queue& target, detail::event_list dependencies, location where) {
-  runtime::check_not_forked(where);
+  runtime::check_not_forked(impl(target).device, where);
   impl_ = called_at(where, [&] { return CommandGroup::open(impl(target), dependencies, where); });
 }
 

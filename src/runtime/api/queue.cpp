@@ -57,7 +57,7 @@ device queue::get_device() const { return runtime::handle(impl_->device); }
 const property_list& queue::properties() const noexcept { return impl_->properties; }
 
 void queue::wait(source_location where) const {
-  runtime::check_not_forked(where);
+  runtime::check_not_forked(impl_->device, where);
   runtime::called_at(where, [&] {
     impl_->wait(where);
     impl_->errors->throw_device_failure();
@@ -65,7 +65,7 @@ void queue::wait(source_location where) const {
 }
 
 void queue::wait_and_throw(source_location where) const {
-  runtime::check_not_forked(where);
+  runtime::check_not_forked(impl_->device, where);
   runtime::called_at(where, [&] { impl_->wait(where); });
   impl_->errors->deliver();
 }

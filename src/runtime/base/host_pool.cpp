@@ -103,6 +103,17 @@ void run_on_host_worker(std::function<void()> job) {
 
 bool on_host_worker() { return is_worker; }
 
+bool is_host_pool_idle() {
+  HostPool* pool = started;
+  if (!pool) return true;
+  const std::lock_guard lock(pool->mutex);
+  return pool->unfinished == 0;
+}
+
+void forget_host_workers() {
+  if (HostPool* pool = started) std::construct_at(pool);
+}
+
 bool wait_for_host_pool() {
   HostPool* pool = started;
   if (!pool) return false;

@@ -13,4 +13,9 @@ bool on_host_worker();
 /// Waits until no job is queued or running. Returns whether there was one.
 bool wait_for_host_pool();
 
+bool is_host_pool_idle();
+
+/// Lets the child of a `fork`, which has none of the pool's threads, start new ones.
+void forget_host_workers();
+
 } // namespace candor::runtime

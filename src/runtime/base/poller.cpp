@@ -59,6 +59,13 @@ void request_polling(Polled subject, bool (*poll)()) noexcept {
     has_poller = false;
 }
 
+void pause_polling() { polling_mutex.lock(); }
+
+void resume_polling(bool is_child) {
+  if (is_child) has_poller = false;
+  polling_mutex.unlock();
+}
+
 void stop_polling() {
   const std::lock_guard lock(polling_mutex);
   polling_has_stopped = true;

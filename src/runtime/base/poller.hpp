@@ -16,4 +16,8 @@ void request_polling(Polled subject, bool (*poll)()) noexcept;
 /// Returns once the poller has stopped for good, so that drivers can shut down.
 void stop_polling();
 
+/// These two keep the poller from holding any lock during a `fork`. The child starts a new one when it needs that.
+void pause_polling();
+void resume_polling(bool is_child);
+
 } // namespace candor::runtime

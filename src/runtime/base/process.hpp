@@ -17,6 +17,9 @@ uint64_t now_in_nanoseconds();
 /// parent's threads, and must not call a driver.
 inline std::atomic<bool> process_is_forked = false;
 
+/// Set in such a child if it may still use the built-in CPU (see `prepare_fork` in <candor/bindings.hpp>).
+inline std::atomic<bool> cpu_has_survived_fork = false;
+
 inline bool is_forked() { return process_is_forked.load(std::memory_order_relaxed); }
 
 } // namespace candor::runtime

@@ -64,7 +64,11 @@ void finish_work() {
 void watch_process() {
   // Exit handlers run in reverse order, so this one runs before those of the driver that has just started.
   std::atexit(finish_work);
-  if (!is_watched.exchange(true)) pthread_atfork(nullptr, nullptr, [] { process_is_forked = true; });
+  if (!is_watched.exchange(true))
+    pthread_atfork(nullptr, nullptr, [] {
+      process_is_forked = true;
+      cpu_has_survived_fork = false;
+    });
 }
 
 bool has_begun_to_exit() { return exit_has_begun; }

@@ -3,6 +3,8 @@
 
 #include "format/protocol.hpp"
 #include "runtime/base/failure.hpp"
+#include "runtime/base/process.hpp"
+#include "runtime/base/shutdown.hpp"
 #include "runtime/devices/backend_names.hpp"
 
 #include <sycl/detail/runtime.hpp>
@@ -92,6 +94,9 @@ public:
   /// Returns whether this is Candor's own CPU device, whose kernels are loops that run on the process's threads.
   bool is_builtin_cpu() const { return traits_.runs_on_host; }
 
+  /// Returns whether this process is the child of a `fork`, and must leave the device alone.
+  bool is_lost_by_fork() const { return is_forked() && !(is_builtin_cpu() && cpu_has_survived_fork); }
+
   /// Returns whether the driver aborts the process when a kernel faults, instead of returning an error.
   bool aborts_on_fault() const { return info.type == CANDOR_DEVICE_GPU && traits_.fault_may_abort; }
 
@@ -174,5 +179,10 @@ std::vector<std::string> items_of(const char* list, char separator);
 std::string_view name_of(sycl::aspect aspect);
 
 std::span<const sycl::aspect> all_aspects();
+
+/// Does the same as the function in base/shutdown.hpp, except for a device that has survived the `fork`.
+inline void check_not_forked(const Device& device, source_location where) {
+  if (!is_forked() || device.is_lost_by_fork()) check_not_forked(where);
+}
 
 } // namespace candor::runtime

@@ -45,6 +45,7 @@ public:
   std::optional<BundledKernel> native_kernel; ///< A native kernel has no id.
   std::shared_ptr<const Source> source;       ///< This is set in the source state.
   std::map<std::string, Kernel*> names;       ///< These kernels were built from SYCL source.
+  std::string images;                         ///< This is what the compiler has made of that source.
   mutable SpecializationConstants constants;  ///< These change only in the input state, which cannot launch.
 };
 

@@ -6,6 +6,7 @@
 #include "runtime/cache/kernel_cache.hpp"
 #include "runtime/kernels/registry.hpp"
 #include "support/elf_file.hpp"
+#include "support/interruption.hpp"
 #include "toolchain/cache_folder.hpp"
 
 #include <algorithm>
@@ -86,6 +87,22 @@ bool is_current(const CacheEntry& entry) {
   });
 }
 
+/// Returns the files that a Make rule from Clang's -MD lists.
+std::vector<std::string> prerequisites_in(std::string_view rule) {
+  std::vector<std::string> files(1);
+  for (size_t i = rule.find(':') + 1; i < rule.size(); ++i) {
+    const std::string_view pair = rule.substr(i, 2);
+    if (pair == "\\ " || pair == "\\#" || pair == "$$")
+      files.back() += rule[++i];
+    else if (rule[i] == ' ' || rule[i] == '\n' || pair == "\\\n")
+      files.emplace_back();
+    else
+      files.back() += rule[i];
+  }
+  std::erase(files, "");
+  return files;
+}
+
 CacheEntry run_compiler(const Source& source, const std::string& text, const std::vector<std::string>& options,
                         std::string& log) {
   if (access(clang_path().c_str(), X_OK) != 0)
@@ -98,12 +115,20 @@ CacheEntry run_compiler(const Source& source, const std::string& text, const std
     folder.write("include/" + source.includes.names[i], named(source.includes.names[i], source.includes.contents[i]));
 
   std::vector<std::string> command{fs::path(private_folder()).parent_path().parent_path() / "bin/candor++",
-                                   "-std=c++17", "-O2", "-fno-color-diagnostics", "-I" + folder.path + "/include"};
+                                   "-std=c++17", "-O2", "-fno-color-diagnostics"};
+  // The precompiled header is kept for each set of flags, so it is of no use with a folder that is new each time.
+  const bool has_includes = !source.includes.names.empty();
+  if (has_includes) command.push_back("-I" + folder.path + "/include");
   command.insert(command.end(), options.begin(), options.end());
-  command.insert(command.end(),
-                 {"-fno-lto", "-Xclang", "-sys-header-deps", "-Xclang", "-header-include-file", "-Xclang",
-                  folder.path + "/headers", "-c", folder.path + "/source.cpp", "-o", folder.path + "/source.o"});
-  const doctor::Ending ending = doctor::Child(private_folder(), command, {}, compile_deadline).finish(true);
+  command.insert(command.end(), {"-fno-lto", "-MD", "-MT", "source", "-MF", folder.path + "/headers", "-c",
+                                 folder.path + "/source.cpp", "-o", folder.path + "/source.o"});
+  doctor::EnvironmentChanges changes;
+  if (has_includes || settings::cache_headers.value().empty())
+    changes[settings::cache_headers.name] = has_includes ? "0" : "1";
+  doctor::Child compiler(private_folder(), command, changes, compile_deadline);
+  do throw_if_interrupted();
+  while (!compiler.wait_for(time_between_interruption_checks));
+  const doctor::Ending ending = compiler.finish(true);
   log = ending.output;
   const std::string object = folder.read("source.o");
   if (!is_elf(object)) {
@@ -119,16 +144,17 @@ CacheEntry run_compiler(const Source& source, const std::string& text, const std
   }
 
   std::set<std::string> stamps{cache::stamp_of(clang_path()), cache::stamp_of(private_folder() + "/candor-plugin.so")};
-  const std::string headers = folder.read("headers");
-  for (const std::string_view header : split(headers, '\n'))
-    if (!header.empty() && !header.starts_with(folder.path)) stamps.insert(cache::stamp_of(std::string(header)));
+  for (const std::string& header : prerequisites_in(folder.read("headers")))
+    if (!header.starts_with(folder.path) && !header.starts_with("/proc/self/fd/"))
+      stamps.insert(cache::stamp_of(header));
   return {std::string(elf_section(object, image::section)), format("{}\n\n{}", join(stamps, "\n"), log)};
 }
 
 std::vector<image::KernelRecord> records_for(std::string_view section) {
   const std::optional<std::vector<image::View>> images = image::all_in(section);
   if (!images)
-    raise(Report(Code::bad_image, "candor++ has made kernels that this runtime cannot read").fix("reinstall Candor"));
+    raise(Report(Code::bad_image, "the kernels come from another release of Candor")
+              .fix("compile them again, or reinstall Candor"));
   std::vector<image::KernelRecord> records;
   for (const image::View& view : *images)
     for (uint64_t i = 0; i < view.kernel_count(); ++i)
@@ -136,7 +162,8 @@ std::vector<image::KernelRecord> records_for(std::string_view section) {
   return records;
 }
 
-/// Returns the kernels of the images in `bytes`. A copy of the images lasts as long as the process, as kernels do.
+} // namespace
+
 std::vector<Kernel*> kernels_in(const std::string& bytes) {
   struct Loaded {
     std::string bytes;
@@ -155,10 +182,8 @@ std::vector<Kernel*> kernels_in(const std::string& bytes) {
   return kernels;
 }
 
-} // namespace
-
-std::vector<Kernel*> compile_source(const Source& source, const std::vector<std::string>& options,
-                                    const std::vector<std::string>& registered_names, std::string& log) {
+std::string compile_source(const Source& source, const std::vector<std::string>& options,
+                           const std::vector<std::string>& registered_names, std::string& log) {
   const std::string text = main_file(source, registered_names);
   std::string inputs = format("{:?} {:?} {:?}", private_folder(), clang_path(), text);
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH"}) inputs += format(" {:?}", Setting{variable}.value());
@@ -172,11 +197,11 @@ std::vector<Kernel*> compile_source(const Source& source, const std::vector<std:
   std::optional<CacheEntry> entry = read_from_cache(key, "source");
   if (entry && is_current(*entry)) {
     log = entry->description.substr(stamps_in(*entry).size() + 2);
-    return kernels_in(entry->binary);
+    return std::move(entry->binary);
   }
   CacheEntry made = run_compiler(source, text, options, log);
   write_to_cache(key, "source", made);
-  return kernels_in(made.binary);
+  return std::move(made.binary);
 }
 
 } // namespace candor::runtime

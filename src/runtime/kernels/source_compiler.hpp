@@ -13,8 +13,11 @@ struct Source {
   detail::experimental::include_files includes;
 };
 
-/// Returns the kernels of the source. `log` gets Clang's output, even if this throws.
-std::vector<Kernel*> compile_source(const Source& source, const std::vector<std::string>& options,
-                                    const std::vector<std::string>& registered_names, std::string& log);
+/// Returns the kernels of the images in `bytes`. A copy of the images lasts as long as the process, as kernels do.
+std::vector<Kernel*> kernels_in(const std::string& bytes);
+
+/// Returns the kernel images of the source. `log` gets Clang's output, even if this throws.
+std::string compile_source(const Source& source, const std::vector<std::string>& options,
+                           const std::vector<std::string>& registered_names, std::string& log);
 
 } // namespace candor::runtime

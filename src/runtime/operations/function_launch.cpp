@@ -101,6 +101,7 @@ void capture_function_launch(Operation& operation, LaunchBuilder& launch, const 
 
 void bind_function_arguments(Operation& operation, LaunchBuilder& launch) {
   check_space(operation, launch);
+  if (operation.kernel->facts.kind == KernelKind::range) launch.request.user_dimensions = 0;
   if (launch.request.user_dimensions != 0) choose_groups(operation, launch);
   if (!launch.request.closure) bind_arguments(operation, launch);
 }

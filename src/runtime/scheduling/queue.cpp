@@ -37,7 +37,7 @@ Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_h
 
 Queue::~Queue() {
   --queue_count_;
-  if (is_forked()) return;
+  if (device.is_lost_by_fork()) return;
   streams.release(); // This notices the failures of finished commands, which the handler then gets.
   errors->deliver_last();
 }

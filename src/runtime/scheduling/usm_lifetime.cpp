@@ -118,7 +118,7 @@ void unregister_and_release(void* address, source_location where) {
 } // namespace
 
 void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t element_size) {
-  check_not_forked(wanted.where);
+  check_not_forked(*wanted.device, wanted.where);
   wanted.where = intern(wanted.where);
   Device& device = *wanted.device;
   const UsmKind kind = kind_of(wanted.kind);
@@ -168,7 +168,11 @@ void* allocate_usm(UsmAllocation wanted, size_t alignment, size_t count, size_t 
 }
 
 void free_usm(void* address, source_location where) {
-  if (!address || is_forked()) return;
+  if (!address) return;
+  if (is_forked()) {
+    const std::optional<UsmAllocation> allocation = cpu_has_survived_fork ? find_usm(address) : std::nullopt;
+    if (!allocation || allocation->device->is_lost_by_fork()) return;
+  }
   where = intern(where);
   observer().freeing(address, where);
   unregister_and_release(address, where);

@@ -35,7 +35,7 @@ Node::Vectors Node::take_vectors() {
 
 Node::~Node() {
   for (candor_event event : {start_event, end_event})
-    if (event && !is_forked()) [[unlikely]]
+    if (event && !operation_.device->is_lost_by_fork()) [[unlikely]]
       operation_.device->check_release(operation_.device->adapter.event_release(event));
 }
 

@@ -58,6 +58,9 @@ public:
   /// Returns when a finished, profiled command started and ended.
   std::array<uint64_t, 2> times_of(const Node& node);
 
+  /// Returns the stream's handle in the adapter.
+  candor_stream handle() const { return native_; }
+
   /// Returns the stream's handle in the driver's API.
   std::pair<candor_object, candor_native> native() const;
 
@@ -83,6 +86,9 @@ public:
 
   /// Returns the ends of the busy streams that have been given a command in or after an epoch (memory/epochs.hpp).
   static std::vector<Mark> ends_since(uint64_t epoch);
+
+  /// Returns the ends of the built-in CPU's busy streams that report to this sink, or of all of them for null.
+  static std::vector<Mark> ends_on_builtin_cpu(const ErrorSink* errors);
 
   /// Returns whether any device other than the built-in CPU has unfinished work.
   static bool is_any_driver_busy();

@@ -14,7 +14,7 @@ StreamGroup::StreamGroup(Device& device, std::shared_ptr<ErrorSink> errors, uint
       traits_(traits | CANDOR_STREAM_IN_ORDER | (is_traced(device) ? CANDOR_STREAM_TIMED : 0)) {}
 
 void StreamGroup::release() {
-  if (is_forked()) return;
+  if (device.is_lost_by_fork()) return;
   for (Stream* stream : streams()) stream->release();
   stream_count_ = 0;
 }

@@ -93,6 +93,7 @@ bool Stream::poll_watched() {
   };
   bool has_more = false;
   for (Stream* stream = first(); stream; stream = stream->next_) {
+    if (stream->device.is_lost_by_fork()) continue;
     NodeRef oldest = oldest_of(*stream);
     while (oldest && stream->poll(*oldest)) oldest = oldest_of(*stream);
     has_more |= static_cast<bool>(oldest);
@@ -103,6 +104,7 @@ bool Stream::poll_watched() {
 std::vector<Stream::Mark> Stream::ends_since(uint64_t epoch) {
   std::vector<Mark> ends;
   for (Stream* stream = first(); stream; stream = stream->next_) {
+    if (stream->device.is_lost_by_fork()) continue;
     if (stream->has_passed(stream->end()) || stream->epoch_ < epoch || stream->awaits_users_event_) continue;
     Mark& end = ends.emplace_back(stream);
     const std::lock_guard lock(stream->mutex_);
@@ -110,6 +112,15 @@ std::vector<Stream::Mark> Stream::ends_since(uint64_t epoch) {
     end.node = stream->last_;
     if (end.node) stream->or_fail([&] { stream->record_end(*end.node); });
   }
+  return ends;
+}
+
+std::vector<Stream::Mark> Stream::ends_on_builtin_cpu(const ErrorSink* errors) {
+  std::vector<Mark> ends = ends_since(0);
+  std::erase_if(ends, [&](const Mark& end) {
+    const std::lock_guard lock(end.stream->mutex_);
+    return !end.stream->device.is_builtin_cpu() || (errors && end.stream->sink() != errors);
+  });
   return ends;
 }
 

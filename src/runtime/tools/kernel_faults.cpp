@@ -36,11 +36,7 @@ void report_fault(const candor_host_run* run) noexcept {
   const LaunchTrailer launch = LaunchTrailer::of(*run);
   const KernelFacts& facts = launch.kernel->facts;
   const std::span closure(static_cast<const std::byte*>(run->arguments) + abi::closure_offset, facts.closure_size);
-  if (launch.has_scratch) { // The kernel has not reset the first word.
-    uint64_t* scratch = nullptr;
-    std::memcpy(static_cast<void*>(&scratch), closure.data(), sizeof scratch);
-    *scratch = 0;
-  }
+  reset_scratch(*run);
   Stream::fail_on(run->stream, [&] {
     const auto fault = std::bit_cast<Fault>(run->reason);
     Report report(Code::device_fault, "a kernel {}", describe_fault(fault));
@@ -59,6 +55,14 @@ void report_fault(const candor_host_run* run) noexcept {
 }
 
 } // namespace
+
+void reset_scratch(const candor_host_run& run) {
+  if (!LaunchTrailer::of(run).has_scratch) return;
+  uint64_t* scratch = nullptr;
+  std::memcpy(static_cast<void*>(&scratch), static_cast<const std::byte*>(run.arguments) + abi::closure_offset,
+              sizeof scratch);
+  *scratch = 0;
+}
 
 std::string_view access_verb(const void* context) { return verb_for(is_write(context)); }
 

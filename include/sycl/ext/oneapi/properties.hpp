@@ -19,6 +19,7 @@ enum class property_id {
   max_linear_work_group_size,
   max_work_group_size,
   nd_range_kernel,
+  range_kernel,
   registered_names,
   save_log,
   single_task_kernel,

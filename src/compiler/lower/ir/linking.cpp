@@ -31,7 +31,9 @@ void link_library(Module& module, StringRef name) {
   const ErrorOr<std::unique_ptr<MemoryBuffer>> file = MemoryBuffer::getFile(path);
   if (!file)
     throw Failure{Report(Code::toolchain_missing, "cannot read {}: {}", path.str().str(), file.getError().message())
-                      .fix("reinstall Candor")};
+                      .fix("{}", name.starts_with("math-")
+                                     ? "install libclc, and build Candor again; its wheel has this file"
+                                     : "reinstall Candor")};
   link_needed(module, **file);
   for (GlobalValue& global : module.global_values())
     if (!global.isDeclaration() && !global.getName().starts_with(abi::entry))

@@ -2,6 +2,8 @@
 #include "runtime/kernels/bundle.hpp"
 #include "runtime/kernels/source_compiler.hpp"
 
+#include <candor/bindings.hpp>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -41,10 +43,10 @@ void check_spirv(std::string_view bytes) {
               .fix("pass the whole of a .spv file, read in binary mode"));
 }
 
-std::shared_ptr<Bundle> build_sycl(const Bundle& from, const std::vector<Device*>& devices,
-                                   const std::vector<std::string>& options, const std::vector<std::string>& names,
-                                   std::string& log) {
-  const std::vector<runtime::Kernel*> all = compile_source(*from.source, options, names, log);
+std::shared_ptr<Bundle> bundle_of_images(const std::shared_ptr<runtime::Context>& context,
+                                         const std::vector<Device*>& devices, std::string images,
+                                         const std::vector<std::string>& names) {
+  const std::vector<runtime::Kernel*> all = runtime::kernels_in(images);
   // A kernel that has been registered is in the image twice. Lambdas are of no use without their captures.
   std::map<std::string, runtime::Kernel*> by_name;
   for (runtime::Kernel* kernel : all)
@@ -54,7 +56,8 @@ std::shared_ptr<Bundle> build_sycl(const Bundle& from, const std::vector<Device*
   for (const runtime::Kernel* kernel : all)
     if (const uint32_t position = kernel->facts.registered; position != 0 && position <= names.size())
       by_name[names[position - 1]] = by_name.at(kernel->facts.function);
-  auto built = std::make_shared<Bundle>(from.context, devices, kernels);
+  auto built = std::make_shared<Bundle>(context, devices, kernels);
+  built->images = std::move(images);
   built->names = std::move(by_name);
   return built;
 }
@@ -142,6 +145,19 @@ void sycl::ext::oneapi::experimental::include_files::add(const std::string& name
   contents.push_back(content);
 }
 
+std::string candor::images_of(const sycl::kernel_bundle<sycl::bundle_state::executable>& bundle) {
+  return impl(static_cast<const any_bundle&>(bundle)).images;
+}
+
+sycl::kernel_bundle<sycl::bundle_state::executable> candor::load_images(const sycl::context& owner,
+                                                                        const sycl::device& target, std::string images,
+                                                                        const std::vector<std::string>& names) {
+  const auto bundle =
+      bundle_of_images(private_access::impl(owner), members_of(impl(owner), {target}, {}), std::move(images), names);
+  return private_access::make<sycl::kernel_bundle<sycl::bundle_state::executable>>(
+      private_access::make<any_bundle>(bundle));
+}
+
 namespace candor::detail {
 
 word_list::word_list(const std::string& word) : words{word} {}
@@ -182,9 +198,11 @@ any_bundle build_source(const any_bundle& source, const std::vector<sycl::device
     const auto names = given.names ? *given.names : experimental::registered_names();
     std::string unsaved;
     std::string& log = given.log && given.log->log ? *given.log->log : unsaved;
-    return private_access::make<any_bundle>(language == source_language::sycl
-                                                ? build_sycl(from, members, options.words, names.words, log)
-                                                : build_native(from, members, options.words, log));
+    return private_access::make<any_bundle>(
+        language == source_language::sycl
+            ? bundle_of_images(from.context, members, compile_source(*from.source, options.words, names.words, log),
+                               names.words)
+            : build_native(from, members, options.words, log));
   });
 }
 

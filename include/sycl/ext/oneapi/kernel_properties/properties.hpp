@@ -73,6 +73,10 @@ template <int Dimensions> inline constexpr nd_range_kernel_key::value_t<Dimensio
 CANDOR_KERNEL_KEY(single_task_kernel, int);
 inline constexpr single_task_kernel_key::value_t<> single_task_kernel{};
 
+// This one is Candor's own, for the kernels that the Python package generates. They run over a plain range.
+CANDOR_KERNEL_KEY(range_kernel, int);
+template <int Dimensions> inline constexpr range_kernel_key::value_t<Dimensions> ext_candor_range_kernel{};
+
 #undef CANDOR_SIZES_PROPERTY
 #undef CANDOR_KERNEL_KEY
 
