@@ -1,4 +1,4 @@
-"""Times four small workloads: `short_api.py candor|numba|cupy cpu|cuda`. CuPy has only the two that it has builders for."""
+"""Times four small workloads: `short_api.py candor|numba|cupy cpu|cuda`. CuPy has builders for two of them."""
 
 import math
 import sys
@@ -31,8 +31,7 @@ def with_candor() -> Workloads:
 
 
 def with_numba() -> Workloads:
-    import numba
-
+    numba: Any = __import__("numba")
     single = np.float32
 
     def blur(a: Any, out: Any) -> None:

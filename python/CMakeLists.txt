@@ -22,6 +22,10 @@ nanobind_add_module(candor_python NB_SUPPRESS_WARNINGS NOMINSIZE NOSTRIP STABLE_
 candor_compile_in_batches(candor_python)
 target_link_libraries(candor_python PRIVATE candor candor_c candor_diagnostic)
 target_link_options(candor_python PRIVATE LINKER:--exclude-libs,ALL)
+# A RUNPATH would turn off the RPATH of conda's Python, and so load the system's C++ library in place of conda's newer one.
+if(SKBUILD)
+  target_link_options(candor_python PRIVATE LINKER:--disable-new-dtags)
+endif()
 target_compile_options(candor_python PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
 
 # The package's folder is an installation, with the Python files beside its bin and lib. In the build it is made of links.

@@ -1,5 +1,5 @@
 # SYCL's classes, and the casts between them and the handles of the C interface.
-from ._backend cimport *
+from dpctl._backend cimport DPCTLSyclContextRef, DPCTLSyclDeviceRef, DPCTLSyclEventRef, DPCTLSyclQueueRef
 
 
 cdef extern from "sycl/sycl.hpp" namespace "sycl":

@@ -5,7 +5,7 @@ import re
 _REWRITES = {
     r"start the child with exec or posix_spawn": 'start workers with multiprocessing.get_context("spawn")',
     r"run with CANDOR_CHECK=1": "call candor.set_checking(True), or run with CANDOR_CHECK=1,",
-    r"make the queue with sycl::property::queue::enable_profiling\{\}": 'make the queue with property="enable_profiling"',
+    r"with sycl::property::queue::enable_profiling\{\}": 'with property="enable_profiling"',
     r"choose the device with sycl::aspect_selector": "choose the device with candor.select_device_with_aspects",
     r"ask has\(sycl::aspect::(\w+)\) first": r"ask the device's has_aspect_\1 first",
     r"ask device::ext_oneapi_can_build": "ask the device's can_compile",

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Callable
 from ctypes import c_char_p, c_size_t, c_void_p, py_object
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from . import _core
-from ._sycl_device import SyclContext, SyclDevice
+from ._sycl_device import SyclContext, SyclDevice, SyclPlatform
 from ._sycl_event import SyclEvent
 from ._sycl_queue import SyclQueue
 from .compiler import SyclKernel, SyclKernelBundle
@@ -52,6 +52,9 @@ def make_memory(address: int, nbytes: int, queue: int, owner: object) -> _Memory
 
 
 def export_all() -> None:
+    # Cython asks each class that it imports for a table of methods. It reads none, since ours are inline.
+    for owner in SyclContext, SyclDevice, SyclEvent, SyclPlatform, SyclQueue, _Memory:
+        cast(Any, owner).__pyx_vtable__ = _new_capsule(id(_kept_alive), None, None)
     for kind in SyclContext, SyclDevice, SyclEvent, SyclQueue, SyclKernelBundle:
         _export_object(kind, partial(make_object, kind))
     _export_object(SyclKernel, make_kernel, "char const *")

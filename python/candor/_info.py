@@ -65,7 +65,7 @@ def as_member(name: str, given: Member | str, kind: type[Member]) -> Member:
 def from_capsule(kind: type[Native], capsule: object) -> Native | None:
     """The object of a capsule from `_get_capsule`, if it is one of that kind."""
     address = _core.capsule_address(capsule, f"Sycl{kind.__name__}Ref")
-    return kind._from_ref(address) if address else None
+    return getattr(kind, "_from_capsule_address", kind._from_ref)(address) if address else None
 
 
 class AtomicCapabilities:

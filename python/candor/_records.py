@@ -130,7 +130,7 @@ def find_mismatch(array: Any, element: str, nbytes: int, size: int, layout: str)
 
 def _numbers_in(value: Any) -> Iterator[Any]:
     for each in value.tolist() if hasattr(value, "tolist") else value:
-        if isinstance(each, tuple | list) or getattr(each, "ndim", 0):
+        if isinstance(each, tuple | list) or getattr(each, "ndim", 0) > 0:
             yield from _numbers_in(each)
         else:
             yield from (each.real, each.imag) if isinstance(each, complex) else [each]
@@ -149,7 +149,7 @@ def pack_record(value: Any, cxx_type: str, size: int, layout: str) -> bytes | st
         mismatch = _compare_records(value.dtype, size, layout)
         return value.tobytes() if mismatch is None else mismatch.strip() or f"of {value.dtype.itemsize} bytes"
     if not isinstance(value, tuple | list) and not (
-        hasattr(value, "__array_interface__") and getattr(value, "ndim", 0)
+        hasattr(value, "__array_interface__") and getattr(value, "ndim", 0) > 0
     ):
         return None
     scalars, numbers, record = _parse(layout), list(_numbers_in(value)), bytearray(size)

@@ -4,6 +4,8 @@
 #include <candor/backends.hpp>
 #include <candor/bindings.hpp>
 
+#include <unordered_map>
+
 namespace candor::python {
 namespace {
 
@@ -185,6 +187,31 @@ nb::object barrier(const Queue& queue, nb::handle events, nb::handle kept) {
       needs, where, [&](sycl::handler& group) { group.ext_oneapi_barrier(needs.events, where); }));
 }
 
+/// The runtime's objects behind the queues that Python has seen, by their addresses.
+std::unordered_map<const void*, std::weak_ptr<const void>>& known_queues() {
+  static auto* const all = new std::unordered_map<const void*, std::weak_ptr<const void>>;
+  return *all;
+}
+
+void remember(const sycl::queue& queue) {
+  static size_t size_to_prune = 0;
+  if (known_queues().size() >= size_to_prune) {
+    std::erase_if(known_queues(), [](const auto& each) { return each.second.expired(); });
+    size_to_prune = 2 * known_queues().size() + 16;
+  }
+  const auto& object = detail::private_access::impl(queue);
+  known_queues()[object.get()] = object;
+}
+
+/// An extension may put its own copy of a `sycl::queue` into a capsule, which is no handle of the C interface. A queue
+/// starts with the address of the runtime's object, and that tells such a copy from another implementation's queue.
+Queue queue_at(uintptr_t address) {
+  const auto found = known_queues().find(*reinterpret_cast<const void* const*>(address));
+  if (found != known_queues().end() && !found->second.expired())
+    return Queue(*reinterpret_cast<const sycl::queue*>(address));
+  return Queue(Queue::take(DPCTLQueue_Copy(reinterpret_cast<DPCTLSyclQueueRef>(address))));
+}
+
 Queue make_queue(const Context& context, const Device& device, bool ordered, bool timed) {
   using namespace sycl::property::queue;
   const sycl::property_list lists[2][2] = {{{}, {enable_profiling()}},
@@ -214,6 +241,7 @@ Raises SyclKernelSubmitError with the reason, if the kernel cannot be launched.)
 Queue::Queue(const sycl::queue& queue)
     : Object(queue), device(queue.get_device()), backend(queue.get_backend()),
       sequence(std::make_shared<Sequence>(queue)) {
+  remember(queue);
   Sequence::release_idle(); // Queues that were dropped without a wait would otherwise keep their arguments for ever.
   if (backend == sycl::backend::cuda) ordinal = sycl::get_native<sycl::backend::cuda>(device);
   if (backend == sycl::backend::hip) ordinal = sycl::get_native<sycl::backend::hip>(device);
@@ -228,6 +256,7 @@ void bind_queues(nb::module_& module) {
   bind_submit("submit_async", submit<false>, about_submit_async);
   bind_submit("submit", submit<true>, "The same as `submit_async`, and then waits for the kernel.");
   type.def_static("_create", make_queue)
+      .def_static("_from_capsule_address", queue_at)
       .def("wait", wait,
            "Waits for all commands, and raises what went wrong. Other threads run, and Ctrl-C is answered.")
       .def(

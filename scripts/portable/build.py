@@ -28,6 +28,10 @@ def build_wheel(build: Path, python: Path, stable_abi: str) -> Path:
         "CMAKE_CXX_COMPILER_LAUNCHER": conda / "bin/ccache",
         "CMAKE_CXX_FLAGS": flags,
     }
+    # The toolchain's own linker is candor-lower, which is yet to be built.
+    definitions |= {
+        f"CMAKE_{kind}_LINKER_FLAGS": f"--ld-path={conda}/bin/ld.lld" for kind in ("EXE", "SHARED", "MODULE")
+    }
     settings = {f"cmake.define.{name}": value for name, value in definitions.items()}
     settings |= {"build-dir": work / "objects"}
     options = [f"--config-settings={name}={value}" for name, value in settings.items()]
@@ -38,7 +42,7 @@ def build_wheel(build: Path, python: Path, stable_abi: str) -> Path:
     subprocess.run([*pip, *options, CHECKOUT], check=True, env=environment)
     # auditwheel refuses the tag unless each binary keeps to it.
     (plain,) = (work / "wheel").iterdir()
-    repair = [sys.executable, "-m", "auditwheel", "repair", "--only-plat", f"--plat={PLATFORM}", "-z9"]
+    repair = [sys.executable, "-m", "auditwheel", "repair", "--only-plat", f"--plat={PLATFORM}"]
     subprocess.run([*repair, "--wheel-dir", build / "packages", plain], check=True, env=environment)
     return plain
 

@@ -1,11 +1,12 @@
 """Makes the toolchain that the portable packages carry, from a conda-forge environment.
 
-It has Clang, LLD and LLVM, and a sysroot with the headers of glibc 2.28 and of libstdc++. A program links to stubs that
+It has Clang and LLVM, and a sysroot with the headers of glibc 2.28 and of libstdc++. A program links to stubs that
 have only the symbols of manylinux_2_28, and takes the newer ones from libstdc++.a. So it runs with any system's own C++
 library, as the programs of Red Hat's gcc-toolset do.
 """
 
 import json
+import re
 import shutil
 import subprocess
 import tempfile
@@ -27,7 +28,6 @@ GLIBC = (
 )
 LLVM = {
     "bin/clang++": "bin/clang-22",
-    "bin/ld.lld": "bin/lld",
     "lib/libLLVM.so.22.1": "lib/libLLVM.so.22.1",
     "lib/libclang-cpp.so.22.1": "lib/libclang-cpp.so.22.1",
 }
@@ -61,7 +61,25 @@ LINKER_SCRIPTS = {
     **{f"{name.partition('.')[0]}.so": f"INPUT(-l:{name})" for name in GLIBC[1:-1]},
 }
 
-CONFIGURATION = f"--target={TRIPLE}\n-fuse-ld=lld\n$-Wl,--exclude-libs,libstdc++.a,--allow-shlib-undefined\n"
+CONFIGURATION = f"""--target={TRIPLE}
+-fuse-ld=lld
+"--ld-path=<CFGDIR>/../../candor-lower"
+$-Wl,--exclude-libs,libstdc++.a,--allow-shlib-undefined
+"""
+
+# Of Linux's own headers, the sysroot keeps these and what glibc includes.
+LINUX_FOLDERS = ("drm", "linux", "misc", "mtd", "rdma", "sound", "video", "xen")
+LINUX_HEADERS = ("linux/futex.h", "linux/mempolicy.h", "linux/mman.h", "linux/perf_event.h", "linux/version.h")
+
+
+def _drop_linux_headers(headers: Path) -> None:
+    unused = {path for folder in LINUX_FOLDERS for path in (headers / folder).rglob("*.h")}
+    pending = [*(set(headers.rglob("*.h")) - unused), *(headers / name for name in LINUX_HEADERS)]
+    while pending:
+        unused.discard(header := pending.pop())
+        pending += {headers / name.decode() for name in re.findall(rb"include\s*<(.*?)>", header.read_bytes())} & unused
+    for header in unused:
+        header.unlink()
 
 
 class Toolchain:
@@ -96,10 +114,15 @@ class Toolchain:
     def add_sysroot(self) -> None:
         headers = self.sysroot / "usr/include"
         shutil.copytree(self.glibc / "usr/include", headers)
+        _drop_linux_headers(headers)
         shutil.copytree(self.gcc / "include/c++", headers / "c++/12")
         (headers / "c++/12" / CONDA_TRIPLE).rename(headers / "c++/12" / TRIPLE)
         for name in "crtbegin.o", "crtbeginS.o", "crtend.o", "crtendS.o", "crtfastmath.o", "libgcc.a", "libstdc++.a":
             self.copy_stripped(self.gcc / name, self.sysroot / "usr/lib/gcc" / TRIPLE / "12" / name)
+        # Most of libgcc is decimal floating point, which Clang does not have.
+        libgcc = self.sysroot / "usr/lib/gcc" / TRIPLE / "12/libgcc.a"
+        members = subprocess.check_output([self.environment / "bin/llvm-ar", "t", libgcc], text=True).split()
+        self.run("llvm-ar", "d", libgcc, *(each for each in members if re.match(r"_?bid|.*_[sdt]d[._]", each)))
         for name in "crt1.o", "Scrt1.o", "crti.o", "crtn.o", "libc_nonshared.a":
             self.copy_stripped(self.glibc / "usr/lib64" / name, self.libraries / name)
         for name in GLIBC:

@@ -18,6 +18,7 @@ inline constexpr const char* dependency = "dependency";
 inline constexpr const char* driver_start = "driver start";
 inline constexpr const char* mask = "mask or selector";
 inline constexpr const char* adapter = "adapter";
+inline constexpr const char* compiler = "compiler";
 inline constexpr const char* kernel = "running a kernel";
 } // namespace link
 

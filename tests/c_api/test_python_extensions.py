@@ -43,6 +43,7 @@ PYBIND11_MODULE(extension, module) {
     const sycl::event done = queue.parallel_for(memory.get_nbytes(), [p = memory.get_pointer()](auto i) { p[i] = i; });
     return dpctl::utils::keep_args_alive(queue, {memory}, {done});
   });
+  module.def("capsule", [](const sycl::queue& queue) { return py::capsule(new sycl::queue(queue), "SyclQueueRef"); });
   module.def("allocate", [](const sycl::queue& queue) {
     const std::shared_ptr<void> owner(sycl::malloc_shared(3, queue), [=](void* p) { sycl::free(p, queue); });
     return dpctl::memory::usm_memory(owner.get(), 3, queue, owner);
@@ -56,7 +57,7 @@ def use(shop, compiler, source, statement):
     shop.run(
         compiler, "-shared", "-fPIC", *folders, source, f"-L{package}", "-lDPCTLSyclInterface", "-o", "extension.so"
     )
-    start = "import candor, extension; q = candor.SyclQueue(); "
+    start = "import candor; candor.install_as_dpctl(); import extension; q = candor.SyclQueue(); "
     return shop.run(sys.executable, "-c", start + statement, ONEAPI_DEVICE_SELECTOR="cpu:*")
 
 
@@ -76,5 +77,6 @@ def test_cython(shop):
 
 def test_pybind11(shop):
     source = shop.write("extension.cpp", IN_PYBIND11, prelude="")
-    statement = "m = extension.allocate(q); extension.count(q, m).wait(); print(m.tobytes(), extension.device_of(q) == q.sycl_device)"
+    statement = "m = extension.allocate(candor.SyclQueue(extension.capsule(q))); extension.count(q, m).wait(); "
+    statement += "print(m.tobytes(), extension.device_of(q) == q.sycl_device)"
     assert use(shop, shop.compiler, source, statement) == "b'\\x00\\x01\\x02' True\n"

@@ -22,7 +22,8 @@ MISTAKES = {
     "ext::nd_launch(q, space, [](sycl::id<2>) {});": "an nd_range takes a sycl::nd_item",
     "ext::single_task(q, [=]() mutable { ++k; });": "must be const",
     "h.parallel_for_work_group(sycl::range(1), [](sycl::nd_item<1>) {});": "takes a sycl::group",
-    "h.parallel_for_work_group(sycl::range(1), [](sycl::group<1> g) { g.parallel_for_work_item([](int*) {}); });": "h_item",
+    "h.parallel_for_work_group(sycl::range(1), [](sycl::group<1> g) {"
+    " g.parallel_for_work_item([](int*) {}); });": "h_item",
 }
 
 

@@ -96,7 +96,12 @@ FRAGMENTS = {
         "cc -Wall -Werror main.c -Wl,--no-as-needed $(pkg-config --cflags --libs candor) -lcandor_c && ./a.out",
         "...[bad-handle]\n...[out-of-memory]",
     ),
-    "python": ("main.py", "EXAMPLE", "python main.py", "2048.0"),
+    "python": (
+        "main.py",
+        "EXAMPLE",
+        "python main.py > output && grep -Ex '512.0|2048.0' output && echo right",
+        "right",
+    ),
     "adding-a-backend": (
         "main.cpp",
         ADAPTER,

@@ -15,20 +15,17 @@ def check_installation(shop, prefix):
     assert "ran a kernel" in run(prefix / "bin/candor", "doctor", ONEAPI_DEVICE_SELECTOR="cpu:*")
 
 
-def test_the_archive(shop, prefix):
+def test_make_install(shop, prefix):
     check_installation(shop, prefix)
 
 
-def test_make_install(shop, checkout):
-    shop.run("make", "-C", checkout, "install", f"BUILD={shop.build}", f"PREFIX={shop.folder}/first", MAKEFLAGS="")
-    check_installation(shop, (shop.folder / "first").rename(shop.folder / "second"))
-
-
-def test_the_debian_package(shop, packages):
+def test_the_debian_package(shop, make):
+    make("deb")
+    (package,) = (shop.build / "packages").glob("*.deb")
     assert {"clang-22", "libc6", "libstdc++6"} <= set(
-        shop.run("dpkg-deb", "--field", packages[".deb"], "Depends").replace(",", " ").split()
+        shop.run("dpkg-deb", "--field", package, "Depends").replace(",", " ").split()
     )
-    shop.run("dpkg-deb", "--extract", packages[".deb"], "root")
+    shop.run("dpkg-deb", "--extract", package, "root")
     check_installation(shop, shop.folder / "root/usr")
 
 

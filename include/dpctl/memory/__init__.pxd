@@ -1,9 +1,10 @@
 # Lets a Cython extension `cimport dpctl.memory`.
+cimport cython
 
-from .._backend cimport DPCTLSyclUSMRef
+from dpctl._backend cimport DPCTLSyclUSMRef
 
 
-cdef extern from *:
-    ctypedef class candor.memory._usm._Memory [object PyObject, check_size ignore]:
-        cdef inline DPCTLSyclUSMRef get_data_ptr(self) except? NULL:
-            return <DPCTLSyclUSMRef><size_t>self._pointer
+@cython.final
+cdef api class _Memory [object Candor_MemoryObject, type Candor_MemoryType, check_size ignore]:
+    cdef inline DPCTLSyclUSMRef get_data_ptr(self) except? NULL:
+        return <DPCTLSyclUSMRef><size_t>self._pointer

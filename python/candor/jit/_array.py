@@ -86,11 +86,11 @@ class Array:
         """A view with the dimensions reversed."""
         return self._view(0, self.shape[::-1], self.strides[::-1])
 
-    def reshape(self, *shape: int | Sequence[int]) -> "Array":
+    def reshape(self, *shape: Any) -> "Array":
         """A view of a contiguous array in another shape."""
         if self._layout.order != Order.C:
             raise failure(SyclValueError, "only a contiguous array can be reshaped", "reshape a.copy()")
-        model = self._model().reshape(*shape)  # type: ignore[call-overload]
+        model = self._model().reshape(*shape)
         return self._view(0, model.shape, model.strides)
 
     def copy(self) -> "Array":

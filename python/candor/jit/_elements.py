@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -38,7 +38,7 @@ _BY_CXX_NAME = {
 def element_of(dtype: Any) -> Element:
     """The element of a dtype of NumPy, CuPy or PyTorch."""
     if getattr(dtype, "fields", None):
-        return np.dtype(dtype)
+        return cast(np.dtype[Any], dtype)
     if (element := _arrays.element_of(dtype)) not in _CXX_NAMES or not getattr(dtype, "isnative", True):
         raise failure(SyclTypeError, f"kernels have no type for elements of {dtype}", "convert the array with astype")
     return element
@@ -62,7 +62,7 @@ def dtype_of(element: Element) -> np.dtype[Any]:
         import ml_dtypes
     except ImportError:
         raise failure(SyclTypeError, "NumPy has no bfloat16 by itself", "pip install ml_dtypes") from None
-    return np.dtype(ml_dtypes.bfloat16)
+    return cast(np.dtype[Any], np.dtype(ml_dtypes.bfloat16))
 
 
 def name_of(element: Element) -> str:

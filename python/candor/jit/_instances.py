@@ -75,9 +75,8 @@ class Instance:
                 raise refuse(message, "let the array's last dimension hold the members of one element")
             layout = Layout(layout.element, layout.itemsize * layout.shape[-1], layout.shape[:-1], layout.strides[:-1])
             problem = f"a row of `{parameter.name}` has {layout.itemsize} bytes, and must be one {parameter.type}"
-            self.assertions.append(
-                f'static_assert(sizeof({self.spelled(parameter.type)}) == {layout.itemsize}, "{problem}");'
-            )
+            size = f"sizeof({self.spelled(parameter.type)})"
+            self.assertions.append(f'static_assert({size} == {layout.itemsize}, "{problem}");')
         if any(
             size > 1 and stride % layout.itemsize for size, stride in zip(layout.shape, layout.strides, strict=True)
         ):
@@ -85,7 +84,7 @@ class Instance:
         return layout
 
     def stored_type(self, parameter: Parameter, layout: Layout) -> str:
-        """The type of an array's elements in the kernel. Those for a value are converted, if nothing is lost by that."""
+        """The type of an array's elements in the kernel. Those for a value are converted, if that is safe."""
         wanted = self.element(parameter.type)
         if parameter.kind != "value" or not isinstance(wanted, str) or not isinstance(layout.element, str):
             return "const " * parameter.is_const + self.spelled(parameter.type)

@@ -125,7 +125,7 @@ def as_known(argument: Any) -> Any:
 
 def read_arguments(given: Sequence[Any]) -> tuple[list[Any], tuple[Hashable, ...]]:
     """Returns the arguments as objects of known classes, and all that their launch depends on."""
-    arguments, keys = list(given), list[Hashable]()
+    arguments, keys = list(given), list[Any]()
     for position, argument in enumerate(given):
         if (kind := type(argument)) not in LIBRARIES:
             argument = arguments[position] = as_known(argument)

@@ -163,10 +163,11 @@ class Reduction(Callable[_Plan]):
         else:
             part, result = global_ids(2)
         span = f"begin_, sycl::min(begin_ + {length}, {writer.number(count)})"
+        call = f"reduce_span_in_group(group_, {span}" if in_groups else f"reduce_span({span}, 0, 1"
         writer.lines += [
             f"using Sum_ = {sums};",
             f"const index_t part_ = {part}, result_ = {result}, begin_ = part_ * {length};",
-            f"const Sum_ sum_ = candor::python::{f'reduce_span_in_group(group_, {span}' if in_groups else f'reduce_span({span}, 0, 1'},",
+            f"const Sum_ sum_ = candor::python::{call},",
             f"  Sum_({self._identity}), [](Sum_ a, Sum_ b) -> Sum_ {{ return {self._combine}; }},",
             f"  [=](index_t at_) {{ return static_cast<Sum_>({value}); }});",
             f"{'if (group_.leader()) ' * in_groups}{target}[result_ * {parts} + part_] = sum_;",

@@ -1,6 +1,8 @@
 // candor-lower turns kernel images into device code. It answers one request at a time on the socket that is its
 // standard input, and ends when that socket closes. What it writes to stderr becomes the log of a failure. Given the
-// name of a file that a failure has saved, it repeats that request, and prints the reply.
+// name of a file that a failure has saved, it repeats that request, and prints the reply. Given more arguments, it is
+// the linker of the self-contained packages, which so need only one copy of LLD.
+#include "compiler/lower/ir/shared_object.hpp"
 #include "compiler/lower/pipeline.hpp"
 
 #include <llvm/IR/DiagnosticHandler.h>
@@ -76,6 +78,7 @@ int main(int argc, char** argv) {
   CANDOR_INITIALIZE(NVPTX)
   CANDOR_INITIALIZE(AMDGPU)
   CANDOR_INITIALIZE(SPIRV)
+  if (argc > 2) return candor::lower::run_linker({argv + 1, argv + argc});
   if (argc == 2) return candor::lower::reproduce(argv[1]);
 
   while (const auto message = candor::receive_message(STDIN_FILENO)) {

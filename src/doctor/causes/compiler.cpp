@@ -7,7 +7,7 @@ namespace candor::doctor {
 Findings check_compiler(const RuleContext& context) {
   const Ending ending = context.machine.compile_empty_file().ending;
   if (ending.kind == Ending::Kind::answered) return {};
-  Finding finding("compiler-fails", link::kernel, "candor++ cannot run Clang, so it compiles no kernels from source");
+  Finding finding("compiler-fails", link::compiler, "candor++ cannot run Clang, so it compiles no kernels from source");
   finding.seen("{}", ending.output.empty() ? ending.how : std::string(split(ending.output, '\n').front()));
   if (const std::optional<std::string> folder = context.machine.variable(settings::llvm_dir.name))
     finding.fix("unset {}, or set it to the folder that holds Clang's bin and lib; it is {}", settings::llvm_dir.name,

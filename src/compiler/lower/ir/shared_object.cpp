@@ -25,4 +25,10 @@ std::string link_shared_object(std::string_view object, const std::vector<std::s
   return output.contents();
 }
 
+int run_linker(ArrayRef<const char*> arguments) {
+  SmallVector<const char*> command{"ld.lld"};
+  append_range(command, arguments);
+  return lld::lldMain(command, outs(), errs(), {{lld::Gnu, &lld::elf::link}}).retCode;
+}
+
 } // namespace candor::lower
