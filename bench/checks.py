@@ -1,7 +1,10 @@
 """What the checks cost."""
 
+import os
 import shutil
+import subprocess
 import sys
+import time
 
 from contest import Contender, compare, output_of, program
 from workbench import Bench
@@ -44,7 +47,16 @@ def checked(bench: Bench) -> None:
         compare(bench.devices[backend], on(backend, "0"), {"checked": on(backend, "memory")}, bench.rounds)
     if "cuda" not in bench.devices or not shutil.which("compute-sanitizer"):
         return print("\nNo comparison with compute-sanitizer: that needs it on PATH, and an NVIDIA GPU.")
-    for tool, mode in ("memcheck", "memory"), ("racecheck", "1"):
-        options = [f"--tool={tool}", "--report-api-errors=no", f"--log-file={bench.folder}/sanitizer"]
-        sanitized = on("cuda", "0", "compute-sanitizer", "--error-exitcode=1", *options)
-        compare(f"CANDOR_CHECK={mode} against compute-sanitizer", on("cuda", mode), {tool: sanitized}, bench.rounds)
+    sanitizer = ["compute-sanitizer", "--report-api-errors=no", f"--log-file={bench.folder}/sanitizer"]
+    memcheck = on("cuda", "0", *sanitizer, "--error-exitcode=1")
+    compare("CANDOR_CHECK=memory against compute-sanitizer", on("cuda", "memory"), {"memcheck": memcheck}, bench.rounds)
+
+    def whole_run(mode: str, *before: str) -> str:
+        """racecheck may take very long, so this times a whole run, and ends it at a limit."""
+        settings = os.environ | {"ONEAPI_DEVICE_SELECTOR": "cuda:0", "CANDOR_CHECK": mode}
+        command = ["timeout", "--signal=KILL", "100", *before, str(kernels), str(1 << 20)]
+        start = time.perf_counter()
+        status = subprocess.run(command, env=settings, stdout=subprocess.DEVNULL, check=False).returncode
+        return f"{'did not end in' if status else 'takes'} {time.perf_counter() - start:.1f} s"
+
+    print(f"\nA run with CANDOR_CHECK=1 {whole_run('1')}; racecheck {whole_run('0', *sanitizer, '--tool=racecheck')}")

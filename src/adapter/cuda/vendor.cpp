@@ -51,7 +51,8 @@ Module compile(const std::string& ptx) {
   const Result result =
       cuModuleLoadDataEx.unchecked(&module, ptx.c_str(), options.size(), options.data(), values.data());
   if (result == success) return module;
-  throw build_error(error_for(result, cuModuleLoadDataEx.name), (log.c_str() + refused_line(ptx, log)).c_str());
+  log.resize(std::min(log.find('\0'), log.size()));
+  throw build_error(error_for(result, cuModuleLoadDataEx.name), (log + refused_line(ptx, log)).c_str());
 }
 
 /// Returns the size of a kernel's parameter. It is 0 past the last parameter, or if the driver cannot tell.

@@ -145,7 +145,8 @@ std::vector<std::string> with_response_files(std::span<const std::string> given)
 bool has_system_headers() {
   std::error_code missing;
   for (const auto& version : std::filesystem::directory_iterator("/usr/include/c++", missing))
-    if (std::atoi(version.path().filename().c_str()) >= 11) return std::filesystem::exists("/usr/include/stdio.h");
+    if (std::strtol(version.path().filename().c_str(), nullptr, 10) >= 11)
+      return std::filesystem::exists("/usr/include/stdio.h");
   return false;
 }
 

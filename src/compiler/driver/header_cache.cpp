@@ -151,7 +151,7 @@ public:
     }
     int list = open(list_.c_str(), O_RDWR | O_CLOEXEC);
     if (list < 0 && !cache::make_folder(folder_)) {
-      std::ofstream{list_};
+      std::ofstream(list_).close();
       if (settings::cache_headers.flag_or(false)) list = open(list_.c_str(), O_RDWR | O_CLOEXEC);
     }
     // Parallel compilations do not wait for the one that makes the header. The lock ends when this process runs Clang.

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <bit>
 
-extern "C" [[gnu::weak]] void __asan_init();
+extern "C" [[gnu::weak]] void __asan_init(); // NOLINT(bugprone-reserved-identifier)
 
 namespace candor::runtime {
 namespace {
