@@ -102,6 +102,7 @@ def drop_new_versions(binary: Path) -> set[str]:
                 if not is_allowed(each.name):
                     old = next(other for _, other in entries if is_allowed(other.name))
                     edits += [(at, struct.pack("<I", old["vna_hash"])), (at + 8, struct.pack("<I", old["vna_name"]))]
+                    edits.append((_section(elf, ".dynstr")["sh_offset"] + each["vna_name"], bytes(len(each.name))))
                     too_new.add(each["vna_other"])
         affected = {symbol.name: position for position, symbol, index in _symbols(elf) if index in too_new}
         table = _section(elf, ".gnu.version")["sh_offset"]

@@ -58,7 +58,7 @@ def use(shop, compiler, source, statement):
         compiler, "-shared", "-fPIC", *folders, source, f"-L{package}", "-lDPCTLSyclInterface", "-o", "extension.so"
     )
     start = "import candor; candor.install_as_dpctl(); import extension; q = candor.SyclQueue(); "
-    return shop.run(sys.executable, "-c", start + statement, ONEAPI_DEVICE_SELECTOR="cpu:*")
+    return shop.run(sys.executable, "-c", start + statement, ONEAPI_DEVICE_SELECTOR="cpu:*", PYTHONPATH=package.parent)
 
 
 def test_c(shop):

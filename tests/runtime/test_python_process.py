@@ -11,6 +11,11 @@ spin = candor.kernel("void spin(index_t i, view<float> a, long n) { while (n-- >
 """
 
 
+@pytest.fixture(autouse=True)
+def package(shop, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(shop.build / "python"))
+
+
 def python(shop, text, **settings):
     return shop.run(sys.executable, "-c", START + text, ONEAPI_DEVICE_SELECTOR="cpu:*", **settings)
 

@@ -151,7 +151,7 @@ class Array:
         max_version: tuple[int, int] | None = None,
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
-    ) -> object:
+    ) -> Any:
         """Lends its memory to another library, once the kernels that use it have finished."""
         place, element = self.__dlpack_device__(), self._layout.element
         if dl_device is not None and tuple(dl_device) == (HOST, 0) != place and copy is not False:

@@ -171,7 +171,7 @@ class _Memory(_core.Memory):
         max_version: tuple[int, int] | None = None,
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
-    ) -> object:
+    ) -> Any:
         """Lends its bytes to another library, once the commands that use them have finished."""
         own = self.__dlpack_device__()
         place = own if dl_device is None else (int(dl_device[0]), dl_device[1])

@@ -6,6 +6,7 @@
 #include "runtime/streams/text_log.hpp"
 
 #include <algorithm>
+#include <malloc.h>
 
 namespace candor::runtime {
 namespace {
@@ -117,9 +118,9 @@ void Stream::retire_up_to(uint64_t position, candor_status status) noexcept {
     or_fail([&] { finalize(done, !has_failed); });
     if (done.trap) traps_.give_back(done.trap);
   }
-  // The last block of the deque would keep `malloc` from returning the memory of a long backlog to the system.
-  constexpr size_t long_backlog = 4096;
-  if (completions_.empty() && std::exchange(longest_backlog_, 0) >= long_backlog) completions_.shrink_to_fit();
+  // The deque's blocks are small, so `malloc` would keep the memory of a long backlog.
+  constexpr size_t long_backlog = 1 << 14;
+  if (completions_.empty() && std::exchange(longest_backlog_, 0) >= long_backlog) malloc_trim(0);
   while (!watched_.empty() && watched_.front()->position <= position) watched_.pop_front();
   tsan::release(&passed_);
   if (!has_passed(position)) passed_.store(position, std::memory_order_release);
