@@ -1,5 +1,7 @@
 #include "interrupts.hpp"
 
+#include "sequence.hpp"
+
 #include <candor/bindings.hpp>
 
 #include <atomic>
@@ -72,6 +74,7 @@ void bind_interrupts(nb::module_& module) {
     finish_fork(is_child);
     if (!is_child) return;
     main_thread = PyThread_get_thread_ident();
+    Sequence::forget_other_devices();
     new (&interrupted_command()) sycl::event; // The old one may belong to a driver that the child must not call.
   });
 }

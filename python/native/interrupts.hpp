@@ -1,4 +1,4 @@
-// Ctrl-C while a compiler runs, and exit after an interrupted wait.
+// Ctrl-C while a compiler runs, exit after an interrupted wait, and fork.
 #pragma once
 
 #include "objects.hpp"

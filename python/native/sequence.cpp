@@ -133,6 +133,12 @@ void Sequence::release_idle() {
   }
 }
 
+void Sequence::forget_other_devices() {
+  static auto* const forgotten = new std::vector<std::shared_ptr<Sequence>>;
+  for (const std::shared_ptr<Sequence>& each : std::exchange(busy_sequences(), {}))
+    (each->channels_.front().queue.get_backend() == sycl::backend::cpu ? busy_sequences() : *forgotten).push_back(each);
+}
+
 bool Sequence::uses(uintptr_t address, size_t bytes) const {
   const auto overlaps = [&](const Batch& batch) {
     return std::ranges::any_of(batch.memories, [&](const Needs::Memory& memory) {

@@ -67,6 +67,10 @@ public:
   /// Releases the objects of each sequence that has nothing left to run. It does not block.
   static void release_idle();
 
+  /// Keeps the child of a `fork` from polling the sequences of any device but the built-in CPU. Their objects stay
+  /// alive.
+  static void forget_other_devices();
+
   /// Blocks until no command of any sequence uses these bytes.
   static void wait_for_users(uintptr_t address, size_t bytes);
 
