@@ -43,10 +43,10 @@ def test_a_kernel_can_have_work_groups_and_pointers(queue):
     assert np.asarray(a).tolist() == [3] * 4 + [7] * 4
 
 
-def test_checked_mode_names_the_index_that_leaves_its_dimension():
-    a = numbers(4, 6)
+def test_checked_mode_names_the_index_that_leaves_its_dimension(queue):
+    a = candor.asarray(numbers(4, 6), queue)
     with candor.checked(), pytest.raises(candor.SyclKernelSubmitError) as caught:
-        SHIFT(a[:, :3], np.zeros((3, 4), "f4"))
+        SHIFT(a[:, :3], candor.empty((3, 4), "f4", queue))
     assert (caught.value.code, caught.value.facts["variable"], caught.value.file) == ("out-of-bounds", "a", __file__)
     assert "shift:3" in str(caught.value)
 

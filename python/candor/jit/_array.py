@@ -37,7 +37,7 @@ def queue_of(device: Device) -> SyclQueue:
 
 def queue_at(device_type: int, number: int) -> SyclQueue:
     """The queue for a device of DLPack."""
-    return queue_of(f"{_BACKENDS[device_type]}:gpu:{number}" if device_type in _BACKENDS else "native_cpu")
+    return queue_of(f"{_BACKENDS[device_type]}:gpu:{number}" if device_type in _BACKENDS else "cpu")
 
 
 class Array:

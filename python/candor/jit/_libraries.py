@@ -146,7 +146,7 @@ def is_array(argument: Any) -> bool:
 def common_queue(arrays: Sequence[Any]) -> tuple[SyclQueue, bool]:
     """The queue of the device that holds the arrays, and whether a call has to wait since some are in host memory."""
     queues = [library_of(array).queue(array) for array in arrays]
-    chosen = next(filter(None, queues), None) or queue_of("native_cpu" if arrays else None)
+    chosen = next(filter(None, queues), None) or queue_of("cpu" if arrays else None)
     for array, queue in zip(arrays, queues, strict=True):
         if queue != chosen and (queue or not chosen.sycl_device.is_cpu):
             place = (
