@@ -8,6 +8,8 @@ target_include_directories(candor_options INTERFACE ${PROJECT_SOURCE_DIR}/includ
 target_compile_definitions(candor_options INTERFACE CANDOR_VERSION="${PROJECT_VERSION}")
 target_compile_options(candor_options INTERFACE -ffunction-sections -fdata-sections -fno-semantic-interposition)
 target_link_options(candor_options INTERFACE LINKER:--gc-sections LINKER:--as-needed)
+# Before glibc 2.34, these were not part of libc.
+target_link_libraries(candor_options INTERFACE dl pthread rt)
 
 add_subdirectory(support)
 add_subdirectory(diagnostic)

@@ -122,6 +122,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
     scheduling/user_mutex.cpp api/buffer.cpp api/command_group.cpp api/event.cpp api/handler.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-flto>)
   target_link_options(candor PRIVATE $<$<CONFIG:Release>:-flto>)
+  # conda-forge has no plugin that lets GNU ld do that.
+  if(EXISTS ${CANDOR_LLVM_DIR}/conda-meta)
+    target_link_options(candor PRIVATE -fuse-ld=lld)
+  endif()
 endif()
 # Its threads outlive any library that uses it, so it is never unloaded.
 target_link_options(candor PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete
