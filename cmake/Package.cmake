@@ -23,7 +23,7 @@ install(CODE "
     file(INSTALL [[${CANDOR_BIN_DIR}/clang++.cfg]] DESTINATION \"\${CMAKE_INSTALL_PREFIX}/bin\")
   endif()")
 install(DIRECTORY ${CANDOR_PRIVATE_DIR}/ DESTINATION lib/candor FILES_MATCHING PATTERN *.bc PATTERN libcandor-tbb.so
-        PATTERN libsycl.so)
+        PATTERN libsycl.so PATTERN MKLConfig.cmake)
 if(CANDOR_BUNDLED_LLVM)
   install(DIRECTORY ${CANDOR_BUNDLED_LLVM}/ DESTINATION lib/candor/llvm USE_SOURCE_PERMISSIONS)
   set_target_properties(candor_lower PROPERTIES INSTALL_RPATH $ORIGIN/llvm/lib)

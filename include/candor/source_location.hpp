@@ -15,6 +15,7 @@ struct source_location {
 
   const char* file = nullptr;
   unsigned line = 0;
+  unsigned graph_node = 0; ///< If the line has added a node to a command graph, this is the node's index plus 1.
 };
 
 } // namespace candor

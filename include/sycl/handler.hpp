@@ -89,6 +89,10 @@ public:
   template <class Accessor, if_accessor<Accessor> = 0> void require(const Accessor& accessor, CANDOR_CALLER) {
     require_end(accessor, where);
   }
+  template <class Accessor, if_accessor<Accessor> = 0>
+  void require(const ext::oneapi::experimental::dynamic_parameter<Accessor>& accessor, CANDOR_CALLER) {
+    set_dynamic(-1, accessor, where);
+  }
 
   template <class Name = candor::detail::unnamed_kernel, class Kernel>
   void single_task(const Kernel& kernel, CANDOR_CALLER) {
@@ -125,6 +129,12 @@ public:
   }
   void set_arg(int index, const ext::oneapi::experimental::raw_kernel_arg& raw, CANDOR_CALLER) {
     set_value(index, {kind::raw, raw.bytes_, raw.count_}, where);
+  }
+
+  /// In a node of a graph, this also works for a lambda, whose arguments are its captures.
+  template <class T>
+  void set_arg(int index, const ext::oneapi::experimental::dynamic_parameter<T>& parameter, CANDOR_CALLER) {
+    set_dynamic(index, parameter, where);
   }
 
   template <class... T> void set_args(const T&... arguments) {
@@ -188,6 +198,8 @@ public:
   /// Later commands of the queue wait for this one, which waits for all earlier ones, or else for `events`.
   void ext_oneapi_barrier(CANDOR_CALLER);
   void ext_oneapi_barrier(const std::vector<event>& events, CANDOR_CALLER);
+
+  void ext_oneapi_graph(const candor::detail::executable_graph& graph, CANDOR_CALLER);
 
   void memcpy(void* to, const void* from, std::size_t bytes, CANDOR_CALLER);
   void memset(void* to, int value, std::size_t bytes, CANDOR_CALLER);
@@ -284,6 +296,7 @@ private:
   void set_pointer(int index, const void* address, location where);
   void set_local(int index, candor::detail::argument given, std::size_t bytes, location where);
   void set_accessor(int index, candor::detail::argument given, const copy_end& accessor, location where);
+  void set_dynamic(int index, const candor::detail::dynamic_argument& parameter, location where);
   void set_constant(const void* id, const void* value, std::size_t bytes, location where);
   const void* find_constant(const void* id, location where) const;
   void require_end(const copy_end& accessor, location where);

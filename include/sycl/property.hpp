@@ -12,7 +12,7 @@
 
 namespace candor::detail {
 
-enum class property_owner { queue, buffer, accessor, reduction, image };
+enum class property_owner { queue, buffer, accessor, reduction, image, graph, graph_node };
 
 /// This is the base of a property. Each property has one bit in a property_list.
 template <property_owner Owner, unsigned Bit> struct flag_property {
@@ -23,7 +23,7 @@ template <property_owner Owner, unsigned Bit> struct flag_property {
 /// This holds the values of the properties that are more than a flag.
 struct property_values {
   std::mutex* mutex = nullptr;
-  std::shared_ptr<runtime::Context> context;
+  std::shared_ptr<void> object; ///< This is a buffer's context, or the nodes that a graph's node depends on.
 };
 
 template <property_owner Owner, unsigned Bit> class mutex_property : public flag_property<Owner, Bit> {
@@ -41,9 +41,10 @@ template <property_owner Owner, unsigned Bit, class Context = sycl::context>
 class context_property : public flag_property<Owner, Bit> {
 public:
   context_property(const Context& context) : context_(private_access::impl(context)) {}
-  context_property(internal, const property_values& values) : context_(values.context) {}
+  context_property(internal, const property_values& values)
+      : context_(std::static_pointer_cast<runtime::Context>(values.object)) {}
   Context get_context() const { return private_access::make<Context>(context_); }
-  void put_into(property_values& values) const { values.context = context_; }
+  void put_into(property_values& values) const { values.object = context_; }
 
 private:
   std::shared_ptr<runtime::Context> context_;

@@ -3,6 +3,8 @@
 #include <sycl/context.hpp>
 #include <sycl/handler.hpp>
 
+#include <optional>
+
 namespace sycl {
 
 namespace info::queue {
@@ -62,6 +64,14 @@ public:
 
   event ext_oneapi_submit_barrier(CANDOR_CALLER) const;
   event ext_oneapi_submit_barrier(const std::vector<event>& events, CANDOR_CALLER) const;
+
+  // These two are for an in-order queue. The second makes its later commands wait for the event.
+  std::optional<event> ext_oneapi_get_last_event(CANDOR_CALLER) const;
+  void ext_oneapi_set_external_event(const event& external, CANDOR_CALLER) const;
+
+  event ext_oneapi_graph(const candor::detail::executable_graph& graph, after dependencies = {}, CANDOR_CALLER) const;
+  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
+  candor::detail::modifiable_graph ext_oneapi_get_graph(CANDOR_CALLER) const;
 
   template <class CommandGroup> event submit(CommandGroup&& command_group, CANDOR_CALLER) const {
     handler group(*this, {}, where);

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <mutex>
 #include <new>
 #include <pthread.h>
@@ -147,6 +148,13 @@ inline const char* pci_address_of(uint32_t domain, uint32_t bus, uint32_t device
   char text[32];
   std::snprintf(text, sizeof text, "%04x:%02x:%02x", domain, bus, device);
   return intern(text);
+}
+
+/// Returns the device id that Linux has read from the PCI bus, or 0 if this process cannot see the bus.
+inline uint32_t pci_device_id_of(const std::string& address) {
+  uint32_t id = 0;
+  std::ifstream("/sys/bus/pci/devices/" + address + ".0/device") >> std::hex >> id;
+  return id;
 }
 
 template <class Handle> candor_native as_native(Handle handle) { return reinterpret_cast<candor_native>(handle); }

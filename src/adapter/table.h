@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-#define CANDOR_ADAPTER_VERSION 3
+#define CANDOR_ADAPTER_VERSION 4
 
 enum candor_error_kind {
   CANDOR_ERROR_OTHER,
@@ -42,6 +42,7 @@ typedef struct candor_memory_t* candor_memory;   /* a buffer's storage */
 typedef struct candor_stream_t* candor_stream;   /* runs its commands in order */
 typedef struct candor_event_t* candor_event;     /* a point in a stream */
 typedef struct candor_kernel_t* candor_kernel;
+typedef struct candor_graph_t* candor_graph; /* commands that a stream takes as one */
 
 /* One of the driver's own handles. A candor_memory and a candor_kernel are such handles too. */
 typedef uintptr_t candor_native;
@@ -128,8 +129,8 @@ struct candor_hardware {
   uint32_t version; /* NVIDIA's compute capability times 10, or Intel's IP version */
   uint32_t memory_clock_mhz;
   uint32_t memory_bus_bits;
+  uint32_t device_id; /* a GPU's device id on the PCI bus, or a CPU's signature */
   /* The rest is for Intel's GPUs, whose compute units are their execution units. */
-  uint32_t device_id;
   uint32_t slices;
   uint32_t subslices_per_slice;
   uint32_t units_per_subslice;
@@ -316,6 +317,17 @@ struct candor_interop {
   candor_status (*context_id)(candor_native context, uint64_t* id);
 };
 
+/* These entries use a driver's own command graphs. */
+struct candor_graphs {
+  /* Until `capture_end`, the stream keeps its launches, copies and fills for a graph and runs none. So does any stream
+   * that waits for one of its events, and the first stream has to wait for that one's last command in the end. */
+  candor_status (*capture_begin)(candor_stream stream);
+  /* Ends the capture, even if it fails. */
+  candor_status (*capture_end)(candor_stream stream, candor_graph* graph);
+  candor_status (*launch)(candor_stream stream, candor_graph graph);
+  candor_status (*release)(candor_session session, candor_graph graph);
+};
+
 /* One launch of a kernel that runs on the process's own threads. */
 struct candor_host_run {
   const void* arguments;
@@ -404,6 +416,8 @@ struct candor_adapter {
    * it. */
   candor_status (*assemble)(candor_session session, const void* binary, uint64_t bytes, const void** code,
                             uint64_t* code_bytes);
+
+  const struct candor_graphs* graphs; /* may be null */
 };
 
 __attribute__((visibility("default"))) const struct candor_adapter* candor_adapter_table(void);

@@ -8,7 +8,7 @@ target_compile_options(candor_llvm_headers INTERFACE $<$<NOT:$<CONFIG:Debug>>:-O
 # Loading all of LLVM would slow each start of the driver, so it links the little that it needs.
 find_library(CANDOR_LLVM_SUPPORT libLLVMSupport.a PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(CANDOR_LLVM_DEMANGLE libLLVMDemangle.a PATHS ${CANDOR_LLVM_DIR}/lib NO_DEFAULT_PATH REQUIRED)
-add_executable(candor_driver driver/command_line.cpp driver/header_cache.cpp driver/launcher.cpp driver/main.cpp
+add_executable(candor_driver driver/command_line.cpp driver/header_cache.cpp driver/launcher.cpp driver/main.cpp driver/onemath.cpp
                driver/response_file.cpp)
 target_link_libraries(candor_driver PRIVATE candor_toolchain candor_llvm_headers ${CANDOR_LLVM_SUPPORT}
                       ${CANDOR_LLVM_DEMANGLE})
@@ -16,6 +16,7 @@ set_target_properties(candor_driver PROPERTIES OUTPUT_NAME candor++ RUNTIME_OUTP
 configure_file(driver/clang++.cfg ${CANDOR_BIN_DIR}/clang++.cfg COPYONLY)
 # Builds for DPC++ look for a library of this name. It has a folder of its own, so that DPC++ itself never finds it.
 file(CONFIGURE OUTPUT ${CANDOR_PRIVATE_DIR}/sycl/libsycl.so CONTENT "INPUT(../../libcandor.so.0)\n")
+configure_file(${PROJECT_SOURCE_DIR}/cmake/MKLConfig.cmake ${CANDOR_PRIVATE_DIR}/mkl/MKLConfig.cmake COPYONLY)
 
 add_subdirectory(plugin)
 add_subdirectory(device_library)
@@ -64,6 +65,7 @@ add_executable(candor_lower
   lower/passes/long_double.cpp
   lower/passes/math.cpp
   lower/passes/math_libraries.cpp
+  lower/passes/matrices.cpp
   lower/passes/outlining.cpp
   lower/passes/polling.cpp
   lower/passes/print_log.cpp
@@ -112,8 +114,10 @@ add_executable(candor_lower
   lower/targets/ptx/float_atomics.cpp
   lower/targets/ptx/ptxas_bugs.cpp
   lower/targets/ptx/target.cpp
+  lower/targets/ptx/tensor_cores.cpp
   lower/targets/ptx/unrolling.cpp
   lower/targets/amdgcn/atomics.cpp
+  lower/targets/amdgcn/matrix_cores.cpp
   lower/targets/amdgcn/target.cpp
   lower/targets/spirv/aggregates.cpp
   lower/targets/spirv/atomics.cpp

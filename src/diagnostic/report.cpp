@@ -35,6 +35,8 @@ Report& Report::at(source_location where) {
   if (diagnostic_.file.empty() && where.file) {
     diagnostic_.file = where.file;
     diagnostic_.line = where.line;
+    if (where.graph_node != 0)
+      fact("node", where.graph_node - 1).note("graph", "that line added node {} of a graph", where.graph_node - 1);
   }
   return *this;
 }
@@ -50,7 +52,8 @@ Report& Report::cause(Diagnostic underlying) {
 }
 
 std::string describe(source_location where) {
-  return where.file ? format("{}:{}", where.file, where.line) : "an unknown line";
+  const std::string line = where.file ? format("{}:{}", where.file, where.line) : "an unknown line";
+  return where.graph_node == 0 ? line : format("{} (node {} of a graph)", line, where.graph_node - 1);
 }
 
 } // namespace candor

@@ -38,6 +38,7 @@ inline constexpr Setting cache_mebibytes{"CANDOR_CACHE_MIB"};
 inline constexpr Setting cache_headers{"CANDOR_CACHE_HEADERS"};
 inline constexpr Setting lowering_seconds{"CANDOR_LOWERING_SECONDS"};
 inline constexpr Setting llvm_dir{"CANDOR_LLVM_DIR"};
+inline constexpr Setting onemath_dir{"CANDOR_ONEMATH_DIR"};
 
 /// For each launcher, the variables that hold a process's global and local rank. Slurm's come last, because processes
 /// that `mpirun` starts inside a Slurm allocation inherit the Slurm ranks of its daemon.

@@ -23,7 +23,7 @@ CANDOR_JSON_FIELDS(AspectUse, aspect, file, line)
 CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimensions, index_type, closure_size,
                    captures, constants, used_aspects, required_group_size, group_size_hint, max_group_size,
                    max_linear_group_size, required_aspects, required_sub_group_size, function, registered, parameters,
-                   integers, local_shapes, debug)
+                   integers, local_shapes, debug, fields)
 CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size, sub_group_size, fp64, argument_alignment,
                    must_fit_any_group, portable)
 CANDOR_JSON_FIELDS(Specialization, key, bytes)

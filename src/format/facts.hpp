@@ -64,6 +64,8 @@ struct KernelFacts {
 
   uint32_t closure_size = 0;
   std::vector<Capture> captures;
+  /// These are the offset and then the size of each member of the user's lambda or functor, for `dynamic_parameter`.
+  std::vector<uint32_t> fields;
   std::vector<uint32_t> integers; ///< These are the offsets of the closure's 64-bit integers.
   /// These are the offsets of the integers that say where a local accessor and its rows start.
   std::vector<uint32_t> local_shapes;

@@ -48,6 +48,7 @@ add_library(candor SHARED
   operations/validation/overruns.cpp
   operations/waiting.cpp
   streams/native_command.cpp
+  streams/native_graph.cpp
   streams/node.cpp
   streams/print_log.cpp
   streams/running_task.cpp
@@ -96,6 +97,7 @@ add_library(candor SHARED
   api/pixels.cpp
   api/platform.cpp
   api/queue.cpp
+  api/recording.cpp
   api/registration.cpp
   api/sub_devices.cpp
   api/usm.cpp
@@ -105,7 +107,12 @@ add_library(candor SHARED
   api/ext/enqueue_functions.cpp
   api/ext/filter_selector.cpp
   api/ext/kernel_compiler.cpp
-  api/ext/peers.cpp)
+  api/ext/peers.cpp
+  api/graph/classes.cpp
+  api/graph/command_graph.cpp
+  api/graph/drafts.cpp
+  api/graph/executable_graph.cpp
+  api/graph/printing.cpp)
 candor_compile_in_batches(candor ALONE streams/print_log.cpp) # It has to be the first to include fmt.
 add_library(Candor::sycl ALIAS candor)
 target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_toolchain> $<BUILD_INTERFACE:candor_doctor>)

@@ -17,6 +17,12 @@ enum class atomic_type : int { i32, u32, i64, u64, f32, f64 };
 /// The runtime appends each of these to the arguments of a kernel that asks for it.
 enum class implicit_argument : int { scratch_offset, architecture };
 
+/// Each kind of matrix unit wants its operands distributed in its own way (matrix_distribution.hpp).
+enum class matrix_unit : int { none, nvidia, amd_cdna, amd_rdna };
+
+/// The types of the two factors of a matrix instruction. Its sums have 32 bits, or 64 for `f64`.
+enum class matrix_operands : int { other, f16, bf16, tf32, f64, s8_s8, s8_u8, u8_s8, u8_u8 };
+
 } // namespace candor::detail
 
 extern "C" {
@@ -52,6 +58,22 @@ std::uint64_t __candor_partial_ballot(bool vote, std::uint64_t members) noexcept
 
 /// Returns a set of lanes that make this call together, and that all get the same result. It has the caller's lane.
 std::uint64_t __candor_active_lanes() noexcept;
+
+/// Returns the matrix unit that the kernel can use for these operands, which are a literal.
+candor::detail::matrix_unit __candor_matrix_unit(candor::detail::matrix_operands operands) noexcept;
+
+/// Returns whether lowering has made sure that a kernel with a matrix unit has no smaller last sub-group.
+bool __candor_has_whole_warps() noexcept;
+
+/// Adds the product of two tiles to a third. Each pointer is to the calling work-item's slots of a tile.
+void __candor_matrix_multiply(candor::detail::matrix_operands operands, void* sum, const void* left,
+                              const void* right) noexcept;
+
+/// Loads 1, 2 or 4 blocks of 8 rows of 16 bytes from local memory, if `__candor_has_matrix_loads`. Lane `8 * i + j`
+/// passes row `j` of block `i`, and each lane gets one word of each block. If it `transposes`, the two halves of a word
+/// come from neighbouring rows. The last two arguments are constants after inlining.
+void __candor_matrix_load(void* words, const void* row, std::uint32_t count, bool transposes) noexcept;
+bool __candor_has_matrix_loads() noexcept;
 
 /// Marks the kernel as hierarchical, which means that it has the effect of running only the leader of each work-group.
 void __candor_enter_work_group() noexcept;

@@ -13,9 +13,14 @@ namespace candor::runtime {
 class Buffer;
 class Bundle;
 class BundledKernel;
+class CommandChoices;
+class CommandGraph;
 class CommandGroup;
 class Context;
 class Device;
+class DynamicParameter;
+class ExecutableGraph;
+class GraphNode;
 class HostAccess;
 class Kernel;
 class Node;

@@ -21,6 +21,8 @@
   X(ext_oneapi_opportunistic_group)                                                                                    \
   X(ext_oneapi_clock_sub_group)                                                                                        \
   X(ext_oneapi_clock_work_group)                                                                                       \
+  X(ext_oneapi_graph)                                                                                                  \
+  X(ext_oneapi_limited_graph)                                                                                          \
   CANDOR_ABSENT_ASPECTS(X)
 
 // No device has these, because Candor lacks their features. Programs ask for them in order to choose another path.
@@ -32,8 +34,6 @@
   X(ext_oneapi_async_memory_alloc)                                                                                     \
   X(ext_oneapi_bindless_images)                                                                                        \
   X(ext_oneapi_clock_device)                                                                                           \
-  X(ext_oneapi_graph)                                                                                                  \
-  X(ext_oneapi_limited_graph)                                                                                          \
   X(ext_oneapi_is_component)                                                                                           \
   X(ext_oneapi_is_composite)                                                                                           \
   X(ext_oneapi_queue_profiling_tag)                                                                                    \

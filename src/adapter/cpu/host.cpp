@@ -105,7 +105,8 @@ candor_device_info describe_host() {
           .max_allocation_bytes = memory,
           .cache_bytes =
               static_cast<uint64_t>(std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L})),
-          .cache_line_bytes = 64};
+          .cache_line_bytes = 64,
+          .hardware = {.device_id = cpuid(1)[0]}};
 }
 
 } // namespace candor::adapter::cpu

@@ -7,6 +7,8 @@
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
+struct CUgraph_st;
+struct CUgraphExec_st;
 struct CUlinkState_st;
 struct CUmod_st;
 struct CUstream_st;
@@ -19,6 +21,8 @@ using Address = unsigned long long;
 using Context = CUctx_st*;
 using Event = CUevent_st*;
 using Function = CUfunc_st*;
+using Graph = CUgraph_st*;
+using ExecutableGraph = CUgraphExec_st*;
 using Linker = CUlinkState_st*;
 using Module = CUmod_st*;
 using Stream = CUstream_st*;
@@ -77,6 +81,7 @@ struct Copy2d {
   X(pci_domain, CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 50)                                                                 \
   X(memory_clock_rate, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                                                      \
   X(memory_bus_width, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)                                                 \
+  X(pci_ids, CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID, 139)                                                               \
   X(l2_cache_size, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                                              \
   X(capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                                \
   X(capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                                \
@@ -96,6 +101,7 @@ struct Copy2d {
   X(launch_buffer_pointer, CU_LAUNCH_PARAM_BUFFER_POINTER, 1)                                                          \
   X(launch_buffer_size, CU_LAUNCH_PARAM_BUFFER_SIZE, 2)                                                                \
   X(stream_non_blocking, CU_STREAM_NON_BLOCKING, 1)                                                                    \
+  X(capture_relaxed, CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                                                \
   X(event_disable_timing, CU_EVENT_DISABLE_TIMING, 2)                                                                  \
   X(attach_global, CU_MEM_ATTACH_GLOBAL, 1)                                                                            \
   X(host_alloc_portable, CU_MEMHOSTALLOC_PORTABLE, 1)                                                                  \
@@ -154,6 +160,12 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuStreamSynchronize, , Stream)                                                                                     \
   X(cuStreamQuery, , Stream)                                                                                           \
   X(cuStreamWaitEvent, , Stream, Event, unsigned)                                                                      \
+  X(cuStreamBeginCapture, _v2, Stream, int)                                                                            \
+  X(cuStreamEndCapture, , Stream, Graph*)                                                                              \
+  X(cuGraphInstantiateWithFlags, , ExecutableGraph*, Graph, unsigned long long)                                        \
+  X(cuGraphLaunch, , ExecutableGraph, Stream)                                                                          \
+  X(cuGraphDestroy, , Graph)                                                                                           \
+  X(cuGraphExecDestroy, , ExecutableGraph)                                                                             \
   X(cuEventCreate, , Event*, unsigned)                                                                                 \
   X(cuEventRecord, , Event, Stream)                                                                                    \
   X(cuEventSynchronize, , Event)                                                                                       \

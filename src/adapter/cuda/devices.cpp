@@ -114,7 +114,10 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
            .cache_line_bytes = 128,
            .hardware = {.version = static_cast<uint32_t>(major * 10 + minor),
                         .memory_clock_mhz = attribute_or_zero(device, memory_clock_rate) / 1000,
-                        .memory_bus_bits = attribute_or_zero(device, memory_bus_width)}};
+                        .memory_bus_bits = attribute_or_zero(device, memory_bus_width),
+                        .device_id = attribute_or_zero(device, pci_ids) >> 16}};
+  // Drivers before CUDA 12.8 lack that attribute.
+  if (info->hardware.device_id == 0) info->hardware.device_id = pci_device_id_of(info->pci_address);
   Uuid uuid{};
   cuDeviceGetUuid(&uuid, device);
   std::memcpy(info->uuid, &uuid, sizeof uuid);

@@ -34,6 +34,12 @@ inline constexpr auto& event_record = cuEventRecord;
 inline constexpr auto& event_wait = cuEventSynchronize;
 inline constexpr auto& event_query = cuEventQuery;
 inline constexpr auto& event_distance = cuEventElapsedTime;
+inline constexpr auto& capture_begin = cuStreamBeginCapture;
+inline constexpr auto& capture_end = cuStreamEndCapture;
+inline constexpr auto& graph_instantiate = cuGraphInstantiateWithFlags;
+inline constexpr auto& graph_launch = cuGraphLaunch;
+inline constexpr auto& graph_destroy = cuGraphDestroy;
+inline constexpr auto& executable_destroy = cuGraphExecDestroy;
 inline constexpr auto& can_access_peer = cuDeviceCanAccessPeer;
 inline constexpr auto& peer_attribute = cuDeviceGetP2PAttribute;
 } // namespace call

@@ -291,6 +291,39 @@ void kernel_adopt(candor_session session, candor_kernel kernel, candor_kernel_in
   *info = prepare(session->scope, reinterpret_cast<Function>(kernel));
 }
 
+/// The relaxed mode lets other threads go on calling the driver, such as to allocate memory.
+void capture_begin(candor_stream stream) {
+  const ActiveScope scope(stream->session->scope);
+  call::capture_begin(stream->native, capture_relaxed);
+}
+
+void capture_end(candor_stream stream, candor_graph* graph) {
+  const ActiveScope scope(stream->session->scope);
+  Graph captured = nullptr;
+  call::capture_end(stream->native, &captured);
+  const std::unique_ptr<std::remove_pointer_t<Graph>, void (*)(Graph)> description(
+      captured, [](Graph used) { call::graph_destroy.unchecked(used); });
+  ExecutableGraph executable = nullptr;
+  call::graph_instantiate(&executable, captured, 0);
+  *graph = reinterpret_cast<candor_graph>(executable);
+}
+
+void graph_launch(candor_stream stream, candor_graph graph) {
+  const ActiveScope scope(stream->session->scope);
+  call::graph_launch(reinterpret_cast<ExecutableGraph>(graph), stream->native);
+}
+
+void graph_release(candor_session session, candor_graph graph) {
+  try {
+    const ActiveScope scope(session->scope);
+    call::executable_destroy(reinterpret_cast<ExecutableGraph>(graph));
+  } catch (const Error& error) {
+    if (error.number != error_deinitialized) throw;
+  }
+}
+
+constexpr candor_graphs graphs{entry<capture_begin>, entry<capture_end>, entry<graph_launch>, entry<graph_release>};
+
 constexpr candor_interop interop{.make_current = entry<make_current>,
                                  .native_of = entry<native_of>,
                                  .native_memory = entry<memory_as_address>,
@@ -306,4 +339,4 @@ constexpr candor_interop interop{.make_current = entry<make_current>,
 } // namespace candor::adapter::CANDOR_VENDOR
 
 CANDOR_DEFINE_ADAPTER(vendor, &interop, nullptr, nullptr, nullptr, entry<peer_traits>, entry<peer_enable>,
-                      assembles ? entry<assemble> : nullptr)
+                      assembles ? entry<assemble> : nullptr, &graphs)

@@ -6,6 +6,8 @@
 
 struct ihipCtx_t;
 struct ihipEvent_t;
+struct ihipGraph;
+struct hipGraphExec;
 struct ihipModule_t;
 struct ihipModuleSymbol_t;
 struct ihipStream_t;
@@ -17,6 +19,8 @@ using Device = int;
 using Context = ihipCtx_t*;
 using Event = ihipEvent_t*;
 using Function = ihipModuleSymbol_t*;
+using Graph = ihipGraph*;
+using ExecutableGraph = hipGraphExec*;
 using Module = ihipModule_t*;
 using Stream = ihipStream_t*;
 
@@ -77,6 +81,7 @@ struct Properties {
   X(function_private_bytes, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                                    \
   X(function_registers, HIP_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                \
   X(stream_non_blocking, hipStreamNonBlocking, 1)                                                                      \
+  X(capture_relaxed, hipStreamCaptureModeRelaxed, 2)                                                                   \
   X(event_disable_timing, hipEventDisableTiming, 2)                                                                    \
   X(attach_global, hipMemAttachGlobal, 1)                                                                              \
   X(host_alloc_portable, hipHostMallocPortable, 1)                                                                     \
@@ -126,6 +131,12 @@ CANDOR_HIP_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(hipStreamSynchronize, Stream)                                                                                      \
   X(hipStreamQuery, Stream)                                                                                            \
   X(hipStreamWaitEvent, Stream, Event, unsigned)                                                                       \
+  X(hipStreamBeginCapture, Stream, int)                                                                                \
+  X(hipStreamEndCapture, Stream, Graph*)                                                                               \
+  X(hipGraphInstantiateWithFlags, ExecutableGraph*, Graph, unsigned long long)                                         \
+  X(hipGraphLaunch, ExecutableGraph, Stream)                                                                           \
+  X(hipGraphDestroy, Graph)                                                                                            \
+  X(hipGraphExecDestroy, ExecutableGraph)                                                                              \
   X(hipEventCreateWithFlags, Event*, unsigned)                                                                         \
   X(hipEventRecord, Event, Stream)                                                                                     \
   X(hipEventSynchronize, Event)                                                                                        \

@@ -89,6 +89,7 @@ void device_info(uint32_t, uint32_t ordinal, candor_device_info* info) {
       .cache_line_bytes = 64,
       .hardware = {.memory_clock_mhz = size(device.memory_clock_rate) / 1000,
                    .memory_bus_bits = size(device.memory_bus_width)}};
+  info->hardware.device_id = pci_device_id_of(info->pci_address);
   Uuid uuid{};
   hipDeviceGetUuid(&uuid, static_cast<Device>(ordinal));
   std::memcpy(info->uuid, &uuid, sizeof uuid);

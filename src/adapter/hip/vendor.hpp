@@ -32,6 +32,12 @@ inline constexpr auto& event_record = hipEventRecord;
 inline constexpr auto& event_wait = hipEventSynchronize;
 inline constexpr auto& event_query = hipEventQuery;
 inline constexpr auto& event_distance = hipEventElapsedTime;
+inline constexpr auto& capture_begin = hipStreamBeginCapture;
+inline constexpr auto& capture_end = hipStreamEndCapture;
+inline constexpr auto& graph_instantiate = hipGraphInstantiateWithFlags;
+inline constexpr auto& graph_launch = hipGraphLaunch;
+inline constexpr auto& graph_destroy = hipGraphDestroy;
+inline constexpr auto& executable_destroy = hipGraphExecDestroy;
 inline constexpr auto& can_access_peer = hipDeviceCanAccessPeer;
 inline constexpr auto& peer_attribute = hipDeviceGetP2PAttribute;
 } // namespace call

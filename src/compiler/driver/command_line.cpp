@@ -1,5 +1,6 @@
 #include "compiler/driver/command_line.hpp"
 
+#include "compiler/driver/onemath.hpp"
 #include "compiler/driver/response_file.hpp"
 #include "diagnostic/settings.hpp"
 #include "diagnostic/text.hpp"
@@ -48,11 +49,11 @@ std::string respelled(const std::string& flag) {
                                                                          {"-fp-model=fast", "-ffp-model=fast"}};
   for (const auto& [intels, clangs] : spellings)
     if (flag == intels) return std::string(clangs);
-  if (flag == "-qmkl" || flag.starts_with("-qmkl="))
-    throw std::invalid_argument(
-        format("'{}' is not supported: oneMKL was built by DPC++, and cannot take Candor's queues", flag));
   return flag;
 }
+
+/// What follows the flag's name chooses among the threads and integers of oneMKL's interface for the host.
+bool asks_for_mkl(std::string_view flag) { return flag.starts_with("-qmkl"); }
 
 /// Whether Clang will link a program or a shared library. If not, Candor's library must stay off its command line,
 /// where it would count as an input.
@@ -124,7 +125,7 @@ std::string_view device_contraction(std::span<const std::string> flags, std::spa
 
 /// Whether candor++ has to see a flag before Clang does.
 bool concerns_driver(const std::string& flag) {
-  return respelled(flag) != flag || flag == "-r" || (is_dpcpp_flag(flag) && flag != "-fsycl") ||
+  return respelled(flag) != flag || asks_for_mkl(flag) || flag == "-r" || (is_dpcpp_flag(flag) && flag != "-fsycl") ||
          flag.starts_with("-fcandor-") || flag == "-fcoverage-mapping" || !contraction_in(flag).empty();
 }
 
@@ -187,7 +188,7 @@ std::vector<std::string> clang_command(std::span<const std::string> given, const
       device_flags.push_back(arguments[++i]);
     else if (has_separate_value(argument))
       ++i;
-    else if (!is_dpcpp_flag(argument))
+    else if (!is_dpcpp_flag(argument) && !asks_for_mkl(argument))
       users.push_back(argument);
   }
   for (const std::string& flag : device_flags)
@@ -206,6 +207,8 @@ std::vector<std::string> clang_command(std::span<const std::string> given, const
   result.insert(result.end() - 1, std::begin(sycl_macros), std::end(sycl_macros));
   // Named again, /usr/include would come before the C++ library's headers, whose #include_next then finds nothing.
   if (prefix != "/usr") result.insert(result.end() - 1, {"-isystem", prefix + "/include"});
+  const OneMathFlags onemath = onemath_flags(prefix, std::ranges::any_of(arguments, asks_for_mkl));
+  result.insert(result.end() - 1, onemath.compiling.begin(), onemath.compiling.end());
   const std::vector<std::string> sysroot = sysroot_flags(users);
   result.insert(result.end() - 1, sysroot.begin(), sysroot.end());
   result.insert(result.end() - 1, plugins_own.begin(), plugins_own.end());
@@ -216,9 +219,10 @@ std::vector<std::string> clang_command(std::span<const std::string> given, const
 
   // This undoes a -fsycl in a response file, which would start Clang's own two-pass mode.
   result.insert(result.end(), {"--start-no-unused-arguments", "-fno-sycl", "--end-no-unused-arguments"});
-  if (links(users))
-    result.insert(result.end() - 1, {"-L" + prefix + "/lib", "-L" + prefix + "/lib/candor/sycl", "-lcandor", "-Xlinker",
-                                     "-rpath", "-Xlinker", prefix + "/lib"});
+  if (!links(users)) return result;
+  result.insert(result.end() - 1, onemath.linking.begin(), onemath.linking.end());
+  result.insert(result.end() - 1, {"-L" + prefix + "/lib", "-L" + prefix + "/lib/candor/sycl", "-lcandor", "-Xlinker",
+                                   "-rpath", "-Xlinker", prefix + "/lib"});
   return result;
 }
 

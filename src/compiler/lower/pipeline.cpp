@@ -16,6 +16,7 @@
 #include "compiler/lower/passes/lockstep.hpp"
 #include "compiler/lower/passes/long_double.hpp"
 #include "compiler/lower/passes/math.hpp"
+#include "compiler/lower/passes/matrices.hpp"
 #include "compiler/lower/passes/outlining.hpp"
 #include "compiler/lower/passes/polling.hpp"
 #include "compiler/lower/passes/print_log.hpp"
@@ -40,8 +41,8 @@ namespace {
 std::unique_ptr<TargetInfo> make_target(const candor::Target& target) {
   switch (target.family) {
   case TargetFamily::cpu: return make_cpu_target(target);
-  case TargetFamily::ptx: return make_ptx_target();
-  case TargetFamily::amdgcn: return make_amdgcn_target();
+  case TargetFamily::ptx: return make_ptx_target(target);
+  case TargetFamily::amdgcn: return make_amdgcn_target(target);
   case TargetFamily::spirv: return make_spirv_target();
   case TargetFamily::none: break;
   }
@@ -71,6 +72,7 @@ LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::str
   allow_contraction(module);
   strip_host_flags(job);
   choose_out_of_line_functions(job);
+  choose_matrix_unit(job);
   prepare_checks(job);
   mark_traps(module);
   remove_computed_gotos(module);
@@ -85,6 +87,7 @@ LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::str
   expand_atomics(job);
   expand_address_space_queries(job);
   check_legality(job);
+  expand_matrix_instructions(job);
   target->expand_unsupported_operations(module);
   if (request.variant.checks != 0 && any_of(module, is_out_of_line)) inline_for_checks(job);
   make_polling_volatile(job);

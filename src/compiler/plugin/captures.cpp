@@ -86,6 +86,19 @@ std::string member_name(const CXXRecordDecl& record, const FieldDecl& field) {
   return capture.capturesThis() ? "this" : "";
 }
 
+void describe_fields(const ASTContext& context, QualType body, QualType kernel, KernelFacts& facts) {
+  const CXXRecordDecl* wrapper = body->getAsCXXRecordDecl();
+  const CXXRecordDecl* members = kernel->getAsCXXRecordDecl();
+  if (!wrapper || !members || !members->hasDefinition()) return;
+  for (const FieldDecl* holder : wrapper->fields()) {
+    if (!context.hasSameUnqualifiedType(holder->getType(), kernel)) continue;
+    for (const FieldDecl* field : members->fields()) {
+      facts.fields.push_back((context.getFieldOffset(holder) + context.getFieldOffset(field)) / 8);
+      facts.fields.push_back(field->isBitField() ? 0 : context.getTypeSizeInChars(field->getType()).getQuantity());
+    }
+  }
+}
+
 void describe_captures(const ASTContext& context, QualType type, uint32_t offset, const std::string& name,
                        KernelFacts& facts) {
   Finder(context, facts).visit(type, offset, name);

@@ -22,4 +22,8 @@ std::string member_name(const clang::CXXRecordDecl& record, const clang::FieldDe
 void describe_captures(const clang::ASTContext& context, clang::QualType type, uint32_t offset, const std::string& name,
                        KernelFacts& facts);
 
+/// Lists the members of the user's `kernel`, where the closure `body` holds it.
+void describe_fields(const clang::ASTContext& context, clang::QualType body, clang::QualType kernel,
+                     KernelFacts& facts);
+
 } // namespace candor

@@ -59,6 +59,7 @@ KernelFacts facts_of(Sema& sema, const FunctionDecl& entry, const Options& optio
   facts.index_type = options.index_type;
   facts.closure_size = context.getTypeSizeInChars(body_type_of(entry)).getQuantity();
   describe_captures(context, body_type_of(entry), 0, "", facts);
+  describe_fields(context, body_type_of(entry), kernel_type_of(entry), facts);
   facts.used_aspects = aspects.uses_of(entry);
   if (!kernel) return facts;
 

@@ -32,6 +32,8 @@ const MissingExtension* extension_with_header(StringRef path) {
   return nullptr;
 }
 
+bool is_header_of_onemath(StringRef path) { return path.starts_with("oneapi/mkl") || path.starts_with("oneapi/math"); }
+
 /// Clang has several ids for each of these errors, which differ in the correction that they suggest.
 bool is_about_unknown_name(StringRef message) {
   constexpr StringRef starts[] = {"no member named",    "no type named",           "no template named",
@@ -75,6 +77,12 @@ public:
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const clang::Diagnostic& error) override {
     if (level < DiagnosticsEngine::Error) return;
+    if (error.getID() == diag::err_pp_file_not_found && is_header_of_onemath(error.getArgStdStr(0))) {
+      engine_.Report(engine_.getCustomDiagID(
+          DiagnosticsEngine::Note, "oneMath has this header, and takes the place of oneMKL: build it with candor++ as "
+                                   "Candor's docs/libraries.md says, and set CANDOR_ONEMATH_DIR to its folder"));
+      return;
+    }
     const MissingExtension* extension = error.getID() == diag::err_pp_file_not_found
                                             ? extension_with_header(error.getArgStdStr(0))
                                             : extension_with_name(error);

@@ -2,6 +2,7 @@
 #include "runtime/scheduling/buffer.hpp"
 
 #include "runtime/api/command_group.hpp"
+#include "runtime/api/graph/command_graph.hpp"
 #include "runtime/api/handles.hpp"
 
 #include <sycl/image.hpp>
@@ -47,6 +48,7 @@ buffer_binding bind_buffer(const buffer_handle& buffer, const access_request& re
 
 std::shared_ptr<runtime::HostAccess> access_on_host(const buffer_handle& buffer, const access_request& request,
                                                     buffer_binding& binding, source_location where) {
+  runtime::CommandGraph::check_host_access(buffer->storage(), where);
   binding = buffer->bind(request, where);
   const runtime::Requirement need = buffer->requirement(request, binding.accessor, nullptr, where);
   binding.data = need.address;

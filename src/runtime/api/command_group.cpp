@@ -52,13 +52,14 @@ std::shared_ptr<void> allocate_owned(const Queue& queue, sycl::usm::alloc kind, 
 } // namespace
 
 [[gnu::hot]] CommandGroup* CommandGroup::open(Queue& queue, detail::event_list dependencies, source_location where) {
-  std::unique_ptr<CommandGroup, decltype([](CommandGroup* unused) { close(unused); })> group(
-      FreeList<CommandGroup>::take());
+  OpenCommandGroup group(FreeList<CommandGroup>::take());
   group->queue_ = &queue;
   group->node_ = queue.make_node(where);
   group->node_->make_private();
   if (commands_are_followed.load(std::memory_order_relaxed)) [[unlikely]]
     group->node_->observer = observer().observe(&queue);
+  if (queue.is_recording()) [[unlikely]]
+    group->record_with(queue.recorder());
   group->depend_on(dependencies);
   return group.release();
 }
@@ -79,8 +80,13 @@ Operation& CommandGroup::begin_action(const char* name, source_location where) {
 }
 
 void CommandGroup::depend_on(detail::event_list events) {
-  for (const sycl::event& event : events)
-    if (Node* dependency = detail::private_access::impl(event)) node_->edges.dependencies.emplace_back(dependency);
+  for (const sycl::event& event : events) {
+    Node* const dependency = detail::private_access::impl(event);
+    if (!dependency) continue;
+    if (const Recorded* recorded = dependency->operation().as<Recorded>()) [[unlikely]]
+      join_recording(*recorded);
+    node_->edges.dependencies.emplace_back(dependency);
+  }
 }
 
 Requirement& CommandGroup::require(std::shared_ptr<Buffer> buffer, const detail::access_request& request,
@@ -111,8 +117,9 @@ Box CommandGroup::box_of(const detail::copy_end& accessor) {
 
 Box CommandGroup::box_of(const void* address, uint64_t count, uint64_t element_size, PointerRole role) const {
   const Box box = Box::of_pointer(operation(), address, count, element_size, role);
-  if (node_->observer && box.bytes() != 0)
-    node_->observer->uses_pointer(operation(), box.start.offset, box.bytes(), role);
+  if (box.bytes() == 0) return box;
+  if (node_->observer) node_->observer->uses_pointer(operation(), box.start.offset, box.bytes(), role);
+  if (diversion_) diversion_->use.pointers.push_back({box.start.offset, box.bytes(), role});
   return box;
 }
 
@@ -182,7 +189,20 @@ void CommandGroup::build(Node& node) {
   if (const HostTask* task = action.as<HostTask>(); task && !task->interoperates) bring_accessors_to_host(node);
 }
 
+NodeRef CommandGroup::build_only() {
+  build(*node_);
+  node_->publish();
+  return node_;
+}
+
 [[gnu::hot]] sycl::event CommandGroup::submit() {
+  if (!diversion_) [[likely]]
+    return submit_to_queue();
+  Recorder* const taker = (diversion_->recorder ? diversion_->recorder : diversion_->graph).get();
+  return taker ? called_at(operation().where, [&] { return taker->record(*this); }) : submit_to_queue();
+}
+
+[[gnu::hot]] sycl::event CommandGroup::submit_to_queue() {
   Node& node = *node_;
   sycl::event done = detail::private_access::make<sycl::event>(&node);
   node_ = {}; // The event keeps the node alive. Dropping this reference is cheaper while the node is private.

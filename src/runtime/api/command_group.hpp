@@ -1,15 +1,25 @@
 // The object behind a `sycl::handler`: it builds one node from the calls of a command group, and submits it.
 #pragma once
 
-#include "runtime/operations/launch_builder.hpp"
+#include "runtime/api/recorded_command.hpp"
 #include "runtime/operations/transfers.hpp"
-#include "runtime/scheduling/buffer.hpp"
 #include "runtime/scheduling/queue.hpp"
 
 #include <sycl/detail/stream_log.hpp>
 #include <sycl/handler.hpp>
 
 namespace candor::runtime {
+
+/// Takes a command group in place of its queue. A modifiable graph adds it as a node, and an executable one runs
+/// itself.
+class Recorder {
+public:
+  virtual ~Recorder() = default;
+  virtual sycl::event record(CommandGroup& group) = 0;
+};
+
+/// Throws for an `action` on the event of a recorded command, such as "wait for".
+[[noreturn]] void refuse_recorded_event(const char* action, source_location where);
 
 /// Only the thread of the command group uses it. Like a node, it comes from a free list.
 class CommandGroup {
@@ -55,19 +65,58 @@ public:
   /// Returns the log of a new `sycl::stream`.
   detail::stream_log* open_text_log(size_t characters, source_location where);
 
-  /// Completes the operation and submits it. Nothing but `close` may be called afterwards.
+  /// Gives the command group to its recorder, or else to its queue. Nothing but `close` may be called afterwards.
   sycl::event submit();
+
+  /// Completes the operation and submits it, even if there is a recorder.
+  sycl::event submit_to_queue();
+
+  /// Completes the operation, and returns its node without submitting it.
+  NodeRef build_only();
+
+  const Recorder* recorder() const { return diversion_ ? diversion_->recorder.get() : nullptr; }
+  void record_with(std::shared_ptr<Recorder> recorder) { diversion().recorder = std::move(recorder); }
+
+  /// Lets `graph` take the command group, unless a recorder does.
+  void submit_with(std::shared_ptr<Recorder> graph) { diversion().graph = std::move(graph); }
+  GraphUse& graph_use() { return diversion().use; }
+
+  /// Returns all that the command group has said, apart from its events.
+  RecordedCommand save();
+
+  /// Makes a new command group say what an earlier one has said.
+  void restore(const RecordedCommand& command);
+
+  /// Throws if one of a recorded command's buffers has been destroyed.
+  static void check_buffers_live(const RecordedCommand& command);
 
   LaunchBuilder launch;
   size_t closure_bytes = 0; ///< This is the size of a host task's closure.
 
 private:
+  /// A command group that has nothing to do with a graph lacks this, so a launch pays for one test.
+  struct Diversion {
+    std::shared_ptr<Recorder> recorder;
+    std::shared_ptr<Recorder> graph;
+    GraphUse use;
+  };
+
+  Diversion& diversion();
+  void join_recording(const Recorded& dependency);
+  void renew_text_logs(const RecordedCommand& command);
   void build(Node& node);
   void bring_accessors_to_host(Node& node) const;
 
   Queue* queue_ = nullptr;
   NodeRef node_;
-  Vectors buffers_; ///< These stay alive until the command has been submitted.
+  Vectors
+      buffers_; ///< These are in the order of the requirements, and stay alive until the command has been submitted.
+  std::unique_ptr<Diversion> diversion_;
 };
+
+struct CommandGroupCloser {
+  void operator()(CommandGroup* group) const noexcept { CommandGroup::close(group); }
+};
+using OpenCommandGroup = std::unique_ptr<CommandGroup, CommandGroupCloser>;
 
 } // namespace candor::runtime

@@ -1,3 +1,4 @@
+#include "runtime/api/command_group.hpp"
 #include "runtime/api/handles.hpp"
 #include "runtime/base/shutdown.hpp"
 #include "runtime/scheduling/buffer.hpp"
@@ -14,13 +15,20 @@ using runtime::Node;
 namespace sycl {
 namespace {
 
+void check_submitted(const Node* node, const char* action, source_location where) {
+  if (node && node->operation().is<runtime::Recorded>()) [[unlikely]]
+    runtime::refuse_recorded_event(action, where);
+}
+
 info::event_command_status status_of(const Node* node) {
   using enum info::event_command_status;
+  check_submitted(node, "ask for the status of", {});
   if (!node || is_complete(*node)) return complete;
   return node->is_held() ? submitted : running;
 }
 
 void wait_for_node(Node& node, source_location where) {
+  check_submitted(&node, "wait for", where);
   const runtime::Activity activity("wait", "event::wait", where);
   if (node.is_held()) [[unlikely]]
     runtime::called_at(where, [&] {
@@ -78,12 +86,15 @@ void event::wait_and_throw(const std::vector<event>& events, source_location whe
 }
 
 uint64_t event::time_of(int moment, source_location where) const {
+  check_submitted(impl_, "ask for the times of", where);
   if (!impl_ || !impl_->is_profiled) {
     Report report(Code::no_profiling, "the event has no times, because {}",
                   impl_ ? "its queue was made without enable_profiling" : "it belongs to no command");
     report.at(where).fix("make the queue with sycl::property::queue::enable_profiling{{}}");
     runtime::raise(impl_ ? impl_->operation().device->about(report) : report);
   }
+  if (const auto* graph = impl_->operation().as<runtime::GraphEnd>(); graph && moment != Node::ended)
+    return graph->start->time_of(moment, where);
   if (moment == info::event_profiling::command_submit::moment) return impl_->host_times[moment];
   wait(where);
   if (!impl_->stream) return impl_->host_times[moment];

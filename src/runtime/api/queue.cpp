@@ -111,6 +111,11 @@ event queue::ext_oneapi_submit_barrier(const std::vector<event>& events, source_
   return submit([&](handler& group) { group.ext_oneapi_barrier(events, where); }, where);
 }
 
+void queue::ext_oneapi_set_external_event(const event& external, source_location where) const {
+  impl_->check_in_order("ext_oneapi_set_external_event", where);
+  ext_oneapi_submit_barrier({external}, where);
+}
+
 } // namespace sycl
 
 CANDOR_ANSWER(queue, context, object.get_context())

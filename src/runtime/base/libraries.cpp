@@ -24,7 +24,8 @@ source_location intern(source_location where) noexcept try {
   auto& [mutex, names] = never_destroyed<Known<std::string>>();
   const std::lock_guard lock(mutex);
   const auto found = names.find(std::string_view(where.file));
-  return source_location((found != names.end() ? found : names.emplace(where.file).first)->c_str(), where.line);
+  where.file = (found != names.end() ? found : names.emplace(where.file).first)->c_str();
+  return where;
 } catch (const std::bad_alloc&) {
   return {};
 }

@@ -153,6 +153,8 @@ bool Device::has(sycl::aspect aspect) const {
   case ext_intel_gpu_eu_simd_width: return info.hardware.simd_width != 0;
   case ext_intel_memory_clock_rate: return info.hardware.memory_clock_mhz != 0;
   case ext_intel_memory_bus_width: return info.hardware.memory_bus_bits != 0;
+  case ext_oneapi_graph:
+  case ext_oneapi_limited_graph: return true;
   case ext_oneapi_fragment:
   case ext_oneapi_chunk:
   case ext_oneapi_ballot_group:

@@ -1,7 +1,7 @@
 // What a command does, apart from when it runs and what it waits for.
 //
 // One thread fills in an operation. From its submission on, the operation is only reached through a constant reference:
-// neither the scheduler nor a stream writes into it. So any thread may read it, and it could be issued more than once.
+// neither the scheduler nor a stream writes into it. So any thread may read it.
 #pragma once
 
 #include "runtime/devices/native.hpp"
@@ -15,6 +15,8 @@
 
 namespace candor::runtime {
 
+class NativeGraph;
+class Recorder;
 class Storage;
 
 /// The part of a buffer that an operation uses, and where it needs that part.
@@ -82,9 +84,26 @@ struct NativeWait {
   std::vector<NativeRef> events;
 };
 
+/// Runs a part of a command graph as one command of the driver.
+struct GraphLaunch {
+  std::shared_ptr<const NativeGraph> graph;
+};
+
+/// Is the marker after a run of a command graph in a profiled queue. Its event reports the times of the whole run.
+struct GraphEnd {
+  std::shared_ptr<const sycl::event> start;
+};
+
+/// Is never submitted. Its event stands for a node that a recording queue has added to a command graph.
+struct Recorded {
+  std::weak_ptr<Recorder> graph;
+  uint64_t graph_id;
+  size_t node;
+};
+
 struct Operation {
-  using Kind =
-      std::variant<Marker, Launch, Copy, BufferCopy, Fill, Prefetch, HostTask, HostAccessor, Barrier, NativeWait>;
+  using Kind = std::variant<Marker, Launch, Copy, BufferCopy, Fill, Prefetch, HostTask, HostAccessor, Barrier,
+                            NativeWait, GraphLaunch, GraphEnd, Recorded>;
 
   /// The emptied vectors of an earlier operation. Reusing them lets a launch allocate nothing.
   struct Vectors {

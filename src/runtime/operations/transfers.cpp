@@ -138,4 +138,24 @@ void build_prefetch(Operation& operation, const Box& memory) {
   operation.kind = Prefetch{};
 }
 
+candor_status enqueue_transfer(const Operation& operation, candor_stream stream) {
+  const candor_adapter& adapter = operation.device->adapter;
+  const ArgumentBlock& pattern = operation.arguments;
+  for (const candor_copy& region : operation.regions) {
+    candor_status status = nullptr;
+    if (operation.is<Fill>()) {
+      for (uint64_t row = 0; row < region.rows && !status; ++row) {
+        const candor_place start{region.to.memory, region.to.offset + row * region.to_pitch};
+        status = adapter.fill(stream, start, pattern.data(), pattern.size(), region.row_bytes / pattern.size());
+      }
+    } else if (operation.is<Prefetch>()) {
+      status = adapter.prefetch(stream, reinterpret_cast<const void*>(region.to.offset), region.row_bytes);
+    } else {
+      status = adapter.copy(stream, &region);
+    }
+    if (status) return status;
+  }
+  return nullptr;
+}
+
 } // namespace candor::runtime

@@ -38,4 +38,7 @@ void build_copy(Operation& operation, const Box& to, const Box& from);
 void build_fill(Operation& operation, Box to, const void* pattern, size_t pattern_bytes);
 void build_prefetch(Operation& operation, const Box& memory);
 
+/// Passes the regions of a copy, a fill or a prefetch to the driver. It stops at the first failure.
+candor_status enqueue_transfer(const Operation& operation, candor_stream stream);
+
 } // namespace candor::runtime

@@ -35,6 +35,12 @@ Queue::Queue(Device& device, std::shared_ptr<Context> owner, const sycl::async_h
   ++queue_count_;
 }
 
+Queue::Queue(detail::internal, const Queue& model)
+    : device(model.device), context(model.context), errors(model.errors), is_profiled(false),
+      streams(device, errors, 0) {
+  ++queue_count_;
+}
+
 Queue::~Queue() {
   --queue_count_;
   if (device.is_lost_by_fork()) return;
@@ -135,6 +141,10 @@ void Queue::schedule(Node& node, const Node* previous, StreamGroup::Lock& lock) 
 }
 
 void Queue::wait(source_location where) {
+  if (is_recording())
+    raise(device.about(Report(Code::bad_graph, "the program waits for a queue that is recording into a graph")
+                           .at(where)
+                           .fix("call end_recording first; recorded commands run only when their graph is submitted")));
   const Activity activity("wait", "queue::wait", where);
   std::vector<NodeRef> held;
   {
@@ -154,6 +164,35 @@ void Queue::wait(source_location where) {
   Cleanup::wait_for(errors.get());
   release_oldest_memory();
   use_idle_drivers();
+}
+
+void Queue::check_in_order(const char* function, source_location where) const {
+  if (!streams.in_order)
+    raise(device.about(Report(Code::invalid_argument, "{} needs an in-order queue", function)
+                           .at(where)
+                           .fix("make the queue with sycl::property::queue::in_order{{}}")));
+}
+
+NodeRef Queue::last_command() {
+  const StreamGroup::Lock lock = streams.lock();
+  return last_ ? last_ : streams.last();
+}
+
+std::shared_ptr<Recorder> Queue::recorder() {
+  const StreamGroup::Lock lock = streams.lock();
+  return is_recording() ? recorder_.lock() : nullptr;
+}
+
+void Queue::set_recorder(std::weak_ptr<Recorder> recorder) {
+  const StreamGroup::Lock lock = streams.lock();
+  recorder_ = std::move(recorder);
+  is_recording_ = true;
+}
+
+Queue& Queue::unordered_twin() {
+  const StreamGroup::Lock lock = streams.lock();
+  if (!twin_) twin_ = std::make_shared<Queue>(detail::internal(), *this);
+  return *twin_;
 }
 
 bool Queue::is_empty() {

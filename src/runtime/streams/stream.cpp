@@ -3,10 +3,12 @@
 
 #include "runtime/base/check_mode.hpp"
 #include "runtime/memory/pointers.hpp"
+#include "runtime/streams/native_graph.hpp"
 #include "runtime/streams/text_log.hpp"
 
 #include <algorithm>
 #include <malloc.h>
+#include <set>
 
 namespace candor::runtime {
 namespace {
@@ -34,23 +36,40 @@ std::vector<Report> Stream::report_all_in_flight() {
   return reports;
 }
 
-/// Names the kernels that may have caused a fault. Returns false if there are none.
-bool Stream::add_launches_in_flight(Report& failure) const {
+/// Returns the latest unfinished launches, and each kernel of the unfinished native graphs once.
+std::vector<Stream::RecentLaunch> Stream::launches_in_flight() const {
   std::vector<RecentLaunch> suspects;
+  std::set<const NativeGraph*> graphs;
+  for (const Completion& pending : completions_) {
+    if (!pending.graph || !graphs.insert(pending.graph.get()).second) continue;
+    for (const NativeGraph::Part& part : pending.graph->parts())
+      if (const Launch* launch = part.node->operation().as<Launch>())
+        suspects.emplace_back().set(pending.position, part.node->operation(), launch->native);
+  }
   for (size_t i = launch_count_ - std::min(launch_count_, recent_.size()); i < launch_count_; ++i)
     if (!has_passed(recent_[i % recent_.size()].position)) suspects.push_back(recent_[i % recent_.size()]);
+  return suspects;
+}
+
+/// Names the kernels that may have caused a fault. Returns false if there are none.
+bool Stream::add_launches_in_flight(Report& failure) const {
+  const std::vector<RecentLaunch> suspects = launches_in_flight();
+  const size_t listed = std::min(suspects.size(), recent_.size());
   if (suspects.size() == 1)
     failure.kernel(suspects[0].kernel->facts.name).at(suspects[0].where);
   else
-    for (const RecentLaunch& suspect : suspects)
+    for (const RecentLaunch& suspect : std::span(suspects).first(listed))
       failure.note("in flight", "{}, submitted at {}", suspect.kernel->facts.name, candor::describe(suspect.where));
+  if (listed < suspects.size()) failure.note("in flight", "and {} more kernels", suspects.size() - listed);
   for (size_t i = 0; i < suspects.size(); ++i) {
     const RecentLaunch& suspect = suspects[i];
     const auto is_same = [&](const RecentLaunch& other) {
       return other.kernel == suspect.kernel && std::ranges::equal(other.closure(), suspect.closure());
     };
-    if (std::ranges::none_of(std::span(suspects).first(i), is_same))
-      note_bad_captures(failure, suspect.kernel->facts, suspect.closure(), device, suspect.has_atomics);
+    if (std::ranges::none_of(std::span(suspects).first(i), is_same) &&
+        note_bad_captures(failure, suspect.kernel->facts, suspect.closure(), device, suspect.has_atomics) &&
+        suspects.size() > 1 && suspect.where.graph_node != 0)
+      failure.note("captured at", "{}", candor::describe(suspect.where));
   }
   if (!device.supports_checked_kernels())
     failure.fix("run on the CPU with ONEAPI_DEVICE_SELECTOR='cpu:*' CANDOR_CHECK=1 to get the line, the variable and "

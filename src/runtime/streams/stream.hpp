@@ -122,6 +122,7 @@ private:
     std::shared_ptr<TextLog> text;
     std::shared_ptr<PrintLog> print_log;
     detail::print_launch* print_launch;
+    std::shared_ptr<const NativeGraph> graph;
   };
 
   /// A command of another stream whose text has to be printed before that of this stream's command at `position`.
@@ -137,6 +138,8 @@ private:
     source_location where;
     bool has_atomics = false;
     std::array<std::byte, 256> bytes{};
+
+    void set(uint64_t at, const Operation& operation, const candor_launch& native);
 
     /// Returns as much of the closure as `bytes` holds.
     std::span<const std::byte> closure() const;
@@ -158,7 +161,6 @@ private:
   void keep_until_finished(Node& node);
   void watch(Node& node);
   void run(Node& node);
-  void run_transfer(const Node& node);
   void launch(const Node& node, const candor_launch& native);
   void launch_with_stream_memory(Node& node, const Launch& launch);
   const void* open_record(const Node& node, const Launch& launch, const void* scratch);
@@ -167,8 +169,9 @@ private:
   void zero_scratch(void* memory, const Node& node);
   void keep_backlog_short(Node& newest);
 
-  // stream.cpp. The first six need the lock.
+  // stream.cpp. The first seven need the lock.
   Report report(const candor_error& error) const;
+  std::vector<RecentLaunch> launches_in_flight() const;
   bool add_launches_in_flight(Report& failure) const;
   ErrorSink* sink() const;
   void fail(const Report& failure);

@@ -2,6 +2,8 @@
 #include "runtime/base/poller.hpp"
 #include "runtime/memory/allocation_failure.hpp"
 #include "runtime/memory/epochs.hpp"
+#include "runtime/operations/transfers.hpp"
+#include "runtime/streams/native_graph.hpp"
 #include "runtime/streams/stream.hpp"
 #include "runtime/streams/text_log.hpp"
 
@@ -45,6 +47,15 @@ struct AdvanceEnd {
 
 std::span<const std::byte> Stream::RecentLaunch::closure() const {
   return std::span(bytes).first(std::min<size_t>(kernel->facts.closure_size, bytes.size()));
+}
+
+void Stream::RecentLaunch::set(uint64_t at, const Operation& operation, const candor_launch& native) {
+  position = at;
+  kernel = operation.kernel;
+  where = operation.where;
+  has_atomics = operation.as<Launch>()->binary->lowered.has_atomics;
+  if (native.arguments)
+    std::copy_n(static_cast<const std::byte*>(native.arguments) + abi::closure_offset, closure().size(), bytes.begin());
 }
 
 void Stream::check(candor_status status, const Node& node) {
@@ -139,14 +150,7 @@ void Stream::launch(const Node& node, const candor_launch& native) {
   check(status, node);
   if (device.is_builtin_cpu()) return;
 
-  RecentLaunch& recent = recent_[launch_count_++ % recent_.size()];
-  recent.position = node.position;
-  recent.kernel = operation.kernel;
-  recent.where = operation.where;
-  recent.has_atomics = operation.as<Launch>()->binary->lowered.has_atomics;
-  if (native.arguments)
-    std::copy_n(static_cast<const std::byte*>(native.arguments) + abi::closure_offset, recent.closure().size(),
-                recent.bytes.begin());
+  recent_[launch_count_++ % recent_.size()].set(node.position, operation, native);
 }
 
 /// Launches a kernel that may need the stream's scratch memory, or a record to report in. Their addresses go into a
@@ -176,24 +180,6 @@ void Stream::launch_with_stream_memory(Node& node, const Launch& launch) {
   });
 }
 
-void Stream::run_transfer(const Node& node) {
-  const Operation& operation = node.operation();
-  const candor_adapter& adapter = device.adapter;
-  for (const candor_copy& region : operation.regions) {
-    if (operation.is<Fill>()) {
-      const ArgumentBlock& pattern = operation.arguments;
-      for (uint64_t row = 0; row < region.rows; ++row) {
-        const candor_place start{region.to.memory, region.to.offset + row * region.to_pitch};
-        check(adapter.fill(native_, start, pattern.data(), pattern.size(), region.row_bytes / pattern.size()), node);
-      }
-    } else if (operation.is<Prefetch>()) {
-      check(adapter.prefetch(native_, reinterpret_cast<const void*>(region.to.offset), region.row_bytes), node);
-    } else {
-      check(adapter.copy(native_, &region), node);
-    }
-  }
-}
-
 void Stream::run(Node& node) {
   const Operation& operation = node.operation();
   if (const Launch* kernel = operation.as<Launch>()) [[likely]] {
@@ -211,8 +197,11 @@ void Stream::run(Node& node) {
     }
   } else if (operation.is<HostTask>()) {
     record_end(node); // An adapter may know nothing of the work of a native command, until an event follows it.
-  } else if (!operation.is<Marker>()) {
-    run_transfer(node);
+  } else if (const GraphLaunch* launch = operation.as<GraphLaunch>()) {
+    completions_.push_back({.position = node.position, .graph = launch->graph});
+    check(device.adapter.graphs->launch(native_, launch->graph->handle()), node);
+  } else {
+    check(enqueue_transfer(operation, native_), node);
   }
   if (node.observer) or_fail([&] { node.observer->issued(node, native_); });
 }

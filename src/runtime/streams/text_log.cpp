@@ -70,7 +70,7 @@ void write(std::ostream& out, const stream_entry& entry) {
 } // namespace
 
 TextLog::TextLog(Device& device, size_t characters, source_location where, const Allocate& allocate)
-    : device_(device), where_(intern(where)) {
+    : device_(device), characters_(characters), where_(intern(where)) {
   const uint32_t capacity = capacity_for(characters);
   memory_ = allocate(sycl::usm::alloc::host, (capacity + size_t{1}) * sizeof(stream_entry));
   if (LogMemory(device).is_on_device()) device_counter_ = allocate(sycl::usm::alloc::device, sizeof(uint32_t));

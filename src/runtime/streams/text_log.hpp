@@ -19,6 +19,9 @@ public:
 
   detail::stream_log* log() const { return static_cast<detail::stream_log*>(memory_.get()); }
 
+  size_t characters() const { return characters_; }
+  source_location where() const { return where_; }
+
   /// Hands the log over to the next kernel of `stream`.
   void start(candor_stream stream);
 
@@ -27,6 +30,7 @@ public:
 
 private:
   Device& device_;
+  size_t characters_;
   source_location where_;
   std::shared_ptr<void> memory_;
   std::shared_ptr<void> device_counter_; ///< This is null where kernels can count in host memory.

@@ -3,6 +3,7 @@
 
 #include <sycl/detail/buffer_core.hpp>
 #include <sycl/detail/builtins.hpp>
+#include <sycl/detail/graph_names.hpp>
 #include <sycl/ext/oneapi/properties.hpp>
 #include <sycl/multi_ptr.hpp>
 
@@ -15,6 +16,7 @@ public:
 
 private:
   friend class sycl::handler;
+  friend class dynamic_parameter<raw_kernel_arg>;
 
   const void* bytes_;
   std::size_t count_;

@@ -14,6 +14,8 @@ enum class property_id {
   device_has,
   device_image_scope,
   full_group,
+  grf_size,
+  grf_size_automatic,
   host_access,
   include_files,
   max_linear_work_group_size,

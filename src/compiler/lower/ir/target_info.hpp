@@ -1,7 +1,7 @@
 // The interface between the shared passes and a target. No shared pass looks at the family of a target.
 #pragma once
 
-#include "compiler/lower/ir/builtins.hpp"
+#include "compiler/lower/ir/matrix_unit.hpp"
 
 #include <sycl/memory_model.hpp>
 
@@ -50,6 +50,9 @@ public:
 
   /// Replaces the operations that may be approximate by the target's faster forms, if it has any.
   virtual void approximate_math(Job&) const {}
+
+  /// Returns null if the target has no matrix instructions.
+  virtual const MatrixUnit* matrix_unit() const { return nullptr; }
 
   virtual bool has_counting_barrier() const { return false; }
 

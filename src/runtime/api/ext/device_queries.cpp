@@ -4,6 +4,7 @@
 #include "runtime/memory/deferred_free.hpp"
 
 #include <sycl/ext/intel/device_info.hpp>
+#include <sycl/ext/oneapi/matrix/matrix.hpp>
 
 namespace {
 
@@ -29,6 +30,23 @@ bool device::ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category
 
 auto ext::oneapi::experimental::info::device::architecture::query(const sycl::device& object) -> return_type {
   return candor::runtime::listed_architecture_of(candor::runtime::impl(object).info);
+}
+
+/// Every shape works on every device, so this lists those that NVIDIA's tensor cores have made usual.
+auto ext::oneapi::experimental::info::device::matrix_combinations::query(const sycl::device& object) -> return_type {
+  using enum matrix::matrix_type;
+  constexpr std::array<size_t, 2> shapes[] = {{16, 16}, {8, 32}, {32, 8}};
+  constexpr std::array<matrix::matrix_type, 3> types[] = {
+      {fp16, fp32, fp32}, {fp16, fp16, fp16},      {fp16, fp32, fp16},     {fp16, fp16, fp32},
+      {bf16, fp32, fp32}, {sint8, sint32, sint32}, {uint8, sint32, sint32}};
+  return_type all;
+  if (candor::runtime::impl(object).info.no_kernels) return all;
+  for (const auto& [factor, addend, result] : types)
+    for (const auto& [rows, columns] : shapes)
+      all.push_back({0, 0, 0, rows, columns, 16, factor, factor, addend, result});
+  all.push_back({0, 0, 0, 16, 16, 8, tf32, tf32, fp32, fp32});
+  if (object.has(aspect::fp64)) all.push_back({0, 0, 0, 8, 8, 4, fp64, fp64, fp64, fp64});
+  return all;
 }
 
 } // namespace sycl

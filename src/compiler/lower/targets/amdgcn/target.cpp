@@ -5,6 +5,7 @@
 #include "compiler/lower/passes/math.hpp"
 #include "compiler/lower/passes/math_libraries.hpp"
 #include "compiler/lower/targets/amdgcn/atomics.hpp"
+#include "compiler/lower/targets/amdgcn/matrix_cores.hpp"
 #include "compiler/lower/targets/gpu/gpu_target.hpp"
 #include "compiler/lower/targets/gpu/grid.hpp"
 #include "compiler/lower/targets/gpu/layout.hpp"
@@ -131,16 +132,26 @@ std::string lower_for_amdgcn(Job& job) {
 }
 
 class AmdgcnTarget final : public GpuTarget {
+public:
+  explicit AmdgcnTarget(const candor::Target& target) : matrix_cores_(make_matrix_cores(target)) {}
+
+private:
+  const MatrixUnit* matrix_unit() const override { return matrix_cores_.get(); }
+
   SyncScope::ID sync_scope(LLVMContext& context, sycl::memory_scope scope) const override {
     if (scope == sycl::memory_scope::system) return SyncScope::System;
     return context.getOrInsertSyncScopeID(scope == sycl::memory_scope::device ? "agent" : "workgroup");
   }
 
   std::string generate_code(Job& job) const override { return lower_for_amdgcn(job); }
+
+  std::unique_ptr<MatrixUnit> matrix_cores_;
 };
 
 } // namespace
 
-std::unique_ptr<TargetInfo> make_amdgcn_target() { return std::make_unique<AmdgcnTarget>(); }
+std::unique_ptr<TargetInfo> make_amdgcn_target(const candor::Target& target) {
+  return std::make_unique<AmdgcnTarget>(target);
+}
 
 } // namespace candor::lower

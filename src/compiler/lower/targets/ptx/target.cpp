@@ -10,6 +10,7 @@
 #include "compiler/lower/targets/gpu/libclc.hpp"
 #include "compiler/lower/targets/ptx/float_atomics.hpp"
 #include "compiler/lower/targets/ptx/ptxas_bugs.hpp"
+#include "compiler/lower/targets/ptx/tensor_cores.hpp"
 #include "compiler/lower/targets/ptx/unrolling.hpp"
 
 #include <llvm/IR/InlineAsm.h>
@@ -170,12 +171,16 @@ std::string lower_for_ptx(Job& job) {
   return work_around_ptxas_bugs(machine.assembly(module));
 }
 
+unsigned capability_of(const candor::Target& target) {
+  unsigned capability = 0;
+  StringRef(target.processor).drop_front(strlen("sm_")).consumeInteger(10, capability);
+  return capability;
+}
+
 /// Uses the approximate hyperbolic tangent that GPUs have since sm_75, where -ffast-math allows that.
 void use_tanh_instruction(Job& job) {
-  unsigned capability = 0;
-  StringRef(job.request.target.processor).drop_front(strlen("sm_")).consumeInteger(10, capability);
   for (CallInst* call : calls_of(*job.module, "tanhf")) {
-    if (capability < 75 || !call->hasApproxFunc()) continue;
+    if (capability_of(job.request.target) < 75 || !call->hasApproxFunc()) continue;
     InlineAsm* instruction = InlineAsm::get(call->getFunctionType(), "tanh.approx.f32 $0, $1;", "=f,f", false);
     CallInst* result = IRBuilder<>(call).CreateCall(instruction, call->getArgOperand(0));
     result->setDoesNotAccessMemory();
@@ -184,6 +189,12 @@ void use_tanh_instruction(Job& job) {
 }
 
 class PtxTarget final : public GpuTarget {
+public:
+  explicit PtxTarget(const candor::Target& target) : tensor_cores_(make_tensor_cores(capability_of(target))) {}
+
+private:
+  const MatrixUnit* matrix_unit() const override { return tensor_cores_.get(); }
+
   bool drops_read_modify_write_ordering() const override { return true; }
 
   void expand_unsupported_operations(Module& module) const override {
@@ -208,10 +219,14 @@ class PtxTarget final : public GpuTarget {
   }
 
   std::string generate_code(Job& job) const override { return lower_for_ptx(job); }
+
+  std::unique_ptr<MatrixUnit> tensor_cores_;
 };
 
 } // namespace
 
-std::unique_ptr<TargetInfo> make_ptx_target() { return std::make_unique<PtxTarget>(); }
+std::unique_ptr<TargetInfo> make_ptx_target(const candor::Target& target) {
+  return std::make_unique<PtxTarget>(target);
+}
 
 } // namespace candor::lower

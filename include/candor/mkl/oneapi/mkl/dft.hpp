@@ -1,0 +1,4 @@
+#pragma once
+
+#include <oneapi/math/dft.hpp>
+#include <oneapi/mkl/types.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <oneapi/math/rng.hpp>
+#include <oneapi/mkl/types.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <oneapi/math/rng/device.hpp>
+#include <oneapi/mkl/types.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <oneapi/math/sparse_blas.hpp>
+#include <oneapi/mkl/types.hpp>
