@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from checks import always_on, checked
+from extensions import graphs, matrix_units
 from front_doors import python, short_api, source
 from speed import compiling, cpu_kernels, gpu_kernels, launching, scaling, starting
 from weaknesses import first_launches, math, patterns
@@ -16,7 +17,7 @@ PARTS = {
     part.__name__: part
     for parts in (
         (compiling, starting, launching, scaling),
-        (cpu_kernels, gpu_kernels, math, patterns, first_launches),
+        (cpu_kernels, gpu_kernels, math, patterns, first_launches, matrix_units, graphs),
         (source, python, short_api, always_on, checked),
     )
     for part in parts

@@ -1,5 +1,5 @@
 add_custom_target(examples)
-foreach(name diagnostics heat matrix_product saxpy)
+foreach(name diagnostics graph heat joint_matrix matrix_product saxpy)
   add_executable(example_${name} ${name}.cpp)
   add_sycl_to_target(TARGET example_${name})
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name} CXX_STANDARD 17)

@@ -65,6 +65,32 @@ TEST_CASE_FIXTURE(Gpu, "an in-order launch is one launch of the driver's, and an
   CHECK(driver.calls["cuStreamSynchronize"] == 0);
 }
 
+TEST_CASE_FIXTURE(Gpu, "a graph is one call of the driver, apart from the nodes that need the host") {
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  graph.begin_recording(queue);
+  for (int i = 0; i < 100; ++i) queue.single_task(Nothing());
+  const auto whole = graph.finalize();
+  queue.submit([](sycl::handler& group) { group.host_task([] {}); });
+  queue.single_task(Nothing());
+  queue.single_task(Nothing());
+  graph.end_recording();
+  const auto divided = graph.finalize();
+
+  queue.ext_oneapi_graph(whole).wait();
+  driver.calls.clear();
+  queue.ext_oneapi_graph(whole);
+  CHECK(driver.calls == std::map<std::string, int>{{"cuCtxGetCurrent", 1}, {"cuGraphLaunch", 1}});
+  queue.ext_oneapi_graph(divided).wait();
+  CHECK(driver.calls["cuGraphLaunch"] == 3);
+  CHECK(driver.calls["cuLaunchKernel"] == 0);
+
+  driver.failures["cuGraphInstantiateWithFlags"] = 2;
+  const auto refused = graph.finalize();
+  driver.calls.clear();
+  queue.ext_oneapi_graph(refused).wait();
+  CHECK(driver.calls["cuLaunchKernel"] == 100);
+}
+
 TEST_CASE("an in-order launch on the CPU allocates nothing") {
   sycl::queue queue(sycl::cpu_selector_v, sycl::property::queue::in_order());
   const auto launch = [&] {
@@ -129,10 +155,15 @@ TEST_CASE_FIXTURE(Gpu, "a fault names the kernels that were in flight") {
   queue.single_task<class Earlier>([] {}).wait();
   queue.single_task<class First>([] {});
   queue.single_task<class Second>([] {});
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  graph.add([](sycl::handler& group) { group.single_task(Nothing()); });
+  graph.add([](sycl::handler& group) { group.single_task(Nothing()); });
+  queue.ext_oneapi_graph(graph.finalize());
   driver.failures["cuStreamSynchronize"] = 700;
   const auto first = FAILURE("device-fault", runtime, queue.wait());
   CHECK(first_line(first) == "cuda backend failed with error: 700 (CUDA_ERROR_ILLEGAL_ADDRESS) [device-fault]");
   CHECK((mentions(first, "First, submitted at") && mentions(first, "Second, submitted at")));
+  CHECK(mentions(first, "(node 1 of a graph)"));
   CHECK(!mentions(first, "Earlier"));
 
   driver.failures["cuStreamSynchronize"] = 700; // the context is lost for good, so the next kernel is not to blame

@@ -81,6 +81,34 @@ TEST_CASE_FIXTURE(Cells, "in-order queues do not order each other") {
   CHECK_SILENT(first);
 }
 
+TEST_CASE_FIXTURE(Cells, "the nodes of a graph are checked, and only their edges order them") {
+  sycl::queue ordered(sycl::property::queue::in_order{});
+  sycl::ext::oneapi::experimental::command_graph graph(queue);
+  graph.begin_recording(queue);
+  write(queue, 0, count, 1);
+  read(queue);
+  graph.end_recording();
+  ordered.ext_oneapi_graph(graph.finalize());
+  const candor::Diagnostic race = outcome(ordered);
+  CHECK(race.code == "usm-race");
+  CHECK((mentions(race, "node 0 of a graph") && mentions(race, "node 1 of a graph")));
+
+  graph.make_edge(graph.get_nodes()[0], graph.get_nodes()[1]);
+  graph.add();
+  const auto replay = graph.finalize();
+  for (int i = 0; i < 2; ++i) ordered.ext_oneapi_graph(replay);
+  read(ordered);
+  CHECK_SILENT(ordered);
+
+  graph.begin_recording(queue);
+  const Shared<int> other(queue, 1, 1);
+  queue.single_task([p = cells.data(), step = other.data()] { p[count - 1 + *step] = 1; });
+  graph.end_recording();
+  queue.ext_oneapi_graph(graph.finalize());
+  CHECK(outcome(queue).fact("node") == "3");
+  CHECK_SILENT(queue);
+}
+
 TEST_CASE_FIXTURE(Cells, "each way to order two commands") {
   read(queue, write(queue, 0, count, 1));
   CHECK_SILENT(queue);

@@ -164,6 +164,14 @@ std::map<std::string, Case> of_launches() {
            if (wrong) group.host_task([] {});
          });
        }},
+      {"bad-graph",
+       [](Scene& s) {
+         sycl::ext::oneapi::experimental::command_graph graph(s.queue);
+         graph.begin_recording(s.queue);
+         s.queue.memset(s.p, 0, 4);
+         if (!wrong) graph.end_recording();
+         s.queue.wait();
+       }},
       {"kernel-trap",
        [](Scene& s) { s.queue.parallel_for<class insist>(8, [n = either(7U, 8U)](sycl::id<1> i) { assert(i < n); }); }},
       {"cancelled",

@@ -1,6 +1,7 @@
 #include "stand_ins/cuda.hpp"
 
 #include "adapter/cuda/api.hpp"
+#include "stand_ins/capture.hpp"
 
 #include <atomic>
 #include <cstring>
@@ -42,6 +43,11 @@ Memory& memory() {
   return *all;
 }
 
+Capture& capture() {
+  static auto* const own = new Capture;
+  return *own;
+}
+
 /// A device's primary context is its number and a tag. A stream is a pointer to its context.
 Context context_of(Device device) { return reinterpret_cast<Context>(uintptr_t{0x1000} + device); }
 
@@ -74,6 +80,7 @@ int attribute(int which) {
                                          {capability_major, 9},
                                          {memory_clock_rate, 2619000},
                                          {memory_bus_width, 5120},
+                                         {pci_ids, 0x233010de},
                                          {managed_memory, 1},
                                          {concurrent_managed_access, model().has_concurrent_access},
                                          {max_shared_memory_opt_in, 232448}};
@@ -160,12 +167,16 @@ STAND_IN(cuMemGetAddressRange_v2, (Address * start, size_t* bytes, Address addre
 });
 STAND_IN(cuMemFree_v2, (Address address), memory().free(at(address)));
 STAND_IN(cuMemFreeHost, (void* address), memory().free(address));
-STAND_IN(cuMemcpyAsync, (Address to, Address from, size_t bytes, Stream), std::memcpy(at(to), at(from), bytes));
+STAND_IN(cuMemcpyAsync, (Address to, Address from, size_t bytes, Stream stream),
+         capture().enqueue(stream, [=] { std::memcpy(at(to), at(from), bytes); }));
 STAND_IN(cuMemcpy2DAsync_v2, (const Copy2d* c, Stream),
          copy_rows(at(c->to.device), c->to.pitch, at(c->from.device), c->from.pitch, c->width, c->height));
-STAND_IN(cuMemsetD8Async, (Address to, unsigned char value, size_t count, Stream), set_words(at(to), value, count));
-STAND_IN(cuMemsetD16Async, (Address to, unsigned short value, size_t count, Stream), set_words(at(to), value, count));
-STAND_IN(cuMemsetD32Async, (Address to, unsigned value, size_t count, Stream), set_words(at(to), value, count));
+STAND_IN(cuMemsetD8Async, (Address to, unsigned char value, size_t count, Stream stream),
+         capture().enqueue(stream, [=] { set_words(at(to), value, count); }));
+STAND_IN(cuMemsetD16Async, (Address to, unsigned short value, size_t count, Stream stream),
+         capture().enqueue(stream, [=] { set_words(at(to), value, count); }));
+STAND_IN(cuMemsetD32Async, (Address to, unsigned value, size_t count, Stream stream),
+         capture().enqueue(stream, [=] { set_words(at(to), value, count); }));
 STAND_IN(cuMemPrefetchAsync, (Address, size_t, Device, Stream), );
 
 STAND_IN(cuModuleGetFunction, (Function * function, Module, const char*), *function = new_handle<Function>());
@@ -194,9 +205,11 @@ STAND_IN(cuStreamGetCtx, (Stream stream, Context* context),
          *context = stream ? *reinterpret_cast<Context*>(stream) : current);
 STAND_IN(cuStreamSynchronize, (Stream), give_managed_memory(/*to_device=*/false));
 STAND_IN(cuStreamQuery, (Stream), if (device_has_managed_memory) return error_not_ready);
-STAND_IN(cuStreamWaitEvent, (Stream, Event, unsigned), );
+STAND_IN(cuStreamWaitEvent, (Stream stream, Event event, unsigned), capture().await(stream, event));
 STAND_IN(cuEventCreate, (Event * event, unsigned), *event = new_handle<Event>());
-STAND_IN(cuEventRecord, (Event, Stream), );
+STAND_IN(cuEventRecord, (Event event, Stream stream), capture().record(event, stream));
 STAND_IN(cuEventSynchronize, (Event), give_managed_memory(/*to_device=*/false));
 STAND_IN(cuEventQuery, (Event), if (device_has_managed_memory) return error_not_ready);
 STAND_IN(cuEventElapsedTime, (float* milliseconds, Event, Event), *milliseconds = 1);
+
+STAND_IN_GRAPHS(cu, cuStreamBeginCapture_v2);

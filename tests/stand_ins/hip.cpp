@@ -1,7 +1,7 @@
 // A stand-in for libamdhip64. Its memory is the host's, copies happen at once, and kernels do not run.
 // The models follow AMD's clr. $STAND_IN_PROCESSOR gives one another GPU.
 #include "adapter/hip/api.hpp"
-#include "stand_ins/common.hpp"
+#include "stand_ins/capture.hpp"
 
 #include <cstring>
 #include <elf.h>
@@ -70,6 +70,11 @@ Result failed(Result error) {
   return error;
 }
 
+Capture& capture() {
+  static auto* const own = new Capture;
+  return *own;
+}
+
 std::set<std::pair<int, int>>& peers() {
   static auto* const all = new std::set<std::pair<int, int>>;
   return *all;
@@ -106,7 +111,7 @@ void copy(void* to, const void* from, size_t bytes, Stream stream) {
 template <class Word> Result set(void* to, Word value, size_t count, Stream stream) {
   use(stream);
   if (!memory().find(to)) return failed(error_invalid_value);
-  set_words(to, value, count);
+  capture().enqueue(stream, [=] { set_words(to, value, count); });
   return 0;
 }
 
@@ -210,7 +215,8 @@ STAND_IN(hipMemGetAddressRange, (void** start, size_t* bytes, void* address), {
 });
 STAND_IN(hipFree, (void* address), memory().free(address));
 STAND_IN(hipHostFree, (void* address), memory().free(address));
-STAND_IN(hipMemcpyAsync, (void* to, const void* from, size_t bytes, int, Stream stream), copy(to, from, bytes, stream));
+STAND_IN(hipMemcpyAsync, (void* to, const void* from, size_t bytes, int, Stream stream),
+         capture().enqueue(stream, [=] { copy(to, from, bytes, stream); }));
 STAND_IN(hipMemcpy2DAsync,
          (void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height, int,
           Stream stream),
@@ -251,13 +257,15 @@ STAND_IN(hipStreamCreateWithPriority, (Stream * stream, unsigned, int priority),
 STAND_IN(hipStreamGetDevice, (Stream stream, Device* device), *device = stream ? stream->device : current);
 STAND_IN(hipStreamSynchronize, (Stream stream), if (stream) stream->busy = false);
 STAND_IN(hipStreamQuery, (Stream stream), if (stream) stream->busy = false);
-STAND_IN(hipStreamWaitEvent, (Stream, Event event, unsigned),
-         require(event->recorded, "a stream waits for a recorded event"));
+STAND_IN(hipStreamWaitEvent, (Stream stream, Event event, unsigned),
+         require(event->recorded, "a stream waits for a recorded event");
+         capture().await(stream, event));
 STAND_IN(hipEventCreateWithFlags, (Event * event, unsigned flags),
          *event = new ihipEvent_t{current, !(flags & event_disable_timing)});
 STAND_IN(hipEventRecord, (Event event, Stream stream), {
   require(event->device == stream->device, "an event is recorded on its own device");
   event->recorded = true;
+  capture().record(event, stream);
 });
 STAND_IN(hipEventSynchronize, (Event), );
 STAND_IN(hipEventQuery, (Event), );
@@ -266,3 +274,5 @@ STAND_IN(hipEventElapsedTime, (float* milliseconds, Event first, Event second), 
           "only recorded, timed events have times");
   *milliseconds = 1;
 });
+
+STAND_IN_GRAPHS(hip, hipStreamBeginCapture);

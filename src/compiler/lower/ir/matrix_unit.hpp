@@ -10,6 +10,7 @@ public:
   virtual ~MatrixUnit() = default;
 
   virtual detail::matrix_unit kind() const = 0;
+  virtual unsigned warp_size() const { return 32; }
   virtual bool multiplies(detail::matrix_operands operands) const = 0;
 
   /// Emits the product of one tile. The last three arguments point to the thread's parts of the operands.

@@ -10,8 +10,7 @@ detail::matrix_operands operands_of(const CallInst& call) {
 }
 
 /// Returns whether each sub-group is a whole warp, as far as the variant says. A matrix instruction needs all lanes.
-bool may_fill_warps(const Job& job) {
-  const uint32_t warp = job.request.target.sub_group_size;
+bool may_fill_warps(const Job& job, unsigned warp) {
   const uint32_t required = job.facts.required_sub_group_size;
   return job.facts.kind == KernelKind::nd_range && calls_of(*job.module, Builtin::enter_work_group).empty() &&
          (required == 0 || required == warp) && job.group_size_bound() % warp == 0;
@@ -22,7 +21,7 @@ bool may_fill_warps(const Job& job) {
 void choose_matrix_unit(Job& job) {
   Module& module = *job.module;
   const MatrixUnit* unit = job.target->matrix_unit();
-  if (unit && !may_fill_warps(job)) unit = nullptr;
+  if (unit && !may_fill_warps(job, unit->warp_size())) unit = nullptr;
   const auto answer = [&](Builtin builtin, function_ref<uint64_t(const CallInst&)> value) {
     for (CallInst* call : calls_of(module, builtin)) replace(*call, ConstantInt::get(call->getType(), value(*call)));
   };

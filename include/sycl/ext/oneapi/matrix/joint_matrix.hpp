@@ -28,7 +28,7 @@ namespace matrix = sycl::ext::oneapi::experimental::matrix;
 
 template <class T> using matrix_element = std::conditional_t<std::is_same_v<T, matrix::precision::tf32>, float, T>;
 
-template <class T> inline constexpr bool is_integer_byte = std::is_integral_v<T> && sizeof(T) == 1;
+template <class T> inline constexpr bool is_integer_byte = std::is_integral_v<T> && sizeof(matrix_element<T>) == 1;
 
 /// Returns the instruction that multiplies these types, on a unit that has it.
 template <class A, class B, class Sum> constexpr matrix_operands operands_of() {

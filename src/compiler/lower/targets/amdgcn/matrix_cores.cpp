@@ -18,6 +18,7 @@ private:
   using enum detail::matrix_operands;
 
   detail::matrix_unit kind() const override { return detail::matrix_unit::amd_cdna; }
+  unsigned warp_size() const override { return 64; }
 
   bool multiplies(detail::matrix_operands operands) const override {
     return operands == f16 || operands == s8_s8 || (operands == bf16 && processor_ != "gfx908");
