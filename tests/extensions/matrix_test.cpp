@@ -204,7 +204,7 @@ TEST_CASE("a product ignores the bits that tf32 lacks, unless they are rounded f
     shape::joint_matrix_c<sycl::sub_group> sum;
     mx::joint_matrix_fill(lanes, left, 1 + 0x3p-12F);
     mx::joint_matrix_fill(lanes, right, 1);
-    for (const int round : {0, 1}) {
+    for (size_t round = 0; round < 2; ++round) {
       mx::joint_matrix_fill(lanes, sum, 0);
       mx::joint_matrix_mad(lanes, sum, left, right, sum);
       mx::joint_matrix_store(lanes, sum, pointer(out + round * shape::M * shape::N), shape::N, layout::row_major);

@@ -75,6 +75,13 @@ void __candor_matrix_multiply(candor::detail::matrix_operands operands, void* su
 void __candor_matrix_load(void* words, const void* row, std::uint32_t count, bool transposes) noexcept;
 bool __candor_has_matrix_loads() noexcept;
 
+/// Transposes a block of 8 x 8 elements of 2 bytes, of which each lane has one word, if `__candor_has_matrix_loads`.
+std::uint32_t __candor_matrix_transpose(std::uint32_t word) noexcept;
+
+/// Returns whether all rows of a matrix are aligned to `bytes`, which is a constant after inlining. `stride` counts
+/// bytes too. Lowering can usually tell without a test in the kernel.
+bool __candor_is_aligned(const void* start, std::size_t stride, std::uint32_t bytes) noexcept;
+
 /// Marks the kernel as hierarchical, which means that it has the effect of running only the leader of each work-group.
 void __candor_enter_work_group() noexcept;
 bool __candor_is_hierarchical() noexcept;

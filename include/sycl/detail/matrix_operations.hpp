@@ -25,9 +25,7 @@ template <class T> struct matrix_memory {
     return packed_rows == 1 && parts.rows_lie_across != is_column_major;
   }
 
-  bool is_aligned(std::size_t bytes) const {
-    return (reinterpret_cast<std::uintptr_t>(start) | stride * sizeof(T)) % bytes == 0;
-  }
+  bool is_aligned(std::uint32_t bytes) const { return __candor_is_aligned(start, stride * sizeof(T), bytes); }
 
   T* start;
   std::size_t stride;
@@ -55,14 +53,31 @@ bool move_words(const matrix_distribution& parts, const matrix_memory<T>& memory
   return false;
 }
 
-/// Loads a factor from local memory with NVIDIA's instruction for that, or returns false.
+/// Loads each block as if it were transposed, which takes half as many loads, and then transposes it.
+template <class T>
+void load_transposed(T* slots, const matrix_distribution& parts, const matrix_memory<const T>& memory) {
+  using word [[gnu::may_alias]] = std::uint32_t;
+  const unsigned lane = __candor_sub_group_lane();
+  CANDOR_UNROLL for (unsigned block = 0; block < parts.blocks(); ++block) {
+    const T* pair = memory.at(parts.in_block(block, lane % 4 * 2, lane / 4));
+    const std::uint32_t own = __candor_matrix_transpose(*reinterpret_cast<const word*>(pair));
+    __builtin_memcpy(static_cast<void*>(slots + block * parts.run), &own, sizeof own);
+  }
+}
+
+/// Loads a factor with NVIDIA's instructions for that, or returns false.
 template <class T> bool load_blocks(T* slots, const matrix_distribution& parts, const matrix_memory<const T>& memory) {
   constexpr unsigned row_bytes = 16;
   const bool transposes = !memory.keeps_runs_of(parts);
   if (!__candor_has_matrix_loads() || parts.run * sizeof(T) != 4 || (transposes && sizeof(T) != 2) ||
-      parts.has_padding() || memory.packed_rows != 1 || !memory.is_aligned(row_bytes) ||
-      !__candor_is_in_space(memory.start, static_cast<int>(sycl::access::address_space::local_space)))
+      parts.has_padding() || memory.packed_rows != 1)
     return false;
+  if (!__candor_is_in_space(memory.start, static_cast<int>(sycl::access::address_space::local_space))) {
+    if (!transposes || !memory.is_aligned(4)) return false;
+    detail::load_transposed(slots, parts, memory);
+    return true;
+  }
+  if (!memory.is_aligned(row_bytes)) return false;
   const unsigned lane = __candor_sub_group_lane();
   const unsigned count = parts.blocks() % 4 == 0 ? 4 : 2 - parts.blocks() % 2;
   CANDOR_UNROLL for (unsigned first = 0; first < parts.blocks(); first += count) {

@@ -105,6 +105,7 @@ LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::str
   expand_print_log(job);
   expand_trap_reports(job);
   expand_launch_sizes(job);
+  expand_alignment_tests(job);
   check_remaining_builtins(job);
 
   if (!request.keeps_lines && (!target->keeps_line_tables() || !job.facts.debug)) StripDebugInfo(module);

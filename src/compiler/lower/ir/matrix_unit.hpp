@@ -17,9 +17,10 @@ public:
   virtual void multiply(IRBuilderBase& builder, detail::matrix_operands operands, Value* sum, Value* left,
                         Value* right) const = 0;
 
-  /// Returns whether `load` may be called.
+  /// Returns whether the next two may be called.
   virtual bool has_loads() const { return false; }
   virtual void load(IRBuilderBase&, Value* /*words*/, Value* /*row*/, unsigned /*count*/, bool /*transposes*/) const {}
+  virtual Value* transpose(IRBuilderBase&, Value* /*word*/) const { return nullptr; }
 };
 
 } // namespace candor::lower

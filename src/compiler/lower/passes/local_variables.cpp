@@ -16,8 +16,11 @@ void place_local_variables(Job& job) {
   const SmallVector<CallInst*> scratches = calls_of(module, Builtin::group_scratch);
   for (CallInst* variable : calls_of(module, Builtin::local_variable)) {
     IRBuilder<> builder(variable);
-    const uint64_t offset = alignTo(job.local_variable_bytes, literal_argument(*variable, 1));
-    job.local_variable_bytes = offset + literal_argument(*variable, 0);
+    // An array gets the alignment of a local accessor, which wide loads need.
+    const uint64_t bytes = literal_argument(*variable, 0);
+    const uint64_t offset =
+        alignTo(job.local_variable_bytes, std::max<uint64_t>(literal_argument(*variable, 1), bytes >= 64 ? 16 : 1));
+    job.local_variable_bytes = offset + bytes;
     replace(*variable, scratch_at(builder, builder.getInt64(0), offset));
   }
   job.local_variable_bytes = alignTo(job.local_variable_bytes, abi::local_alignment);

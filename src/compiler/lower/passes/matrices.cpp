@@ -1,6 +1,8 @@
 #include "compiler/lower/passes/matrices.hpp"
 
+#include "compiler/lower/analysis/evolution.hpp"
 #include "compiler/lower/ir/llvm_passes.hpp"
+#include "format/launch_abi.hpp"
 
 namespace candor::lower {
 namespace {
@@ -39,11 +41,15 @@ void choose_matrix_unit(Job& job) {
     if (!unit || !unit->multiplies(operands_of(*call))) call->eraseFromParent();
   for (CallInst* call : calls_of(module, Builtin::matrix_load))
     if (!unit || !unit->has_loads()) call->eraseFromParent();
+  for (CallInst* call : calls_of(module, Builtin::matrix_transpose))
+    if (!unit || !unit->has_loads()) replace(*call, PoisonValue::get(call->getType()));
+  if (!unit) answer(Builtin::is_aligned, [](const CallInst&) { return false; });
 }
 
 void expand_matrix_instructions(Job& job) {
   Module& module = *job.module;
-  if (calls_of(module, Builtin::matrix_multiply).empty() && calls_of(module, Builtin::matrix_load).empty()) return;
+  const auto is_unused = [&](Builtin builtin) { return calls_of(module, builtin).empty(); };
+  if (all_of(std::array{Builtin::matrix_multiply, Builtin::matrix_load, Builtin::matrix_transpose}, is_unused)) return;
   const MatrixUnit& unit = *job.target->matrix_unit();
   run_passes(module, "function(sccp,instcombine<no-verify-fixpoint>,simplifycfg)");
   for (CallInst* call : calls_of(module, Builtin::matrix_multiply)) {
@@ -57,7 +63,34 @@ void expand_matrix_instructions(Job& job) {
               literal_argument(*call, 3) != 0);
     call->eraseFromParent();
   }
+  for (CallInst* call : calls_of(module, Builtin::matrix_transpose)) {
+    IRBuilder<> builder(call);
+    replace(*call, unit.transpose(builder, call->getArgOperand(0)));
+  }
   run_passes(module, "function(sroa)");
+}
+
+void expand_alignment_tests(Job& job) {
+  Module& module = *job.module;
+  if (calls_of(module, Builtin::is_aligned).empty()) return;
+  for (const Builtin memory : {Builtin::local_memory, Builtin::group_scratch})
+    for (CallInst* call : calls_of(module, memory))
+      call->addRetAttr(Attribute::getWithAlignment(module.getContext(), Align(abi::local_alignment)));
+
+  // Unlike LLVM's known bits, scalar evolution follows an address through any number of steps.
+  Evolution evolution(*job.kernel);
+  ScalarEvolution& scalars = evolution.scalars;
+  SmallVector<std::pair<CallInst*, Value*>> answers;
+  for (CallInst* test : calls_of(module, Builtin::is_aligned)) {
+    IRBuilder<> builder(test);
+    const unsigned bits = Log2_64(literal_argument(*test, 2));
+    Value* rest = builder.getInt64(0);
+    for (Value* part : {test->getArgOperand(0), test->getArgOperand(1)})
+      if (scalars.getMinTrailingZeros(scalars.getSCEV(part)) < bits)
+        rest = builder.CreateOr(builder.CreateBitOrPointerCast(part, builder.getInt64Ty()), rest);
+    answers.emplace_back(test, builder.CreateIsNull(builder.CreateAnd(rest, maskTrailingOnes<uint64_t>(bits))));
+  }
+  for (const auto& [test, answer] : answers) replace(*test, answer);
 }
 
 } // namespace candor::lower

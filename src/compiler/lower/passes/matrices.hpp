@@ -12,4 +12,7 @@ void choose_matrix_unit(Job& job);
 /// Replaces the products and the loads of tiles in the flattened kernel by the target's instructions.
 void expand_matrix_instructions(Job& job);
 
+/// Decides whether each matrix in memory is aligned, as far as the variant shows that. A test remains for the others.
+void expand_alignment_tests(Job& job);
+
 } // namespace candor::lower

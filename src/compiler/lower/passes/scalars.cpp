@@ -50,6 +50,7 @@ Benefit benefit_of(LoadInst& load, const LoopInfo& loops) {
     for (const Use& use : derived[next]->uses()) {
       auto* user = cast<Instruction>(use.getUser());
       if (user->isIntDivRem() && use.getOperandNo() == 1) return Benefit::divisor;
+      if (builtin_of(*user) == Builtin::is_aligned && use.getOperandNo() == 1) return Benefit::divisor;
       if (isa<ICmpInst>(user) && ends_loop(*user, loops)) benefit = Benefit::loop_bound;
       const bool is_switch = isa<SwitchInst>(user) || user->getType()->isIntegerTy(1);
       if (is_switch || user->getOpcode() == Instruction::Mul || (user->isShift() && use.getOperandNo() == 1))

@@ -8,6 +8,7 @@
 #include "compiler/lower/targets/gpu/grid.hpp"
 #include "compiler/lower/targets/gpu/layout.hpp"
 #include "compiler/lower/targets/gpu/libclc.hpp"
+#include "compiler/lower/targets/ptx/copies.hpp"
 #include "compiler/lower/targets/ptx/float_atomics.hpp"
 #include "compiler/lower/targets/ptx/ptxas_bugs.hpp"
 #include "compiler/lower/targets/ptx/tensor_cores.hpp"
@@ -168,6 +169,7 @@ std::string lower_for_ptx(Job& job) {
   link_libclc(module, "math-ptx.bc");
   unroll_loops_of_loads(job);
   run_passes(module, "default<O3>", machine.get());
+  vectorize_short_copies(module, machine);
   return work_around_ptxas_bugs(machine.assembly(module));
 }
 
@@ -190,7 +192,8 @@ void use_tanh_instruction(Job& job) {
 
 class PtxTarget final : public GpuTarget {
 public:
-  explicit PtxTarget(const candor::Target& target) : tensor_cores_(make_tensor_cores(capability_of(target))) {}
+  explicit PtxTarget(const candor::Target& target)
+      : tensor_cores_(make_tensor_cores(capability_of(target), target.features != "+ptx77")) {}
 
 private:
   const MatrixUnit* matrix_unit() const override { return tensor_cores_.get(); }

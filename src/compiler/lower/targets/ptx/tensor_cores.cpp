@@ -1,6 +1,7 @@
 // Uses `mma.sync` and `ldmatrix`. Unlike for `wmma`, PTX says which thread holds which element of their operands.
 #include "compiler/lower/targets/ptx/tensor_cores.hpp"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
 namespace candor::lower {
@@ -53,7 +54,7 @@ void emit_mma(IRBuilderBase& builder, const MmaInstruction& instruction, Value* 
 
 class TensorCores final : public MatrixUnit {
 public:
-  explicit TensorCores(unsigned capability) : is_turing_(capability < 80) {}
+  TensorCores(unsigned capability, bool has_movmatrix) : is_turing_(capability < 80), has_movmatrix_(has_movmatrix) {}
 
 private:
   detail::matrix_unit kind() const override { return detail::matrix_unit::nvidia; }
@@ -72,7 +73,7 @@ private:
                builder.CreateConstGEP1_32(builder.getInt32Ty(), right, half));
   }
 
-  bool has_loads() const override { return true; }
+  bool has_loads() const override { return has_movmatrix_; }
 
   void load(IRBuilderBase& builder, Value* words, Value* row, unsigned count, bool transposes) const override {
     constexpr unsigned shared_space = 3;
@@ -85,13 +86,23 @@ private:
     store_registers(builder, builder.CreateIntrinsic(id, shared->getType(), shared), words);
   }
 
+  Value* transpose(IRBuilderBase& builder, Value* word) const override {
+    InlineAsm* instruction = InlineAsm::get(FunctionType::get(word->getType(), word->getType(), false),
+                                            "movmatrix.sync.aligned.m8n8.trans.b16 $0, $1;", "=r,r", false);
+    CallInst* result = builder.CreateCall(instruction, word);
+    result->setConvergent();
+    result->setDoesNotAccessMemory();
+    return result;
+  }
+
   bool is_turing_;
+  bool has_movmatrix_;
 };
 
 } // namespace
 
-std::unique_ptr<MatrixUnit> make_tensor_cores(unsigned capability) {
-  return capability >= 75 ? std::make_unique<TensorCores>(capability) : nullptr;
+std::unique_ptr<MatrixUnit> make_tensor_cores(unsigned capability, bool has_movmatrix) {
+  return capability >= 75 ? std::make_unique<TensorCores>(capability, has_movmatrix) : nullptr;
 }
 
 } // namespace candor::lower
