@@ -112,6 +112,7 @@ add_executable(candor_lower
   lower/targets/cpu/widen_clamps.cpp
   lower/targets/cpu/widen_memory.cpp
   lower/targets/ptx/copies.cpp
+  lower/targets/ptx/dot_products.cpp
   lower/targets/ptx/float_atomics.cpp
   lower/targets/ptx/ptxas_bugs.cpp
   lower/targets/ptx/target.cpp

@@ -72,3 +72,44 @@ TEST_CASE("a constant table of pointers, and pointers to private memory in memor
     return first * 1000 + second;
   });
 }
+
+namespace {
+
+template <class Byte> int byte_at(uint32_t word, int index) { return static_cast<Byte>(word >> 8 * index); }
+
+/// Checks a sum of four products, whose factors `left` and `right` take from two words.
+template <class Left, class Right> void check_byte_products(Left left, Right right) {
+  const auto sum = [=](uint32_t a, uint32_t b) {
+    uint32_t total = b;
+    for (int i = 0; i < 4; ++i) total += i == 2 ? right(b, i) * left(a, i) : left(a, i) * right(b, i);
+    return total;
+  };
+  sycl::queue queue;
+  constexpr uint32_t count = 4096;
+  Shared<uint32_t> words(queue, count + 1, 0x80808080);
+  for (uint32_t i = 4; i <= count; ++i) words[i] = i % 7 == 0 ? ~0U : i * 2654435761U;
+  Shared<uint32_t> sums(queue, count);
+  queue.parallel_for(count, [=, in = words.data(), out = sums.data()](size_t i) { out[i] = sum(in[i], in[i + 1]); })
+      .wait();
+  CHECK_EACH(sums, i, sum(words[i], words[i + 1]));
+}
+
+} // namespace
+
+TEST_CASE("sums of products of bytes, which some GPUs have an instruction for") {
+  const auto with_sign = [](uint32_t word, int i) { return byte_at<int8_t>(word, i); };
+  const auto without_sign = [](uint32_t word, int i) { return byte_at<uint8_t>(word, i); };
+  check_byte_products(with_sign, with_sign);
+  check_byte_products(with_sign, [](uint32_t, int) { return 1; });
+  check_byte_products(without_sign, with_sign);
+  check_byte_products(without_sign, without_sign);
+  check_byte_products([](uint32_t word, int i) { return byte_at<int8_t>(word >> 4 & 0x0f0f0f0f, i); }, with_sign);
+  check_byte_products(
+      [](uint32_t word, int i) { return byte_at<int8_t>((word & 0x0f0f0f0f) | (word >> 2 & 0x30303030), i) - 32; },
+      with_sign);
+  check_byte_products([](uint32_t word, int i) { return byte_at<uint8_t>(word, i) - 128; }, without_sign);
+  check_byte_products([](uint32_t word, int i) { return byte_at<int8_t>(word, i) >> 3; }, with_sign);
+  check_byte_products([](uint32_t word, int i) { return byte_at<int8_t>(word, 3 - i); }, without_sign);
+  check_byte_products(
+      [](uint32_t word, int i) { return i == 1 ? byte_at<uint8_t>(word, i) : byte_at<int8_t>(word, i); }, with_sign);
+}

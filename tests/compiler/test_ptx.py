@@ -23,6 +23,7 @@ def test_every_kernel_is_whole_and_assembles(shop, lowering):
     all_ptx = list(lower_all(lowering))
     assert len(all_ptx) > 100
     assert any("atom.sys.max.u64" in ptx for _, ptx in all_ptx), "the system scope of an atomic was lost"
+    assert {"dp4a.s32.s32", "dp4a.u32.u32"} <= {name for _, ptx in all_ptx for name in re.findall(r"dp4a\S+", ptx)}
     for facts, ptx in all_ptx:
         assert ".entry candor_kernel" in ptx
         assert ".extern .func" not in ptx, facts

@@ -9,6 +9,7 @@
 #include "compiler/lower/targets/gpu/layout.hpp"
 #include "compiler/lower/targets/gpu/libclc.hpp"
 #include "compiler/lower/targets/ptx/copies.hpp"
+#include "compiler/lower/targets/ptx/dot_products.hpp"
 #include "compiler/lower/targets/ptx/float_atomics.hpp"
 #include "compiler/lower/targets/ptx/ptxas_bugs.hpp"
 #include "compiler/lower/targets/ptx/tensor_cores.hpp"
@@ -161,6 +162,7 @@ std::string lower_for_ptx(Job& job) {
   if (!coarsened) map_to_grid(job, grid);
   make_ptx_entry(job);
   simplify(module, machine.get());
+  use_byte_dot_products(*job.kernel);
   keep_subnormals_in_atomics(module);
   keep_system_scope(module);
   math_to_calls(module);
