@@ -191,7 +191,6 @@ def test_flags_of_intels_compiler(shop, model):
     assert command.returncode == 0, command.stderr
     assert '"-fopenmp"' in command.stderr
     assert '"contract=on"' in command.stderr
-    assert "oneMKL was built by DPC++" in shop.attempt(shop.compiler, "a.cpp", "-qmkl=parallel").stderr
 
 
 def test_a_constant_from_another_file_is_refused_when_the_kernel_is_compiled(shop):

@@ -23,18 +23,18 @@ def extensions_named_in(text):
 
 def test_an_error_names_the_extension_that_is_missing(shop):
     source = """
-    using namespace ext::matrix;
+    using namespace ext::ipc_memory;
     void f(sycl::queue q, sycl::handler& h) {
-      ext::command_graph graph(q);
+      ext::physical_mem memory(q);
       sycl::ext::intel::experimental::esimd::wait();
       h.ext_oneapi_memcpy2d();
-      int own = matrix + pipe_of_mine;
+      int own = uniform + pipe_of_mine;
     }
     #include <sycl/ext/intel/fpga_extensions.hpp>
     """
     assert extensions_named_in(errors_of(shop, source)) == [
-        "sycl_ext_oneapi_matrix",
-        "sycl_ext_oneapi_graph",
+        "sycl_ext_oneapi_inter_process_communication",
+        "sycl_ext_oneapi_virtual_mem",
         "sycl_ext_intel_esimd",
         "sycl_ext_oneapi_memcpy2d",
         "sycl_ext_intel_fpga",

@@ -78,7 +78,25 @@ int main() {
   std::puts(candor::adapter::entry<candor::adapter::acme::start>(&count)->detail);
 }"""
 
+MATRICES = """using namespace sycl::access;
+auto* halves = sycl::malloc_shared<sycl::half>(256, queue);
+auto* sums = sycl::malloc_shared<float>(256, queue);
+std::fill_n(halves, 256, 3);
+queue.parallel_for(sycl::nd_range<1>(16, 16), [=](sycl::nd_item<1> item) {
+  const auto a = sycl::address_space_cast<address_space::global_space, decorated::no>(halves), b = a;
+  const auto c = sycl::address_space_cast<address_space::global_space, decorated::no>(sums);
+  EXAMPLE
+}).wait();
+std::cout << sums[255];"""
+
+GRAPHS = """int* cell = sycl::malloc_shared<int>(1, queue);
+*cell = 1;
+EXAMPLE
+std::cout << *cell;"""
+
 FRAGMENTS = {
+    "matrices": ("main.cpp", MAIN.format(MATRICES), f"{CPP} && ./main", "144"),
+    "graphs": ("main.cpp", MAIN.format(GRAPHS), f"{CPP} && ./main", "15"),
     "errors": ("main.cpp", MAIN.format(ERRORS), f"{CPP} && ./main", "8192 {...group-too-large..."),
     "device-macro": ("main.cpp", MAIN.format(IS_DEVICE), f"{CPP} && ./main", "then on the host"),
     "extensions": ("main.cpp", DEVICE_GLOBAL, f"{CPP} && ./main", "50"),

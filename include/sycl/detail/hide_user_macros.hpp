@@ -6,11 +6,11 @@
 // clang-format off
 #define CANDOR_EVERYDAY_WORDS(X) \
   X(A) X(B) X(C) X(D) X(E) X(F) X(G) X(H) X(K) X(L) X(M) X(N) X(O) X(P) X(S) X(T) X(U) X(V) X(W) X(Access) X(All) \
-  X(Axis) X(Bit) X(Body) X(Bound) X(Buffer) X(Byte) X(Bytes) X(Char) X(Count) X(Element) X(End) X(First) X(Flag) \
-  X(Function) X(Group) X(High) X(Index) X(Kernel) X(Key) X(Kind) X(Lanes) X(Last) X(Low) X(Mode) X(Name) X(Offset) \
-  X(Op) X(Pack) X(Pointer) X(Position) X(Range) X(Rank) X(Real) X(Result) X(Scope) X(Size) X(Space) X(State) X(Step) \
-  X(Tag) X(Task) X(Type) X(Value) X(Vec) X(Vector) X(Word) X(input) X(ldg) X(one) X(output) X(pi) X(real) X(square) \
-  X(zero)
+  X(Axis) X(Bit) X(Body) X(Bound) X(Buffer) X(Byte) X(Bytes) X(Char) X(Cols) X(Columns) X(Count) X(Depth) X(Element) \
+  X(End) X(First) X(Flag) X(Function) X(Group) X(High) X(Index) X(Kernel) X(Key) X(Kind) X(Lanes) X(Last) X(Layout) \
+  X(Left) X(Low) X(Mode) X(Name) X(Offset) X(Op) X(Pack) X(Pointer) X(Position) X(Range) X(Rank) X(Real) X(Result) \
+  X(Right) X(Rows) X(Scope) X(Size) X(Space) X(State) X(Step) X(Sum) X(Tag) X(Task) X(Type) X(Use) X(Value) X(Vec) \
+  X(Vector) X(Word) X(depth) X(input) X(ldg) X(one) X(output) X(pi) X(real) X(run) X(square) X(tile) X(zero)
 // clang-format on
 
 #define CANDOR_PRAGMA(text) _Pragma(#text)
@@ -50,7 +50,10 @@ CANDOR_EVERYDAY_WORDS(CANDOR_PUSH_MACRO)
 #undef Byte
 #undef Bytes
 #undef Char
+#undef Cols
+#undef Columns
 #undef Count
+#undef Depth
 #undef Element
 #undef End
 #undef First
@@ -64,6 +67,8 @@ CANDOR_EVERYDAY_WORDS(CANDOR_PUSH_MACRO)
 #undef Kind
 #undef Lanes
 #undef Last
+#undef Layout
+#undef Left
 #undef Low
 #undef Mode
 #undef Name
@@ -76,23 +81,30 @@ CANDOR_EVERYDAY_WORDS(CANDOR_PUSH_MACRO)
 #undef Rank
 #undef Real
 #undef Result
+#undef Right
+#undef Rows
 #undef Scope
 #undef Size
 #undef Space
 #undef State
 #undef Step
+#undef Sum
 #undef Tag
 #undef Task
 #undef Type
+#undef Use
 #undef Value
 #undef Vec
 #undef Vector
 #undef Word
+#undef depth
 #undef input
 #undef ldg
 #undef one
 #undef output
 #undef pi
 #undef real
+#undef run
 #undef square
+#undef tile
 #undef zero

@@ -1,0 +1,5 @@
+#pragma once
+
+namespace oneapi::math {
+enum class transpose { nontrans, trans };
+} // namespace oneapi::math
