@@ -27,12 +27,12 @@ public:
   range_type get_group_range() const noexcept { return get_group().get_group_range(); }
   nd_range<Dimensions> get_nd_range() const noexcept { return {get_global_range(), get_local_range(), get_offset()}; }
 
-  std::size_t get_global_id(int dimension) const noexcept { return get_global_id()[dimension]; }
-  std::size_t get_local_id(int dimension) const noexcept { return get_local_id()[dimension]; }
-  std::size_t get_group(int dimension) const noexcept { return get_group()[dimension]; }
-  std::size_t get_global_range(int dimension) const noexcept { return get_global_range()[dimension]; }
-  std::size_t get_local_range(int dimension) const noexcept { return get_local_range()[dimension]; }
-  std::size_t get_group_range(int dimension) const noexcept { return get_group_range()[dimension]; }
+  std::size_t get_global_id(int dimension) const noexcept { return get_global_id()[nearest(dimension)]; }
+  std::size_t get_local_id(int dimension) const noexcept { return get_local_id()[nearest(dimension)]; }
+  std::size_t get_group(int dimension) const noexcept { return get_group()[nearest(dimension)]; }
+  std::size_t get_global_range(int dimension) const noexcept { return get_global_range()[nearest(dimension)]; }
+  std::size_t get_local_range(int dimension) const noexcept { return get_local_range()[nearest(dimension)]; }
+  std::size_t get_group_range(int dimension) const noexcept { return get_group_range()[nearest(dimension)]; }
 
   std::size_t get_global_linear_id() const noexcept {
     return candor::detail::linearize(position(), get_global_range());
@@ -62,6 +62,8 @@ private:
   friend struct candor::detail::private_access;
   explicit nd_item(candor::detail::internal) noexcept {}
 
+  /// Code that was once three-dimensional still asks for dimension 2 when it means the last one.
+  static constexpr int nearest(int dimension) noexcept { return dimension < Dimensions ? dimension : Dimensions - 1; }
   static id_type position() noexcept { return candor::detail::from_axes<id_type, __candor_global_id>(); }
 };
 

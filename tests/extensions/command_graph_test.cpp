@@ -41,7 +41,8 @@ TEST_CASE_FIXTURE(Graphs, "recording runs nothing, and each replay runs all comm
   queue.memset(scratch, 0, sizeof(int));
   queue.copy(scratch, cells.data() + 1, 2);
   const sycl::event last = queue.submit(append(0, 0));
-  CHECK(ext::node::get_node_from_event(*queue.ext_oneapi_get_last_event()) == ext::node::get_node_from_event(last));
+  const sycl::event queried = queue.ext_oneapi_get_last_event().value_or(sycl::event());
+  CHECK(ext::node::get_node_from_event(queried) == ext::node::get_node_from_event(last));
   graph.end_recording();
   queue.wait();
   CHECK(cells[0] == 0);
@@ -86,6 +87,7 @@ TEST_CASE_FIXTURE(Graphs, "copies alone keep their edges") {
     return graph.add([=](sycl::handler& group) { group.copy(from, to, 1); }, edges);
   };
   std::vector<ext::node> firsts;
+  firsts.reserve(branches);
   for (size_t i = 0; i < branches; ++i) firsts.push_back(copy(stages + i, cells.data() + i, {}));
   for (size_t i = 0; i < branches; ++i) {
     const size_t other = (7 * i + 3) % branches;

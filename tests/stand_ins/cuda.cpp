@@ -180,6 +180,7 @@ STAND_IN(cuMemsetD32Async, (Address to, unsigned value, size_t count, Stream str
 STAND_IN(cuMemPrefetchAsync, (Address, size_t, Device, Stream), );
 
 STAND_IN(cuModuleGetFunction, (Function * function, Module, const char*), *function = new_handle<Function>());
+STAND_IN(cuModuleUnload, (Module module), require(module != nullptr, "a module is not null"));
 STAND_IN(cuFuncGetModule, (Module * module, Function), *module = new_handle<Module>());
 STAND_IN(cuFuncGetAttribute, (int* value, int which, Function), *value = function_attribute(which));
 STAND_IN(cuFuncSetAttribute, (Function, int, int value), cuda().opted_in_shared_bytes = value);

@@ -86,6 +86,19 @@ TEST_CASE("an nd_item's ids agree with each other in three dimensions") {
              (i / 60 / 2 * 4 + i / 10 % 6 / 3 * 2 + i % 10 / 5) * 100 + i / 60 % 2 * 15 + i / 10 % 3 * 5 + i % 5);
 }
 
+TEST_CASE("an nd_item answers for its last dimension when it is asked for a later one") {
+  sycl::queue queue;
+  Shared<size_t> codes(queue, 12);
+  queue
+      .parallel_for(sycl::nd_range<1>(12, 4),
+                    [out = codes.data()](sycl::nd_item<1> item) {
+                      out[item.get_global_id(2)] =
+                          item.get_local_range(2) * 100 + item.get_group(2) * 10 + item.get_local_id(1);
+                    })
+      .wait();
+  CHECK_EACH(codes, i, 400 + i / 4 * 10 + i % 4);
+}
+
 TEST_CASE("the offsets of SYCL 1.2.1 shift the ids, but not the linear ids") {
   sycl::queue queue({sycl::property::queue::in_order()});
   Shared<size_t> codes(queue, 12);

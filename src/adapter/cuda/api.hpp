@@ -142,6 +142,7 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuMemsetD16Async, , Address, unsigned short, size_t, Stream)                                                       \
   X(cuMemsetD32Async, , Address, unsigned, size_t, Stream)                                                             \
   X(cuMemPrefetchAsync, , Address, size_t, Device, Stream)                                                             \
+  X(cuModuleUnload, , Module)                                                                                          \
   X(cuLinkCreate, _v2, unsigned, int*, void**, Linker*)                                                                \
   X(cuLinkAddData, _v2, Linker, int, void*, size_t, const char*, unsigned, int*, void**)                               \
   X(cuLinkComplete, , Linker, void**, size_t*)                                                                         \

@@ -1,5 +1,7 @@
 #include "adapter/cuda/vendor.hpp"
 
+#include "format/launch_abi.hpp"
+
 #include <algorithm>
 #include <array>
 #include <memory>
@@ -53,6 +55,33 @@ Module compile(const std::string& ptx) {
   if (result == success) return module;
   log.resize(std::min(log.find('\0'), log.size()));
   throw build_error(error_for(result, cuModuleLoadDataEx.name), (log + refused_line(ptx, log)).c_str());
+}
+
+/// Returns the machine code for PTX, or an empty string if the driver refuses it.
+std::string link(const std::string& ptx) {
+  Linker linker = nullptr;
+  cuLinkCreate(0, nullptr, nullptr, &linker);
+  const std::unique_ptr<CUlinkState_st, Result (*)(Linker)> owner(linker, cuLinkDestroy.unchecked);
+  void* code = nullptr;
+  size_t bytes = 0;
+  // Loading the PTX itself reports the error, with the compiler's log.
+  if (cuLinkAddData.unchecked(linker, jit_input_ptx, const_cast<char*>(ptx.c_str()), ptx.size() + 1, "kernel", 0,
+                              nullptr, nullptr) != success ||
+      cuLinkComplete.unchecked(linker, &code, &bytes) != success)
+    return "";
+  return {static_cast<const char*>(code), bytes};
+}
+
+/// Whether the registers of a multiprocessor suffice for a block of the kernel in `machine_code`.
+bool fits(const std::string& machine_code, int threads) {
+  constexpr int threads_that_always_fit = 256; // A block has 65,536 registers, and a thread at most 255.
+  if (threads <= threads_that_always_fit) return true;
+  const std::unique_ptr<CUmod_st, Result (*)(Module)> module(compile(machine_code), cuModuleUnload.unchecked);
+  Function function = nullptr;
+  int most = 0;
+  cuModuleGetFunction(&function, module.get(), abi::entry);
+  cuFuncGetAttribute(&most, function_max_threads, function);
+  return threads <= most;
 }
 
 /// Returns the size of a kernel's parameter. It is 0 past the last parameter, or if the driver cannot tell.
@@ -136,18 +165,18 @@ uint64_t bytes_from(void* address) {
   return start + bytes - address_of(address);
 }
 
+/// Given the size of a block, the driver's linker spends every register that one such block may have, where its loader
+/// would leave room for more blocks. So the size is stated only if the kernel would not fit otherwise.
 std::string machine_code_of(const std::string& binary) {
-  Linker linker = nullptr;
-  cuLinkCreate(0, nullptr, nullptr, &linker);
-  const std::unique_ptr<CUlinkState_st, Result (*)(Linker)> owner(linker, cuLinkDestroy.unchecked);
-  void* code = nullptr;
-  size_t bytes = 0;
-  // Loading the PTX itself reports the error, with the compiler's log.
-  if (cuLinkAddData.unchecked(linker, jit_input_ptx, const_cast<char*>(binary.c_str()), binary.size() + 1, "kernel", 0,
-                              nullptr, nullptr) != success ||
-      cuLinkComplete.unchecked(linker, &code, &bytes) != success)
-    return "";
-  return {static_cast<const char*>(code), bytes};
+  const size_t bound = std::min(binary.find("\n.reqntid "), binary.find("\n.maxntid "));
+  if (bound == std::string::npos) return link(binary);
+  const size_t length = binary.find('\n', bound + 1) - bound;
+  std::istringstream extents(binary.substr(bound, length));
+  int threads = 1;
+  extents.ignore(static_cast<std::streamsize>(length), ' ');
+  for (int extent = 0; extents >> extent; extents.ignore()) threads *= extent;
+  const std::string code = link(std::string(binary).erase(bound, length));
+  return code.empty() || fits(code, threads) ? code : link(binary);
 }
 
 Function load(const std::string& binary, const char* entry, Module& module) {

@@ -253,7 +253,7 @@ sycl::event ExecutableGraph::record(CommandGroup& group) {
   const source_location where = group.operation().where;
   const std::lock_guard lock(submission_mutex_);
   const std::shared_ptr<const Plan> own = plan();
-  for (const Step& step : own->steps) CommandGroup::check_buffers_live(*step.command);
+  for (const Step& step : own->expanded) CommandGroup::check_buffers_live(*step.command);
 
   // An in-order queue would hide a missing edge from checked mode, though a native graph does not.
   const bool shows_races = checking() && queue.streams.in_order && !is_chain(own->steps);

@@ -172,6 +172,7 @@ std::string lower_for_ptx(Job& job) {
   unroll_loops_of_loads(job);
   run_passes(module, "default<O3>", machine.get());
   vectorize_short_copies(module, machine);
+  keep_matrix_loops_rolled(*job.kernel);
   return work_around_ptxas_bugs(machine.assembly(module));
 }
 

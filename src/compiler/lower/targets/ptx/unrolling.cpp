@@ -3,6 +3,7 @@
 #include "compiler/lower/analysis/evolution.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace candor::lower {
@@ -28,6 +29,15 @@ unsigned unroll_count(const Loop& loop, ScalarEvolution& evolution) {
   return iterations >= 2 * most && most >= 4 ? most : 0;
 }
 
+bool calls_intrinsic(const Loop& loop, StringRef prefix) {
+  return any_of(loop.blocks(), [&](const BasicBlock* block) {
+    return any_of(*block, [&](const Instruction& instruction) {
+      const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+      return call && call->getCalledFunction()->getName().starts_with(prefix);
+    });
+  });
+}
+
 } // namespace
 
 void unroll_loops_of_loads(Job& job) {
@@ -35,6 +45,14 @@ void unroll_loops_of_loads(Job& job) {
   for (Loop* loop : evolution.loops.getLoopsInPreorder())
     if (const unsigned count = unroll_count(*loop, evolution.scalars))
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count", count);
+}
+
+void keep_matrix_loops_rolled(Function& kernel) {
+  const DominatorTree dominators(kernel);
+  const LoopInfo loops(dominators);
+  for (Loop* loop : loops.getLoopsInPreorder())
+    if (calls_intrinsic(*loop, "llvm.nvvm.mma") && calls_intrinsic(*loop, "llvm.nvvm.barrier"))
+      loop->setLoopAlreadyUnrolled();
 }
 
 } // namespace candor::lower
