@@ -82,10 +82,10 @@ using half = half_impl::half;
 } // namespace sycl
 
 namespace candor::detail {
-template <class T> inline constexpr bool is_real = std::is_floating_point_v<T> || std::is_same_v<T, sycl::half>;
-
 /// This is true for `half` and `bfloat16`.
 template <class T> inline constexpr bool is_short_real = std::is_same_v<T, sycl::half>;
+
+template <class T> inline constexpr bool is_real = std::is_floating_point_v<T> || is_short_real<T>;
 } // namespace candor::detail
 
 template <> struct std::hash<sycl::half> : std::hash<float> {};

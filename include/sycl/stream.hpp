@@ -126,7 +126,7 @@ private:
           sizeof(T));
     else if constexpr (std::is_same_v<T, double>)
       add(entry::float64, __builtin_bit_cast(std::uint64_t, x));
-    else if constexpr (candor::detail::is_real<T> || candor::detail::is_short_real<T>)
+    else if constexpr (candor::detail::is_real<T>)
       add(entry::float32, __builtin_bit_cast(std::uint32_t, static_cast<float>(x)));
     else if constexpr (std::is_same_v<T, stream_manipulator>)
       add(entry::manipulator, static_cast<std::uint64_t>(x));

@@ -24,6 +24,7 @@ int main(int argc, char** argv) {
   };
   if (what == "shapes")
     for (size_t size = 1; size < 20; ++size) in_groups(size);
+  if (what == "large") in_groups(512);
   if (what == "build") {
     sycl::build(sycl::get_kernel_bundle<sycl::bundle_state::input>(q.get_context()));
     std::fputs("built\n", stderr);
@@ -107,6 +108,13 @@ def test_a_gpu_gets_the_machine_code_of_earlier_runs_with_its_first_queue(shop, 
         path.unlink()
     _, log = log_of(shop, program, "changing", "1", **cuda)
     assert ("is ready on" in log, "loaded ahead" in log) == (True, False)
+
+
+@pytest.mark.parametrize(("threads_that_fit", "is_stated"), [(512, False), (384, True)])
+def test_the_linker_learns_the_size_of_a_block_only_if_it_must(shop, program, driver, threads_that_fit, is_stated):
+    shop.attempt(program, "large", "0", STAND_IN_KERNEL_THREADS=threads_that_fit, **driver("cuda-stand-in"))
+    [code] = shop.cache.glob("*.code")
+    assert (b".reqntid 512" in code.read_bytes()) == is_stated
 
 
 def test_exit_waits_for_a_worker_that_is_in_the_drivers_compiler(shop, program, driver):

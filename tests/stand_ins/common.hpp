@@ -6,6 +6,7 @@
 //   STAND_IN_ABORT=call         that function aborts the process, as some drivers do at a kernel's bad access
 //   STAND_IN_CALLS=file         gets the name of each function at its first call
 //   STAND_IN_DEVICES=number     of GPUs, where the stand-in can have several
+//   STAND_IN_KERNEL_THREADS=n   the largest block of any CUDA kernel
 #pragma once
 
 #include <algorithm>

@@ -13,7 +13,7 @@ struct Cuda : Calls {
   std::array<unsigned, 3> grid{};
   std::array<unsigned, 3> block{};
   int priority = 0; ///< The latest stream that has a priority has this one.
-  int max_threads = 1024;
+  int max_threads = number_from("STAND_IN_KERNEL_THREADS", 1024);
   unsigned shared_bytes = 0;
   int opted_in_shared_bytes = 0;
 };

@@ -240,6 +240,23 @@ TEST_CASE("atomic sums of floats keep subnormals and the signs of zeros") {
   }
 }
 
+TEST_CASE("a vec converts to and from bfloat16 in every rounding mode") {
+  using enum sycl::rounding_mode;
+  const auto narrowed = [](auto x) {
+    const sycl::vec<decltype(x), 1> from(x);
+    return std::array<float, 4>{from.template convert<bfloat16>()[0], from.template convert<bfloat16, rtz>()[0],
+                                from.template convert<bfloat16, rtp>()[0], from.template convert<bfloat16, rtn>()[0]};
+  };
+  CHECK(on_device(narrowed, 0x1.018p-2F) == std::array{0x1.02p-2F, 0x1p-2F, 0x1.02p-2F, 0x1p-2F});
+  CHECK(on_device(narrowed, sycl::half(-0x1.018p-2F)) == std::array{-0x1.02p-2F, -0x1p-2F, -0x1p-2F, -0x1.02p-2F});
+  CHECK(on_device(narrowed, 259) == std::array{260.0F, 258.0F, 260.0F, 258.0F});
+  const auto whole = [](bfloat16 x) {
+    const sycl::vec<bfloat16, 1> from(x);
+    return std::array{from.convert<int, rte>()[0], from.convert<int, rtz>()[0], from.convert<int, rtn>()[0]};
+  };
+  CHECK(on_device(whole, bfloat16(-2.75F)) == std::array{-3, -2, -3});
+}
+
 TEST_CASE("numeric_limits knows bfloat16, and its fma rounds once") {
   using limits = std::numeric_limits<bfloat16>;
   const auto bits_of = [](bfloat16 x) { return sycl::bit_cast<uint16_t>(x); };

@@ -179,3 +179,41 @@ TEST_CASE("work-item queries agree in a range kernel, with a reduction too, and 
 
   CHECK(on_device([] { return queries_agree(sycl::id(0), sycl::range(1)) && groups_count_right<1>(); }));
 }
+
+TEST_CASE("a Hadamard transform, which keeps more conditions than NVIDIA's GPUs have registers for") {
+  constexpr size_t items = 256;
+  constexpr size_t each = 8;
+  sycl::queue queue;
+  if (std::ranges::count(queue.get_device().get_info<sycl::info::device::sub_group_sizes>(), 16) == 0) return;
+  Shared<float> cells(queue, items * each);
+  for (size_t i = 0; i < items * each; ++i) cells[i] = i % items == 0x45 ? 1 : 0;
+  queue
+      .submit([&](sycl::handler& group) {
+        const sycl::local_accessor<float> shared(items * each, group);
+        group.parallel_for(sycl::nd_range<1>(items, items),
+                           [=, all = cells.data()](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(16)]] {
+                             const int own = static_cast<int>(item.get_local_id(0));
+                             std::array<float, each> values;
+                             for (size_t i = 0; i < each; ++i) values[i] = all[i * items + own];
+#pragma unroll
+                             for (int bit = 1; bit < 16; bit *= 2)
+                               for (float& value : values) {
+                                 const float other = sycl::permute_group_by_xor(item.get_sub_group(), value, bit);
+                                 value = (own & bit) == 0 ? other + value : other - value;
+                               }
+#pragma unroll
+                             for (int bit = 16; bit < int{items}; bit *= 2) {
+                               for (size_t i = 0; i < each; ++i) shared[i * items + own] = values[i];
+                               sycl::group_barrier(item.get_group());
+                               for (size_t i = 0; i < each; ++i) {
+                                 const float other = shared[i * items + (own ^ bit)];
+                                 values[i] = (own & bit) == 0 ? other + values[i] : other - values[i];
+                               }
+                               sycl::group_barrier(item.get_group());
+                             }
+                             for (size_t i = 0; i < each; ++i) all[i * items + own] = values[i];
+                           });
+      })
+      .wait();
+  CHECK_EACH(cells, i, std::popcount(i & 0x45) % 2 == 0 ? 1 : -1);
+}

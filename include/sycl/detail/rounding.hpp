@@ -16,7 +16,7 @@ using signed_like = std::conditional_t<
     std::conditional_t<sizeof(T) == 2, std::int16_t, std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>>;
 
 /// This is the type in which arithmetic on a floating-point `T` is done.
-template <class T> using at_least_float = std::conditional_t<std::is_same_v<T, sycl::half>, float, T>;
+template <class T> using at_least_float = std::conditional_t<is_short_real<T>, float, T>;
 
 /// Returns the next representable value above or below `x`, which must not be a NaN.
 template <class T> T neighbour(T x, bool above) noexcept {

@@ -45,18 +45,6 @@ std::string refused_line(const std::string& ptx, const std::string& log) {
   return "";
 }
 
-Module compile(const std::string& ptx) {
-  std::string log(1 << 20, '\0');
-  std::array options{jit_error_log, jit_error_log_size};
-  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
-  Module module = nullptr;
-  const Result result =
-      cuModuleLoadDataEx.unchecked(&module, ptx.c_str(), options.size(), options.data(), values.data());
-  if (result == success) return module;
-  log.resize(std::min(log.find('\0'), log.size()));
-  throw build_error(error_for(result, cuModuleLoadDataEx.name), (log + refused_line(ptx, log)).c_str());
-}
-
 /// Returns the machine code for PTX, or an empty string if the driver refuses it.
 std::string link(const std::string& ptx) {
   Linker linker = nullptr;
@@ -70,6 +58,21 @@ std::string link(const std::string& ptx) {
       cuLinkComplete.unchecked(linker, &code, &bytes) != success)
     return "";
   return {static_cast<const char*>(code), bytes};
+}
+
+Module compile(const std::string& ptx) {
+  std::string log(1 << 20, '\0');
+  std::array options{jit_error_log, jit_error_log_size};
+  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  Module module = nullptr;
+  const Result result =
+      cuModuleLoadDataEx.unchecked(&module, ptx.c_str(), options.size(), options.data(), values.data());
+  if (result == success) return module;
+  log.resize(std::min(log.find('\0'), log.size()));
+  // The loader gives up on some kernels while it saves registers. The linker does not try to save them.
+  if (log.find("Register allocation failed") != std::string::npos)
+    if (const std::string code = link(ptx); !code.empty()) return compile(code);
+  throw build_error(error_for(result, cuModuleLoadDataEx.name), (log + refused_line(ptx, log)).c_str());
 }
 
 /// Whether the registers of a multiprocessor suffice for a block of the kernel in `machine_code`.
@@ -176,7 +179,7 @@ std::string machine_code_of(const std::string& binary) {
   extents.ignore(static_cast<std::streamsize>(length), ' ');
   for (int extent = 0; extents >> extent; extents.ignore()) threads *= extent;
   const std::string code = link(std::string(binary).erase(bound, length));
-  return code.empty() || fits(code, threads) ? code : link(binary);
+  return !code.empty() && fits(code, threads) ? code : link(binary);
 }
 
 Function load(const std::string& binary, const char* entry, Module& module) {
