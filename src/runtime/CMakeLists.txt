@@ -97,7 +97,6 @@ add_library(candor SHARED
   api/pixels.cpp
   api/platform.cpp
   api/queue.cpp
-  api/recording.cpp
   api/registration.cpp
   api/sub_devices.cpp
   api/usm.cpp
@@ -112,7 +111,8 @@ add_library(candor SHARED
   api/graph/command_graph.cpp
   api/graph/drafts.cpp
   api/graph/executable_graph.cpp
-  api/graph/printing.cpp)
+  api/graph/printing.cpp
+  api/graph/recording.cpp)
 candor_compile_in_batches(candor ALONE streams/print_log.cpp) # It has to be the first to include fmt.
 add_library(Candor::sycl ALIAS candor)
 target_link_libraries(candor PRIVATE $<BUILD_INTERFACE:candor_toolchain> $<BUILD_INTERFACE:candor_doctor>)

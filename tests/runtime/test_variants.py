@@ -110,8 +110,8 @@ def test_a_gpu_gets_the_machine_code_of_earlier_runs_with_its_first_queue(shop, 
     assert ("is ready on" in log, "loaded ahead" in log) == (True, False)
 
 
-@pytest.mark.parametrize(("threads_that_fit", "is_stated"), [(512, False), (384, True)])
-def test_the_linker_learns_the_size_of_a_block_only_if_it_must(shop, program, driver, threads_that_fit, is_stated):
+@pytest.mark.parametrize(("threads_that_fit", "is_stated"), [(1024, True), (512, False), (384, True)])
+def test_a_heavy_kernel_that_fits_is_linked_without_its_block_size(shop, program, driver, threads_that_fit, is_stated):
     shop.attempt(program, "large", "0", STAND_IN_KERNEL_THREADS=threads_that_fit, **driver("cuda-stand-in"))
     [code] = shop.cache.glob("*.code")
     assert (b".reqntid 512" in code.read_bytes()) == is_stated

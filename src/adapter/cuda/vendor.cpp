@@ -75,16 +75,22 @@ Module compile(const std::string& ptx) {
   throw build_error(error_for(result, cuModuleLoadDataEx.name), (log + refused_line(ptx, log)).c_str());
 }
 
-/// Whether the registers of a multiprocessor suffice for a block of the kernel in `machine_code`.
-bool fits(const std::string& machine_code, int threads) {
-  constexpr int threads_that_always_fit = 256; // A block has 65,536 registers, and a thread at most 255.
-  if (threads <= threads_that_always_fit) return true;
+/// Returns an attribute of the kernel in `machine_code`.
+int kernel_attribute(const std::string& machine_code, int which) {
   const std::unique_ptr<CUmod_st, Result (*)(Module)> module(compile(machine_code), cuModuleUnload.unchecked);
   Function function = nullptr;
-  int most = 0;
+  int value = 0;
   cuModuleGetFunction(&function, module.get(), abi::entry);
-  cuFuncGetAttribute(&most, function_max_threads, function);
-  return threads <= most;
+  cuFuncGetAttribute(&value, which, function);
+  return value;
+}
+
+/// Returns the number of threads that a `.reqntid` or `.maxntid` directive stands for.
+int threads_of(const std::string& directive) {
+  std::istringstream extents(directive.substr(directive.find(' ')));
+  int threads = 1;
+  for (int extent = 0; extents >> extent; extents.ignore()) threads *= extent;
+  return threads;
 }
 
 /// Returns the size of a kernel's parameter. It is 0 past the last parameter, or if the driver cannot tell.
@@ -168,18 +174,23 @@ uint64_t bytes_from(void* address) {
   return start + bytes - address_of(address);
 }
 
-/// Given the size of a block, the driver's linker spends every register that one such block may have, where its loader
-/// would leave room for more blocks. So the size is stated only if the kernel would not fit otherwise.
+/// Given the size of a block, the driver's linker may spend every register that one such block can have. A light kernel
+/// gains from that, since it then has more loads in flight. A heavy one loses blocks per multiprocessor, so it is
+/// linked again without the size.
 std::string machine_code_of(const std::string& binary) {
+  constexpr int registers_for_half_occupancy = 64;
+  constexpr int most_registers_of_light_kernel = 56;
+  std::string lavish = link(binary);
   const size_t bound = std::min(binary.find("\n.reqntid "), binary.find("\n.maxntid "));
-  if (bound == std::string::npos) return link(binary);
+  if (lavish.empty() || bound == std::string::npos ||
+      kernel_attribute(lavish, function_registers) <= registers_for_half_occupancy)
+    return lavish;
   const size_t length = binary.find('\n', bound + 1) - bound;
-  std::istringstream extents(binary.substr(bound, length));
-  int threads = 1;
-  extents.ignore(static_cast<std::streamsize>(length), ' ');
-  for (int extent = 0; extents >> extent; extents.ignore()) threads *= extent;
-  const std::string code = link(std::string(binary).erase(bound, length));
-  return !code.empty() && fits(code, threads) ? code : link(binary);
+  const std::string thrifty = link(std::string(binary).erase(bound, length));
+  const bool is_better = !thrifty.empty() &&
+                         kernel_attribute(thrifty, function_registers) > most_registers_of_light_kernel &&
+                         kernel_attribute(thrifty, function_max_threads) >= threads_of(binary.substr(bound, length));
+  return is_better ? thrifty : lavish;
 }
 
 Function load(const std::string& binary, const char* entry, Module& module) {
