@@ -23,7 +23,6 @@ def test_every_kernel_is_whole_and_assembles(shop, lowering):
     all_ptx = list(lower_all(lowering))
     assert len(all_ptx) > 100
     assert any("atom.sys.max.u64" in ptx for _, ptx in all_ptx), "the system scope of an atomic was lost"
-    assert {"dp4a.s32.s32", "dp4a.u32.u32"} <= {name for _, ptx in all_ptx for name in re.findall(r"dp4a\S+", ptx)}
     for facts, ptx in all_ptx:
         assert ".entry candor_kernel" in ptx
         assert ".extern .func" not in ptx, facts
@@ -31,3 +30,15 @@ def test_every_kernel_is_whole_and_assembles(shop, lowering):
         if shutil.which("ptxas"):
             result = shop.attempt("ptxas", "-arch=sm_90", "-O0", shop.write("kernel.ptx", ptx, prelude=""))
             assert result.returncode == 0, (facts, result.stderr)
+
+
+@pytest.mark.extended
+def test_sums_of_products_of_bytes_use_dp4a(shop, lowering):
+    target = {"family": "ptx", "processor": "sm_90", "features": "+ptx81", "max_group_size": 1024}
+    found = set()
+    for image, kernels in shop.images_in(shop.build / "tests/extension_tests"):
+        for index, facts in enumerate(kernels):
+            if facts["file"].endswith(("arithmetic_test.cpp", "testing.hpp")):
+                _, ptx = lowering.lower(image, index, target, {})
+                found.update(re.findall(r"dp4a\S+", ptx.decode()))
+    assert {"dp4a.s32.s32", "dp4a.u32.u32"} <= found

@@ -248,7 +248,8 @@ TEST_CASE("a vec converts to and from bfloat16 in every rounding mode") {
                                 from.template convert<bfloat16, rtp>()[0], from.template convert<bfloat16, rtn>()[0]};
   };
   CHECK(on_device(narrowed, 0x1.018p-2F) == std::array{0x1.02p-2F, 0x1p-2F, 0x1.02p-2F, 0x1p-2F});
-  CHECK(on_device(narrowed, sycl::half(-0x1.018p-2F)) == std::array{-0x1.02p-2F, -0x1p-2F, -0x1p-2F, -0x1.02p-2F});
+  if (sycl::device().has(sycl::aspect::fp16))
+    CHECK(on_device(narrowed, sycl::half(-0x1.018p-2F)) == std::array{-0x1.02p-2F, -0x1p-2F, -0x1p-2F, -0x1.02p-2F});
   CHECK(on_device(narrowed, 259) == std::array{260.0F, 258.0F, 260.0F, 258.0F});
   const auto whole = [](bfloat16 x) {
     const sycl::vec<bfloat16, 1> from(x);

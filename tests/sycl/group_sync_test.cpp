@@ -183,8 +183,8 @@ TEST_CASE("work-item queries agree in a range kernel, with a reduction too, and 
 TEST_CASE("a Hadamard transform, which keeps more conditions than NVIDIA's GPUs have registers for") {
   constexpr size_t items = 256;
   constexpr size_t each = 8;
+  skip_without_sub_groups_of(16);
   sycl::queue queue;
-  if (std::ranges::count(queue.get_device().get_info<sycl::info::device::sub_group_sizes>(), 16) == 0) return;
   Shared<float> cells(queue, items * each);
   for (size_t i = 0; i < items * each; ++i) cells[i] = i % items == 0x45 ? 1 : 0;
   queue

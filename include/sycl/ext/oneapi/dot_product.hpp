@@ -13,8 +13,9 @@ template <class Word> std::int32_t byte_of(Word word, int index) {
 
 /// The sum wraps around on overflow.
 template <class A, class B> std::int32_t dot_accumulate(A a, B b, std::int32_t sum) {
-  std::int32_t product = 0;
-  for (int i = 0; i < 4; ++i) product += byte_of(a, i) * byte_of(b, i);
+  // Below -O2, Clang forbids unrolling, and a loop would not become one instruction.
+  const std::int32_t product = byte_of(a, 0) * byte_of(b, 0) + byte_of(a, 1) * byte_of(b, 1) +
+                               byte_of(a, 2) * byte_of(b, 2) + byte_of(a, 3) * byte_of(b, 3);
   return static_cast<std::int32_t>(static_cast<std::uint32_t>(sum) + static_cast<std::uint32_t>(product));
 }
 
