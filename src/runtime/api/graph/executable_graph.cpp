@@ -190,6 +190,8 @@ void ExecutableGraph::set_nodes(Steps nodes, source_location where) {
   }
   fresh.steps = Merger(drafts, fresh.expanded).merged();
   fresh.leaves = leaves_of(fresh.steps);
+  for (const Step& step : fresh.expanded)
+    if (!step.command->buffers.empty()) fresh.users_of_buffers.push_back(step.command);
   auto replaced = std::make_shared<const Plan>(std::move(fresh));
   const std::lock_guard lock(mutex_);
   plan_.swap(replaced);
@@ -253,7 +255,8 @@ sycl::event ExecutableGraph::record(CommandGroup& group) {
   const source_location where = group.operation().where;
   const std::lock_guard lock(submission_mutex_);
   const std::shared_ptr<const Plan> own = plan();
-  for (const Step& step : own->expanded) CommandGroup::check_buffers_live(*step.command);
+  // A destroyed buffer is found before any step has been submitted.
+  for (const Command& command : own->users_of_buffers) CommandGroup::check_buffers_live(*command);
 
   // An in-order queue would hide a missing edge from checked mode, though a native graph does not.
   const bool shows_races = checking() && queue.streams.in_order && !is_chain(own->steps);

@@ -31,6 +31,7 @@ private:
     Steps expanded; ///< These follow their predecessors, and the nodes of subgraphs are among them.
     Steps steps;
     std::vector<size_t> leaves; ///< No step follows these.
+    std::vector<Command> users_of_buffers;
   };
 
   Steps snapshot_of(const CommandGraph& source) const;

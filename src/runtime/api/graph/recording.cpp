@@ -1,22 +1,24 @@
 // The members of `CommandGroup` that save it for a command graph, and restore it from there.
 #include "runtime/api/command_group.hpp"
+#include "runtime/api/graph/drafts.hpp"
 #include "runtime/streams/text_log.hpp"
 
 namespace candor::runtime {
 namespace {
 
 [[noreturn]] void refuse_destroyed_buffer(const RecordedCommand& command) {
-  raise(Report(Code::bad_graph, "a graph uses a buffer that has been destroyed")
-            .at(command.where)
-            .fix("keep the buffer alive for as long as the graph is submitted"));
+  refuse_graph_use(Report(Code::bad_graph, "a graph uses a buffer that has been destroyed")
+                       .fix("keep the buffer alive for as long as the graph is submitted"),
+                   command.where);
 }
 
 } // namespace
 
 void refuse_recorded_event(const char* action, source_location where) {
-  raise(Report(Code::bad_graph, "cannot {} the event of a command that was only recorded into a graph", action)
-            .at(where)
-            .fix("use the event that ext_oneapi_graph returns for the finalized graph"));
+  refuse_graph_use(
+      Report(Code::bad_graph, "cannot {} the event of a command that was only recorded into a graph", action)
+          .fix("use the event that ext_oneapi_graph returns for the finalized graph"),
+      where);
 }
 
 CommandGroup::Diversion& CommandGroup::diversion() {
