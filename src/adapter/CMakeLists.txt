@@ -39,6 +39,7 @@ foreach(vendor cuda hip)
   target_include_directories(candor_adapter_${vendor} PRIVATE ${vendor})
   target_compile_definitions(candor_adapter_${vendor} PRIVATE CANDOR_VENDOR=${vendor})
 endforeach()
+target_sources(candor_adapter_cuda PRIVATE cuda/linker.cpp)
 target_sources(candor_adapter_hip PRIVATE amd.cpp)
 
 candor_add_adapter(opencl opencl/adapter.cpp opencl/devices.cpp opencl/kernels.cpp opencl/library.cpp opencl/memory.cpp)

@@ -110,9 +110,14 @@ def test_a_gpu_gets_the_machine_code_of_earlier_runs_with_its_first_queue(shop, 
     assert ("is ready on" in log, "loaded ahead" in log) == (True, False)
 
 
-@pytest.mark.parametrize(("threads_that_fit", "is_stated"), [(1024, True), (512, False), (384, True)])
-def test_a_heavy_kernel_that_fits_is_linked_without_its_block_size(shop, program, driver, threads_that_fit, is_stated):
-    shop.attempt(program, "large", "0", STAND_IN_KERNEL_THREADS=threads_that_fit, **driver("cuda-stand-in"))
+@pytest.mark.parametrize(
+    ("with_bound", "without_bound", "is_stated"), [(64, 60, True), (120, 40, True), (120, 88, False), (128, 129, True)]
+)
+def test_a_heavy_kernel_that_fits_is_linked_without_its_block_size(
+    shop, program, driver, with_bound, without_bound, is_stated
+):
+    registers = {"STAND_IN_BOUNDED_REGISTERS": with_bound, "STAND_IN_UNBOUNDED_REGISTERS": without_bound}
+    shop.attempt(program, "large", "0", **registers, **driver("cuda-stand-in"))
     [code] = shop.cache.glob("*.code")
     assert (b".reqntid 512" in code.read_bytes()) == is_stated
 

@@ -7,6 +7,7 @@
 //   STAND_IN_CALLS=file         gets the name of each function at its first call
 //   STAND_IN_DEVICES=number     of GPUs, where the stand-in can have several
 //   STAND_IN_KERNEL_THREADS=n   the largest block of any CUDA kernel
+//   STAND_IN_BOUNDED_REGISTERS=n, STAND_IN_UNBOUNDED_REGISTERS=n   what CUDA's linker uses with and without `.reqntid`
 #pragma once
 
 #include <algorithm>

@@ -119,6 +119,14 @@ extern "C" Result cuModuleLoadDataEx(Module* module, const void*, unsigned count
 
 // The stand-in's machine code is the PTX behind a mark.
 thread_local std::string linked;
+thread_local char* link_log = nullptr;
+
+void write_link_log() {
+  const bool has_bound = linked.find(".reqntid") != std::string::npos;
+  const int registers = number_from(has_bound ? "STAND_IN_BOUNDED_REGISTERS" : "STAND_IN_UNBOUNDED_REGISTERS", 32);
+  const std::string log = "info    : used " + std::to_string(registers) + " registers, 0 stack, 0 bytes smem";
+  std::memcpy(link_log, log.c_str(), log.size() + 1);
+}
 
 // Like NVIDIA's compiler, this one registers an exit handler at its first use, and cannot run any more after that.
 std::atomic<bool> has_compiler_exited = false;
@@ -128,11 +136,14 @@ void run_compiler() {
   if (has_compiler_exited) std::abort();
 }
 
-STAND_IN(cuLinkCreate_v2, (unsigned, int*, void**, Linker* linker), run_compiler(); *linker = new_handle<Linker>());
+STAND_IN(cuLinkCreate_v2, (unsigned count, int* options, void** values, Linker* linker), run_compiler();
+         link_log = static_cast<char*>(values[std::find(options, options + count, jit_info_log) - options]);
+         *linker = new_handle<Linker>());
 STAND_IN(cuLinkAddData_v2, (Linker, int kind, void* text, size_t bytes, const char*, unsigned, int*, void**),
          require(kind == jit_input_ptx && static_cast<char*>(text)[bytes - 1] == 0, "PTX ends with a null byte");
          linked = "machine code of " + std::string(static_cast<char*>(text)));
-STAND_IN(cuLinkComplete, (Linker, void** code, size_t* bytes), *code = linked.data(); *bytes = linked.size());
+STAND_IN(cuLinkComplete, (Linker, void** code, size_t* bytes), write_link_log(); *code = linked.data();
+         *bytes = linked.size());
 STAND_IN(cuLinkDestroy, (Linker), linked.clear());
 
 STAND_IN(cuInit, (unsigned flags), require(flags == 0, "cuInit has no flags"); static const pid_t starter = getpid();
@@ -180,7 +191,6 @@ STAND_IN(cuMemsetD32Async, (Address to, unsigned value, size_t count, Stream str
 STAND_IN(cuMemPrefetchAsync, (Address, size_t, Device, Stream), );
 
 STAND_IN(cuModuleGetFunction, (Function * function, Module, const char*), *function = new_handle<Function>());
-STAND_IN(cuModuleUnload, (Module module), require(module != nullptr, "a module is not null"));
 STAND_IN(cuFuncGetModule, (Module * module, Function), *module = new_handle<Module>());
 STAND_IN(cuFuncGetAttribute, (int* value, int which, Function), *value = function_attribute(which));
 STAND_IN(cuFuncSetAttribute, (Function, int, int value), cuda().opted_in_shared_bytes = value);

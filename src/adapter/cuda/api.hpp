@@ -95,6 +95,9 @@ struct Copy2d {
   X(function_private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                                     \
   X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                 \
   X(function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                   \
+  X(jit_info_log, CU_JIT_INFO_LOG_BUFFER, 3)                                                                           \
+  X(jit_info_log_size, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, 4)                                                           \
+  X(jit_verbose_log, CU_JIT_LOG_VERBOSE, 12)                                                                           \
   X(jit_error_log, CU_JIT_ERROR_LOG_BUFFER, 5)                                                                         \
   X(jit_error_log_size, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                                         \
   X(jit_input_ptx, CU_JIT_INPUT_PTX, 1)                                                                                \
@@ -142,7 +145,6 @@ CANDOR_CUDA_CONSTANTS(CANDOR_VENDOR_CONSTANT)
   X(cuMemsetD16Async, , Address, unsigned short, size_t, Stream)                                                       \
   X(cuMemsetD32Async, , Address, unsigned, size_t, Stream)                                                             \
   X(cuMemPrefetchAsync, , Address, size_t, Device, Stream)                                                             \
-  X(cuModuleUnload, , Module)                                                                                          \
   X(cuLinkCreate, _v2, unsigned, int*, void**, Linker*)                                                                \
   X(cuLinkAddData, _v2, Linker, int, void*, size_t, const char*, unsigned, int*, void**)                               \
   X(cuLinkComplete, , Linker, void**, size_t*)                                                                         \

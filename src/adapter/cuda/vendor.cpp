@@ -1,10 +1,9 @@
 #include "adapter/cuda/vendor.hpp"
 
-#include "format/launch_abi.hpp"
+#include "adapter/cuda/linker.hpp"
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <sstream>
 
 namespace candor::adapter::cuda {
@@ -45,21 +44,6 @@ std::string refused_line(const std::string& ptx, const std::string& log) {
   return "";
 }
 
-/// Returns the machine code for PTX, or an empty string if the driver refuses it.
-std::string link(const std::string& ptx) {
-  Linker linker = nullptr;
-  cuLinkCreate(0, nullptr, nullptr, &linker);
-  const std::unique_ptr<CUlinkState_st, Result (*)(Linker)> owner(linker, cuLinkDestroy.unchecked);
-  void* code = nullptr;
-  size_t bytes = 0;
-  // Loading the PTX itself reports the error, with the compiler's log.
-  if (cuLinkAddData.unchecked(linker, jit_input_ptx, const_cast<char*>(ptx.c_str()), ptx.size() + 1, "kernel", 0,
-                              nullptr, nullptr) != success ||
-      cuLinkComplete.unchecked(linker, &code, &bytes) != success)
-    return "";
-  return {static_cast<const char*>(code), bytes};
-}
-
 Module compile(const std::string& ptx) {
   std::string log(1 << 20, '\0');
   std::array options{jit_error_log, jit_error_log_size};
@@ -71,26 +55,8 @@ Module compile(const std::string& ptx) {
   log.resize(std::min(log.find('\0'), log.size()));
   // The loader gives up on some kernels while it saves registers. The linker does not try to save them.
   if (log.find("Register allocation failed") != std::string::npos)
-    if (const std::string code = link(ptx); !code.empty()) return compile(code);
+    if (const std::string code = link(ptx).machine_code; !code.empty()) return compile(code);
   throw build_error(error_for(result, cuModuleLoadDataEx.name), (log + refused_line(ptx, log)).c_str());
-}
-
-/// Returns an attribute of the kernel in `machine_code`.
-int kernel_attribute(const std::string& machine_code, int which) {
-  const std::unique_ptr<CUmod_st, Result (*)(Module)> module(compile(machine_code), cuModuleUnload.unchecked);
-  Function function = nullptr;
-  int value = 0;
-  cuModuleGetFunction(&function, module.get(), abi::entry);
-  cuFuncGetAttribute(&value, which, function);
-  return value;
-}
-
-/// Returns the number of threads that a `.reqntid` or `.maxntid` directive stands for.
-int threads_of(const std::string& directive) {
-  std::istringstream extents(directive.substr(directive.find(' ')));
-  int threads = 1;
-  for (int extent = 0; extents >> extent; extents.ignore()) threads *= extent;
-  return threads;
 }
 
 /// Returns the size of a kernel's parameter. It is 0 past the last parameter, or if the driver cannot tell.
@@ -172,25 +138,6 @@ uint64_t bytes_from(void* address) {
   size_t bytes = 0;
   cuMemGetAddressRange(&start, &bytes, address_of(address));
   return start + bytes - address_of(address);
-}
-
-/// Given the size of a block, the driver's linker may spend every register that one such block can have. A light kernel
-/// gains from that, since it then has more loads in flight. A heavy one loses blocks per multiprocessor, so it is
-/// linked again without the size.
-std::string machine_code_of(const std::string& binary) {
-  constexpr int registers_for_half_occupancy = 64;
-  constexpr int most_registers_of_light_kernel = 56;
-  std::string lavish = link(binary);
-  const size_t bound = std::min(binary.find("\n.reqntid "), binary.find("\n.maxntid "));
-  if (lavish.empty() || bound == std::string::npos ||
-      kernel_attribute(lavish, function_registers) <= registers_for_half_occupancy)
-    return lavish;
-  const size_t length = binary.find('\n', bound + 1) - bound;
-  const std::string thrifty = link(std::string(binary).erase(bound, length));
-  const bool is_better = !thrifty.empty() &&
-                         kernel_attribute(thrifty, function_registers) > most_registers_of_light_kernel &&
-                         kernel_attribute(thrifty, function_max_threads) >= threads_of(binary.substr(bound, length));
-  return is_better ? thrifty : lavish;
 }
 
 Function load(const std::string& binary, const char* entry, Module& module) {
