@@ -2,6 +2,8 @@
 // square matrix, a multiple of 256.
 #include "portable.hpp"
 
+#include <numeric>
+
 namespace {
 
 #ifndef __CUDACC__
@@ -43,6 +45,49 @@ void histogram_by_reduction(const std::vector<int>& input) {
   verify("array reduction", counts.values()[7] == runs * std::count(input.begin(), input.end(), 7));
 }
 
+/// The range has a second dimension of size 1, so neighbouring work-items differ in the first.
+void column_range(const std::vector<int>& input, int side) {
+  const Array<int> in(input), out(side);
+  const auto column_sum = [side](const int* matrix, size_t column) {
+    int sum = 0;
+    for (size_t row = 0; row < static_cast<size_t>(side); ++row) sum += matrix[row * side + column];
+    return sum;
+  };
+  const auto kernel = [=, in = in.data(), out = out.data()](sycl::id<2> i) { out[i[0]] = column_sum(in, i[0]); };
+  measure("column-range", 1, [&] { queue().parallel_for(sycl::range<2>(side, 1), kernel).wait(); });
+  check_some("column-range", out.values(), [&](size_t i) { return column_sum(input.data(), i); });
+}
+
+/// The rows are short, so many vectors hold a work-item that the condition excludes.
+void interior_stencil(const std::vector<int>& input) {
+  constexpr size_t columns = 256;
+  const size_t rows = input.size() / columns;
+  const Array<int> in(input), out(input.size());
+  const auto is_inside = [rows](size_t row, size_t column) {
+    return row > 0 && column > 0 && row < rows - 1 && column < columns - 1;
+  };
+  const auto cross = [](const int* cell) { return cell[-1] + cell[1] + *(cell - columns) + cell[columns]; };
+  const auto kernel = [=, in = in.data(), out = out.data()](sycl::item<2> i) {
+    if (is_inside(i[0], i[1])) out[i.get_linear_id()] = cross(in + i.get_linear_id());
+  };
+  measure("interior-stencil", 1, [&] { queue().parallel_for(sycl::range<2>(rows, columns), kernel).wait(); });
+  check_some("interior-stencil", out.values(),
+             [&](size_t i) { return is_inside(i / columns, i % columns) ? cross(&input[i]) : 0; });
+}
+
+/// Each work-item gets the sum of those that follow it in its work-group.
+void group_algorithms(const std::vector<int>& input) {
+  const Array<int> in(input), out(input.size());
+  const auto kernel = [in = in.data(), out = out.data()](sycl::nd_item<1> item) {
+    const int own = in[item.get_global_id(0)];
+    out[item.get_global_id(0)] = sycl::reduce_over_group(item.get_group(), own, sycl::plus<>()) -
+                                 sycl::inclusive_scan_over_group(item.get_group(), own, sycl::plus<>());
+  };
+  measure("group-algorithms", 1, [&] { queue().parallel_for(sycl::nd_range<1>(input.size(), 256), kernel).wait(); });
+  check_some("group-algorithms", out.values(),
+             [&](size_t i) { return std::accumulate(input.data() + i + 1, input.data() + (i / 256 + 1) * 256, 0); });
+}
+
 #endif
 
 } // namespace
@@ -81,5 +126,8 @@ int main(int, char** argv) {
 #ifndef __CUDACC__
   hierarchical(matrix, side);
   histogram_by_reduction(matrix);
+  column_range(matrix, side);
+  interior_stencil(matrix);
+  group_algorithms(matrix);
 #endif
 }

@@ -37,14 +37,16 @@ T select_from_group(Group, T value, sub_group::id_type source) {
   return candor::detail::exchange(value, static_cast<std::uint32_t>(source[0]));
 }
 
+// SYCL leaves the result of a shift from outside the sub-group unspecified. It is the caller's own value, as in CUDA.
+
 template <class Group, class T, candor::detail::if_sub_group<Group> = 0>
 T shift_group_left(Group, T value, sub_group::linear_id_type delta = 1) {
-  return candor::detail::exchange(value, __candor_sub_group_lane() + delta);
+  return candor::detail::exchange(value, __candor_shifted_lane(delta, false));
 }
 
 template <class Group, class T, candor::detail::if_sub_group<Group> = 0>
 T shift_group_right(Group, T value, sub_group::linear_id_type delta = 1) {
-  return candor::detail::exchange(value, __candor_sub_group_lane() - delta);
+  return candor::detail::exchange(value, __candor_shifted_lane(delta, true));
 }
 
 template <class Group, class T, candor::detail::if_sub_group<Group> = 0>

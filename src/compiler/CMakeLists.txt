@@ -75,6 +75,7 @@ add_executable(candor_lower
   lower/passes/serial_groups.cpp
   lower/passes/specialization_constants.cpp
   lower/passes/strict_math.cpp
+  lower/passes/sub_groups.cpp
   lower/passes/summaries.cpp
   lower/passes/traps.cpp
   lower/passes/waiting.cpp
@@ -115,6 +116,7 @@ add_executable(candor_lower
   lower/targets/ptx/dot_products.cpp
   lower/targets/ptx/float_atomics.cpp
   lower/targets/ptx/ptxas_bugs.cpp
+  lower/targets/ptx/shuffles.cpp
   lower/targets/ptx/target.cpp
   lower/targets/ptx/tensor_cores.cpp
   lower/targets/ptx/unrolling.cpp

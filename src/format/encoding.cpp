@@ -27,7 +27,7 @@ CANDOR_JSON_FIELDS(KernelFacts, name, symbol, code_hash, file, line, kind, dimen
 CANDOR_JSON_FIELDS(Target, family, processor, features, max_group_size, sub_group_size, fp64, argument_alignment,
                    must_fit_any_group, portable)
 CANDOR_JSON_FIELDS(Specialization, key, bytes)
-CANDOR_JSON_FIELDS(ArgumentAssumptions, no_alias, fits_int32, aligned, large_range, local_shapes)
+CANDOR_JSON_FIELDS(ArgumentAssumptions, no_alias, fits_int32, aligned, large_range, row_axis, local_shapes)
 CANDOR_JSON_FIELDS(Scalar, offset, bytes, value)
 CANDOR_JSON_FIELDS(Variant, local, wide, offset, constants_vary, constants, checks, assumptions, scalars)
 CANDOR_JSON_FIELDS(LowerRequest, kernel, target, variant, keeps_lines)

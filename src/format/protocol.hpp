@@ -35,8 +35,9 @@ struct ArgumentAssumptions {
   uint32_t fits_int32 = 0;  ///< The bit of each of `KernelFacts::integers` is set if it is from 0 to INT_MAX.
   bool aligned = false;     ///< All pointers and accessors are aligned to `alignment`.
   bool large_range = false; ///< The range keeps the device busy even if each thread takes several work-items.
+  uint16_t row_axis = 0;    ///< On the CPU, a range has the size 1 on all faster axes than this one.
   /// These are the first values of `KernelFacts::local_shapes`, plus 1. A 0 stands for any value.
-  std::array<uint16_t, 11> local_shapes{};
+  std::array<uint16_t, 10> local_shapes{};
 
   bool operator==(const ArgumentAssumptions& other) const { return std::memcmp(this, &other, sizeof other) == 0; }
 };

@@ -3,6 +3,7 @@
 
 #include <candor/checks.hpp>
 
+#include <numeric>
 #include <random>
 
 TEST_CASE_TEMPLATE("integers divide exactly by a value in each lane and by a common one", T, int8_t, uint16_t, int32_t,
@@ -91,5 +92,50 @@ TEST_CASE_TEMPLATE("work-items walk along rows, and read whole structures from a
     });
     queue.wait();
     CHECK_EACH(out, i, work(i % rows));
+  }
+}
+
+TEST_CASE("a range or a group that is one column runs its work-items side by side") {
+  constexpr size_t columns = 312;
+  constexpr size_t rows = 9;
+  sycl::queue queue({sycl::property::queue::in_order()});
+  Shared<int> in(queue, rows * columns);
+  std::iota(in.begin(), in.end(), 0);
+  const auto column_sum = [in = in.data(), rows = std::max<size_t>(in[9], 1)](size_t column, size_t extra) {
+    size_t sum = extra;
+    for (size_t row = 0; row < rows; ++row) sum += in[row * columns + column];
+    return sum;
+  };
+  Shared<size_t> sums(queue, 4 * columns);
+  size_t* out = sums.data();
+  queue.parallel_for(sycl::range(columns, 1), sycl::id(0, 5),
+                     [=](sycl::item<2> i) { out[i[0]] = column_sum(i[0], i[1] + i.get_range(1)); });
+  queue.parallel_for(sycl::range(3, columns / 3, 1), [=](sycl::item<3> i) {
+    out[columns + i.get_linear_id()] = column_sum(i[0] * (columns / 3) + i[1], i[2] + 6);
+  });
+  queue.parallel_for(sycl::range(columns, 1, 1),
+                     [=](sycl::id<3> i) { out[2 * columns + i[0]] = column_sum(i[0], i[1] + i[2] + 6); });
+  queue.parallel_for(sycl::nd_range<2>({columns, 3}, {24, 1}), [=](sycl::nd_item<2> item) {
+    const size_t column = item.get_group(0) * 24 + item.get_local_linear_id();
+    if (item.get_global_id(1) == 2) out[3 * columns + item.get_global_id(0)] = column_sum(column, 6);
+  });
+  queue.wait();
+  CHECK_EACH(sums, i, column_sum(i % columns, 6));
+}
+
+TEST_CASE_TEMPLATE("a kernel leaves alone what its conditions exclude, wherever a vector ends", T, float, int64_t) {
+  constexpr size_t rows = 12;
+  constexpr size_t columns = 288;
+  sycl::queue queue;
+  for (const auto& [first, last] : {std::pair<size_t, size_t>(1, 287), {8, 40}, {13, 14}, {31, 97}, {0, 0}}) {
+    Shared<T> cells(queue, rows * columns, -1);
+    const auto is_inside = [first = first, last = last](size_t row, size_t column) {
+      return row > 0 && column >= first && row < rows - 1 && (column < last || (row == 3 && column > 280));
+    };
+    queue.parallel_for(sycl::range(rows, columns), [=, out = cells.data()](sycl::item<2> i) {
+      if (is_inside(i[0], i[1])) out[i.get_linear_id()] = static_cast<T>(i[1]);
+    });
+    queue.wait();
+    CHECK_EACH(cells, i, is_inside(i / columns, i % columns) ? static_cast<T>(i % columns) : T(-1));
   }
 }

@@ -43,7 +43,7 @@ TEST_CASE("a kernel calls the functions that inlining would multiply") {
 }
 
 TEST_CASE("a kernel with very many barriers") {
-  static constexpr int rounds = 40;
+  static constexpr int rounds = 70;
   sycl::queue queue;
   Shared<uint32_t> out(queue, 128);
   queue.parallel_for(sycl::nd_range<1>(128, 64), [out = out.data()](sycl::nd_item<1> item) {

@@ -115,6 +115,47 @@ TEST_CASE_TEMPLATE("sub-group functions in branches and loops that only some sub
   }());
 }
 
+TEST_CASE_TEMPLATE("a shift from outside the sub-group gives the own value, and a selection wraps", W, Width<8>,
+                   Width<16>, Width<32>) {
+  constexpr size_t width = W::value;
+  for (const uint32_t step : {1, 5}) {
+    const auto results = in_sub_groups<width>(64, [step](sycl::nd_item<1> item) {
+      const sycl::sub_group g = item.get_sub_group();
+      const auto id = static_cast<int64_t>(item.get_global_id(0));
+      return sycl::shift_group_left(g, id, step) + (sycl::shift_group_right(g, id, step) << 8) +
+             (sycl::shift_group_left(g, id, 3) << 16) + (sycl::permute_group_by_xor(g, id, step) << 24) +
+             (sycl::select_from_group(g, id, g.get_local_linear_id() + step) << 32);
+    });
+    CHECK_EACH(results, i, [&, p = Place(i, 64, width)] {
+      const auto left = [&](size_t by) { return p.lane + by < width ? i + by : i; };
+      return left(step) + ((p.lane >= step ? i - step : i) << 8) + (left(3) << 16) + ((i ^ step) << 24) +
+             ((p.first + (p.lane + step) % width) << 32);
+    }());
+  }
+}
+
+TEST_CASE("many group functions of different types in a row, and in a loop") {
+  constexpr size_t local = 107;
+  constexpr int copies = 20;
+  const auto results = in_sub_groups<16>(local, [](sycl::nd_item<1> item) {
+    const sycl::group<1> g = item.get_group();
+    const size_t own = item.get_local_id(0);
+    size_t total = 0;
+    const auto step = [&](size_t k) {
+      total += sycl::reduce_over_group(g, static_cast<uint8_t>(own + k), sycl::maximum<>());
+      total += sycl::group_broadcast(g, sycl::vec<size_t, 4>(own * k), 100)[3];
+      total += sycl::inclusive_scan_over_group(g, k, sycl::plus<>());
+      total += static_cast<size_t>(sycl::reduce_over_group(g, static_cast<float>(k), sycl::plus<>()));
+    };
+    [&]<size_t... K>(std::index_sequence<K...>) { (step(K), ...); }(std::make_index_sequence<copies>());
+    for (size_t k = 0; k <= item.get_group(0) + 2; ++k) total += sycl::reduce_over_group(g, own * k, sycl::plus<>());
+    return total;
+  });
+  CHECK_EACH(results, i,
+             copies * (local - 1) + sum_of(0, copies) * (1 + 100 + (i % local + 1) + local) +
+                 sum_of(0, i / local + 3) * sum_of(0, local));
+}
+
 TEST_CASE("work-group algorithms") {
   sycl::queue queue;
   for (const sycl::range<2> local : {sycl::range(1, 1), {3, 25}, {16, 16}}) {

@@ -82,6 +82,13 @@ std::uint32_t __candor_matrix_transpose(std::uint32_t word) noexcept;
 /// bytes too. Lowering can usually tell without a test in the kernel.
 bool __candor_is_aligned(const void* start, std::size_t stride, std::uint32_t bytes) noexcept;
 
+/// Returns the lane that is `distance` above or below the caller's, or the caller's if a full sub-group has no such
+/// lane. `is_lower` is a literal.
+std::uint32_t __candor_shifted_lane(std::uint32_t distance, bool is_lower) noexcept;
+
+/// Returns whether each sub-group runs up to the next barrier before the one with the next id starts.
+bool __candor_sub_groups_take_turns() noexcept;
+
 /// Marks the kernel as hierarchical, which means that it has the effect of running only the leader of each work-group.
 void __candor_enter_work_group() noexcept;
 bool __candor_is_hierarchical() noexcept;

@@ -31,18 +31,42 @@ template <class T> T exchange(T value, std::uint32_t lane) {
   return detail::shuffle(value, lane);
 }
 
-/// This is an array in local memory with one slot for each sub-group. Every use ends with a barrier, so that the next
-/// use can begin at once.
+/// This is an array in local memory with one slot for each sub-group. A barrier follows the last access of every use,
+/// so that the next use can begin at once.
 template <class T> class group_slots {
 public:
   void put(std::uint32_t slot, const T& value) const {
-    __builtin_memcpy(start_ + slot, static_cast<const void*>(&value), sizeof(T));
+    __builtin_memcpy(address(slot), static_cast<const void*>(&value), sizeof(T));
   }
   const T& operator[](std::uint32_t slot) const { return start_[slot]; }
+  T* address(std::uint32_t slot) const { return start_ + slot; }
 
 private:
   T* start_ = static_cast<T*>(__candor_group_scratch(sizeof(T)));
 };
+
+/// This holds the combinations of the values of the earlier sub-groups, and of all of them.
+template <class T> struct running_total {
+  T before; ///< This is unspecified for the first sub-group.
+  T all;
+};
+
+/// Combines one value of each sub-group, where the sub-groups take turns. Each adds to what the previous one has left.
+/// The result has memory of its own, so one barrier is enough: no sub-group overwrites it before the last has read it.
+template <class T, class Op> running_total<T> combine_in_turn(sycl::sub_group own, T value, Op op) {
+  const group_slots<T> slots;
+  T* const result = static_cast<T*>(__candor_local_variable(sizeof(T), alignof(T)));
+  const std::uint32_t position = own.get_group_linear_id();
+  T before = value;
+  if (position != 0) {
+    before = slots[position - 1];
+    value = static_cast<T>(op(before, value));
+  }
+  T* const next = position + 1 == own.get_group_linear_range() ? result : slots.address(position);
+  __builtin_memcpy(static_cast<void*>(next), static_cast<const void*>(&value), sizeof(T));
+  __candor_barrier();
+  return {before, *result};
+}
 
 template <class T> T broadcast(sycl::sub_group, T value, std::size_t source) {
   return detail::exchange(value, static_cast<std::uint32_t>(source));
@@ -95,6 +119,7 @@ template <int D, class T, class Op> T reduce(sycl::group<D> group, T value, Op o
     __candor_sub_group_barrier();
     return value;
   }
+  if (__candor_sub_groups_take_turns()) return detail::combine_in_turn(own, value, op).all;
 
   const group_slots<T> slots;
   if (own.leader()) slots.put(own.get_group_linear_id(), value);
@@ -116,11 +141,11 @@ template <class T, class Op> prefix<T> scan_lanes(sycl::sub_group group, T value
   const std::uint32_t lane = group.get_local_linear_id();
   const std::uint32_t full = __candor_sub_group_max_size();
   for (std::uint32_t distance = 1; distance < full; distance *= 2) {
-    const T earlier = detail::shuffle(value, (lane - distance) % full);
+    const T earlier = detail::shuffle(value, __candor_shifted_lane(distance, true));
     if (lane >= distance) value = static_cast<T>(op(earlier, value));
   }
   if (total) *total = detail::shuffle(value, group.get_local_linear_range() - 1);
-  return {value, detail::shuffle(value, (lane - 1) % full)};
+  return {value, detail::shuffle(value, __candor_shifted_lane(1, true))};
 }
 
 template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op op, T* total = nullptr) {
@@ -128,15 +153,15 @@ template <class T, class Op> prefix<T> scan(sycl::sub_group group, T value, Op o
   return detail::scan_lanes(group, value, op, total);
 }
 
-template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op op, T* total = nullptr) {
-  const sycl::sub_group own = own_sub_group();
-  const std::uint32_t count = own.get_group_linear_range();
-  if (count == 1 || __candor_is_hierarchical()) return detail::scan(own, value, op, total);
-  const prefix<T> result = detail::scan_lanes(own, value, op);
+/// Combines the last value of each sub-group.
+template <class T, class Op> running_total<T> combine_last_lanes(sycl::sub_group own, T value, Op op) {
+  const std::uint32_t last = own.get_local_linear_range() - 1;
+  if (__candor_sub_groups_take_turns()) return detail::combine_in_turn(own, detail::shuffle(value, last), op);
 
   const group_slots<T> slots;
   const std::uint32_t position = own.get_group_linear_id();
-  if (own.get_local_linear_id() + 1 == own.get_local_linear_range()) slots.put(position, result.inclusive);
+  const std::uint32_t count = own.get_group_linear_range();
+  if (own.get_local_linear_id() == last) slots.put(position, value);
   __candor_barrier();
   T before = slots[0];
   T all = before;
@@ -146,10 +171,18 @@ template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op o
     all = static_cast<T>(op(all, slots[slot]));
   }
   __candor_barrier();
-  if (total) *total = all;
-  if (position == 0) return result;
-  return {static_cast<T>(op(before, result.inclusive)),
-          own.leader() ? before : static_cast<T>(op(before, result.exclusive))};
+  return {before, all};
+}
+
+template <int D, class T, class Op> prefix<T> scan(sycl::group<D>, T value, Op op, T* total = nullptr) {
+  const sycl::sub_group own = own_sub_group();
+  if (own.get_group_linear_range() == 1 || __candor_is_hierarchical()) return detail::scan(own, value, op, total);
+  const prefix<T> result = detail::scan_lanes(own, value, op);
+  const running_total<T> sums = detail::combine_last_lanes(own, result.inclusive, op);
+  if (total) *total = sums.all;
+  if (own.get_group_linear_id() == 0) return result;
+  return {static_cast<T>(op(sums.before, result.inclusive)),
+          own.leader() ? sums.before : static_cast<T>(op(sums.before, result.exclusive))};
 }
 
 inline bool any(sycl::sub_group, bool vote) {

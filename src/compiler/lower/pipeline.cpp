@@ -24,6 +24,7 @@
 #include "compiler/lower/passes/scalars.hpp"
 #include "compiler/lower/passes/specialization_constants.hpp"
 #include "compiler/lower/passes/strict_math.hpp"
+#include "compiler/lower/passes/sub_groups.hpp"
 #include "compiler/lower/passes/summaries.hpp"
 #include "compiler/lower/passes/traps.hpp"
 #include "compiler/lower/passes/waiting.hpp"
@@ -72,6 +73,7 @@ LoweredKernel lower_kernel(const LowerRequest& request, std::span<const std::str
   allow_contraction(module);
   strip_host_flags(job);
   choose_out_of_line_functions(job);
+  choose_sub_groups(job);
   choose_matrix_unit(job);
   prepare_checks(job);
   mark_traps(module);

@@ -84,13 +84,21 @@ void shrink_block(uint64_t limit, bool wide, abi::LaunchHeader& header) {
   }
 }
 
+/// See `ArgumentAssumptions::row_axis`. The range has more than one work-item.
+uint16_t row_axis_of(const Operation& operation, const abi::LaunchHeader& header) {
+  if (header.global[0] > 1 || operation.kernel->facts.kind != KernelKind::range || !operation.device->is_builtin_cpu())
+    return 0;
+  return header.global[1] > 1 ? 1 : 2;
+}
+
 /// See `ArgumentAssumptions::large_range`. In one dimension, lowering counts on a block of the usual length.
 bool is_large_range(const Operation& operation, const Variant& variant, uint64_t items,
                     const abi::LaunchHeader& header) {
   const candor_device_info& info = operation.device->info;
   const KernelFacts& facts = operation.kernel->facts;
   if (facts.kind != KernelKind::range) return false;
-  if (operation.device->is_builtin_cpu()) return header.global[0] >= 256 && items >= 256 * uint64_t{info.compute_units};
+  if (operation.device->is_builtin_cpu())
+    return header.global[variant.assumptions.row_axis] >= 256 && items >= 256 * uint64_t{info.compute_units};
   constexpr uint64_t per_unit = uint64_t{gpu_blocks_per_unit} * abi::range_block * abi::most_items_per_thread;
   return !variant.wide && items >= info.compute_units * per_unit && items <= INT32_MAX - per_unit &&
          header.groups[abi::thread_axis(facts.dimensions)] >= 4 * abi::most_items_per_thread &&
@@ -221,6 +229,7 @@ void build_launch(Operation& operation, LaunchBuilder& launch, CommandObserver* 
     variant.checks = observer->choose_checks(operation, launch);
   if (variant.checks == 0 && items > 1) {
     variant.assumptions = assumptions_of(operation);
+    variant.assumptions.row_axis = row_axis_of(operation, header);
     variant.assumptions.large_range = is_large_range(operation, variant, items, header);
   }
   operation.arguments.set_header(header);

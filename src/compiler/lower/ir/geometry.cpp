@@ -17,7 +17,8 @@ uint64_t local_bound(const Job& job, unsigned axis) {
 } // namespace
 
 bool uses_axis(const Job& job, unsigned axis) {
-  return job.facts.kind != KernelKind::single_task && axis < job.facts.dimensions;
+  return job.facts.kind != KernelKind::single_task && axis < job.facts.dimensions &&
+         axis >= job.request.variant.assumptions.row_axis;
 }
 
 ConstantRange id_range(const Job& job) { return {APInt(64, 0), APInt(64, size_bound(job))}; }
@@ -41,7 +42,7 @@ Value* Geometry::global_size(unsigned axis) const {
 }
 
 Value* Geometry::global_offset(unsigned axis) const {
-  if (!uses_axis(job_, axis) || !job_.request.variant.offset) return builder_.getInt64(0);
+  if (axis >= job_.facts.dimensions || !job_.request.variant.offset) return builder_.getInt64(0);
   const size_t position = abi::offset_position(job_.facts.closure_size) + axis * sizeof(uint64_t);
   return builder_.CreateLoad(builder_.getInt64Ty(),
                              builder_.CreateInBoundsPtrAdd(arguments_, builder_.getInt64(position)));
@@ -60,11 +61,16 @@ Value* Geometry::local_size(unsigned axis) const {
 
 std::array<Value*, 3> Geometry::split(Value* linear, Value* x_size, Value* y_size) const {
   Value* zero = Constant::getNullValue(linear->getType());
-  if (!uses_axis(job_, 1)) return {linear, zero, zero};
-  Value* x = builder_.CreateURem(linear, x_size);
-  Value* row = builder_.CreateUDiv(linear, x_size);
-  if (!uses_axis(job_, 2)) return {x, row, zero};
-  return {x, builder_.CreateURem(row, y_size), builder_.CreateUDiv(row, y_size)};
+  std::array ids{zero, zero, zero};
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (!uses_axis(job_, axis)) continue;
+    ids[axis] = linear;
+    if (!uses_axis(job_, axis + 1)) break;
+    Value* size = axis == 0 ? x_size : y_size;
+    ids[axis] = builder_.CreateURem(linear, size);
+    linear = builder_.CreateUDiv(linear, size);
+  }
+  return ids;
 }
 
 bool observes_sub_groups(Job& job) {

@@ -32,7 +32,7 @@ private:
   Value* arguments_;
 };
 
-/// Returns whether the kernel's launches have this axis. On any other axis, each size is 1 and each id is 0.
+/// Returns whether the kernel's launches extend along this axis. On any other axis, each size is 1 and each id is 0.
 bool uses_axis(const Job& job, unsigned axis);
 
 /// Returns the values that a global id or a group id can have.

@@ -22,6 +22,10 @@ struct Job {
   /// Returns the number of work-items in a work-group, or the largest possible number if the variant does not fix it.
   uint64_t group_size_bound() const;
 
+  uint32_t required_sub_group_size_or(uint32_t otherwise) const {
+    return facts.required_sub_group_size != 0 ? facts.required_sub_group_size : otherwise;
+  }
+
   /// Returns the size of the kernel's block of arguments.
   uint64_t argument_bytes() const;
 

@@ -22,40 +22,54 @@ TargetLibraryInfoImpl bare_library(const Module& module) {
   return library;
 }
 
-void run(Module& module, TargetMachine* machine, function_ref<void(PassBuilder&, ModulePassManager&)> choose) {
+/// A builder of passes, with the analyses that they need.
+struct Passes {
+  Passes(const Module& module, TargetMachine* machine) : builder(machine, tuning()) {
+    functions.registerPass([&] { return TargetLibraryAnalysis(bare_library(module)); });
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(components);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, components, modules);
+  }
+
+  static PipelineTuningOptions tuning() {
+    PipelineTuningOptions options;
+    options.SLPVectorization = true;
+    return options;
+  }
+
+  template <class Manager> Manager parse(StringRef pipeline) {
+    Manager manager;
+    if (Error error = builder.parsePassPipeline(manager, pipeline))
+      throw Failure{Report(Code::build_failed, "LLVM refused a pipeline: {}", toString(std::move(error)))};
+    return manager;
+  }
+
+  PassBuilder builder;
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
   ModuleAnalysisManager modules;
-  PipelineTuningOptions tuning;
-  tuning.SLPVectorization = true;
-  PassBuilder builder(machine, tuning);
-  functions.registerPass([&] { return TargetLibraryAnalysis(bare_library(module)); });
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-
-  ModulePassManager passes;
-  choose(builder, passes);
-  passes.run(module, modules);
-}
+};
 
 } // namespace
 
 void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
-  run(module, machine, [&](PassBuilder& builder, ModulePassManager& passes) {
-    if (Error error = builder.parsePassPipeline(passes, pipeline))
-      throw Failure{Report(Code::build_failed, "LLVM refused a pipeline: {}", toString(std::move(error)))};
-  });
+  Passes passes(module, machine);
+  passes.parse<ModulePassManager>(pipeline).run(module, passes.modules);
+}
+
+void run_passes(Function& function, StringRef pipeline) {
+  Passes passes(*function.getParent(), nullptr);
+  passes.parse<FunctionPassManager>(pipeline).run(function, passes.functions);
 }
 
 void simplify(Module& module, TargetMachine* machine) {
-  run(module, machine, [](PassBuilder& builder, ModulePassManager& passes) {
-    passes.addPass(createModuleToFunctionPassAdaptor(
-        builder.buildFunctionSimplificationPipeline(OptimizationLevel::O3, ThinOrFullLTOPhase::None)));
-  });
+  Passes passes(module, machine);
+  createModuleToFunctionPassAdaptor(
+      passes.builder.buildFunctionSimplificationPipeline(OptimizationLevel::O3, ThinOrFullLTOPhase::None))
+      .run(module, passes.modules);
 }
 
 void set_option(StringRef name, StringRef value) { cl::getRegisteredOptions()[name]->addOccurrence(0, name, value); }

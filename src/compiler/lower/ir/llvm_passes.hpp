@@ -9,6 +9,7 @@
 
 namespace llvm {
 class AtomicRMWInst;
+class Function;
 class Module;
 class TargetMachine;
 } // namespace llvm
@@ -18,6 +19,9 @@ namespace candor::lower {
 /// Runs a pipeline that is written in the syntax of `opt -passes`. The passes assume no C library except memcpy,
 /// memmove and memset.
 void run_passes(llvm::Module& module, llvm::StringRef pipeline, llvm::TargetMachine* machine = nullptr);
+
+/// Does the same with a pipeline of function passes, for one function.
+void run_passes(llvm::Function& function, llvm::StringRef pipeline);
 
 /// Runs the passes of -O3 that keep a function scalar and leave its barriers in place.
 void simplify(llvm::Module& module, llvm::TargetMachine* machine);

@@ -4,9 +4,9 @@ namespace candor::lower {
 
 bool TargetInfo::expands(Builtin builtin) const {
   using enum Builtin;
-  return is_contained({global_id, local_id, group_id, sub_group_id, sub_group_lane, sub_group_max_size, barrier,
-                       sub_group_barrier, shuffle, ballot, partial_barrier, partial_shuffle, partial_ballot,
-                       active_lanes, local_memory, group_scratch},
+  return is_contained({global_id, local_id, group_id, sub_group_id, sub_group_lane, barrier, sub_group_barrier, shuffle,
+                       ballot, partial_barrier, partial_shuffle, partial_ballot, active_lanes, local_memory,
+                       group_scratch},
                       builtin);
 }
 

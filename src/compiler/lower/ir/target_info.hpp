@@ -17,6 +17,9 @@ public:
   /// Returns whether one thread runs all work-items of a work-group, and its sub-groups in the order of their ids.
   virtual bool runs_group_on_one_thread() const { return false; }
 
+  /// Returns the size of the kernel's sub-groups.
+  virtual uint32_t sub_group_size(const Job& job) const = 0;
+
   /// Returns whether the target has what only the host's processor has, such as `__float128` and 128-bit atomics.
   virtual bool has_host_operations() const { return false; }
 

@@ -70,19 +70,19 @@ void rewrite_range_item(CallInst& marker) {
 }
 
 /// Emits the work-item's lane if `lane` is true, and otherwise the id of its sub-group.
-Value* place_among_sub_groups(IRBuilder<>& builder, CallInst& marker, bool lane) {
+Value* place_among_sub_groups(IRBuilder<>& builder, CallInst& marker, uint32_t sub_group_size, bool lane) {
   Value* linear = builder.getInt64(0);
   for (unsigned axis = axes; axis-- > 0;)
     linear = builder.CreateAdd(builder.CreateMul(linear, call_on_axis(builder, Builtin::local_size, axis)),
                                marker.getArgOperand(axis));
   linear = builder.CreateTrunc(linear, builder.getInt32Ty());
-  Value* size = call_builtin(builder, Builtin::sub_group_max_size);
+  Value* size = builder.getInt32(sub_group_size);
   return lane ? builder.CreateURem(linear, size) : builder.CreateUDiv(linear, size);
 }
 
 /// Rewrites a work-item of `parallel_for_work_item`. Such work-items are the iterations of a loop, so none can wait for
 /// a later one. Every group function has a barrier, and that barrier becomes a trap.
-void rewrite_work_item(CallInst& marker) {
+void rewrite_work_item(CallInst& marker, uint32_t sub_group_size) {
   for (AllocaInst* variable : all_of_type<AllocaInst>(*marker.getFunction()))
     variable->setName(work_item_variable_prefix);
   Value* has_others = marker.getArgOperand(axes);
@@ -98,7 +98,7 @@ void rewrite_work_item(CallInst& marker) {
                                        call_on_axis(builder, Builtin::local_size, axis));
       replace(call, builder.CreateAdd(first, marker.getArgOperand(axis)));
     } else if (builtin == Builtin::sub_group_id || builtin == Builtin::sub_group_lane) {
-      replace(call, place_among_sub_groups(builder, marker, builtin == Builtin::sub_group_lane));
+      replace(call, place_among_sub_groups(builder, marker, sub_group_size, builtin == Builtin::sub_group_lane));
     }
   });
 }
@@ -114,15 +114,16 @@ SerialGroups::SerialGroups(Job& job) : job_(job) {
 }
 
 void SerialGroups::rewrite_work_item_functions(function_ref<void(Function&)> inline_callees) const {
-  constexpr std::pair<Builtin, void (*)(CallInst&)> kinds[] = {{Builtin::enter_range_item, rewrite_range_item},
-                                                               {Builtin::enter_work_item, rewrite_work_item}};
-  for (const auto& [builtin, rewrite] : kinds) {
+  const auto rewrite_all = [&](Builtin builtin, function_ref<void(CallInst&)> rewrite) {
     for (CallInst* marker : calls_of(*job_.module, builtin)) {
       inline_callees(*marker->getFunction());
       rewrite(*marker);
     }
     for (CallInst* marker : calls_of(*job_.module, builtin)) marker->eraseFromParent();
-  }
+  };
+  rewrite_all(Builtin::enter_range_item, rewrite_range_item);
+  rewrite_all(Builtin::enter_work_item,
+              [&](CallInst& marker) { rewrite_work_item(marker, job_.lowered.sub_group_size); });
 }
 
 void SerialGroups::rewrite_kernel() const {

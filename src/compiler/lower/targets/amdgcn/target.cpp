@@ -143,6 +143,10 @@ private:
     return context.getOrInsertSyncScopeID(scope == sycl::memory_scope::device ? "agent" : "workgroup");
   }
 
+  uint32_t sub_group_size(const Job& job) const override {
+    return sub_group_size_within(job, job.request.target.sub_group_size);
+  }
+
   std::string generate_code(Job& job) const override { return lower_for_amdgcn(job); }
 
   std::unique_ptr<MatrixUnit> matrix_cores_;

@@ -48,7 +48,7 @@ std::array<Shape, parameter::count> Packing::shapes() const {
   shapes[parameter::lane] = consecutive;
   for (const unsigned id : {parameter::global_id, parameter::local_id}) {
     if (in_rows)
-      shapes[id] = consecutive;
+      shapes[id + row_axis] = consecutive;
     else
       std::fill_n(&shapes[id], 3, Shape{Shape::varying});
   }
@@ -62,7 +62,7 @@ SmallVector<Shape> shapes_in_group() {
   return shapes;
 }
 
-void make_item_function(Job& job, unsigned sub_group_size) {
+void make_item_function(Job& job) {
   LLVMContext& context = job.module->getContext();
   SmallVector<Type*> added(2, PointerType::getUnqual(context));
   added.append(9, Type::getInt64Ty(context));
@@ -80,7 +80,7 @@ void make_item_function(Job& job, unsigned sub_group_size) {
     bound(parameter::local_id + axis, local_id_range(job, axis));
   }
   bound(parameter::sub_group_id, {APInt(32, 0), APInt(32, job.group_size_bound())});
-  bound(parameter::lane, {APInt(32, 0), APInt(32, sub_group_size)});
+  bound(parameter::lane, {APInt(32, 0), APInt(32, job.lowered.sub_group_size)});
 
   constexpr std::pair<Builtin, unsigned> builtins[] = {
       {Builtin::local_memory, parameter::local_memory}, {Builtin::group_scratch, parameter::group_scratch},
@@ -92,21 +92,22 @@ void make_item_function(Job& job, unsigned sub_group_size) {
       const bool has_axis = first >= parameter::global_id && first < parameter::sub_group_id;
       replace(*call, item->getArg(first + (has_axis ? literal_argument(*call, 0) : 0)));
     }
-  for (CallInst* call : calls_of(*job.module, Builtin::sub_group_max_size))
-    replace(*call, ConstantInt::get(call->getType(), sub_group_size));
 }
 
 Packing pack_group(const Job& job, std::optional<unsigned> width) {
-  const auto [x, y, z] = job.request.variant.local;
-  const bool one_row = job.facts.dimensions == 1 || (y == 1 && z == 1);
+  const auto& local = job.request.variant.local;
+  const unsigned row_axis = local[0] != 1 || job.group_size_bound() == 1 ? 0 : local[1] != 1 ? 1 : 2;
+  const unsigned row = local[row_axis]; // This is 0 if the size is not known.
+  const bool one_row = job.facts.dimensions == 1 || row == job.group_size_bound();
   if (!width) {
-    width = one_row ? std::clamp(bit_ceil<unsigned>(x != 0 ? x : 16), 4U, 16U) : 8;
+    width = one_row ? std::clamp(bit_ceil(row != 0 ? row : 16), 4U, 16U) : 8;
     for (const unsigned divisor : {4, 8, 16})
-      if (!one_row && x != 0 && x % divisor == 0) width = divisor;
+      if (!one_row && row != 0 && row % divisor == 0) width = divisor;
   }
   return {.width = *width,
-          .in_rows = one_row || (x != 0 && x % *width == 0),
-          .partial = x == 0 || job.group_size_bound() % *width != 0};
+          .row_axis = row_axis,
+          .in_rows = one_row || (row != 0 && row % *width == 0),
+          .partial = row == 0 || job.group_size_bound() % *width != 0};
 }
 
 bool gains_from_vectorizing(Function& item, const LanePlan& plan, Callees& callees) {
@@ -117,9 +118,9 @@ bool gains_from_vectorizing(Function& item, const LanePlan& plan, Callees& calle
   return gain_of(item, plan, callees, known) >= 0;
 }
 
-bool clamps_id(Function& item) {
+bool clamps_id(Function& item, const Packing& packing) {
   if (item.size() != 1) return false;
-  const LanePlan plan(item, Packing().shapes());
+  const LanePlan plan(item, packing.shapes());
   return any_of(instructions(item),
                 [&](const Instruction& each) { return is_clamp(each) && plan.shape(&each).is_strided(); });
 }

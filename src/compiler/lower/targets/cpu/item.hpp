@@ -23,8 +23,9 @@ enum : unsigned {
 /// Describes how the work-items of a group are packed into the lanes of vectors.
 struct Packing {
   unsigned width = 1;
-  bool in_rows = true;  ///< The work-items of a vector differ on axis 0 alone.
-  bool partial = false; ///< The last vector of a group may have inactive lanes.
+  unsigned row_axis = 0; ///< This is the fastest axis that has more than one work-item.
+  bool in_rows = true;   ///< The work-items of a vector differ on that axis alone.
+  bool partial = false;  ///< The last vector of a group may have inactive lanes.
 
   std::array<Shape, item_parameter::count> shapes() const;
 };
@@ -33,7 +34,7 @@ struct Packing {
 SmallVector<Shape> shapes_in_group();
 
 /// Turns `job.kernel` into the item function.
-void make_item_function(Job& job, unsigned sub_group_size);
+void make_item_function(Job& job);
 
 /// Packs a work-group into vectors of `width` lanes, or without a `width`, of the width that suits its shape best.
 Packing pack_group(const Job& job, std::optional<unsigned> width);
@@ -42,6 +43,6 @@ Packing pack_group(const Job& job, std::optional<unsigned> width);
 bool gains_from_vectorizing(Function& item, const LanePlan& plan, Callees& callees);
 
 /// Returns whether a function of one block clamps a value that is computed from the work-item's id.
-bool clamps_id(Function& item);
+bool clamps_id(Function& item, const Packing& packing);
 
 } // namespace candor::lower

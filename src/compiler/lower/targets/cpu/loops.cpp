@@ -250,20 +250,22 @@ private:
 
 } // namespace
 
-void add_range_loops(Job& job, const Resumable& item, const Resumable& vectorized, unsigned width, bool independent) {
+void add_range_loops(Job& job, const Resumable& item, const Resumable& vectorized, Packing packing, bool independent) {
+  const unsigned width = packing.width;
   Entry b(job);
   job.lowered.work_bytes = std::max(item.frame_bytes, vectorized.frame_bytes);
   Value* frame = b.function->getArg(work);
   Value* last = b.function->getArg(end);
   Value* x_size = b.geometry.global_size(0);
   Value* y_size = b.geometry.global_size(1);
-  Value*& x = b.values[parameter::global_id];
+  Value* row_size = b.geometry.global_size(packing.row_axis);
+  Value*& x = b.values[parameter::global_id + packing.row_axis];
 
   // Each iteration runs one row, or the part of a row that belongs to this thread.
   b.loop(b.function->getArg(begin), last, [&](Value* linear) {
-    copy(b.geometry.split(linear, x_size, y_size), &x);
+    copy(b.geometry.split(linear, x_size, y_size), &b.values[parameter::global_id]);
     Value* row_begin = x;
-    Value* row_end = b.CreateBinaryIntrinsic(Intrinsic::umin, x_size, b.CreateAdd(x, b.CreateSub(last, linear)));
+    Value* row_end = b.CreateBinaryIntrinsic(Intrinsic::umin, row_size, b.CreateAdd(x, b.CreateSub(last, linear)));
     Value* count = b.CreateSub(row_end, row_begin);
     Value* rest = row_begin;
     if (vectorized.function) {

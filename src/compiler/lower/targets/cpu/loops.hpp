@@ -11,9 +11,9 @@ namespace candor::lower {
 /// size.
 inline constexpr uint32_t max_separate_phases = 64;
 
-/// Adds the loops of a range kernel or a single task. `vectorized`, if it has a function, runs `width` work-items of a
+/// Adds the loops of a range kernel or a single task. `vectorized`, if it has a function, runs several work-items of a
 /// row at once, and `item` runs the rest. `independent` says that no work-item writes memory that another one uses.
-void add_range_loops(Job& job, const Resumable& item, const Resumable& vectorized, unsigned width, bool independent);
+void add_range_loops(Job& job, const Resumable& item, const Resumable& vectorized, Packing packing, bool independent);
 
 /// Adds the loops of an nd_range kernel. `body` runs one sub-group, or one work-item if the packing has one lane.
 void add_group_loops(Job& job, const Resumable& body, Packing packing, uint64_t scratch_bytes);

@@ -5,15 +5,20 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace candor::lower {
 namespace {
 
-/// A function keeps this many such accesses in line.
+/// A function keeps this many of the accesses that the processor lacks in line.
 constexpr size_t max_inlined = 48;
+
+/// A function has at most this many stores split into registers.
+constexpr size_t max_split = 8;
 
 struct MaskedAccess {
   IntrinsicInst* call;
@@ -36,8 +41,8 @@ struct MaskedAccess {
   }
 };
 
-SmallVector<MaskedAccess> missing_accesses(Function& function, const Machine& machine) {
-  const TargetTransformInfo target = machine.get()->getTargetTransformInfo(function);
+/// Returns the masked accesses of a function. Those in the deepest loops run most often, so they come first.
+SmallVector<MaskedAccess> masked_accesses(Function& function) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   SmallVector<MaskedAccess> found;
@@ -46,9 +51,11 @@ SmallVector<MaskedAccess> missing_accesses(Function& function, const Machine& ma
     const bool is_store = id == Intrinsic::masked_store || id == Intrinsic::masked_scatter;
     const bool is_scattered = id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter;
     const MaskedAccess access{call, is_store, is_scattered, loops.getLoopDepth(call->getParent()), found.size()};
-    if ((is_store || is_scattered || id == Intrinsic::masked_load) && !access.is_native(target))
-      found.push_back(access);
+    if (is_store || is_scattered || id == Intrinsic::masked_load) found.push_back(access);
   }
+  sort(found, [](const MaskedAccess& a, const MaskedAccess& b) {
+    return std::pair(b.loop_depth, a.position) < std::pair(a.loop_depth, b.position);
+  });
   return found;
 }
 
@@ -92,21 +99,47 @@ void call_out_of_line(MaskedAccess access) {
   replace(call, IRBuilder<>(&call).CreateCall(shared, SmallVector<Value*>(call.args())));
 }
 
+/// Stores a vector one register at a time, and uses the mask only for a register of which some lanes are active.
+void split_store(const MaskedAccess& store, unsigned register_bytes) {
+  IntrinsicInst& call = *store.call;
+  const unsigned width = store.type()->getElementCount().getFixedValue();
+  const unsigned lanes = register_bytes / call.getDataLayout().getTypeStoreSize(store.type()->getElementType());
+  Value* mask = call.getArgOperand(store.mask_index());
+  if (width <= lanes || width % lanes != 0 || isa<Constant>(mask)) return;
+  const Align align = commonAlignment(store.align(), register_bytes);
+  Value* bits = IRBuilder<>(&call).CreateBitCast(mask, Type::getIntNTy(call.getContext(), width));
+  for (unsigned first = 0; first < width; first += lanes) {
+    IRBuilder<> builder(&call);
+    const SmallVector<int, 16> taken = createSequentialMask(first, lanes, 0);
+    Value* values = builder.CreateShuffleVector(call.getArgOperand(0), taken);
+    Value* address = builder.CreatePtrAdd(call.getArgOperand(1), builder.getInt64(first / lanes * register_bytes));
+    Value* active = builder.CreateTrunc(builder.CreateLShr(bits, first), builder.getIntNTy(lanes));
+    Instruction* full = nullptr;
+    Instruction* not_full = nullptr;
+    SplitBlockAndInsertIfThenElse(builder.CreateIsNull(builder.CreateNot(active)), &call, &full, &not_full);
+    IRBuilder<>(full).CreateAlignedStore(values, address, align);
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(IRBuilder<>(not_full).CreateIsNotNull(active), not_full, false));
+    builder.CreateMaskedStore(values, address, align, builder.CreateShuffleVector(mask, taken));
+  }
+  call.eraseFromParent();
+}
+
 } // namespace
 
 void rewrite_masked_accesses(Module& module, const Machine& machine) {
   for (Function* function : to_vector(make_pointer_range(module))) {
     if (function->isDeclaration()) continue;
-    SmallVector<MaskedAccess> accesses = missing_accesses(*function, machine);
-    // Those in the deepest loops run most often, so they stay in line.
-    sort(accesses, [](const MaskedAccess& a, const MaskedAccess& b) {
-      return std::pair(b.loop_depth, a.position) < std::pair(a.loop_depth, b.position);
-    });
-    for (const auto& [index, access] : enumerate(accesses)) {
-      if (index < max_inlined)
-        remove_mask(access);
-      else
-        call_out_of_line(access);
+    const TargetTransformInfo target = machine.get()->getTargetTransformInfo(*function);
+    const unsigned register_bytes = target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector) / 8;
+    const bool has_slow_masked_stores =
+        register_bytes < 64 && function->getFnAttribute("tune-cpu").getValueAsString().starts_with("znver");
+    size_t missing = 0;
+    size_t slow = 0;
+    for (const MaskedAccess& access : masked_accesses(*function)) {
+      if (!access.is_native(target))
+        missing++ < max_inlined ? remove_mask(access) : call_out_of_line(access);
+      else if (has_slow_masked_stores && access.is_store && !access.is_scattered && slow++ < max_split)
+        split_store(access, register_bytes);
     }
   }
 }

@@ -113,13 +113,13 @@ void lower_range(Job& job, const VectorMath& math) {
   const bool can_stop = !job.lowered.checks.empty(); // LLVM does not vectorise a loop that reports findings.
   const bool has_fallbacks = any_of(all_of_type<CallInst>(*job.kernel), is_math_fallback);
   const bool branches = job.kernel->size() > 1 && (job.request.variant.assumptions.large_range || has_fallbacks);
-  Packing packing{.width = range_width(job)};
+  Packing packing{.width = range_width(job), .row_axis = job.request.variant.assumptions.row_axis};
   Function* vectorized =
-      job.facts.kind == KernelKind::range && (loops || can_stop || branches || clamps_id(*job.kernel))
+      job.facts.kind == KernelKind::range && (loops || can_stop || branches || clamps_id(*job.kernel, packing))
           ? vectorize_item(job, packing, false, math)
           : nullptr;
   const Resumable item = make_resumable(*job.kernel);
-  add_range_loops(job, item, vectorized ? make_resumable(*vectorized) : Resumable(), packing.width, independent);
+  add_range_loops(job, item, vectorized ? make_resumable(*vectorized) : Resumable(), packing, independent);
 }
 
 /// Lets each sub-group prefetch the cache line after its own, which the next sub-group will read. A sub-group may walk
@@ -180,10 +180,8 @@ std::string lower_for_cpu(Job& job) {
   expand_partial_groups(module);
   const bool sub_groups = observes_sub_groups(job);
   const uint64_t scratch = scratch_per_sub_group(job);
-  const uint32_t required = job.facts.required_sub_group_size;
   job.lowered.static_local_bytes = job.local_variable_bytes;
-  job.lowered.sub_group_size = required != 0 ? required : default_sub_group_size;
-  make_item_function(job, job.lowered.sub_group_size);
+  make_item_function(job);
   simplify(module, machine.get());
   math_to_calls(module);
   if (job.target->has_fma(*Type::getFloatTy(module.getContext())))
@@ -220,6 +218,10 @@ public:
   bool runs_group_on_one_thread() const override { return true; }
   bool has_host_operations() const override { return true; }
   bool keeps_line_tables() const override { return true; }
+
+  uint32_t sub_group_size(const Job& job) const override {
+    return job.required_sub_group_size_or(default_sub_group_size);
+  }
 
   bool has_fma(const Type& type) const override {
     return has_fma_ && (type.getScalarType()->isFloatTy() || type.getScalarType()->isDoubleTy());

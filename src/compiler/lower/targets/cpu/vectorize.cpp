@@ -3,6 +3,7 @@
 #include "compiler/lower/targets/cpu/vectorize.hpp"
 
 #include "compiler/lower/passes/outlining.hpp"
+#include "compiler/lower/targets/cpu/item.hpp"
 #include "compiler/lower/targets/cpu/widen.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -22,8 +23,11 @@ public:
     declare();
     builder_.SetInsertPoint(new_block());
     for (size_t i = 0; i < plan_.steps().size(); ++i) starts_.push_back(new_block());
-    for (Argument& argument : item_.args())
-      values_[&argument] = widener_.parameter(wide_->getArg(argument.getArgNo()), plan_.shape(&argument));
+    for (Argument& argument : item_.args()) {
+      Value* given = wide_->getArg(argument.getArgNo());
+      if (argument.getArgNo() == item_parameter::lane && !is_out_of_line(item_)) given = builder_.getInt32(0);
+      values_[&argument] = widener_.parameter(given, plan_.shape(&argument));
+    }
     entry_masks_[nullptr] =
         partial ? static_cast<Value*>(wide_->getArg(item_.arg_size())) : Constant::getAllOnesValue(mask_type_);
     builder_.CreateBr(starts_[0]);

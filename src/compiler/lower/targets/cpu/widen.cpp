@@ -121,6 +121,11 @@ WideValue Widener::shuffle(const WideValue& value, const WideValue& lane, Shape 
     return builder_.CreateExtractElement(values, builder_.CreateAnd(index, width_ - 1));
   };
   if (shape.is_uniform()) return {shape, value.shape.is_uniform() ? value.scalar : from(lane.scalar)};
+  if (const auto* pattern = dyn_cast<ConstantDataVector>(vector(lane))) {
+    SmallVector<int> taken;
+    for (unsigned i = 0; i < width_; ++i) taken.push_back(static_cast<int>(pattern->getElementAsInteger(i) % width_));
+    return {shape, nullptr, builder_.CreateShuffleVector(values, taken)};
+  }
   const WideValue sources{{Shape::varying}, nullptr, builder_.CreateFreeze(vector(lane))};
   Value* all = PoisonValue::get(values->getType());
   for (unsigned i = 0; i < width_; ++i) all = with_lane(all, i, from(lane_of(sources, i)));
@@ -138,13 +143,14 @@ WideValue Widener::private_copies(const AllocaInst& variable, Shape shape) {
 }
 
 /// Emits a comparison of consecutive ids with a uniform bound in 32-bit lanes, which takes half the instructions of
-/// 64-bit lanes. Returns null for any other comparison, or if the ids may not fit 32 bits.
+/// 64-bit lanes. Returns null for any other comparison, for a constant one, or if the ids may not fit 32 bits.
 Value* Widener::narrow_comparison(const ICmpInst& comparison, ArrayRef<WideValue> operands) {
   const unsigned side = operands[0].shape.is_uniform() ? 1 : 0;
   const WideValue& id = operands[side];
   const WideValue& bound = operands[1 - side];
   if (!bound.shape.is_uniform() || !bound.scalar->getType()->isIntegerTy() || !id.shape.is_strided() ||
       id.shape.stride != 1 || id.exact != builder_.getTrue() ||
+      (isa<Constant>(id.vector) && isa<Constant>(bound.scalar)) ||
       computeConstantRange(comparison.getOperand(side), false).getUnsignedMax().uge(INT32_MAX))
     return nullptr;
   const CmpInst::Predicate predicate = side == 0 ? comparison.getPredicate() : comparison.getSwappedPredicate();
@@ -213,7 +219,10 @@ Value* Widener::widen_operation(const Instruction& instruction, ArrayRef<WideVal
   // Inactive lanes must not divide by zero.
   if (instruction.isIntDivRem() && !isSafeToSpeculativelyExecute(&instruction))
     wide[1] = builder_.CreateSelect(mask, wide[1], ConstantInt::get(wide[1]->getType(), 1));
-  return copy(instruction, wide, wide_type(instruction.getType()));
+  Instruction* result = copy(instruction, wide, wide_type(instruction.getType()));
+  // What is computed from the lanes' ids alone is a constant. It is often the pattern of a shuffle.
+  Constant* known = ConstantFoldInstruction(result, result->getDataLayout());
+  return known ? static_cast<Value*>(known) : result;
 }
 
 /// Emits a test of whether the result of an instruction has its stride. Extensions, right shifts and masks keep a

@@ -51,8 +51,12 @@ public:
 /// variant of one, each thread loops over many work-items.
 void map_to_grid(Job& job, const Grid& grid);
 
-/// Sets the job's sub-group size, and the local memory that group scratch takes at that size. A sub-group is a whole
-/// warp, unless the kernel requires a smaller one.
+/// Returns the size of a whole warp, unless the kernel requires a smaller sub-group.
+inline uint32_t sub_group_size_within(const Job& job, uint32_t warp_size) {
+  return std::min(job.required_sub_group_size_or(warp_size), warp_size);
+}
+
+/// Sets the job's warp size, and the local memory that the scratch of its sub-groups takes.
 void plan_sub_groups(Job& job, uint32_t warp_size);
 
 /// Replaces the built-ins of groups and sub-groups.

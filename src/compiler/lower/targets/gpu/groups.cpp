@@ -90,10 +90,8 @@ Value* Grid::sub_group_id(const Job& job, IRBuilderBase& builder) const {
 }
 
 void plan_sub_groups(Job& job, uint32_t warp_size) {
-  const uint32_t required = job.facts.required_sub_group_size;
-  const uint32_t size = required != 0 ? std::min(required, warp_size) : warp_size;
+  const uint32_t size = job.lowered.sub_group_size;
   job.warp_size = warp_size;
-  job.lowered.sub_group_size = size;
   job.lowered.static_local_bytes =
       job.local_variable_bytes +
       alignTo(scratch_per_sub_group(job) * divideCeil(job.group_size_bound(), size), abi::local_alignment);
@@ -108,7 +106,6 @@ void expand_group_builtins(Job& job, const Grid& grid, Value* scratch, Value* lo
     switch (*builtin) {
     case Builtin::local_memory: replace(*call, local_memory); break;
     case Builtin::group_scratch: replace(*call, scratch); break;
-    case Builtin::sub_group_max_size: replace(*call, builder.getInt32(job.lowered.sub_group_size)); break;
     case Builtin::sub_group_lane: replace(*call, grid.lane(job, builder)); break;
     case Builtin::sub_group_id: replace(*call, grid.sub_group_id(job, builder)); break;
     case Builtin::shuffle:

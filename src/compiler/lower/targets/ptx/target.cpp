@@ -3,6 +3,7 @@
 #include "compiler/lower/ir/llvm_passes.hpp"
 #include "compiler/lower/passes/math.hpp"
 #include "compiler/lower/passes/math_libraries.hpp"
+#include "compiler/lower/passes/sub_groups.hpp"
 #include "compiler/lower/targets/gpu/coarsen.hpp"
 #include "compiler/lower/targets/gpu/gpu_target.hpp"
 #include "compiler/lower/targets/gpu/grid.hpp"
@@ -12,6 +13,7 @@
 #include "compiler/lower/targets/ptx/dot_products.hpp"
 #include "compiler/lower/targets/ptx/float_atomics.hpp"
 #include "compiler/lower/targets/ptx/ptxas_bugs.hpp"
+#include "compiler/lower/targets/ptx/shuffles.hpp"
 #include "compiler/lower/targets/ptx/tensor_cores.hpp"
 #include "compiler/lower/targets/ptx/unrolling.hpp"
 
@@ -29,7 +31,6 @@ class CudaGrid : public Grid {
 public:
   explicit CudaGrid(const Job& job) : job_(job) {}
 
-private:
   /// Emits the mask of the sub-group's threads. A thread that does not exist counts as having exited, so the mask is
   /// right for a partial warp too.
   Value* members(IRBuilderBase& builder) const {
@@ -37,6 +38,7 @@ private:
                              first_lane(job_, builder));
   }
 
+private:
   static Value* shuffle_among(IRBuilderBase& builder, Value* lanes, Value* value, Value* lane) {
     return builder.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
                                    {lanes, value, lane, builder.getInt32(warp_size - 1)});
@@ -157,6 +159,8 @@ std::string lower_for_ptx(Job& job) {
 
   const CudaGrid grid(job);
   plan_sub_groups(job, warp_size);
+  use_shuffle_modes(job, [&](IRBuilderBase& builder) { return grid.members(builder); });
+  expand_shifted_lanes(job);
   expand_group_builtins(job, grid);
   const bool coarsened = job.request.variant.assumptions.large_range && coarsen_threads(job, grid);
   if (!coarsened) map_to_grid(job, grid);
@@ -200,6 +204,12 @@ public:
 
 private:
   const MatrixUnit* matrix_unit() const override { return tensor_cores_.get(); }
+
+  uint32_t sub_group_size(const Job& job) const override { return sub_group_size_within(job, warp_size); }
+
+  bool expands(Builtin builtin) const override {
+    return builtin == Builtin::shifted_lane || GpuTarget::expands(builtin);
+  }
 
   bool drops_read_modify_write_ordering() const override { return true; }
 

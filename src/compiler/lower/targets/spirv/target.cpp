@@ -208,7 +208,7 @@ void state_group_size(Job& job) {
 
 void expand_builtins(Job& job, bool local_memory_may_be_displaced) {
   const uint32_t required = job.facts.required_sub_group_size;
-  plan_sub_groups(job, required != 0 ? required : job.request.target.sub_group_size);
+  plan_sub_groups(job, job.lowered.sub_group_size);
   Function& kernel = *job.kernel;
   IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
   if (job.lowered.sub_group_size > 1 && (required != 0 || observes_sub_groups(job))) {
@@ -313,6 +313,10 @@ class SpirvTarget final : public GpuTarget {
   bool supports_calls() const override { return false; }
   bool allows_early_returns() const override { return false; }
   bool has_clock() const override { return false; }
+
+  uint32_t sub_group_size(const Job& job) const override {
+    return job.required_sub_group_size_or(job.request.target.sub_group_size);
+  }
 
   std::string generate_code(Job& job) const override { return lower_for_spirv(job); }
 };
