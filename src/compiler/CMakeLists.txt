@@ -125,6 +125,7 @@ add_executable(candor_lower
   lower/targets/amdgcn/target.cpp
   lower/targets/spirv/aggregates.cpp
   lower/targets/spirv/atomics.cpp
+  lower/targets/spirv/calls.cpp
   lower/targets/spirv/drivers.cpp
   lower/targets/spirv/freeze.cpp
   lower/targets/spirv/integers.cpp

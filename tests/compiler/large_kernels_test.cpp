@@ -24,10 +24,38 @@ template <int Level> uint32_t mix(Mixer state, const uint32_t* table, uint32_t& 
   }
 }
 
+// The host's calling convention turns these into a vector with a number, and into an integer of 24 bits.
+struct Point {
+  float x, y, z;
+};
+struct Bytes {
+  uint8_t values[3];
+};
+
+struct Context {
+  uint32_t* calls;
+};
+
+/// All results are small whole numbers, so they are exact.
+template <int Level> Point stir(Point point, Bytes bytes, bool flips, const Context& context) {
+  if constexpr (Level == 0) {
+    const auto wrap = [&](float value, int index) {
+      return static_cast<float>((static_cast<uint32_t>(value) * 5 + bytes.values[index] + ++*context.calls) % 61);
+    };
+    return {wrap(flips ? point.y : point.z, 0), wrap(point.x, 1), wrap(point.y + point.z, 2)};
+  } else {
+    point = stir<Level - 1>(point, bytes, flips, context);
+    bytes.values[Level % 3] = static_cast<uint8_t>(point.x);
+    point = stir<Level - 1>(point, bytes, !flips, context);
+    point = stir<Level - 1>(point, bytes, point.y > 30, context);
+    return stir<Level - 1>(point, bytes, flips, context);
+  }
+}
+
 } // namespace
 
 TEST_CASE("a kernel calls the functions that inlining would multiply") {
-  skip_unless(!runs_spirv() && !candor::is_checking(), "all functions are inlined there");
+  skip_unless(!candor::is_checking(), "checked mode inlines all functions");
   sycl::queue queue;
   Shared<uint32_t> out(queue, 96);
   const auto work = [table = std::array<uint32_t, 16>{9, 8, 7, 6, 5, 4, 3, 2, 1}](uint32_t i) {
@@ -40,6 +68,25 @@ TEST_CASE("a kernel calls the functions that inlining would multiply") {
   });
   queue.wait();
   CHECK_EACH(out, i, work(i));
+}
+
+TEST_CASE("such functions pass vectors, structures and odd integers, and use the caller's variables after a barrier") {
+  skip_unless(!candor::is_checking(), "checked mode inlines all functions");
+  sycl::queue queue;
+  Shared<float> out(queue, 64);
+  const auto work = [](uint32_t i, const auto& wait) {
+    uint32_t calls = i;
+    const Context context{&calls};
+    const Point first = stir<5>({static_cast<float>(i), 1, 2}, {{static_cast<uint8_t>(i), 2, 3}}, i % 2 == 0, context);
+    wait();
+    const Point second = stir<5>(first, {{1, 1, 1}}, false, context);
+    return second.x + 64 * second.y + 4096 * second.z + static_cast<float>(*context.calls);
+  };
+  queue.parallel_for(sycl::nd_range<1>(64, 32), [=, out = out.data()](sycl::nd_item<1> item) {
+    out[item.get_global_id(0)] = work(item.get_global_id(0), [&] { item.barrier(); });
+  });
+  queue.wait();
+  CHECK_EACH(out, i, work(i, [] {}));
 }
 
 TEST_CASE("a kernel with very many barriers") {

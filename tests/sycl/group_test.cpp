@@ -278,3 +278,26 @@ TEST_CASE("values that cross a barrier stay each sub-group's own unless all have
   };
   CHECK_EACH(out, i, 84 + (i >= 48 ? 63000 : 0) + 1000000 * tests(static_cast<int>(i)));
 }
+
+TEST_CASE("private variables that are reached through pointers stay each work-item's own across a barrier") {
+  sycl::queue queue;
+  Shared<int> cells(queue, 128);
+  std::iota(cells.begin(), cells.end(), 0);
+  queue.parallel_for(sycl::nd_range<1>(128, 64), [cells = cells.data()](sycl::nd_item<1> item) {
+    const size_t i = item.get_global_id(0);
+    int plus = cells[i];
+    int minus = -cells[i];
+    int even = 0;
+    int odd = 0;
+    int* const all[4] = {&plus, &minus, &even, &odd};
+    *all[2 + i % 2] = static_cast<int>(i) * 1000;
+    int first[3] = {};
+    int second[3] = {};
+    int* const chosen = i % 3 == 0 ? first : second;
+    chosen[cells[i] % 3] = 7 * cells[i];
+    item.barrier();
+    cells[i] = *all[cells[i] % 2] + even + odd + chosen[cells[i] % 3];
+  });
+  queue.wait();
+  CHECK_EACH(cells, i, i * (i % 2 == 0 ? 1008 : 1006));
+}

@@ -143,7 +143,7 @@ void add_checks(Job& job) {
     checker.SetInsertPoint(part);
     replace(*part, checker.CreatePtrAdd(checker.local_memory(), part->getArgOperand(0)));
   }
-  link_check_functions(*job.module, /*inlines=*/!job.target->supports_calls());
+  link_check_functions(*job.module, /*inlines=*/!job.target->calls_any_function());
 }
 
 } // namespace candor::lower

@@ -26,8 +26,9 @@ public:
   /// Returns whether a kernel can read a cycle counter.
   virtual bool has_clock() const { return true; }
 
-  /// Returns whether a kernel can call functions that are not inlined, including recursive ones.
-  virtual bool supports_calls() const { return true; }
+  /// Returns whether a kernel can call any function, including a recursive one. Otherwise it can call only those of
+  /// passes/outlining.hpp.
+  virtual bool calls_any_function() const { return true; }
 
   /// Returns whether some work-items may end while the others go on to a barrier.
   virtual bool allows_early_returns() const { return true; }

@@ -1,6 +1,7 @@
 #include "compiler/lower/passes/legality.hpp"
 
 #include "compiler/lower/passes/math.hpp"
+#include "compiler/lower/passes/outlining.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -34,7 +35,8 @@ void check_call(const Job& job, const CallInst& call) {
              "write the recursion as a loop");
     return;
   }
-  if (call.getFunction() == job.kernel && !callee->isDeclaration() && !job.target->supports_calls())
+  if (call.getFunction() == job.kernel && !callee->isDeclaration() && !is_out_of_line(*callee) &&
+      !job.target->calls_any_function())
     refuse(call, format("recursion through `{}`, which SPIR-V does not have", demangle(name)),
            "write the recursion as a loop");
   if (callee->getIntrinsicID() == Intrinsic::vastart)

@@ -151,6 +151,12 @@ StringRef math_stem(const Function& function) { return find_math(function)->name
 
 bool is_library_intrinsic(const Instruction& instruction) { return find_library_intrinsic(instruction) != nullptr; }
 
+bool needs_math_library(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  const MathFunction* math = call && call->getCalledFunction() ? find_math(*call->getCalledFunction()) : nullptr;
+  return math ? !math->instruction : is_library_intrinsic(instruction);
+}
+
 void math_to_intrinsics(Module& module) {
   for (const Builtin builtin : {Builtin::rsqrt, Builtin::double_rsqrt})
     for (CallInst* call : calls_of(module, builtin)) {

@@ -15,6 +15,9 @@ bool is_math_function(const Function& function);
 /// Returns whether an instruction calls an intrinsic that stands for such a function.
 bool is_library_intrinsic(const Instruction& instruction);
 
+/// Returns whether an instruction calls a math function, in either form, that is not an instruction on every target.
+bool needs_math_library(const Instruction& instruction);
+
 /// Turns calls of libm into intrinsics where LLVM has them. The other calls lose their effect on `errno`.
 void math_to_intrinsics(Module& module);
 

@@ -38,6 +38,13 @@ bool is_free(const Instruction& instruction) {
   return isa<AllocaInst, ReturnInst>(instruction) || instruction.isLifetimeStartOrEnd() || builtin_of(instruction);
 }
 
+/// A math function is not yet in the module, but it will be inlined too.
+double size_of(const Instruction& instruction) {
+  constexpr double math_function_size = 60;
+  if (is_free(instruction)) return 0;
+  return needs_math_library(instruction) ? math_function_size : 1;
+}
+
 bool refers_to_host(const Value* value) {
   if (const auto* variable = dyn_cast<GlobalVariable>(value))
     return variable->isDeclaration() || variable->isExternallyInitialized() ||
@@ -78,8 +85,8 @@ Summary summarize(const Function& function, const DenseMap<const Function*, Summ
     const auto* call = dyn_cast<CallInst>(&instruction);
     const auto found = call ? known.find(call->getCalledFunction()) : known.end();
     if (found == known.end()) {
-      summary.flat_size += is_free(instruction) ? 0 : 1;
-      summary.size += is_free(instruction) ? 0 : 1;
+      summary.flat_size += size_of(instruction);
+      summary.size += size_of(instruction);
       continue;
     }
     const Summary& callee = found->second;
@@ -122,7 +129,6 @@ void copy_parameters(Function& function) {
 } // namespace
 
 void choose_out_of_line_functions(Job& job) {
-  if (!job.target->supports_calls()) return;
   DenseMap<const Function*, Summary> summaries;
   CallGraph graph(*job.module);
   for (auto component = scc_begin(graph[job.kernel]); !component.isAtEnd(); ++component) // Callees come first.

@@ -9,7 +9,7 @@
 
 namespace candor::lower {
 
-/// Marks the functions that stay out of line, if the target has calls. It must run before anything that depends on the
+/// Marks the functions that stay out of line. It must run before anything that depends on the
 /// variant's checks, so that all variants round in the same places.
 void choose_out_of_line_functions(Job& job);
 

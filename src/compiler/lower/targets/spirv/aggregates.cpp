@@ -109,8 +109,8 @@ Value* reduce(IRBuilder<>& builder, IntrinsicInst& call) {
 
 } // namespace
 
-void split_aggregates(Function& kernel) {
-  SmallVector<Instruction*> pending(make_filter_range(all_of_type<Instruction>(kernel), moves_aggregate));
+void split_aggregates(Function& function) {
+  SmallVector<Instruction*> pending(make_filter_range(all_of_type<Instruction>(function), moves_aggregate));
   while (!pending.empty()) {
     Instruction& whole = *pending.pop_back_val();
     Type* type = moved_type(whole);
@@ -124,18 +124,17 @@ void split_aggregates(Function& kernel) {
     }
     replace(whole, rebuilt);
   }
-  for (ExtractValueInst* member : all_of_type<ExtractValueInst>(kernel))
+  for (ExtractValueInst* member : all_of_type<ExtractValueInst>(function))
     if (Value* inserted = FindInsertedValue(member->getAggregateOperand(), member->getIndices()))
       replace(*member, inserted);
-  run_passes(*kernel.getParent(), "function(dce)");
+  run_passes(function, "dce");
 }
 
-void split_vectors(Function& kernel) {
-  Module& module = *kernel.getParent();
-  run_passes(module, "function(scalarize-masked-mem-intrin)");
-  for (Instruction* each : all_of_type<Instruction>(kernel))
+void split_vectors(Function& function) {
+  run_passes(function, "scalarize-masked-mem-intrin");
+  for (Instruction* each : all_of_type<Instruction>(function))
     if (isa<LoadInst, StoreInst>(each)) access_packed_vector(*each);
-  for (Instruction* each : all_of_type<Instruction>(kernel)) {
+  for (Instruction* each : all_of_type<Instruction>(function)) {
     IRBuilder<> builder(each);
     auto* call = dyn_cast<IntrinsicInst>(each);
     if (isa<BitCastInst>(each) && (each->getType()->isVectorTy() || each->getOperand(0)->getType()->isVectorTy()))
@@ -143,7 +142,7 @@ void split_vectors(Function& kernel) {
     else if (Value* result = call ? reduce(builder, *call) : nullptr)
       replace(*each, result);
   }
-  run_passes(module, "function(scalarizer<load-store>)");
+  run_passes(function, "scalarizer<load-store>");
 }
 
 } // namespace candor::lower::spirv

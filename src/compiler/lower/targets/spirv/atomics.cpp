@@ -179,11 +179,11 @@ unsigned semantics_of(AtomicOrdering ordering) {
   }
 }
 
-void expand_missing_atomics(Function& kernel) {
-  for (LoadInst* load : all_of_type<LoadInst>(kernel))
+void expand_missing_atomics(Function& function) {
+  for (LoadInst* load : all_of_type<LoadInst>(function))
     if (load->isAtomic() && is_narrow(load))
       replace(*load, WordAccess(*load, load->getPointerOperand(), load->getType()).load(load->getOrdering()));
-  for (StoreInst* store : all_of_type<StoreInst>(kernel)) {
+  for (StoreInst* store : all_of_type<StoreInst>(function)) {
     Value* value = store->getValueOperand();
     if (!store->isAtomic() || !is_narrow(value)) continue;
     WordAccess(*store, store->getPointerOperand(), value->getType()).update(store->getOrdering(), [&](Value*) {
@@ -191,9 +191,9 @@ void expand_missing_atomics(Function& kernel) {
     });
     store->eraseFromParent();
   }
-  for (AtomicCmpXchgInst* exchange : all_of_type<AtomicCmpXchgInst>(kernel))
+  for (AtomicCmpXchgInst* exchange : all_of_type<AtomicCmpXchgInst>(function))
     if (is_narrow(exchange->getCompareOperand())) widen_exchange(*exchange);
-  for (AtomicRMWInst* change : all_of_type<AtomicRMWInst>(kernel)) {
+  for (AtomicRMWInst* change : all_of_type<AtomicRMWInst>(function)) {
     if (!is_narrow(change) && !name_of(change->getOperation()).empty()) continue;
     WordAccess access(*change, change->getPointerOperand(), change->getType());
     replace(*change, access.update(change->getOrdering(), [&](Value* old) {
@@ -202,8 +202,8 @@ void expand_missing_atomics(Function& kernel) {
   }
 }
 
-void translate_atomics(Function& kernel) {
-  for (Instruction* original : all_of_type<Instruction>(kernel)) {
+void translate_atomics(Function& function) {
+  for (Instruction* original : all_of_type<Instruction>(function)) {
     if (!original->isAtomic() || make_plain_if_private(*original)) continue;
     Value* result = nullptr;
     if (auto* fence = dyn_cast<FenceInst>(original))

@@ -1,6 +1,7 @@
 // Workarounds for the bugs of particular drivers. Each one changes a valid kernel into another valid kernel.
 #include "compiler/lower/ir/llvm_passes.hpp"
 #include "compiler/lower/ir/origins.hpp"
+#include "compiler/lower/passes/outlining.hpp"
 #include "compiler/lower/targets/spirv/passes.hpp"
 #include "format/launch_abi.hpp"
 
@@ -16,17 +17,18 @@ namespace {
 
 /// Intel's CPU compiler merges stores of equal bytes to a private array into a memset. When it vectorises, it runs the
 /// memset for only one work-item. It leaves volatile stores alone.
-void make_private_fills_volatile(Function& kernel) {
-  for (StoreInst* store : all_of_type<StoreInst>(kernel))
-    if (isa<Constant>(store->getValueOperand()) && isBytewiseValue(store->getValueOperand(), kernel.getDataLayout()) &&
-        isa<AllocaInst>(getUnderlyingObjectAggressive(store->getPointerOperand())))
+void make_private_fills_volatile(Function& function) {
+  for (StoreInst* store : all_of_type<StoreInst>(function))
+    if (isa<Constant>(store->getValueOperand()) &&
+        isBytewiseValue(store->getValueOperand(), function.getDataLayout()) &&
+        (!is_kernel(function) || isa<AllocaInst>(getUnderlyingObjectAggressive(store->getPointerOperand()))))
       store->setVolatile(true);
 }
 
 /// Intel's CPU runtime may put a variable at any multiple of 16 bytes, and still rely on the alignment that the
 /// variable states.
-void limit_alignments(Function& kernel) {
-  for (Instruction& each : instructions(kernel)) {
+void limit_alignments(Function& function) {
+  for (Instruction& each : instructions(function)) {
     if (auto* variable = dyn_cast<AllocaInst>(&each))
       variable->setAlignment(std::min(variable->getAlign(), trusted_alignment));
     if (isa<LoadInst, StoreInst>(each))
@@ -52,6 +54,12 @@ bool is_id(const Value* value) {
   return call && callee_of(*call).contains("BuiltIn") && !callee_of(*call).contains("WorkgroupId");
 }
 
+/// Returns whether an instruction is an id, or may get one from another function.
+bool may_bring_id(const Instruction* source) {
+  const bool uses_parameter = !is_kernel(*source->getFunction()) && any_of(source->operand_values(), IsaPred<Argument>);
+  return is_id(source) || uses_parameter || out_of_line_callee(*source);
+}
+
 /// Returns whether the result has a constant stride between work-items if the operands have one.
 bool keeps_stride(const Instruction& step) {
   const auto* bits = dyn_cast<PossiblyDisjointInst>(&step);
@@ -68,11 +76,11 @@ bool may_wrap(const Instruction* step) {
 /// Intel's CPU compiler assumes that the sign extension of a multiple of an id has a constant stride, even where the
 /// multiple wraps around. It handles a zero extension correctly, so this uses one, and subtracts the weight of the sign
 /// bit.
-void extend_wrapping_ids_by_zeros(Function& kernel) {
-  for (SExtInst* extension : all_of_type<SExtInst>(kernel)) {
+void extend_wrapping_ids_by_zeros(Function& function) {
+  for (SExtInst* extension : all_of_type<SExtInst>(function)) {
     Value* narrow = extension->getOperand(0);
     const SetVector<Instruction*> sources = sources_of(narrow, keeps_stride);
-    if (none_of(sources, is_id) || none_of(sources, may_wrap)) continue;
+    if (none_of(sources, may_bring_id) || none_of(sources, may_wrap)) continue;
     IRBuilder<> builder(extension);
     const unsigned bits = narrow->getType()->getIntegerBitWidth();
     Value* wide = builder.CreateZExt(narrow, extension->getType());
@@ -81,12 +89,12 @@ void extend_wrapping_ids_by_zeros(Function& kernel) {
 }
 
 /// Intel's GPU compiler 22.43 crashes, for Data Center Max, on a switch over a small remainder that has 64 bits.
-void compare_small_remainders_in_32_bits(Function& kernel) {
+void compare_small_remainders_in_32_bits(Function& function) {
   const auto is_small = [](const Value* value) {
     const auto* known = dyn_cast<ConstantInt>(value);
     return known && known->getValue().ule(INT32_MAX);
   };
-  for (BinaryOperator* remainder : all_of_type<BinaryOperator>(kernel)) {
+  for (BinaryOperator* remainder : all_of_type<BinaryOperator>(function)) {
     if (remainder->getOpcode() != Instruction::URem || !remainder->getType()->isIntegerTy(64) ||
         !is_small(remainder->getOperand(1)))
       continue;
@@ -108,23 +116,29 @@ Value* word_at(IRBuilder<>& builder, Value* address, size_t offset) {
 }
 
 /// Returns a zero that a driver's compiler cannot know, because it is computed from the launch's header.
-Value* opaque_zero(Function& kernel) {
-  IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  return builder.CreateLShr(word_at(builder, kernel.getArg(0), offsetof(abi::LaunchHeader, groups)), 58);
+Value* opaque_zero(Function& function) {
+  if (!is_kernel(function)) return function.getArg(0);
+  IRBuilder<> builder(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  return builder.CreateLShr(word_at(builder, function.getArg(0), offsetof(abi::LaunchHeader, groups)), 58);
 }
 
-bool has_barriers(Function& kernel) {
-  return any_of(instructions(kernel),
-                [](const Instruction& call) { return callee_of(call).contains("ControlBarrier"); });
+void pass_opaque_zero(Function& function) {
+  for (CallInst* call : all_of_type<CallInst>(function))
+    if (out_of_line_callee(*call)) call->setArgOperand(0, opaque_zero(function));
+}
+
+/// Returns whether the function is a kernel with barriers, or is called by one.
+bool has_barriers(const Function& function) {
+  return any_of(*function.getParent(), [](const Function& each) { return each.getName().contains("ControlBarrier"); });
 }
 
 /// In a kernel with barriers, Intel's CPU compiler may crash on a loop whose exit condition is a select of booleans.
-void exit_loops_by_bitwise_conditions(Function& kernel) {
+void exit_loops_by_bitwise_conditions(Function& function) {
   using namespace PatternMatch;
-  if (!has_barriers(kernel)) return;
-  const DominatorTree dominators(kernel);
+  if (!has_barriers(function)) return;
+  const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
-  for (BranchInst* branch : all_of_type<BranchInst>(kernel)) {
+  for (BranchInst* branch : all_of_type<BranchInst>(function)) {
     const Loop* loop = loops.getLoopFor(branch->getParent());
     if (!loop || !loop->isLoopExiting(branch->getParent())) continue;
     auto* condition = dyn_cast<SelectInst>(branch->getCondition());
@@ -135,20 +149,22 @@ void exit_loops_by_bitwise_conditions(Function& kernel) {
     const auto operation = match(condition, m_LogicalOr()) ? Instruction::Or : Instruction::And;
     replace(*condition, builder.CreateBinOp(operation, first, builder.CreateFreeze(second)));
   }
-  remove_freezes(kernel);
+  remove_freezes(function);
 }
 
 /// LLVM writes `n - 1 - id` with the complement of the id. If that stands in several branches, Intel's CPU compiler may
 /// store to wrong addresses. A subtraction from a hidden -1 is compiled right, and still has a known stride.
-void subtract_ids_instead_of_complementing(Function& kernel) {
+void subtract_ids_instead_of_complementing(Function& function) {
   using namespace PatternMatch;
   Value* zero = nullptr;
-  for (BinaryOperator* complement : all_of_type<BinaryOperator>(kernel)) {
+  for (BinaryOperator* complement : all_of_type<BinaryOperator>(function)) {
     Value* operand = nullptr;
     if (!is_native_width(complement->getType()) || !match(complement, m_Not(m_Value(operand))) ||
-        none_of(sources_of(operand, keeps_stride), is_id))
+        none_of(
+            sources_of(complement, [&](const Instruction& step) { return &step == complement || keeps_stride(step); }),
+            may_bring_id))
       continue;
-    if (!zero) zero = opaque_zero(kernel);
+    if (!zero) zero = opaque_zero(function);
     IRBuilder<> builder(complement);
     Value* minus_one =
         builder.CreateSub(builder.CreateTrunc(zero, operand->getType()), ConstantInt::get(operand->getType(), 1));
@@ -158,11 +174,11 @@ void subtract_ids_instead_of_complementing(Function& kernel) {
 
 /// In a kernel with barriers, Intel's CPU compiler may give all work-items the first one's result of a floating-point
 /// negation. So the sign is flipped as a bit, with a hidden mask, since it would make a negation of that again.
-void negate_by_flipping_bits(Function& kernel) {
-  if (!has_barriers(kernel)) return;
+void negate_by_flipping_bits(Function& function) {
+  if (!has_barriers(function)) return;
   Value* zero = nullptr;
-  for (UnaryOperator* negation : all_of_type<UnaryOperator>(kernel)) {
-    if (!zero) zero = opaque_zero(kernel);
+  for (UnaryOperator* negation : all_of_type<UnaryOperator>(function)) {
+    if (!zero) zero = opaque_zero(function);
     IRBuilder<> builder(negation);
     IntegerType* bits = builder.getIntNTy(negation->getType()->getScalarSizeInBits());
     Value* sign =
@@ -175,15 +191,15 @@ void negate_by_flipping_bits(Function& kernel) {
 /// In a branch that no work-item of a vector takes, Intel's CPU compiler skips a load or a division. But it still reads
 /// a private array at the index that would have resulted, and crashes. So such an index is compared with the array's
 /// length. The length is opaque, since the compiler would otherwise delete the comparison.
-void bound_indices_of_private_memory(Function& kernel) {
+void bound_indices_of_private_memory(Function& function) {
   const auto may_be_skipped = [](const Instruction* source) { return isa<LoadInst>(source) || source->isIntDivRem(); };
-  const DataLayout& layout = kernel.getDataLayout();
+  const DataLayout& layout = function.getDataLayout();
   Value* zero = nullptr;
-  for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(kernel)) {
+  for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(function)) {
     const auto* variable = dyn_cast<AllocaInst>(getUnderlyingObjectAggressive(address));
     Value* index = address->getOperand(1);
     if (!variable || none_of(sources_of(index, [](const Instruction&) { return true; }), may_be_skipped)) continue;
-    if (!zero) zero = opaque_zero(kernel);
+    if (!zero) zero = opaque_zero(function);
     IRBuilder<> builder(address);
     const uint64_t length = layout.getTypeAllocSize(variable->getAllocatedType()) /
                             layout.getTypeAllocSize(address->getSourceElementType());
@@ -191,6 +207,34 @@ void bound_indices_of_private_memory(Function& kernel) {
     Value* is_near = builder.CreateICmpULT(builder.CreateAdd(index, builder.getInt64(length)),
                                            builder.CreateLShr(builder.getInt64(2 * length + 1), zero));
     address->setOperand(1, builder.CreateSelect(is_near, index, builder.getInt64(0)));
+  }
+}
+
+/// Returns whether an address is only used to load and to store, directly or at an offset.
+bool is_only_accessed(const Value* address) {
+  return all_of(address->uses(), [](const Use& use) {
+    const User* user = use.getUser();
+    if (isa<GetElementPtrInst>(user)) return is_only_accessed(user);
+    return isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex());
+  });
+}
+
+/// In a kernel with barriers, PoCL gives all work-items one copy of a variable, unless it sees that the variable
+/// differs between them and is used on both sides of a barrier. It does not see the accesses through an address that
+/// has been stored, chosen or passed on. So such a variable gets the work-item's id at the start, and is read at the
+/// end.
+void keep_escaping_variables_private(Function& kernel) {
+  if (!has_barriers(kernel)) return;
+  const SmallVector<ReturnInst*> ends = all_of_type<ReturnInst>(kernel);
+  for (AllocaInst* variable : all_of_type<AllocaInst>(kernel)) {
+    if (is_only_accessed(variable)) continue;
+    IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Value* ids = builder.getInt64(0);
+    for (unsigned axis = 0; axis < 3; ++axis)
+      ids = builder.CreateAdd(
+          instruction(builder, "BuiltInLocalInvocationId", builder.getInt64Ty(), {builder.getInt32(axis)}), ids);
+    builder.CreateStore(builder.CreateTrunc(ids, builder.getInt8Ty()), variable, /*isVolatile=*/true);
+    for (ReturnInst* end : ends) IRBuilder<>(end).CreateLoad(builder.getInt8Ty(), variable, /*isVolatile=*/true);
   }
 }
 
@@ -212,7 +256,9 @@ void show_indirect_access(Function& kernel) {
     const auto* load = dyn_cast<LoadInst>(pointer->getOperand(0));
     return load && getUnderlyingObject(load->getPointerOperand()) == arguments;
   };
-  if (is_read_at_constant_offsets(arguments) && all_of(all_of_type<IntToPtrInst>(kernel), is_captured)) return;
+  if (none_of(*kernel.getParent(), is_out_of_line) && is_read_at_constant_offsets(arguments) &&
+      all_of(all_of_type<IntToPtrInst>(kernel), is_captured))
+    return;
 
   IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value* has_no_groups = builder.CreateIsNull(word_at(builder, arguments, offsetof(abi::LaunchHeader, groups)));
@@ -238,19 +284,22 @@ bool may_displace_local_memory(const Job& job) {
   });
 }
 
-void work_around_drivers(Function& kernel) {
+void work_around_drivers(Function& function) {
   // Intel's CPU compiler does not vectorise a loop that has several entries. It then emulates sub-groups, and that
   // loses values across barriers.
-  run_passes(*kernel.getParent(), "function(fix-irreducible)");
-  exit_loops_by_bitwise_conditions(kernel);
-  subtract_ids_instead_of_complementing(kernel);
-  make_private_fills_volatile(kernel);
-  limit_alignments(kernel);
-  bound_indices_of_private_memory(kernel);
-  extend_wrapping_ids_by_zeros(kernel);
-  compare_small_remainders_in_32_bits(kernel);
-  negate_by_flipping_bits(kernel);
-  show_indirect_access(kernel);
+  run_passes(function, "fix-irreducible");
+  exit_loops_by_bitwise_conditions(function);
+  subtract_ids_instead_of_complementing(function);
+  make_private_fills_volatile(function);
+  limit_alignments(function);
+  bound_indices_of_private_memory(function);
+  extend_wrapping_ids_by_zeros(function);
+  compare_small_remainders_in_32_bits(function);
+  negate_by_flipping_bits(function);
+  pass_opaque_zero(function);
+  if (!is_kernel(function)) return;
+  keep_escaping_variables_private(function);
+  show_indirect_access(function);
 }
 
 } // namespace candor::lower::spirv

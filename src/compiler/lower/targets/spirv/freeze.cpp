@@ -29,8 +29,8 @@ void make_poison_free(Instruction& instruction) {
 
 } // namespace
 
-void remove_freezes(Function& kernel) {
-  const SmallVector<FreezeInst*> freezes = all_of_type<FreezeInst>(kernel);
+void remove_freezes(Function& function) {
+  const SmallVector<FreezeInst*> freezes = all_of_type<FreezeInst>(function);
   SetVector<Instruction*> sources(freezes.begin(), freezes.end());
   for (size_t next = 0; next < sources.size(); ++next) {
     if (sources[next]->mayReadOrWriteMemory()) continue; // The operands of an access are already valid.

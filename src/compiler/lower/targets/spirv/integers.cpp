@@ -25,9 +25,9 @@ public:
   explicit Legalizer(LLVMContext& context)
       : builder_(context), limb_(builder_.getInt64Ty()), zero_(builder_.getInt64(0)) {}
 
-  void run(Function& kernel) {
+  void run(Function& function) {
     SmallVector<Instruction*> originals;
-    for (BasicBlock* block : ReversePostOrderTraversal(&kernel))
+    for (BasicBlock* block : ReversePostOrderTraversal(&function))
       for (Instruction& each : *block)
         if (has_unsupported_width(&each) || any_of(each.operand_values(), has_unsupported_width))
           originals.push_back(&each);
@@ -233,10 +233,10 @@ private:
 
 } // namespace
 
-void legalize_integers(Function& kernel) { Legalizer(kernel.getContext()).run(kernel); }
+void legalize_integers(Function& function) { Legalizer(function.getContext()).run(function); }
 
-void mask_extended_truncations(Function& kernel) {
-  for (ZExtInst* extension : all_of_type<ZExtInst>(kernel)) {
+void mask_extended_truncations(Function& function) {
+  for (ZExtInst* extension : all_of_type<ZExtInst>(function)) {
     Value* source = extension->getOperand(0);
     if (!isa<TruncInst>(source)) continue;
     const APInt mask = APInt::getLowBitsSet(width(extension), width(source));

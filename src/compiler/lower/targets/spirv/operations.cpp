@@ -197,16 +197,16 @@ bool expand_in_words(MemIntrinsic& call) {
   return true;
 }
 
-void expand_intrinsics(Function& kernel) {
-  for (IntrinsicInst* call : all_of_type<IntrinsicInst>(kernel)) {
+void expand_intrinsics(Function& function) {
+  for (IntrinsicInst* call : all_of_type<IntrinsicInst>(function)) {
     if (call->arg_empty()) continue;
     IRBuilder<> builder(call);
     if (Value* expanded = expand(builder, *call)) replace(*call, expanded);
   }
 }
 
-void expand_wide_divisions(Function& kernel) {
-  for (BinaryOperator* operation : all_of_type<BinaryOperator>(kernel)) {
+void expand_wide_divisions(Function& function) {
+  for (BinaryOperator* operation : all_of_type<BinaryOperator>(function)) {
     if (!operation->isIntDivRem() || operation->getType()->getScalarSizeInBits() <= 64) continue;
     const bool remainder = operation->getOpcode() == Instruction::URem || operation->getOpcode() == Instruction::SRem;
     if (remainder)
@@ -217,13 +217,13 @@ void expand_wide_divisions(Function& kernel) {
 }
 
 /// Replaces `__bf16` and `__float128`, which SPIR-V lacks, by integers. At this point a kernel only moves such values.
-void retype_unsupported_floats(Function& kernel) {
+void retype_unsupported_floats(Function& function) {
   const auto integer_for = [&](const Value* value) -> Type* {
     const Type* type = value->getType();
     if (!type->isBFloatTy() && !type->isFP128Ty()) return nullptr;
-    return Type::getIntNTy(kernel.getContext(), type->getScalarSizeInBits());
+    return Type::getIntNTy(function.getContext(), type->getScalarSizeInBits());
   };
-  for (Instruction& each : instructions(kernel)) {
+  for (Instruction& each : instructions(function)) {
     if (Type* integer = integer_for(&each)) each.mutateType(integer);
     for (Use& operand : each.operands())
       if (Type* integer = integer_for(operand); integer && isa<Constant>(operand))
@@ -233,17 +233,15 @@ void retype_unsupported_floats(Function& kernel) {
 
 } // namespace
 
-void expand_operations(Function& kernel) {
-  Module& module = *kernel.getParent();
-  retype_unsupported_floats(kernel);
-  drop_hints(module);
-  for (MemIntrinsic* call : all_of_type<MemIntrinsic>(kernel))
+void expand_operations(Function& function) {
+  retype_unsupported_floats(function);
+  for (MemIntrinsic* call : all_of_type<MemIntrinsic>(function))
     if (!expand_in_words(*call)) expand_as_loop(*call);
-  expand_intrinsics(kernel);
-  expand_wide_divisions(kernel);
-  remove_freezes(kernel);
-  expand_intrinsics(kernel); // The last two calls have added intrinsics.
-  run_passes(module, "function(instsimplify,dce)");
+  expand_intrinsics(function);
+  expand_wide_divisions(function);
+  remove_freezes(function);
+  expand_intrinsics(function); // The last two calls have added intrinsics.
+  run_passes(function, "instsimplify,dce");
 }
 
 } // namespace candor::lower::spirv

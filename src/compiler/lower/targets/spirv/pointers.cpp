@@ -1,3 +1,4 @@
+#include "compiler/lower/passes/outlining.hpp"
 #include "compiler/lower/targets/gpu/layout.hpp"
 #include "compiler/lower/targets/spirv/passes.hpp"
 
@@ -13,12 +14,12 @@ namespace {
 
 bool is_native_float(const Type* type) { return type->isHalfTy() || type->isFloatTy() || type->isDoubleTy(); }
 
-IRBuilder<> at_start(Function& kernel) {
-  return IRBuilder<>(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+IRBuilder<> at_start(Function& function) {
+  return IRBuilder<>(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
 }
 
-AllocaInst* add_variable(Function& kernel, Type* type) {
-  return IRBuilder<>(&kernel.getEntryBlock(), kernel.getEntryBlock().begin()).CreateAlloca(type);
+AllocaInst* add_variable(Function& function, Type* type) {
+  return IRBuilder<>(&function.getEntryBlock(), function.getEntryBlock().begin()).CreateAlloca(type);
 }
 
 /// Replaces the address of each function by a number. No indirect call remains, so the addresses only have to be
@@ -26,12 +27,12 @@ AllocaInst* add_variable(Function& kernel, Type* type) {
 void number_functions(Function& kernel) {
   uint64_t number = 0;
   for (Function& function : *kernel.getParent()) {
-    if (&function == &kernel || function.isDeclaration()) continue;
+    if (&function == &kernel || function.isDeclaration() || is_out_of_line(function)) continue;
     number += 2; // An odd pointer to a member function would stand for a virtual one.
     function.replaceAllUsesWith(ConstantExpr::getIntToPtr(at_start(kernel).getInt64(number), function.getType()));
   }
   for (Function& function : make_early_inc_range(*kernel.getParent()))
-    if (&function != &kernel && function.use_empty()) function.eraseFromParent();
+    if (&function != &kernel && function.use_empty() && !is_out_of_line(function)) function.eraseFromParent();
 }
 
 /// Stores a constant scalar by scalar. `pin_layout` has made all of its padding explicit.
@@ -83,47 +84,47 @@ void place_constants(Function& kernel) {
 
 /// Loads, stores and compares pointers as 64-bit integers. A pointer that the host wrote into the arguments can only
 /// point to global memory.
-void keep_pointers_out_of_memory(Function& kernel) {
-  for (LoadInst* load : all_of_type<LoadInst>(kernel)) {
+void keep_pointers_out_of_memory(Function& function) {
+  for (LoadInst* load : all_of_type<LoadInst>(function)) {
     if (!load->getType()->isPointerTy() || load->isAtomic()) continue;
     IRBuilder<> builder(load);
     Value* bits = builder.CreateAlignedLoad(builder.getInt64Ty(), load->getPointerOperand(), load->getAlign());
     replace(*load, builder.CreateIntToPtr(bits, load->getType()));
   }
-  for (IntToPtrInst* pointer : all_of_type<IntToPtrInst>(kernel)) {
+  for (IntToPtrInst* pointer : all_of_type<IntToPtrInst>(function)) {
     const auto* load = dyn_cast<LoadInst>(pointer->getOperand(0));
-    if (!load || getUnderlyingObject(load->getPointerOperand()) != kernel.getArg(0)) continue;
+    if (!load || getUnderlyingObject(load->getPointerOperand()) != function.getArg(0)) continue;
     IRBuilder<> builder(pointer);
     Value* global = builder.CreateIntToPtr(pointer->getOperand(0), builder.getPtrTy(global_space));
     replace(*pointer, builder.CreateAddrSpaceCast(global, pointer->getType()));
   }
-  for (ICmpInst* comparison : all_of_type<ICmpInst>(kernel))
+  for (ICmpInst* comparison : all_of_type<ICmpInst>(function))
     for (Use& side : comparison->operands())
       if (IRBuilder<> builder(comparison); side->getType()->isPointerTy())
         side.set(builder.CreatePtrToInt(side, builder.getInt64Ty()));
-  for (StoreInst* store : all_of_type<StoreInst>(kernel))
+  for (StoreInst* store : all_of_type<StoreInst>(function))
     if (IRBuilder<> builder(store); store->getValueOperand()->getType()->isPointerTy())
       store->setOperand(0, builder.CreatePtrToInt(store->getValueOperand(), builder.getInt64Ty()));
-  for (AllocaInst* variable : all_of_type<AllocaInst>(kernel)) {
+  for (AllocaInst* variable : all_of_type<AllocaInst>(function)) {
     Type* type = variable->getAllocatedType();
-    const uint64_t bytes = kernel.getDataLayout().getTypeAllocSize(type);
+    const uint64_t bytes = function.getDataLayout().getTypeAllocSize(type);
     const uint64_t word = commonAlignment(std::min(variable->getAlign(), Align(4)), bytes).value();
     if (!is_native_float(type))
       variable->setAllocatedType(
-          ArrayType::get(Type::getIntNTy(kernel.getContext(), word * 8), std::max<uint64_t>(bytes / word, 1)));
+          ArrayType::get(Type::getIntNTy(function.getContext(), word * 8), std::max<uint64_t>(bytes / word, 1)));
   }
 }
 
 /// Rewrites each address computation to index a type that SPIR-V has, or else bytes.
-void index_native_types(Function& kernel) {
-  for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(kernel)) {
+void index_native_types(Function& function) {
+  for (GetElementPtrInst* address : all_of_type<GetElementPtrInst>(function)) {
     IRBuilder<> builder(address);
     Type* element = address->getSourceElementType();
     if (element->isPointerTy()) {
       address->setSourceElementType(builder.getInt64Ty());
       address->setResultElementType(builder.getInt64Ty());
     } else if (!is_native_float(element) && !(element->isIntegerTy() && is_native_width(element))) {
-      Value* offset = emitGEPOffset(&builder, kernel.getDataLayout(), address);
+      Value* offset = emitGEPOffset(&builder, function.getDataLayout(), address);
       replace(*address, builder.CreatePtrAdd(address->getPointerOperand(), offset, "", address->getNoWrapFlags()));
     }
   }
@@ -141,15 +142,16 @@ public:
   }
 };
 
-void make_flat_generic(Function& kernel) {
-  SmallVector<Value*> own{kernel.getArg(0)};
-  append_range(own, all_of_type<AllocaInst>(kernel));
+void make_flat_generic(Function& function) {
+  SmallVector<Value*> own;
+  if (is_kernel(function)) own.push_back(function.getArg(0));
+  append_range(own, all_of_type<AllocaInst>(function));
   ValueToValueMapTy same;
   FlatToGeneric types;
-  for (Instruction* instruction : all_of_type<Instruction>(kernel))
+  for (Instruction* instruction : all_of_type<Instruction>(function))
     if (!isa<AllocaInst>(instruction))
       RemapInstruction(instruction, same, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, &types);
-  IRBuilder<> builder = at_start(kernel);
+  IRBuilder<> builder = at_start(function);
   for (Value* variable : own) {
     const SmallVector<Use*> uses(make_pointer_range(variable->uses()));
     Value* generic = builder.CreateAddrSpaceCast(variable, builder.getPtrTy(generic_space));
@@ -159,13 +161,13 @@ void make_flat_generic(Function& kernel) {
 
 /// Gives `frexp` and `remquo` a private variable for their second result, since they are declared with a pointer to
 /// private memory.
-void give_math_private_results(Function& kernel) {
-  for (CallInst* call : all_of_type<CallInst>(kernel)) {
+void give_math_private_results(Function& function) {
+  for (CallInst* call : all_of_type<CallInst>(function)) {
     auto* callee = cast<Function>(call->getCalledOperand());
     if (callee->getFunctionType() == call->getFunctionType()) continue;
     Use& result = call->getArgOperandUse(call->arg_size() - 1);
     IRBuilder<> builder(call->getNextNode());
-    AllocaInst* own = add_variable(kernel, builder.getInt32Ty());
+    AllocaInst* own = add_variable(function, builder.getInt32Ty());
     builder.CreateStore(builder.CreateLoad(builder.getInt32Ty(), own), result);
     result.set(own);
     call->mutateFunctionType(callee->getFunctionType());
@@ -174,25 +176,28 @@ void give_math_private_results(Function& kernel) {
 
 } // namespace
 
-void unfold_constant_expressions(Function& kernel) {
+void unfold_constant_expressions(Function& function) {
   SmallVector<Constant*> all;
-  for (const Instruction* instruction : all_of_type<Instruction>(kernel))
+  for (const Instruction* instruction : all_of_type<Instruction>(function))
     for (Value* operand : instruction->operands())
       if (isa<ConstantExpr>(operand)) all.push_back(cast<Constant>(operand));
   if (all.empty()) return;
-  convertUsersOfConstantsToInstructions(all, &kernel, /*RemoveDeadConstants=*/false, /*IncludeSelf=*/true);
-  unfold_constant_expressions(kernel); // The new instructions may have constant expressions as operands.
+  convertUsersOfConstantsToInstructions(all, &function, /*RemoveDeadConstants=*/false, /*IncludeSelf=*/true);
+  unfold_constant_expressions(function); // The new instructions may have constant expressions as operands.
 }
 
-void assign_address_spaces(Function& kernel) {
+void assign_address_spaces(Function& kernel, ArrayRef<Function*> functions) {
   number_functions(kernel);
   place_constants(kernel);
-  unfold_constant_expressions(kernel);
-  keep_pointers_out_of_memory(kernel);
-  index_native_types(kernel);
-  for (AllocaInst* variable : all_of_type<AllocaInst>(kernel)) variable->moveBefore(kernel.getEntryBlock().begin());
-  make_flat_generic(kernel);
-  give_math_private_results(kernel);
+  for (Function* function : functions) {
+    unfold_constant_expressions(*function);
+    keep_pointers_out_of_memory(*function);
+    index_native_types(*function);
+    for (AllocaInst* variable : all_of_type<AllocaInst>(*function))
+      variable->moveBefore(function->getEntryBlock().begin());
+    make_flat_generic(*function);
+    give_math_private_results(*function);
+  }
 }
 
 } // namespace candor::lower::spirv

@@ -228,19 +228,12 @@ void expand_builtins(Job& job, bool local_memory_may_be_displaced) {
 
 /// Removes the attributes, names and metadata that the back end does not need, and puts the blocks into an order that
 /// SPIR-V allows.
-void finish(Job& job) {
-  Module& module = *job.module;
-  Function& kernel = *job.kernel;
-  LLVMContext& context = module.getContext();
-  kernel.setAttributes({});
-  unfold_constant_expressions(kernel);
-  // The arguments are a structure because drivers accept no array. Its elements are words because drivers align it by
-  // its type.
-  Type* block = StructType::create("arguments", ArrayType::get(Type::getInt64Ty(context), job.argument_bytes() / 8));
-  kernel.getArg(0)->addAttrs(AttrBuilder(context).addByValAttr(block).addAlignmentAttr(8));
-  kernel.getArg(1)->addAttr(Attribute::getWithAlignment(context, trusted_alignment));
+void finish(Function& function) {
+  function.setAttributes({});
+  if (!is_kernel(function)) function.addFnAttr(Attribute::NoInline);
+  unfold_constant_expressions(function);
   BasicBlock* previous = nullptr;
-  for (BasicBlock* block : ReversePostOrderTraversal(&kernel)) {
+  for (BasicBlock* block : ReversePostOrderTraversal(&function)) {
     if (previous) block->moveAfter(previous);
     previous = block;
     block->setName("");
@@ -250,7 +243,15 @@ void finish(Job& job) {
       if (auto* call = dyn_cast<CallInst>(&each)) call->setAttributes({});
     }
   }
-  for (NamedMDNode& note : make_early_inc_range(module.named_metadata())) note.eraseFromParent();
+}
+
+/// The arguments are a structure because drivers accept no array. Its elements are words because drivers align it by
+/// its type.
+void describe_parameters(Job& job) {
+  LLVMContext& context = job.module->getContext();
+  Type* block = StructType::create("arguments", ArrayType::get(Type::getInt64Ty(context), job.argument_bytes() / 8));
+  job.kernel->getArg(0)->addAttrs(AttrBuilder(context).addByValAttr(block).addAlignmentAttr(8));
+  job.kernel->getArg(1)->addAttr(Attribute::getWithAlignment(context, trusted_alignment));
 }
 
 /// Runs the back end in a forked child. It keeps the ids of one module in static variables, which would corrupt the
@@ -289,28 +290,37 @@ std::string lower_for_spirv(Job& job) {
   make_spirv_entry(job);
   expand_builtins(job, local_memory_may_be_displaced);
   simplify(module, nullptr);
-  split_aggregates(*job.kernel);
-  split_vectors(*job.kernel);
-  run_passes(module, "function(lower-switch),globaldce");
+  run_passes(module, "globaldce");
+  const SmallVector<Function*> functions = simplify_signatures(*job.kernel);
+  const auto in_each = [&](void (&pass)(Function&)) {
+    for (Function* function : functions) pass(*function);
+  };
+  in_each(split_aggregates);
+  in_each(split_vectors);
+  run_passes(module, "function(lower-switch)");
   pin_layout(module);
-  expand_missing_atomics(*job.kernel);
+  in_each(expand_missing_atomics);
   expand_bfloat_arithmetic(module);
   math_to_calls(module);
   name_math_as_opencl(module);
-  expand_operations(*job.kernel);
-  legalize_integers(*job.kernel);
-  assign_address_spaces(*job.kernel);
+  drop_hints(module);
+  in_each(expand_operations);
+  in_each(legalize_integers);
+  assign_address_spaces(*job.kernel, functions);
   run_passes(module, "function(infer-address-spaces)", machine.get());
-  translate_atomics(*job.kernel);
-  run_passes(module, "function(instsimplify,early-cse,dce),globaldce");
-  work_around_drivers(*job.kernel);
-  mask_extended_truncations(*job.kernel);
-  finish(job);
+  in_each(translate_atomics);
+  run_passes(module, "function(instsimplify,early-cse,dce)");
+  in_each(work_around_drivers);
+  in_each(mask_extended_truncations);
+  in_each(finish);
+  describe_parameters(job);
+  run_passes(module, "globaldce");
+  for (NamedMDNode& note : make_early_inc_range(module.named_metadata())) note.eraseFromParent();
   return emit(machine, module);
 }
 
 class SpirvTarget final : public GpuTarget {
-  bool supports_calls() const override { return false; }
+  bool calls_any_function() const override { return false; }
   bool allows_early_returns() const override { return false; }
   bool has_clock() const override { return false; }
 
