@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
 
 namespace candor {
 namespace {
@@ -12,14 +13,16 @@ public:
   Bisection(const AccessModel& model, const CertainAccess& access, const std::byte* arguments, Interval offsets,
             bool is_wanted_inside, int64_t& budget)
       : steps_(std::span(model.steps).first(std::max(access.offset, access.reached) + 1)), access_(access),
-        arguments_(arguments), offsets_(offsets), is_wanted_inside_(is_wanted_inside), budget_(budget) {}
+        arguments_(arguments), offsets_(offsets), is_wanted_inside_(is_wanted_inside), budget_(budget) {
+    evaluate_invariant_steps();
+  }
 
   using Box = std::array<Interval, AccessModel::most_variables>;
 
   /// `open` has the variables whose range may still have several values.
   std::optional<AccessModel::Witness> search(Box box, uint32_t open) {
     if (budget_ <= 0) return std::nullopt;
-    budget_ -= std::ssize(steps_);
+    budget_ -= static_cast<int64_t>(varying_count_) + 1;
     evaluate_steps(box);
     const Interval offset = results_[access_.offset];
     const Interval reached = results_[access_.reached];
@@ -38,18 +41,39 @@ public:
   }
 
 private:
+  /// Evaluates the access's steps that depend on no variable, and lists the others.
+  void evaluate_invariant_steps() {
+    std::bitset<Footprints::most_steps> is_needed;
+    is_needed[access_.offset] = is_needed[access_.reached] = true;
+    for (size_t step = steps_.size(); step-- > 0;)
+      if (is_needed[step])
+        for (const auto operand : steps_[step].operands) is_needed[operand] = true;
+
+    std::bitset<Footprints::most_steps> varies;
+    for (size_t step = 0; step < steps_.size(); ++step) {
+      if (!is_needed[step]) continue;
+      const auto [a, b, c] = steps_[step].operands;
+      varies[step] = steps_[step].operation == IntervalStep::Operation::index || varies[a] || varies[b] || varies[c];
+      if (varies[step])
+        varying_[varying_count_++] = step;
+      else
+        results_[step] = evaluate(steps_[step], {results_[a], results_[b], results_[c]}, arguments_);
+    }
+    budget_ -= static_cast<int64_t>(is_needed.count() - varying_count_);
+  }
+
   /// This also cuts each variable's range down to its count, which may depend on the earlier variables.
   void evaluate_steps(Box& box) {
-    Interval* next = results_.data();
-    for (const IntervalStep& step : steps_) {
+    for (const uint16_t position : std::span(varying_).first(varying_count_)) {
+      const IntervalStep& step = steps_[position];
       const auto [a, b, c] = step.operands;
       if (step.operation != IntervalStep::Operation::index) {
-        *next++ = evaluate(step, {results_[a], results_[b], results_[c]}, arguments_);
+        results_[position] = evaluate(step, {results_[a], results_[b], results_[c]}, arguments_);
         continue;
       }
       Interval& range = box.at(step.immediate.low);
       range.high = std::clamp(std::max<int64_t>(results_[a].high, 1) - 1, range.low, range.high);
-      *next++ = range;
+      results_[position] = range;
     }
   }
 
@@ -65,6 +89,8 @@ private:
   Interval offsets_;
   bool is_wanted_inside_;
   int64_t& budget_;
+  std::array<uint16_t, Footprints::most_steps> varying_; // NOLINT(*-member-init): Only the first few are read.
+  size_t varying_count_ = 0;
   std::array<Interval, Footprints::most_steps> results_; // NOLINT(*-member-init): A step is written before its users.
 };
 

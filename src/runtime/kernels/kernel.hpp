@@ -82,7 +82,7 @@ public:
   /// What operations/validation/overruns.hpp remembers of the kernel's launches.
   mutable struct {
     std::array<std::atomic<uint64_t>, 16> searched{}; ///< These are hashes of arguments that need no further search.
-    std::atomic<int64_t> credit = 100'000;            ///< Searches may evaluate this many more steps.
+    std::atomic<int64_t> credit = 25'000;             ///< Searches may evaluate this many more steps.
     std::atomic<bool> has_warned = false;
   } overruns;
 

@@ -10,7 +10,7 @@
 namespace candor::runtime {
 namespace {
 
-/// One launch evaluates at most this many steps, which takes some tens of microseconds.
+/// One launch evaluates at most this many steps, which takes about 0.3 ms.
 constexpr int64_t steps_per_launch = 20'000;
 
 /// Looking an allocation up costs as much as this many steps.
