@@ -84,6 +84,8 @@ def test_the_mistake_reads_as_its_snapshot(shop, driver, code):
     text = of_any_machine(output_of(shop, driver, code, wrong=True))
     if code == "backend-absent":  # it is only ever a cause
         text = re.search(r"cuda backend: .*\n", text)[0]
+    if code == "global-race":  # two threads run the work-items, so either may come second
+        text = text.replace("work-item {0}", "work-item {1}")
     assert f"[{code}]" in text.splitlines()[0]
     assert code == "backend-absent" or re.search(r"^ +fix  ", text, re.M)
     snapshot = HERE / "snapshots" / f"{code}.txt"

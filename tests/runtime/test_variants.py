@@ -111,15 +111,25 @@ def test_a_gpu_gets_the_machine_code_of_earlier_runs_with_its_first_queue(shop, 
 
 
 @pytest.mark.parametrize(
-    ("with_bound", "without_bound", "is_stated"), [(64, 60, True), (120, 40, True), (120, 88, False), (128, 129, True)]
+    ("with_bound", "without_bound", "spilled", "directives"),
+    [
+        (64, 60, 0, [b".reqntid 512"]),
+        (120, 40, 0, [b".reqntid 512"]),
+        (128, 129, 0, [b".reqntid 512"]),
+        (128, 120, 0, []),
+        (120, 88, 32, [b".maxnreg 72"]),
+        (120, 88, 40, []),
+    ],
 )
-def test_a_heavy_kernel_that_fits_is_linked_without_its_block_size(
-    shop, program, driver, with_bound, without_bound, is_stated
-):
-    registers = {"STAND_IN_BOUNDED_REGISTERS": with_bound, "STAND_IN_UNBOUNDED_REGISTERS": without_bound}
-    shop.attempt(program, "large", "0", **registers, **driver("cuda-stand-in"))
+def test_a_heavy_kernel_is_linked_for_more_warps(shop, program, driver, with_bound, without_bound, spilled, directives):
+    linker = {
+        "STAND_IN_BOUNDED_REGISTERS": with_bound,
+        "STAND_IN_UNBOUNDED_REGISTERS": without_bound,
+        "STAND_IN_SPILLED_BYTES": spilled,
+    }
+    shop.attempt(program, "large", "0", **linker, **driver("cuda-stand-in"))
     [code] = shop.cache.glob("*.code")
-    assert (b".reqntid 512" in code.read_bytes()) == is_stated
+    assert re.findall(rb"\.(?:reqntid|maxnreg) \d+", code.read_bytes()) == directives
 
 
 def test_exit_waits_for_a_worker_that_is_in_the_drivers_compiler(shop, program, driver):

@@ -8,6 +8,7 @@
 //   STAND_IN_DEVICES=number     of GPUs, where the stand-in can have several
 //   STAND_IN_KERNEL_THREADS=n   the largest block of any CUDA kernel
 //   STAND_IN_BOUNDED_REGISTERS=n, STAND_IN_UNBOUNDED_REGISTERS=n   what CUDA's linker uses with and without `.reqntid`
+//   STAND_IN_SPILLED_BYTES=n    what that linker spills under `.maxnreg`
 #pragma once
 
 #include <algorithm>

@@ -124,7 +124,9 @@ thread_local char* link_log = nullptr;
 void write_link_log() {
   const bool has_bound = linked.find(".reqntid") != std::string::npos;
   const int registers = number_from(has_bound ? "STAND_IN_BOUNDED_REGISTERS" : "STAND_IN_UNBOUNDED_REGISTERS", 32);
-  const std::string log = "info    : used " + std::to_string(registers) + " registers, 0 stack, 0 bytes smem";
+  const int spilled = linked.find(".maxnreg") != std::string::npos ? number_from("STAND_IN_SPILLED_BYTES", 0) : 0;
+  const std::string log = "info    : used " + std::to_string(registers) + " registers, used 1 barriers, " +
+                          std::to_string(100 + spilled) + " stack, 0 bytes smem";
   std::memcpy(link_log, log.c_str(), log.size() + 1);
 }
 

@@ -4,17 +4,18 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <memory>
 #include <sstream>
 
 namespace candor::adapter::cuda {
 namespace {
 
-/// Returns the number from the line "used N registers" of the linker's log, or 0 if it has none.
-int registers_in(const std::string& log) {
-  constexpr std::string_view label = ": used ";
-  const size_t at = log.rfind(label);
-  return at == std::string::npos ? 0 : static_cast<int>(std::strtol(&log[at + label.size()], nullptr, 10));
+/// Returns the number that precedes the last `unit` in the linker's log, or 0 if there is none.
+int count_in(const std::string& log, std::string_view unit) {
+  const size_t end = log.rfind(unit);
+  if (end == std::string::npos || end == 0) return 0;
+  return static_cast<int>(std::strtol(&log[log.rfind(' ', end - 1) + 1], nullptr, 10));
 }
 
 /// Returns the number of threads that a `.reqntid` or `.maxntid` directive stands for.
@@ -33,6 +34,21 @@ bool fits_multiprocessor(int threads, int registers) {
   return round_up(threads, 4 * 32) * round_up(registers, 8) <= available;
 }
 
+/// Tries for the next number of registers at which a multiprocessor holds more warps, and keeps it if that spills
+/// little. The linker treats the rare paths of divisions and square roots as calls, for which it sets 16 registers
+/// aside.
+LinkedKernel with_more_warps(LinkedKernel kernel, const std::function<LinkedKernel(const std::string&)>& link_with) {
+  constexpr std::array steps{64, 72, 80, 96, 128, 168};
+  constexpr int registers_for_calls = 16;
+  constexpr int most_spilled_bytes = 32;
+  const auto* step = std::ranges::lower_bound(steps, kernel.registers - registers_for_calls);
+  if (step == steps.end() || *step >= kernel.registers) return kernel;
+  const LinkedKernel limited = link_with("\n.maxnreg " + std::to_string(*step));
+  const bool is_better =
+      !limited.machine_code.empty() && limited.stack_bytes <= kernel.stack_bytes + most_spilled_bytes;
+  return is_better ? limited : kernel;
+}
+
 } // namespace
 
 LinkedKernel link(const std::string& ptx) {
@@ -49,7 +65,7 @@ LinkedKernel link(const std::string& ptx) {
                               nullptr, nullptr) != success ||
       cuLinkComplete.unchecked(linker, &code, &bytes) != success)
     return {};
-  return {{static_cast<const char*>(code), bytes}, registers_in(log)};
+  return {{static_cast<const char*>(code), bytes}, count_in(log, " registers,"), count_in(log, " stack,")};
 }
 
 /// Given the size of a block, the driver's linker may spend every register that one such block can have. A light kernel
@@ -63,10 +79,13 @@ std::string machine_code_of(const std::string& binary) {
   if (bound == std::string::npos || with_bound.registers <= registers_for_half_occupancy)
     return with_bound.machine_code;
   const size_t length = binary.find('\n', bound + 1) - bound;
-  const LinkedKernel without_bound = link(std::string(binary).erase(bound, length));
+  const auto link_with = [&](const std::string& directive) {
+    return link(std::string(binary).replace(bound, length, directive));
+  };
+  const LinkedKernel without_bound = link_with("");
   const bool is_better = without_bound.registers > most_registers_of_light_kernel &&
                          fits_multiprocessor(threads_of(binary.substr(bound, length)), without_bound.registers);
-  return (is_better ? without_bound : with_bound).machine_code;
+  return (is_better ? with_more_warps(without_bound, link_with) : with_bound).machine_code;
 }
 
 } // namespace candor::adapter::cuda

@@ -9,6 +9,7 @@ namespace candor::adapter::cuda {
 struct LinkedKernel {
   std::string machine_code; ///< This is empty if the driver refuses the PTX.
   int registers = 0;        ///< Each thread uses this many. It is 0 if the driver does not say.
+  int stack_bytes = 0;      ///< This includes the spilled registers.
 };
 
 LinkedKernel link(const std::string& ptx);
