@@ -237,8 +237,7 @@ void build_launch(Operation& operation, LaunchBuilder& launch, CommandObserver* 
   const Binary& binary = with_scalars(operation, launch, general, items);
   launch.binary = &binary;
   check_resources(operation, launch);
-  if (const AccessModel& model = general.lowered.access_model; !model.accesses.empty())
-    check_for_overruns(operation, launch, model);
+  if (!general.lowered.access_model.accesses.empty()) check_for_overruns(operation, launch, general.lowered);
 
   if (!binary.lowered.implicit_arguments.empty()) [[unlikely]]
     bind_implicit_arguments(operation, launch, variant.constants);

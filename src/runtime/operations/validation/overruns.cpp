@@ -7,6 +7,8 @@
 
 #include <sycl/detail/binding.hpp>
 
+#include <bitset>
+
 namespace candor::runtime {
 namespace {
 
@@ -25,11 +27,14 @@ struct Array {
 
 class OverrunSearch {
 public:
-  OverrunSearch(const Operation& operation, const LaunchBuilder& launch, const AccessModel& model)
-      : operation_(operation), launch_(launch), model_(model), facts_(operation.kernel->facts) {}
+  OverrunSearch(const Operation& operation, const LaunchBuilder& launch, const Lowered& lowered)
+      : operation_(operation), launch_(launch), model_(lowered.access_model), footprints_(lowered.footprints),
+        facts_(operation.kernel->facts) {}
 
   void run() {
+    const std::bitset<ArgumentAssumptions::mask_bits> is_safe = captures_within_bounds();
     for (const CertainAccess& access : model_.accesses) {
+      if (access.capture < is_safe.size() && is_safe[access.capture]) continue;
       budget_ -= steps_per_lookup;
       const std::optional<Array> array = array_of(facts_.captures[access.capture]);
       if (!array || (!array->is_bounded && operation_.kernel->overruns.has_warned)) continue;
@@ -45,6 +50,24 @@ public:
   int64_t steps_taken() const { return steps_per_launch - budget_; }
 
 private:
+  /// Returns the pointers whose whole footprint lies in their array. In a correct launch, those are nearly all.
+  std::bitset<ArgumentAssumptions::mask_bits> captures_within_bounds() {
+    std::array<Interval, Footprints::most_steps> results; // NOLINT(*-member-init): It is written first.
+    footprints_.evaluate(operation_.arguments.data(), results);
+    budget_ -= std::ssize(footprints_.steps);
+    std::bitset<ArgumentAssumptions::mask_bits> within;
+    for (const Footprint& footprint : footprints_.captures) {
+      const Capture& capture = facts_.captures[footprint.capture];
+      if (capture.kind != Capture::Kind::pointer) continue;
+      budget_ -= steps_per_lookup;
+      const std::optional<Array> array = array_of(capture);
+      const auto start = operation_.arguments.captured<int64_t>(capture.offset);
+      within[footprint.capture] =
+          array && Interval{start + array->bytes.low, start + array->bytes.high - 1}.contains(results[footprint.step]);
+    }
+    return within;
+  }
+
   std::optional<Array> array_of(const Capture& capture) const {
     if (const std::optional<uint64_t> bytes = launch_.bound_of(capture))
       return Array{{0, static_cast<int64_t>(*bytes)}, true};
@@ -104,6 +127,7 @@ private:
   const Operation& operation_;
   const LaunchBuilder& launch_;
   const AccessModel& model_;
+  const Footprints& footprints_;
   const KernelFacts& facts_;
   int64_t budget_ = steps_per_launch;
 };
@@ -121,13 +145,13 @@ uint64_t fingerprint_of(const Operation& operation, const LaunchBuilder& launch,
 /// A kernel whose arguments keep changing earns one step with each launch, so in the long run only some of its launches
 /// are searched. Threads may lose each other's updates, which changes only how many those are.
 [[gnu::noinline]] bool search_if_affordable(const Operation& operation, const LaunchBuilder& launch,
-                                            const AccessModel& model) {
+                                            const Lowered& lowered) {
   std::atomic<int64_t>& credit = operation.kernel->overruns.credit;
   const int64_t earned = credit.load(std::memory_order_relaxed) + 1;
   credit.store(earned, std::memory_order_relaxed);
   const bool has_bounds = !launch.argument_bounds.empty();
   if (earned <= 0 && !has_bounds) return false;
-  OverrunSearch search(operation, launch, model);
+  OverrunSearch search(operation, launch, lowered);
   search.run();
   if (!has_bounds) credit.store(earned - search.steps_taken(), std::memory_order_relaxed);
   return true;
@@ -136,11 +160,11 @@ uint64_t fingerprint_of(const Operation& operation, const LaunchBuilder& launch,
 } // namespace
 
 [[gnu::noinline, gnu::hot]] void check_for_overruns(const Operation& operation, const LaunchBuilder& launch,
-                                                    const AccessModel& model) {
-  const uint64_t fingerprint = fingerprint_of(operation, launch, model);
+                                                    const Lowered& lowered) {
+  const uint64_t fingerprint = fingerprint_of(operation, launch, lowered.access_model);
   auto& searched = operation.kernel->overruns.searched;
   std::atomic<uint64_t>& slot = searched[(fingerprint >> 32) % searched.size()];
-  if (slot.load(std::memory_order_relaxed) != fingerprint && search_if_affordable(operation, launch, model))
+  if (slot.load(std::memory_order_relaxed) != fingerprint && search_if_affordable(operation, launch, lowered))
     slot.store(fingerprint, std::memory_order_relaxed);
 }
 
