@@ -120,6 +120,7 @@ add_executable(candor_lower
   lower/targets/ptx/target.cpp
   lower/targets/ptx/tensor_cores.cpp
   lower/targets/ptx/unrolling.cpp
+  lower/targets/ptx/unused_results.cpp
   lower/targets/amdgcn/atomics.cpp
   lower/targets/amdgcn/matrix_cores.cpp
   lower/targets/amdgcn/target.cpp

@@ -7,8 +7,9 @@
 
 namespace candor::lower {
 
-/// In a kernel with sub-group barriers, makes a store to local memory and a later load from another place in it
-/// volatile, if no barrier lies between them.
+/// Makes a store to local memory and a later load from another place in it volatile, if no barrier lies between them,
+/// and the previous or the next barrier may be a sub-group's. Between two work-group barriers, loads may still be
+/// issued together.
 void keep_lockstep_order(Job& job);
 
 } // namespace candor::lower

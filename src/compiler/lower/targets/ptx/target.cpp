@@ -16,6 +16,7 @@
 #include "compiler/lower/targets/ptx/shuffles.hpp"
 #include "compiler/lower/targets/ptx/tensor_cores.hpp"
 #include "compiler/lower/targets/ptx/unrolling.hpp"
+#include "compiler/lower/targets/ptx/unused_results.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -177,7 +178,7 @@ std::string lower_for_ptx(Job& job) {
   run_passes(module, "default<O3>", machine.get());
   vectorize_short_copies(module, machine);
   keep_matrix_loops_rolled(*job.kernel);
-  return work_around_ptxas_bugs(machine.assembly(module));
+  return work_around_ptxas_bugs(drop_unused_atomic_results(machine.assembly(module)));
 }
 
 unsigned capability_of(const candor::Target& target) {
