@@ -70,6 +70,7 @@ add_executable(candor_lower
   lower/passes/polling.cpp
   lower/passes/print_log.cpp
   lower/passes/reconvergence.cpp
+  lower/passes/repeated_functions.cpp
   lower/passes/rounding.cpp
   lower/passes/scalars.cpp
   lower/passes/serial_groups.cpp
