@@ -235,6 +235,24 @@ TEST_CASE("all of the device's local memory can be used, past 48 KiB too") {
   CHECK_EACH(results, i, count - 1 - i);
 }
 
+TEST_CASE("on the CPU, a group algorithm takes none of the local memory") {
+  sycl::queue queue;
+  skip_unless(queue.get_backend() == sycl::backend::cpu, "other devices need local memory for it");
+  const size_t count = queue.get_device().get_info<sycl::info::device::local_mem_size>() / sizeof(int);
+  Shared<int> results(queue, 64);
+  queue.submit([&](sycl::handler& group) {
+    const sycl::local_accessor<int> cells(count, group);
+    group.parallel_for(sycl::nd_range<1>(64, 64), [=, out = results.data()](sycl::nd_item<1> item) {
+      const size_t me = item.get_local_id(0);
+      cells[count - 1 - me] = static_cast<int>(me);
+      const int sum = sycl::reduce_over_group(item.get_group(), 2, sycl::plus<>());
+      out[me] = sum + cells[count - 64 + me];
+    });
+  });
+  queue.wait();
+  CHECK_EACH(results, i, 128 + 63 - i);
+}
+
 TEST_CASE("a broadcast of a size that is no power of two") {
   sycl::buffer<sycl::marray<short, 7>> cells(4);
   sycl::queue().submit([&](sycl::handler& group) {

@@ -121,6 +121,10 @@ void* __candor_local_memory() noexcept;
 /// memory.
 void* __candor_group_scratch(std::size_t bytes) noexcept;
 
+/// Returns `bytes` bytes of local memory for the whole work-group, apart from the scratch. `bytes` is a literal. All
+/// calls in a kernel get the same memory.
+void* __candor_group_result(std::size_t bytes) noexcept;
+
 /// Returns separate local memory for each call that exists after inlining. Both arguments are literals.
 void* __candor_local_variable(std::size_t bytes, std::size_t alignment) noexcept;
 

@@ -52,10 +52,11 @@ template <class T> struct running_total {
 };
 
 /// Combines one value of each sub-group, where the sub-groups take turns. Each adds to what the previous one has left.
-/// The result has memory of its own, so one barrier is enough: no sub-group overwrites it before the last has read it.
+/// The result has memory of its own, and only the last sub-group writes it. So one barrier is enough: all have read one
+/// result before the next is written.
 template <class T, class Op> running_total<T> combine_in_turn(sycl::sub_group own, T value, Op op) {
   const group_slots<T> slots;
-  T* const result = static_cast<T*>(__candor_local_variable(sizeof(T), alignof(T)));
+  T* const result = static_cast<T*>(__candor_group_result(sizeof(T)));
   const std::uint32_t position = own.get_group_linear_id();
   T before = value;
   if (position != 0) {

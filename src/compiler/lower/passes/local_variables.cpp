@@ -9,6 +9,17 @@ Value* scratch_at(IRBuilder<>& builder, Value* bytes, uint64_t offset) {
   return builder.CreateInBoundsPtrAdd(call_builtin(builder, Builtin::group_scratch, bytes), builder.getInt64(offset));
 }
 
+/// Only a CPU has this memory. Like its scratch, it does not count towards the device's limit.
+void place_group_result(Job& job) {
+  uint64_t bytes = 0;
+  for (CallInst* result : calls_of(*job.module, Builtin::group_result)) {
+    IRBuilder<> builder(result);
+    bytes = std::max(bytes, literal_argument(*result, 0));
+    replace(*result, scratch_at(builder, builder.getInt64(0), job.local_variable_bytes));
+  }
+  job.local_variable_bytes += alignTo(bytes, abi::local_alignment);
+}
+
 } // namespace
 
 void place_local_variables(Job& job) {
@@ -24,6 +35,8 @@ void place_local_variables(Job& job) {
     replace(*variable, scratch_at(builder, builder.getInt64(0), offset));
   }
   job.local_variable_bytes = alignTo(job.local_variable_bytes, abi::local_alignment);
+  job.lowered.static_local_bytes = job.local_variable_bytes;
+  place_group_result(job);
   if (job.local_variable_bytes == 0) return;
   for (CallInst* scratch : scratches) {
     IRBuilder<> builder(scratch);

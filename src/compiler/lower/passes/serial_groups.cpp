@@ -55,6 +55,7 @@ void make_group_of_one(Function& function) {
     case Builtin::group_count:
       return replace(call, call_on_axis(builder, Builtin::global_size, literal_argument(call, 0)));
     case Builtin::group_scratch:
+    case Builtin::group_result:
     case Builtin::local_variable: return make_private(call);
     default: return;
     }

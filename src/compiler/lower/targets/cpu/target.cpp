@@ -180,7 +180,6 @@ std::string lower_for_cpu(Job& job) {
   expand_partial_groups(module);
   const bool sub_groups = observes_sub_groups(job);
   const uint64_t scratch = scratch_per_sub_group(job);
-  job.lowered.static_local_bytes = job.local_variable_bytes;
   make_item_function(job);
   simplify(module, machine.get());
   math_to_calls(module);
