@@ -37,7 +37,8 @@ Origin origin_of(const Job& job, Value* root) {
   const auto* call = dyn_cast<CallInst>(root);
   const std::optional<Builtin> builtin = call ? builtin_of(*call) : std::nullopt;
   if (builtin == Builtin::local_variable) return variable(job, root);
-  if (builtin == Builtin::group_scratch || builtin == Builtin::group_result || builtin == Builtin::print_log) return {Kind::trusted};
+  if (builtin == Builtin::group_scratch || builtin == Builtin::group_result || builtin == Builtin::print_log)
+    return {Kind::trusted};
   if (builtin == Builtin::local_memory) return {Kind::local_memory};
   if (call && callee_of(*call) == local_part_name) {
     const std::optional<uint32_t> capture = capture_in(job, call->getArgOperand(0));
