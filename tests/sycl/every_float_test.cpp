@@ -87,6 +87,50 @@ TEST_CASE_TEMPLATE("whole powers and cube roots are exact", T, float, double) {
   }
 }
 
+TEST_CASE_TEMPLATE("a loop keeps its values where only some angles need the long reduction", T, float, double) {
+  skip_without_type<T>();
+  sycl::queue queue;
+  constexpr size_t count = 1024;
+  using Sums = std::array<T, 12>;
+  const auto sums_of = [](size_t i) {
+    Sums sums{};
+    for (int step = 0; step < 50; ++step) {
+      const T angle = (i + step) % 37 == 0 ? T(1e15) * (step + 1) : T(i + step) / 64;
+      const T value = sycl::sin(angle) + sycl::hypot(angle * angle, T(1)) / (angle * angle + 1);
+      for (size_t k = 0; k < sums.size(); ++k) sums[k] = sums[k] / (k + 2) + value;
+    }
+    return sums;
+  };
+  Shared<Sums> found(queue, count);
+  queue.parallel_for(sycl::nd_range<1>(count, 64), [=, out = found.data()](sycl::nd_item<1> item) {
+    out[item.get_global_id(0)] = sums_of(item.get_global_id(0));
+  });
+  queue.wait();
+  size_t wrong = 0;
+  for (size_t i = 0; i < count; ++i)
+    wrong += !std::ranges::equal(found[i], sums_of(i), [](T a, T b) { return std::abs(a - b) < 1e-4; });
+  CHECK(wrong == 0);
+}
+
+TEST_CASE_TEMPLATE("the root of every small cube is exact, also if it is subnormal", T, float, double) {
+  skip_without_type<T>();
+  skip_unless(!runs_spirv(), "the driver supplies this function");
+  sycl::queue queue;
+  constexpr size_t count = size_t{1} << std::numeric_limits<T>::digits / 3;
+  Shared<T> roots(queue, count);
+  for (const int exponent : {0, -30, (std::numeric_limits<T>::min_exponent - std::numeric_limits<T>::digits) / 3}) {
+    const T unit = std::ldexp(T(1), exponent);
+    queue.parallel_for(count, [=, out = roots.data()](size_t i) {
+      const T root = static_cast<T>(i) * unit;
+      out[i] = sycl::cbrt(root * root * root);
+    });
+    queue.wait();
+    size_t wrong = 0;
+    for (size_t i = 0; i < count; ++i) wrong += roots[i] != static_cast<T>(i) * unit;
+    CHECK(wrong == 0);
+  }
+}
+
 TEST_CASE("the native functions are close, and keep their limits") {
   namespace native = sycl::native;
   const auto all = [](float x) {

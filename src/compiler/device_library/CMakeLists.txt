@@ -29,7 +29,8 @@ function(candor_add_math_library name source)
   set(libraries ${libraries} ${output} PARENT_SCOPE)
 endfunction()
 candor_add_math_library(corrections corrections.cpp)
-candor_add_math_library(elementary elementary/elementary.cpp)
+# On a CPU, a call that is left in a rare path would run for one lane at a time.
+candor_add_math_library(elementary elementary/elementary.cpp -mllvm -inline-cold-callsite-threshold=10000)
 candor_add_math_library(elementary-nvidia elementary/elementary.cpp -DCANDOR_FOR_NVIDIA)
 
 # The scalar math functions of libclc, so that a GPU needs no more than its driver.

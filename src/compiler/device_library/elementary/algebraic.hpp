@@ -11,13 +11,11 @@ template <class T> T inverse_cube_root(T x) {
   // The bits of a number are roughly its logarithm, so dividing them by -3 gives the root within 4%.
   const auto third = static_cast<int32_t>(static_cast<float>(static_cast<int32_t>(high_word(x))) * (1.0F / 3));
   T estimate = as<T>(Bits<T>((is_float<T> ? 0x54a22000 : 0x553ee800) - third) << (sign_bit<T> - 31));
-  // Each step multiplies by the series of (1 - e)^(-1/3), which raises the error to the fourth power.
-#pragma clang loop unroll(full)
-  for (unsigned step = 0; step < sizeof(T) / 4; ++step) {
-    const T e = fma(-x * estimate, estimate * estimate, T(1));
-    estimate = fma(estimate * e, fma(fma(e, T(14) / 81, T(2) / 9), e, T(1) / 3), estimate);
-  }
-  return estimate;
+  // Four terms of the series of (1 - e)^(-1/3) raise the error to the fourth power. For a double, two more square it.
+  const auto error = [&] { return fma(-x * estimate, estimate * estimate, T(1)); };
+  const T e = error();
+  estimate = fma(estimate * e, fma(fma(e, T(14) / 81, T(2) / 9), e, T(1) / 3), estimate);
+  return is_float<T> ? estimate : fma(estimate * (T(1) / 3), error(), estimate);
 }
 
 /// Returns the cube root of a positive, finite number that is not tiny. The root of a cube is exact.
@@ -34,8 +32,9 @@ template <class T> T cbrt(T x) {
   // A tiny argument is scaled, so that the residual of Newton's step is a normal number.
   const bool is_tiny = fabs(x) < T(0x1p-60);
   const T better = cube_root(is_tiny ? fabs(x) * T(0x1p120) : fabs(x));
+  const T unscaled = as<T>(bits_of(better) - (is_tiny ? Bits<T>(40) << fraction_bits<T> : 0));
   // Zeros and infinities are their own roots.
-  return x + x != x ? copysign(is_tiny ? better * T(0x1p-40) : better, x) : x;
+  return x + x != x ? copysign(unscaled, x) : x;
 }
 
 template <class T> T hypot(T x, T y) {

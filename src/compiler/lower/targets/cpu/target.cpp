@@ -185,8 +185,8 @@ std::string lower_for_cpu(Job& job) {
   math_to_calls(module);
   if (job.target->has_fma(*Type::getFloatTy(module.getContext())))
     use_elementary_functions(module, "elementary.bc", max_inlined_math);
-  if (register_bits(job.request.target) < 512) expand_rsqrt_as_division(module, "rsqrtf");
-  expand_rsqrt_as_division(module, "rsqrt");
+  if (register_bits(job.request.target) < 512)
+    for (const StringRef name : {"rsqrt", "rsqrtf"}) expand_rsqrt_as_division(module, name);
   avoid_imprecise_math(module);
   make_lgamma_reentrant(module);
   for (const AllocaInst* variable : all_of_type<AllocaInst>(module))

@@ -19,7 +19,8 @@ constexpr StringLiteral vector_forms[] = {"acos",  "acosh", "asin", "asinh", "at
 
 constexpr StringLiteral vector_prefix = "_ZGV";
 
-/// Declares libmvec's form of the scalar function `name` for a vector type.
+/// Declares libmvec's form of the scalar function `name` for a vector type. It is not speculatable, or LLVM would move
+/// the call of a fallback above the branch that skips it.
 Function* vector_form(Module& module, StringRef name, FixedVectorType* type, unsigned parameters) {
   const uint64_t bits = type->getPrimitiveSizeInBits();
   const char instruction_set = bits == 512 ? 'e' : bits == 256 ? 'd' : 'b';
@@ -31,27 +32,49 @@ Function* vector_form(Module& module, StringRef name, FixedVectorType* type, uns
   function->setDoesNotThrow();
   function->setWillReturn();
   function->setDoesNotAccessMemory();
-  function->setSpeculatable();
   return function;
+}
+
+/// Returns a function that calls `form` and preserves half of the vector registers, of which libmvec preserves none.
+/// Around a fallback, LLVM would otherwise keep values in memory on the usual path too.
+Function* with_saved_registers(Function& form) {
+  const std::string name = ("rare." + form.getName()).str();
+  if (Function* known = form.getParent()->getFunction(name)) return known;
+  Function* wrapper = Function::Create(form.getFunctionType(), Function::InternalLinkage, name, form.getParent());
+  wrapper->setAttributes(form.getAttributes());
+  wrapper->setCallingConv(CallingConv::Intel_OCL_BI);
+  IRBuilder<> builder(BasicBlock::Create(form.getContext(), "", wrapper));
+  builder.CreateRet(builder.CreateCall(&form, SmallVector<Value*>(make_pointer_range(wrapper->args()))));
+  return wrapper;
 }
 
 FixedVectorType* vector_of(Type* real, unsigned bits) {
   return FixedVectorType::get(real, bits / real->getScalarSizeInBits());
 }
 
-/// Emits `rsqrt` as AVX-512's estimate and one step of Newton's method, which is within 2 units in the last place. Its
-/// square roots and divisions are slow.
+/// Emits `rsqrt` as AVX-512's estimate and one correction, which is within 2 units in the last place. Its square roots
+/// and divisions are slow.
 Value* estimate_rsqrt(IRBuilderBase& builder, Value* x) {
-  Value* estimate = builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {x, x, builder.getInt16(UINT16_MAX)});
-  Value* error = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, estimate)), estimate,
-                                   ConstantFP::get(x->getType(), 1));
-  Value* better = builder.CreateFMA(builder.CreateFMul(estimate, ConstantFP::get(x->getType(), 0.5)), error, estimate);
+  const bool is_float = x->getType()->getScalarType()->isFloatTy();
+  const auto constant = [&](double value) { return ConstantFP::get(x->getType(), value); };
+  Value* estimate =
+      is_float ? builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {x, x, builder.getInt16(UINT16_MAX)})
+               : builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_pd_512, {x, x, builder.getInt8(UINT8_MAX)});
+  Value* error = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, estimate)), estimate, constant(1));
+  // The correction is the series of (1 - error)^(-1/2). Each of its terms gives 13 more bits.
+  Value* series = constant(is_float ? 0.5 : 5.0 / 16);
+  if (!is_float)
+    for (const double term : {3.0 / 8, 0.5}) series = builder.CreateFMA(series, error, constant(term));
+  Value* better = builder.CreateFMA(builder.CreateFMul(estimate, series), error, estimate);
   // For zeros and infinities the step gives NaN, and the estimate is exact.
   return builder.CreateSelect(builder.CreateFCmpORD(better, better), better, estimate);
 }
 
-/// Calls the form of `name` for registers of `bits` bits on vectors of any length, in as many pieces as that takes.
-Value* call_in_registers(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> arguments, unsigned bits) {
+/// Repeats a call on vectors of any length, with the form for registers of `bits` bits, in as many pieces as that
+/// takes.
+Value* call_in_registers(IRBuilderBase& builder, const CallInst& original, ArrayRef<Value*> arguments, unsigned bits) {
+  StringRef name = callee_of(original);
+  if (name.starts_with(vector_prefix)) name = name.rsplit('_').second;
   auto* type = cast<FixedVectorType>(arguments[0]->getType());
   FixedVectorType* full = vector_of(type->getElementType(), bits);
   const unsigned count = type->getNumElements();
@@ -64,9 +87,14 @@ Value* call_in_registers(IRBuilderBase& builder, StringRef name, ArrayRef<Value*
     for (unsigned lane = first; lane < first + lanes; ++lane) taken.push_back(std::min(lane, count));
     const auto piece = map_to_vector(
         arguments, [&](Value* all) { return builder.CreateShuffleVector(builder.CreateFreeze(all), filler, taken); });
+    if (name.starts_with("rsqrt")) {
+      pieces.push_back(estimate_rsqrt(builder, piece[0]));
+      continue;
+    }
     Module& module = *builder.GetInsertBlock()->getModule();
-    pieces.push_back(name == "rsqrtf" ? estimate_rsqrt(builder, piece[0])
-                                      : builder.CreateCall(vector_form(module, name, full, piece.size()), piece));
+    CallInst* call = builder.CreateCall(vector_form(module, name, full, piece.size()), piece);
+    if (original.hasFnAttr(Attribute::Cold)) call->addFnAttr(Attribute::Cold);
+    pieces.push_back(call);
   }
   Value* all = pieces.size() == 1 ? pieces[0] : concatenateVectors(builder, pieces);
   return count % lanes == 0 ? all : builder.CreateShuffleVector(all, createSequentialMask(0, count, 0));
@@ -117,11 +145,11 @@ void avoid_imprecise_math(Module& module) {
 }
 
 bool VectorMath::has(const Function& scalar) const {
-  return is_math_function(scalar) && (is_contained(vector_forms, math_stem(scalar)) || scalar.getName() == "rsqrtf");
+  return is_math_function(scalar) && (is_contained(vector_forms, math_stem(scalar)) || math_stem(scalar) == "rsqrt");
 }
 
-Value* VectorMath::call(IRBuilderBase& builder, Function& scalar, ArrayRef<Value*> arguments) const {
-  return call_in_registers(builder, scalar.getName(), arguments, register_bits_);
+Value* VectorMath::call(IRBuilderBase& builder, const CallInst& scalar, ArrayRef<Value*> arguments) const {
+  return call_in_registers(builder, scalar, arguments, register_bits_);
 }
 
 void VectorMath::offer_to_loops(Module& module) const {
@@ -148,12 +176,17 @@ void VectorMath::use_widest_forms(Module& module) const {
     IRBuilder<> builder(call);
     SmallVector<Value*> arguments(call->args());
     if (name.starts_with(vector_prefix)) {
-      replace(*call, call_in_registers(builder, name.rsplit('_').second, arguments, register_bits_));
+      replace(*call, call_in_registers(builder, *call, arguments, register_bits_));
     } else if (!name.empty() && has(*call->getCalledFunction())) {
       for (Value*& argument : arguments) argument = builder.CreateVectorSplat(1, argument);
-      replace(*call, builder.CreateExtractElement(call_in_registers(builder, name, arguments, register_bits_), 0UL));
+      replace(*call, builder.CreateExtractElement(call_in_registers(builder, *call, arguments, register_bits_), 0UL));
     }
   }
+  for (CallInst* call : all_of_type<CallInst>(module))
+    if (callee_of(*call).starts_with(vector_prefix) && call->hasFnAttr(Attribute::Cold)) {
+      call->setCalledFunction(with_saved_registers(*call->getCalledFunction()));
+      call->setCallingConv(CallingConv::Intel_OCL_BI);
+    }
 }
 
 } // namespace candor::lower

@@ -21,8 +21,8 @@ public:
   /// Returns whether a function is a libm function that has vector forms.
   bool has(const Function& scalar) const;
 
-  /// Calls such a function on vectors of any length.
-  Value* call(IRBuilderBase& builder, Function& scalar, ArrayRef<Value*> arguments) const;
+  /// Repeats a call of such a function on vectors of any length.
+  Value* call(IRBuilderBase& builder, const CallInst& scalar, ArrayRef<Value*> arguments) const;
 
   /// Tells LLVM's loop vectoriser of the vector forms of the module's calls.
   void offer_to_loops(Module& module) const;

@@ -176,7 +176,7 @@ Value* Widener::narrow_comparison(const ICmpInst& comparison, ArrayRef<WideValue
 Value* Widener::widen_call(const CallInst& call, ArrayRef<WideValue> operands, Value* mask) {
   const ArrayRef<WideValue> arguments = operands.drop_back();
   const auto vectors = [&] { return map_to_vector(arguments, [&](const WideValue& a) { return vector(a); }); };
-  if (math_.has(*call.getCalledFunction())) return math_.call(builder_, *call.getCalledFunction(), vectors());
+  if (math_.has(*call.getCalledFunction())) return math_.call(builder_, call, vectors());
 
   const Intrinsic::ID intrinsic = call.getIntrinsicID();
   if (!isTriviallyVectorizable(intrinsic) || !fits_vector(&call) || !all_of(call.args(), fits_vector))
