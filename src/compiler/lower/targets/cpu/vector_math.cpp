@@ -61,13 +61,13 @@ Value* estimate_rsqrt(IRBuilderBase& builder, Value* x) {
       is_float ? builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_ps_512, {x, x, builder.getInt16(UINT16_MAX)})
                : builder.CreateIntrinsic(Intrinsic::x86_avx512_rsqrt14_pd_512, {x, x, builder.getInt8(UINT8_MAX)});
   Value* error = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, estimate)), estimate, constant(1));
+  // For zeros and infinities the error is NaN. The estimate is exact there, and any positive error leaves it so.
+  error = builder.CreateSelect(builder.CreateFCmpOLT(error, constant(1)), error, constant(1));
   // The correction is the series of (1 - error)^(-1/2). Each of its terms gives 13 more bits.
   Value* series = constant(is_float ? 0.5 : 5.0 / 16);
   if (!is_float)
     for (const double term : {3.0 / 8, 0.5}) series = builder.CreateFMA(series, error, constant(term));
-  Value* better = builder.CreateFMA(builder.CreateFMul(estimate, series), error, estimate);
-  // For zeros and infinities the step gives NaN, and the estimate is exact.
-  return builder.CreateSelect(builder.CreateFCmpORD(better, better), better, estimate);
+  return builder.CreateFMA(builder.CreateFMul(estimate, series), error, estimate);
 }
 
 /// Repeats a call on vectors of any length, with the form for registers of `bits` bits, in as many pieces as that
