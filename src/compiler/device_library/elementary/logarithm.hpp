@@ -74,31 +74,38 @@ template <class T> T log1p(T x) {
   return sum == 0 ? -infinity<T> : sum < 0 ? not_a_number<T> : x;
 }
 
+template <class T> struct PreciseLogarithm : Sum<T> {
+  T estimate; ///< This has 20 bits of the sum. For a double, it is ready long before the sum is.
+};
+
 /// Returns the binary logarithm, with 5 bits more than a float or 10 more than a double. It is NaN for 0 and infinity.
-template <class T> Sum<T> precise_log2(T x) {
+template <class T> PreciseLogarithm<T> precise_log2(T x) {
   const auto [f, exponent] = normalize_any(x);
   // The logarithm is 2 atanh s, with s = f / (2 + f). The remainder of that division is f - 2s - sf.
   const T inverse_of_sum = inverse(f + 2);
   const T s = f * inverse_of_sum;
   const T s_low = fma(-s, f, fma(s, T(-2), f)) * inverse_of_sum;
   const T square = s * s;
+  const T cube = square * s;
+  const T fifth = cube * square;
   Sum<T> atanh{s, 0};
   if constexpr (is_float<T>) {
     atanh.low = fma(square, fma(polynomial(square, coefficients::atanh<T>), s, s_low), s_low);
   } else { // Here the term s^3 / 3 needs two numbers too.
     constexpr Sum<T> third{0x1.5555555555555p-2, 0x1.5555555555555p-56};
-    const T cube = square * s;
     const T cube_low = fma(fma(s, s, -square), s, fma(square, s, -cube));
     atanh.high = fma(cube, third.high, s);
-    const T tail = fma(polynomial(square, coefficients::atanh_tail<T>), square, third.low);
     const T from_s_low = fma(fma(square, square, square), s_low, s_low);
-    atanh.low = fma(cube, third.high, s - atanh.high) + fma(cube, tail, fma(cube_low, third.high, from_s_low));
+    const T from_cube = fma(cube, third.low, fma(cube_low, third.high, fma(cube, third.high, s - atanh.high)));
+    atanh.low = fma(fifth, polynomial(square, coefficients::atanh_tail<T>), from_cube + from_s_low);
   }
   constexpr Sum<T> factor{2 * log2_e<T>.high, 2 * log2_e<T>.low};
   const T high = fma(atanh.high, factor.high, exponent);
   const T low = fma(atanh.low, factor.high, fma(atanh.high, factor.low, fma(atanh.high, factor.high, exponent - high)));
+  // The factor is a little more than 1/5, so that it stands in for the later terms of the series as well.
+  if constexpr (!is_float<T>) return {{high, low}, fma(fifth, 0.2037 * factor.high, high)};
   const T sum = high + low;
-  return {sum, low - (sum - high)};
+  return {{sum, low - (sum - high)}, sum};
 }
 
 /// Returns x^y for any arguments. `of_size` is |x|^y if neither is zero or infinite.
@@ -115,8 +122,8 @@ template <class T> T special_power(T x, T y, T of_size) {
 }
 
 template <class T> T pow(T x, T y) {
-  const Sum<T> binary = precise_log2(fabs(x));
-  const T rounded = fma(y, binary.high, rounder<T>);
+  const PreciseLogarithm<T> binary = precise_log2(fabs(x));
+  const T rounded = fma(y, binary.estimate, rounder<T>);
   const T whole = rounded - rounder<T>;
   const T power = small_power_of_two(fma(y, binary.low, fma(y, binary.high, -whole)));
   if (x > 0 && is_far_from_limits(whole)) [[likely]]
