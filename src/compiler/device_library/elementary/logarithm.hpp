@@ -75,7 +75,9 @@ template <class T> T log1p(T x) {
 }
 
 template <class T> struct PreciseLogarithm : Sum<T> {
-  T estimate; ///< This has 20 bits of the sum. For a double, it is ready long before the sum is.
+  /// This has at least 20 bits of the sum, which is enough to choose a power's exponent. For a double, it is ready long
+  /// before `low` is.
+  T estimate;
 };
 
 /// Returns the binary logarithm, with 5 bits more than a float or 10 more than a double. It is NaN for 0 and infinity.
@@ -102,7 +104,7 @@ template <class T> PreciseLogarithm<T> precise_log2(T x) {
   constexpr Sum<T> factor{2 * log2_e<T>.high, 2 * log2_e<T>.low};
   const T high = fma(atanh.high, factor.high, exponent);
   const T low = fma(atanh.low, factor.high, fma(atanh.high, factor.low, fma(atanh.high, factor.high, exponent - high)));
-  // The factor is a little more than 1/5, so that it stands in for the later terms of the series as well.
+  // The estimate adds the term s^5 / 5 to `high`. Taking 0.2037 for 1/5 makes up for most of the later terms.
   if constexpr (!is_float<T>) return {{high, low}, fma(fifth, 0.2037 * factor.high, high)};
   const T sum = high + low;
   return {{sum, low - (sum - high)}, sum};
